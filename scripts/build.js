@@ -1,0 +1,3 @@
+import { bundleForNode } from './bundle.js';
+
+await bundleForNode({ cli: 'server/cli/main.ts' }, 'dist');

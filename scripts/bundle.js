@@ -1,0 +1,34 @@
+// How server code is bundled, for the product, the starter's recipe and the benchmarks alike.
+import { build } from 'esbuild';
+
+/** The tokenizer library imports an ONNX backend of its own, which tokenizing never uses. */
+const withoutTokenizerBackend = {
+  name: 'without-tokenizer-backend',
+  setup(bundler) {
+    bundler.onLoad({ filter: /@xenova[\\/]transformers[\\/]src[\\/]backends[\\/]onnx\.js$/ }, () => ({
+      contents: 'export const ONNX = { env: {} };',
+    }));
+  },
+};
+
+/** `entryPoints` maps output names to source files. */
+export function bundleForNode(entryPoints, outdir) {
+  return build({
+    entryPoints,
+    outdir,
+    bundle: true,
+    platform: 'node',
+    target: 'node20',
+    format: 'esm',
+    external: ['onnxruntime-node'],
+    plugins: [withoutTokenizerBackend],
+    sourcemap: 'linked',
+    logLevel: 'warning',
+    banner: {
+      // Bundled CommonJS packages expect these.
+      js: `#!/usr/bin/env node
+import { createRequire as makeRequire } from 'node:module';
+const require = makeRequire(import.meta.url), __filename = import.meta.url;`,
+    },
+  });
+}

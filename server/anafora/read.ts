@@ -1,0 +1,65 @@
+import { idNumber, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
+import { parseSpan } from '../annotation/span';
+import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode } from './xml';
+
+/** A file's annotations together with its tree, which carries everything else through a save. */
+export interface AnaforaDocument {
+  readonly annotations: Annotations;
+  readonly data: XmlNode;
+  /** The text before and after `<data>`. */
+  readonly prolog: string;
+  readonly epilog: string;
+  readonly crlf: boolean;
+  /** The highest id number anywhere in the file, adjudication and unknown relations included. */
+  readonly highestId: Readonly<Record<'e' | 'r', number>>;
+}
+
+function readProperties(node: XmlNode): Properties {
+  return Object.fromEntries(elementsOf(childOf(node, 'properties')).map((property) => [tagOf(property), textOf(property)]));
+}
+
+function highestId(data: XmlNode, tag: string): number {
+  const nodes = elementsOf(data).flatMap((group) => elementsOf(group, tag));
+  return nodes.reduce((highest, node) => Math.max(highest, idNumber(textOf(childOf(node, 'id')))), 0);
+}
+
+export function readAnafora(xml: string, fileName: string): AnaforaDocument {
+  const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
+  if (!data) throw new Error(`${fileName} is not an Anafora file: its root element is not <data>.`);
+
+  const entities: Entity[] = [];
+  const links: Link[] = [];
+  childrenOf(childOf(data, 'annotations')).forEach((node, origin) => {
+    const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
+    if (tagOf(node) === 'entity') {
+      entities.push({ id, origin, type, span: parseSpan(textOf(childOf(node, 'span'))), properties: readProperties(node) });
+    } else if (tagOf(node) === 'relation' && (type === 'TLINK' || type === 'ALINK')) {
+      const { Source = '', Type = '', Target = '' } = readProperties(node);
+      links.push({ id, origin, kind: type, source: Source, type: Type, target: Target });
+    }
+  });
+
+  const close = xml.lastIndexOf('</data>');
+  return {
+    annotations: { entities, links },
+    data,
+    prolog: /^(?:\s|<\?[^]*?\?>|<!--[^]*?-->)*/.exec(xml)?.[0] ?? '',
+    epilog: close < 0 ? '\n' : xml.slice(close + '</data>'.length),
+    crlf: xml.includes('\r\n'),
+    highestId: { e: highestId(data, 'entity'), r: highestId(data, 'relation') },
+  };
+}
+
+export const EMPTY_DOCUMENT: AnaforaDocument = readAnafora(
+  `<?xml version="1.0" encoding="UTF-8"?>
+<data>
+	<info>
+		<progress>in-progress</progress>
+	</info>
+	<schema path="./" protocol="file">temporal.schema.xml</schema>
+	<annotations>
+	</annotations>
+</data>
+`,
+  'a new file',
+);

@@ -1,0 +1,79 @@
+import type { Annotations, Entity, Link, Properties } from '../annotation/annotations';
+import { THYME, typeSchema, type Schema } from '../annotation/schema';
+import { formatSpan } from '../annotation/span';
+import type { Progress } from './names';
+import type { AnaforaDocument } from './read';
+import { append, buildXml, childOf, childrenOf, isBlank, setChildText, tagOf, textOf, updateChild, withChildren, type XmlNode } from './xml';
+
+const DEPTH = 2;
+
+export interface WriteOptions {
+  /** Left as it is when not given. */
+  readonly progress?: Progress;
+  readonly schema?: Schema;
+}
+
+function propertiesOf(item: Entity | Link): Properties {
+  return 'span' in item ? item.properties : { Source: item.source, Type: item.type, Target: item.target };
+}
+
+/** Brings a node in line with its annotation. A new node gets its children in the order that Anafora needs. */
+function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefined, schema: Schema): XmlNode {
+  const type = 'span' in item ? item.type : item.kind;
+  const fields: Record<string, string> = { id: item.id, ...('span' in item && { span: formatSpan(item.span) }), type };
+  if (type !== textOf(childOf(node, 'type'))) {
+    fields.parentsType = typeSchema(schema, type)?.parentsType ?? ('span' in item ? 'TemporalEntities' : 'TemporalRelations');
+  }
+  const filled = Object.entries(fields).reduce((result, [tag, text]) => setChildText(result, tag, text, DEPTH), node);
+  const [values, old] = [propertiesOf(item), before ? propertiesOf(before) : {}];
+  return updateChild(filled, 'properties', DEPTH, (properties) =>
+    Object.entries(values)
+      .filter(([name, value]) => old[name] !== value)
+      .reduce(
+        (result, [name, value]) => setChildText(result, name, value, DEPTH + 1),
+        mapChildren(properties, (child) => (Object.hasOwn(old, tagOf(child)) && !Object.hasOwn(values, tagOf(child)) ? undefined : child)),
+      ),
+  );
+}
+
+/** A child that maps to nothing goes, with the indentation before it. */
+function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => XmlNode | undefined): XmlNode {
+  const kept: XmlNode[] = [];
+  childrenOf(node).forEach((child, index) => {
+    const changed = change(child, index);
+    if (changed) kept.push(changed);
+    else if (isBlank(kept.at(-1))) kept.pop();
+  });
+  return withChildren(node, kept);
+}
+
+/** Anafora cannot load a relation, of whatever type, that points to a deleted entity. */
+function withoutReferences(node: XmlNode, deleted: ReadonlySet<string>): XmlNode {
+  if (deleted.size === 0 || !childOf(node, 'properties')) return node;
+  return updateChild(node, 'properties', DEPTH, (properties) => mapChildren(properties, (child) => (deleted.has(textOf(child)) ? undefined : child)));
+}
+
+/** Writes the annotations into the document they came from. Whatever they leave unchanged stays as it was. */
+export function writeAnafora(document: AnaforaDocument, annotations: Annotations, { progress, schema = THYME }: WriteOptions = {}): string {
+  const byOrigin = ({ entities, links }: Annotations): Map<number | undefined, Entity | Link> =>
+    new Map([...entities, ...links].map((item) => [item.origin, item]));
+  const [before, after] = [byOrigin(document.annotations), byOrigin(annotations)];
+  const ids = new Set(annotations.entities.map(({ id }) => id));
+  const deleted = new Set(document.annotations.entities.map(({ id }) => id).filter((id) => id && !ids.has(id)));
+  const added = (tag: string, items: readonly (Entity | Link)[]): XmlNode[] =>
+    items.filter(({ origin }) => origin === undefined).map((item) => fill({ [tag]: [] }, item, undefined, schema));
+
+  let data = updateChild(document.data, 'annotations', 0, (group) => {
+    const kept = mapChildren(group, (node, origin) => {
+      const [old, item] = [before.get(origin), after.get(origin)];
+      if (!old) return withoutReferences(node, deleted);
+      return item && withoutReferences(item === old ? node : fill(node, item, old, schema), deleted);
+    });
+    return append(kept, [...added('entity', annotations.entities), ...added('relation', annotations.links)], 1);
+  });
+  if (progress) {
+    data = updateChild(data, 'info', 0, (info) => setChildText(info, 'progress', progress === 'completed' ? 'completed' : 'in-progress', 1));
+  }
+  const body = buildXml([data]);
+  return document.prolog + (document.crlf ? body.replace(/\r?\n/g, '\r\n') : body) + document.epilog;
+}

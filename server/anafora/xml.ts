@@ -1,0 +1,112 @@
+// An XML tree that keeps order, white space, comments and escapes, so that it can be written back as it came.
+import XMLBuilder from 'fast-xml-builder';
+import { XMLParser } from 'fast-xml-parser';
+import { SyntaxValidator } from 'fast-xml-validator';
+import { messageOf } from '../annotation/errors';
+
+/** `{ tag: children, ':@': attributes }` or `{ '#text': escaped text }`. */
+export type XmlNode = Readonly<Record<string, unknown>>;
+
+const VERBATIM = {
+  preserveOrder: true,
+  ignoreAttributes: false,
+  attributeNamePrefix: '',
+  processEntities: false,
+  commentPropName: '#comment',
+  cdataPropName: '#cdata',
+};
+const parser = new XMLParser({ ...VERBATIM, parseTagValue: false, parseAttributeValue: false, trimValues: false });
+const builder = new XMLBuilder(VERBATIM);
+
+export function parseXml(xml: string, fileName: string): XmlNode[] {
+  if (/<!DOCTYPE/i.test(xml)) throw new Error(`${fileName} has a DOCTYPE, which Anafora files never need and Chronolens does not read.`);
+  try {
+    // The parser alone accepts many truncated files.
+    SyntaxValidator.validate(xml, { multipleRoots: false });
+    return parser.parse(xml) as XmlNode[];
+  } catch (error) {
+    throw new Error(`${fileName} is not well-formed XML: ${describeFault(xml, error)}`, { cause: error });
+  }
+}
+
+function describeFault(xml: string, error: unknown): string {
+  const lineAt = (offset: number): number => xml.slice(0, offset).split('\n').length;
+  const conflict = /^<{7}/m.exec(xml);
+  if (conflict) return `line ${lineAt(conflict.index)} starts an unresolved merge conflict.`;
+  if (!/<\/(data|schema|setting)>\s*$/.test(xml)) return `it ends at line ${lineAt(xml.trimEnd().length)} without closing its root element.`;
+  return `line ${(error as { line?: number }).line ?? 1}: ${messageOf(error).replace(/\s+/g, ' ')}`;
+}
+
+export function buildXml(nodes: readonly XmlNode[]): string {
+  return builder.build(nodes) as string;
+}
+
+export function tagOf(node: XmlNode): string {
+  return Object.keys(node).find((key) => key !== ':@') ?? '';
+}
+
+export function childrenOf(node: XmlNode | undefined): readonly XmlNode[] {
+  const children = node?.[tagOf(node)];
+  return Array.isArray(children) ? (children as XmlNode[]) : [];
+}
+
+export function elementsOf(node: XmlNode | undefined, tag?: string): XmlNode[] {
+  return childrenOf(node).filter((child) => (tag ? tagOf(child) === tag : !/^[#?]/.test(tagOf(child))));
+}
+
+export function childOf(node: XmlNode | undefined, tag: string): XmlNode | undefined {
+  return childrenOf(node).find((child) => tagOf(child) === tag);
+}
+
+export function attributeOf(node: XmlNode, name: string): string {
+  return unescape((node[':@'] as Record<string, string> | undefined)?.[name] ?? '');
+}
+
+const NAMED: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
+
+function unescape(text: string): string {
+  return text.replace(/&(?:(lt|gt|amp|quot|apos)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g, (_, name: string | undefined, code: string) =>
+    name ? NAMED[name] : String.fromCodePoint(Number(`0${code}`)),
+  );
+}
+
+export function textOf(node: XmlNode | undefined): string {
+  const raw = (child: XmlNode): string => String(child['#text'] ?? '');
+  return childrenOf(node).map((child) => (tagOf(child) === '#cdata' ? childrenOf(child).map(raw).join('') : unescape(raw(child)))).join('').trim();
+}
+
+export function isBlank(node: XmlNode | undefined): boolean {
+  return typeof node?.['#text'] === 'string' && node['#text'].trim() === '';
+}
+
+export function textNode(text: string): XmlNode {
+  return { '#text': text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') };
+}
+
+export function withChildren(node: XmlNode, children: readonly XmlNode[]): XmlNode {
+  return { ...node, [tagOf(node)]: children };
+}
+
+export function leaf(tag: string, text: string): XmlNode {
+  return { [tag]: [textNode(text)] };
+}
+
+/** Adds elements on lines of their own, where `depth` is the node's own indentation. */
+export function append(node: XmlNode, elements: readonly XmlNode[], depth: number): XmlNode {
+  if (elements.length === 0) return node;
+  const line = (tabs: number): XmlNode => textNode(`\n${'\t'.repeat(tabs)}`);
+  const children = [...childrenOf(node)];
+  const closing = (isBlank(children.at(-1)) && children.pop()) || line(depth);
+  return withChildren(node, [...children, ...elements.flatMap((element) => [line(depth + 1), element]), closing]);
+}
+
+/** Changes the first child with this tag, which is added if there is none. */
+export function updateChild(node: XmlNode, tag: string, depth: number, change: (child: XmlNode) => XmlNode): XmlNode {
+  const found = childOf(node, tag);
+  if (!found) return append(node, [change({ [tag]: [] })], depth);
+  return withChildren(node, childrenOf(node).map((child) => (child === found ? change(child) : child)));
+}
+
+export function setChildText(node: XmlNode, tag: string, text: string, depth: number): XmlNode {
+  return updateChild(node, tag, depth, (child) => (textOf(child) === text ? child : withChildren(child, [textNode(text)])));
+}

@@ -1,0 +1,61 @@
+// What a model says about a note, and which of its links are worth showing.
+import { pairKey, type LinkRef, type Mention, type Properties } from './annotations';
+import { TimeOrder } from './order';
+
+export interface ScoredMention extends Mention {
+  readonly score: number;
+}
+
+export interface ScoredLink extends LinkRef {
+  readonly score: number;
+}
+
+/** Probabilities by property and value. */
+export type PropertyScores = Readonly<Record<string, Readonly<Record<string, number>>>>;
+
+export interface Tagging {
+  readonly mentions: readonly ScoredMention[];
+  /** Words that were not tagged, with their score for each entity type. */
+  readonly nearMisses: readonly ScoredMention[];
+}
+
+export interface Relating {
+  /** By entity key. */
+  readonly properties: Readonly<Record<string, PropertyScores>>;
+  /** The likeliest link of each pair that shared a window, however unlikely, and any close runner-up. */
+  readonly links: readonly ScoredLink[];
+}
+
+/** The score that a link needs, by type. A type without one is not suggested. */
+export type Thresholds = Readonly<Record<string, number>>;
+
+export function likeliestValues(scores: PropertyScores = {}): Properties {
+  const best = (values: Readonly<Record<string, number>>): string => Object.entries(values).reduce((a, b) => (b[1] > a[1] ? b : a))[0];
+  return Object.fromEntries(Object.entries(scores).map(([name, values]) => [name, best(values)]));
+}
+
+export function aboveThreshold(links: readonly ScoredLink[], thresholds: Thresholds): ScoredLink[] {
+  return links.filter(({ type, score }) => Object.hasOwn(thresholds, type) && score >= thresholds[type]);
+}
+
+/**
+ * Takes candidates in order of confidence, skipping any that repeats or contradicts what is confirmed or already
+ * taken, and ends with a transitive reduction, so that only the narrowest container is left.
+ */
+export function selectLinks<L extends ScoredLink>(candidates: readonly L[], confirmed: readonly LinkRef[] = []): L[] {
+  const order = new TimeOrder<LinkRef>(confirmed);
+  const linked = new Set(confirmed.map(pairKey));
+  const taken: L[] = [];
+  for (const link of candidates.toSorted((a, b) => b.score - a.score)) {
+    if (linked.has(pairKey(link)) || order.contradiction(link) || order.implies(link)) continue;
+    order.add(link);
+    linked.add(pairKey(link));
+    taken.push(link);
+  }
+  return taken.filter((link) => {
+    order.remove(link);
+    if (order.implies(link)) return false;
+    order.add(link);
+    return true;
+  });
+}

@@ -1,0 +1,40 @@
+import { pointRelations, type Ends } from './order';
+
+/** Temporal closure as anaforatools computes it: every link type counts, and cycles are not rejected. */
+export class Closure {
+  private readonly edges = new Map<string, { point: string; strict: boolean }[]>();
+  private readonly reached = new Map<string, Set<string>>();
+
+  constructor(links: Iterable<Ends>) {
+    for (const link of links) {
+      for (const entity of [link.source, link.target]) this.connect(`s${entity}`, `e${entity}`, true);
+      for (const [a, relation, b] of pointRelations(link)) {
+        this.connect(a, b, relation === '<');
+        if (relation === '=') this.connect(b, a, false);
+      }
+    }
+  }
+
+  has(link: Ends): boolean {
+    const relations = pointRelations(link);
+    return relations.length > 0 && relations.every(([a, relation, b]) => this.reach(a).has(relation + b));
+  }
+
+  private connect(from: string, point: string, strict: boolean): void {
+    const edges = this.edges.get(from) ?? [];
+    edges.push({ point, strict });
+    this.edges.set(from, edges);
+  }
+
+  /** `<point` or `=point` for every path of at least one step. */
+  private reach(from: string): Set<string> {
+    let found = this.reached.get(from);
+    if (found) return found;
+    found = new Set((this.edges.get(from) ?? []).map(({ point, strict }) => (strict ? '<' : '=') + point));
+    for (const state of found) {
+      for (const { point, strict } of this.edges.get(state.slice(1)) ?? []) found.add((strict ? '<' : state[0]) + point);
+    }
+    this.reached.set(from, found);
+    return found;
+  }
+}

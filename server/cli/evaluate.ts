@@ -1,0 +1,37 @@
+import { Command } from 'commander';
+import { MACHINE, NO_ANNOTATIONS } from '../annotation/annotations';
+import { scoreNotes } from '../annotation/scoring';
+import { readAnaforaFile } from '../workspace/files';
+import { findTasks, refuseSameNames, type Task } from '../workspace/tasks';
+import { plural, say } from './options';
+import { scoreTable } from './scoreTable';
+
+function annotatedTasks(folder: string): Task[] {
+  const tasks = findTasks(folder).filter(({ files }) => files.length > 0);
+  if (tasks.length === 0) throw new Error(`${folder} has no Temporal annotation files.`);
+  refuseSameNames(tasks);
+  return tasks;
+}
+
+function run(options: { reference: string; predicted: string; json?: boolean }): void {
+  const references = annotatedTasks(options.reference);
+  const predictions = new Map(annotatedTasks(options.predicted).map((task) => [task.name, task]));
+  const missing = references.filter(({ name }) => !predictions.has(name));
+  if (missing.length === references.length) throw new Error(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
+  if (missing.length > 0) say(`${plural(missing.length, 'task')} with no prediction count as all missed: ${missing.map(({ name }) => name).join(', ')}.`);
+
+  const report = scoreNotes(references.map(({ name, files: [reference] }) => {
+    // Where predictions were written beside the gold files, they are the ones to score.
+    const files = predictions.get(name)?.files ?? [];
+    const predicted = files.find(({ annotator }) => annotator === MACHINE) ?? files.find(({ path }) => path !== reference.path) ?? files.at(0);
+    return { name, reference: readAnaforaFile(reference.path).annotations, predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS };
+  }));
+  process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : scoreTable(report));
+}
+
+export const evaluateCommand: Command = new Command('evaluate')
+  .description("Score annotations against a reference, as Clinical TempEval's scorer does. Needs no text.")
+  .requiredOption('--reference <dir>', 'Anafora tasks with the right answers')
+  .requiredOption('--predicted <dir>', 'Anafora tasks of the same names')
+  .option('--json', 'print the counts and scores as JSON')
+  .action(run);

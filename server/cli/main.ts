@@ -1,0 +1,18 @@
+import { Command } from 'commander';
+import { version } from '../../package.json';
+import { messageOf } from '../annotation/errors';
+import { evaluateCommand } from './evaluate';
+import { say } from './options';
+import { predictCommand } from './predict';
+import { trainCommand } from './train';
+
+const program = new Command('chronolens').description('Suggest, check and score temporal annotations in clinical notes.').version(version);
+for (const command of [predictCommand, trainCommand, evaluateCommand]) program.addCommand(command);
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
+
+program.parseAsync().catch((error: unknown) => {
+  say(`chronolens: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
+  process.exitCode = 1;
+});

@@ -1,0 +1,47 @@
+// Options and habits that the commands share.
+import { InvalidArgumentError, Option } from 'commander';
+import { messageOf } from '../annotation/errors';
+import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
+import type { Device } from '../runtime/session';
+
+export function deviceOption(): Option {
+  return new Option('--device <device>', 'where the model runs; auto takes the GPU if it is faster').choices(DEVICE_CHOICES).default('auto');
+}
+
+export function encodingOption(): Option {
+  return new Option('--encoding <name>', "the notes' encoding, such as windows-1252").default('utf-8');
+}
+
+export function seedOption(): Option {
+  return new Option('--seed <number>', 'makes a run repeatable').default(1).argParser((value) => {
+    if (!/^\d+$/.test(value)) throw new InvalidArgumentError('It must be a whole number.');
+    return Number(value);
+  });
+}
+
+/** Progress and warnings go to standard error, so that standard output holds only results. */
+export function say(message: string): void {
+  process.stderr.write(`${message}\n`);
+}
+
+export async function announceDevice(choice: DeviceChoice): Promise<Device> {
+  const { device, reason } = await chooseDevice(choice);
+  say(`Running on the ${device.toUpperCase()}${reason ? ` (${reason})` : ''}.`);
+  return device;
+}
+
+/** One bad note is named and the rest go on; the command then fails at its end. */
+export async function forEachNote<T>(items: readonly T[], work: (item: T) => void | Promise<void>): Promise<void> {
+  for (const item of items) {
+    try {
+      await work(item);
+    } catch (error) {
+      say(`chronolens: ${messageOf(error)}`);
+      process.exitCode = 1;
+    }
+  }
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}

@@ -1,0 +1,89 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { RELATION_PASS } from '../anafora/names';
+import { EMPTY_DOCUMENT } from '../anafora/read';
+import { writeAnafora } from '../anafora/write';
+import { entityKey, isMachineMade, MACHINE, parseEntityKey } from '../annotation/annotations';
+import { misalignment } from '../annotation/checks';
+import { THYME, typeSchema } from '../annotation/schema';
+import { fitsText, formatSpan, spanText } from '../annotation/span';
+import type { GivenEntity, Prediction } from '../model/prediction';
+import type { DeviceChoice } from '../runtime/device';
+import { loadModel } from '../runtime/modelFolder';
+import { Predictor } from '../runtime/predictor';
+import { readAnaforaFile, readNote, saveFile } from '../workspace/files';
+import { STARTER_MODEL } from '../workspace/install';
+import { findTasks, hasNote, refuseSameNames, taskFile, type NoteTask } from '../workspace/tasks';
+import { announceDevice, deviceOption, encodingOption, forEachNote, plural, say } from './options';
+
+interface Options {
+  out?: string;
+  raw?: boolean;
+  model?: string;
+  device: DeviceChoice;
+  encoding: string;
+}
+
+/** The entities that people marked, from the most authoritative file. Its links and DocTimeRel are left behind. */
+function givenEntities(task: NoteTask, text: string): GivenEntity[] | undefined {
+  const [file] = task.files;
+  if (!file) return undefined;
+  const { annotations } = readAnaforaFile(file.path);
+  const problem = misalignment(annotations, text);
+  if (problem) throw new Error(`${file.path} does not fit its note. ${problem} Use --raw to ignore it.`);
+  const entities = annotations.entities.filter((entity) => !isMachineMade(entity) && typeSchema(THYME, entity.type));
+  for (const { id, span } of entities.filter((entity) => !fitsText(entity.span, text))) say(`${file.path}: left out ${id}, whose span ${formatSpan(span)} is not within the note.`);
+  const usable = new Map(entities.filter(({ span }) => fitsText(span, text)).map((entity) => [entityKey(entity), entity]));
+  if (usable.size === 0) return undefined;
+  if (file.progress !== 'completed') say(`${task.name}: using only the entities of ${file.annotator}'s unfinished file; --raw tags the whole note.`);
+  return [...usable.values()].map(({ type, span, properties }) => ({
+    type,
+    span,
+    properties: Object.fromEntries(Object.entries(properties).filter(([name, value]) => value && name !== 'DocTimeRel')),
+  }));
+}
+
+function describe(task: NoteTask, text: string, prediction: Prediction): string {
+  // Control characters in a note must not reach the terminal.
+  const words = (key: string): string => spanText(parseEntityKey(key).span, text).replace(/\p{Cc}/gu, ' ');
+  const entities = prediction.annotations().entities.map((entity) => {
+    const shown = typeSchema(THYME, entity.type)?.properties.filter(({ name, initial }) => name === 'Class' || entity.properties[name] !== initial) ?? [];
+    return `  ${entity.type.padEnd(11)} ${formatSpan(entity.span).padEnd(11)} ${words(entityKey(entity))}  ${shown.map(({ name }) => entity.properties[name]).join(' ')}`.trimEnd();
+  });
+  const start = (key: string): number => parseEntityKey(key).span[0].start;
+  const links = prediction.links().toSorted((a, b) => start(a.target) - start(b.target))
+    .map(({ source, type, target, score }) => `  ${'TLINK'.padEnd(11)} ${`${Math.round(100 * score)}%`.padEnd(11)} ${words(source)} ${type} ${words(target)}`);
+  return [task.name, ...entities, ...links, ''].join('\n');
+}
+
+async function run(path: string, options: Options): Promise<void> {
+  const tasks = findTasks(path).filter(hasNote);
+  if (tasks.length === 0) throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
+  const { out } = options;
+  if (out) refuseSameNames(tasks);
+  const predictor = await Predictor.open(await loadModel(options.model ?? STARTER_MODEL), await announceDevice(options.device));
+  let written = 0;
+  await forEachNote(tasks, async (task) => {
+    const text = readNote(task.notePath, options.encoding);
+    const prediction = await predictor.annotate(task.name, text, options.raw ? undefined : givenEntities(task, text));
+    if (!out) return void process.stdout.write(describe(task, text, prediction));
+    const folder = join(out, task.name);
+    mkdirSync(folder, { recursive: true });
+    const file = taskFile({ name: task.name, folder }, { schema: RELATION_PASS, annotator: MACHINE, progress: 'completed' });
+    saveFile(file.path, writeAnafora(EMPTY_DOCUMENT, prediction.annotations(), { progress: 'completed' }));
+    written++;
+  });
+  await predictor.close();
+  if (out) say(`Wrote pre-annotation for ${plural(written, 'note')} to ${out}.`);
+}
+
+export const predictCommand: Command = new Command('predict')
+  .description('Print suggestions for notes, or write them as Anafora pre-annotation.')
+  .argument('<note|folder>', 'a note, or a folder of Anafora tasks and .txt notes')
+  .option('--out <dir>', 'write <dir>/<note>/<note>.Temporal-Relation.preannotation.completed.xml')
+  .option('--raw', 'find the entities even where an annotation file has them')
+  .option('--model <dir>', 'a trained model (default: the starter)')
+  .addOption(deviceOption())
+  .addOption(encodingOption())
+  .action(run);

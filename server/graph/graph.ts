@@ -1,0 +1,93 @@
+// A tensor graph that records how to differentiate itself, and is written out as ONNX.
+
+/** A size, or the name of one that is only known when the graph runs. */
+export type Dim = number | string;
+
+export interface Value {
+  readonly graph: Graph;
+  readonly name: string;
+  readonly shape: readonly Dim[];
+}
+
+export interface Tensor {
+  readonly dims: readonly number[];
+  readonly data: Float32Array;
+}
+
+export type Tensors = Record<string, Tensor>;
+export type Attributes = Record<string, number | number[] | { float: number }>;
+
+export interface Node {
+  readonly op: string;
+  readonly inputs: readonly string[];
+  readonly outputs: readonly string[];
+  readonly attributes: Attributes;
+}
+
+/** For each input of an operation, its gradient given that of the output. */
+export type Backward = readonly (readonly [input: Value, gradient: (output: Value) => Value])[];
+
+export function sizeOf(dims: readonly number[]): number {
+  return dims.reduce((size, dim) => size * dim, 1);
+}
+
+export function zeros(...dims: number[]): Tensor {
+  return { dims, data: new Float32Array(sizeOf(dims)) };
+}
+
+export class Graph {
+  readonly nodes: Node[] = [];
+  readonly inputs = new Map<string, Value>();
+  readonly constants = new Map<string, Tensor | readonly number[]>();
+  readonly tape: { output: Value; backward: Backward }[] = [];
+  private readonly shapes = new Map<string, Value>();
+
+  input(name: string, shape: readonly Dim[]): Value {
+    const value = this.inputs.get(name) ?? { graph: this, name, shape };
+    this.inputs.set(name, value);
+    return value;
+  }
+
+  constant(name: string, tensor: Tensor): Value {
+    this.constants.set(name, tensor);
+    return { graph: this, name, shape: tensor.dims };
+  }
+
+  scalar(number: number): Value {
+    return this.constant(`scalar ${number}`, { dims: [], data: Float32Array.of(number) });
+  }
+
+  integers(values: readonly number[]): Value {
+    const name = `integers ${values.join()}`;
+    this.constants.set(name, values);
+    return { graph: this, name, shape: [values.length] };
+  }
+
+  /** An operation with no gradient of its own. */
+  op(op: string, inputs: readonly Value[], shape: readonly Dim[], attributes: Attributes = {}): Value {
+    const name = `${op} ${this.nodes.length}`;
+    this.nodes.push({ op, inputs: inputs.map((input) => input.name), outputs: [name], attributes });
+    return { graph: this, name, shape };
+  }
+
+  record(output: Value, backward: Backward): Value {
+    this.tape.push({ output, backward });
+    return output;
+  }
+
+  /** A shape as a run-time value. A named size is read off an input that has it; one other may be left to infer. */
+  shapeValue(shape: readonly Dim[]): Value {
+    const known = this.shapes.get(shape.join());
+    if (known) return known;
+    const parts = shape.map((dim) => {
+      if (typeof dim === 'number') return this.integers([dim]);
+      const input = [...this.inputs.values()].find((candidate) => candidate.shape.includes(dim));
+      if (!input) return this.integers([-1]);
+      const axis = input.shape.indexOf(dim);
+      return this.op('Shape', [input], [1], { start: axis, end: axis + 1 });
+    });
+    const value = this.op('Concat', parts, [shape.length], { axis: 0 });
+    this.shapes.set(shape.join(), value);
+    return value;
+  }
+}

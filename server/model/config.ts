@@ -1,0 +1,67 @@
+// A model's config.json, which alone decides how its folder loads.
+import { z } from 'zod';
+
+export const MODEL_FORMAT_VERSION = 1;
+const size = z.int().positive();
+
+/** The fields of a Hugging Face BERT config that matter here, under their own names. */
+export const encoderConfig = z.object({
+  vocab_size: size,
+  hidden_size: size,
+  num_hidden_layers: size,
+  num_attention_heads: size,
+  intermediate_size: size,
+  max_position_embeddings: size,
+  type_vocab_size: size.default(2),
+  layer_norm_eps: z.number().positive().default(1e-12),
+  hidden_act: z.literal('gelu').default('gelu'),
+  position_embedding_type: z.literal('absolute').default('absolute'),
+});
+
+export const architecture = z.strictObject({
+  /** The Token-Window and Entity-Window of Lin et al. 2020. */
+  windowWords: z.int().min(8).max(250),
+  windowEntities: z.int().min(2).max(64),
+  /** The share of a window that the next one repeats, when predicting. */
+  overlap: z.number().min(0).max(0.9),
+  /** The clipping distance k of entity-aware attention; 0 turns it off. */
+  maxDistance: z.int().min(0).max(32),
+  /** Adds an embedding of the entity's type to its tokens. */
+  typeEmbeddings: z.boolean(),
+  /** G: the mean of the window, its [CLS] token, or nothing. */
+  context: z.enum(['mean', 'cls', 'none']),
+  /** 0 gives the published linear head. Otherwise the size of a hidden layer that also sees what lies between the pair. */
+  pairHidden: z.int().min(0).max(4096),
+});
+
+export const labelSets = z.object({
+  entityTypes: z.array(z.string()),
+  /** Values by property name. */
+  properties: z.record(z.string(), z.array(z.string())),
+  linkTypes: z.array(z.string()),
+});
+
+export const modelConfig = z.object({
+  format: z.literal('chronolens-model'),
+  formatVersion: z.literal(MODEL_FORMAT_VERSION, 'this release reads version 1; a later version needs a later Chronolens'),
+  name: z.string(),
+  encoder: encoderConfig,
+  architecture,
+  labels: labelSets,
+  thresholds: z.record(z.string(), z.number().min(0).max(1)),
+});
+
+export type EncoderConfig = z.infer<typeof encoderConfig>;
+export type Architecture = z.infer<typeof architecture>;
+export type LabelSets = z.infer<typeof labelSets>;
+export type ModelConfig = z.infer<typeof modelConfig>;
+
+export const DEFAULT_ARCHITECTURE: Architecture = {
+  windowWords: 70,
+  windowEntities: 24,
+  overlap: 0.5,
+  maxDistance: 4,
+  typeEmbeddings: true,
+  context: 'mean',
+  pairHidden: 256,
+};

@@ -1,0 +1,123 @@
+// Merges the outputs of overlapping windows into one result for the note.
+import type { PropertyScores, Relating, ScoredLink, ScoredMention, Tagging } from '../annotation/candidates';
+import { LINE_END } from '../annotation/words';
+import { wordStarts } from './batch';
+import type { LabelSets } from './config';
+import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';
+import { pairsOf, type EncodedSection, type Window } from './windows';
+
+/** One window's probabilities by head, row after row. */
+export type WindowScores = Readonly<Record<string, Float32Array>>;
+
+/** A link below this score is kept only if it is its pair's best. */
+const RUNNER_UP = 0.1;
+
+class Average {
+  private readonly sums: number[];
+  private total = 0;
+
+  constructor(private readonly width: number) {
+    this.sums = Array<number>(width).fill(0);
+  }
+
+  add(scores: Float32Array, row: number, weight: number): void {
+    for (let i = 0; i < this.width; i++) this.sums[i] += weight * scores[row * this.width + i];
+    this.total += weight;
+  }
+
+  values(): number[] {
+    return this.sums.map((sum) => sum / this.total);
+  }
+}
+
+/** A window counts for more where it has context on both sides. */
+function centrality({ words }: Window, first: number, last: number): number {
+  return 1 + Math.min(first, words.length - 1 - last);
+}
+
+/** The likeliest tags in which every "rest of an entity" follows that entity (Viterbi). */
+function bestTags(probabilities: readonly number[][]): number[] {
+  let scores = probabilities[0].map((_, tag): number => (tag === 0 ? 0 : -Infinity));
+  const cameFrom = probabilities.map((row) => {
+    const best = scores.indexOf(Math.max(...scores));
+    const from = row.map((_, tag) => (tag === 0 || tag % 2 === 1 ? best : scores[tag] > scores[tag - 1] ? tag : tag - 1));
+    scores = row.map((p, tag) => scores[from[tag]] + Math.log(p + 1e-12));
+    return from;
+  });
+  const tags = Array<number>(probabilities.length);
+  for (let i = tags.length - 1, tag = scores.indexOf(Math.max(...scores)); i >= 0; tag = cameFrom[i--][tag]) tags[i] = tag;
+  return tags;
+}
+
+export function decodeTags({ words }: EncodedSection, windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Tagging {
+  const averages = words.map(() => new Average(tagCount(labels)));
+  windows.forEach((window, w) => {
+    const starts = wordStarts(window);
+    window.words.forEach((_, i) => averages[window.offset + i].add(scores[w].tags, starts[i], centrality(window, i, i)));
+  });
+  const probabilities = averages.map((average) => average.values());
+  const tags = bestTags(probabilities);
+
+  const mentions: ScoredMention[] = [];
+  const nearMisses: ScoredMention[] = [];
+  tags.forEach((tag, first) => {
+    const word = words[first];
+    if (word.text === LINE_END) return;
+    if (tag === 0 && /^[\p{L}\p{N}]/u.test(word.text)) {
+      labels.entityTypes.forEach((type, t) => {
+        const score = probabilities[first][tagRow(t, true)] + probabilities[first][tagRow(t, false)];
+        nearMisses.push({ type, span: [{ start: word.start, end: word.end }], score });
+      });
+    }
+    if (tag % 2 === 0) return;
+    let last = first;
+    let score = probabilities[first][tag];
+    while (tags[last + 1] === tag + 1) score = Math.min(score, probabilities[++last][tag + 1]);
+    if (words[last].text === LINE_END) last--;
+    mentions.push({ type: labels.entityTypes[(tag - 1) / 2], span: [{ start: word.start, end: words[last].end }], score });
+  });
+  return { mentions, nearMisses };
+}
+
+function decodeProperties(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Record<string, PropertyScores> {
+  const properties: Record<string, Record<string, Record<string, number>>> = {};
+  for (const [name, values] of Object.entries(labels.properties)) {
+    const averages = new Map<string, Average>();
+    windows.forEach((window, w) => window.entities.forEach(({ key, type, first, last }, e) => {
+      if (type !== PROPERTY_OWNERS[name]) return;
+      const average = averages.get(key) ?? new Average(values.length);
+      averages.set(key, average);
+      average.add(scores[w][name], e, centrality(window, first, last));
+    }));
+    for (const [key, average] of averages) {
+      const entries = average.values().map((p, i): [string, number] => [values[i], p + 1e-12]).filter(([value]) => value !== TIMEX);
+      const total = entries.reduce((sum, [, p]) => sum + p, 0);
+      (properties[key] ??= {})[name] = Object.fromEntries(entries.map(([value, p]) => [value, p / total]));
+    }
+  }
+  return properties;
+}
+
+function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): ScoredLink[] {
+  const pairs = new Map<string, { first: string; second: string; average: Average }>();
+  windows.forEach((window, w) => pairsOf(window).forEach(([i, j], p) => {
+    const [a, b] = [window.entities[i], window.entities[j]];
+    const pair = pairs.get(`${a.key}|${b.key}`) ?? { first: a.key, second: b.key, average: new Average(pairCount(labels)) };
+    pairs.set(`${a.key}|${b.key}`, pair);
+    pair.average.add(scores[w].pairs, p, centrality(window, a.first, b.last));
+  }));
+  return [...pairs.values()].flatMap(({ first, second, average }) => {
+    const p = average.values();
+    return labels.linkTypes
+      .flatMap((type, t): ScoredLink[] => [
+        { kind: 'TLINK', source: first, type, target: second, score: p[pairRow(t, true)] },
+        { kind: 'TLINK', source: second, type, target: first, score: p[pairRow(t, false)] },
+      ])
+      .sort((a, b) => b.score - a.score)
+      .filter(({ score }, rank) => rank === 0 || score >= RUNNER_UP);
+  });
+}
+
+export function decodeRelations(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Relating {
+  return { properties: decodeProperties(windows, scores, labels), links: decodeLinks(windows, scores, labels) };
+}

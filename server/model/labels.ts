@@ -1,0 +1,56 @@
+// How label sets map to the rows of the heads. New labels only ever add rows at the end.
+import type { Annotations } from '../annotation/annotations';
+import type { LabelSets } from './config';
+
+/** The properties that have a head, and the entity type that each belongs to. */
+export const PROPERTY_OWNERS: Readonly<Record<string, string>> = {
+  DocTimeRel: 'EVENT',
+  Polarity: 'EVENT',
+  ContextualModality: 'EVENT',
+  Type: 'EVENT',
+  Class: 'TIMEX3',
+};
+
+/** The fifth "temporal status" of equation 2, which every time expression has. */
+export const TIMEX = 'TIMEX';
+
+export const NO_LABELS: LabelSets = { entityTypes: [], properties: {}, linkTypes: [] };
+
+/** DOCTIME is read from the note's header, which the model does not see. */
+export function isModelled(type: string): boolean {
+  return type !== 'DOCTIME';
+}
+
+/** Row 0 is "outside"; then each type has a row for its first word and one for the rest. */
+export function tagCount({ entityTypes }: LabelSets): number {
+  return 1 + 2 * entityTypes.length;
+}
+
+export function tagRow(typeIndex: number, first: boolean): number {
+  return 2 * typeIndex + (first ? 1 : 2);
+}
+
+/** Row 0 is NONE; then each type has a row for the pair in text order and one for its reverse (CONTAINED-BY). */
+export function pairCount({ linkTypes }: LabelSets): number {
+  return 1 + 2 * linkTypes.length;
+}
+
+export function pairRow(typeIndex: number, forwards: boolean): number {
+  return 2 * typeIndex + (forwards ? 1 : 2);
+}
+
+/** The parent's labels followed by those that only the notes have. */
+export function extendLabels(parent: LabelSets, notes: readonly Annotations[], linkTypes?: readonly string[]): LabelSets {
+  const extend = (known: readonly string[], seen: readonly string[]): string[] => [...new Set([...known, ...seen.filter(Boolean).sort()])];
+  const entities = notes.flatMap((note) => note.entities);
+  const properties = Object.entries(PROPERTY_OWNERS).map(([name, owner]): [string, string[]] => {
+    const seen = entities.filter(({ type }) => type === owner).map((entity) => entity.properties[name]);
+    return [name, extend(parent.properties[name] ?? [], name === 'DocTimeRel' && seen.some(Boolean) ? [...seen, TIMEX] : seen)];
+  });
+  const seenLinks = notes.flatMap(({ links }) => links.filter(({ kind }) => kind === 'TLINK').map(({ type }) => type));
+  return {
+    entityTypes: extend(parent.entityTypes, entities.map(({ type }) => type).filter(isModelled)),
+    properties: Object.fromEntries(properties.filter(([, values]) => values.length > 0)),
+    linkTypes: extend(parent.linkTypes, seenLinks.filter((type) => !linkTypes || linkTypes.includes(type))),
+  };
+}

@@ -1,0 +1,152 @@
+// What a note teaches, and how that becomes each head's targets.
+import { entityKey, tlinkRefs, type Annotations, type LinkRef } from '../annotation/annotations';
+import { Closure } from '../annotation/closure';
+import { isSymmetric } from '../annotation/order';
+import { holds, type Range } from '../annotation/span';
+import { zeros, type Tensors } from '../graph/graph';
+import { wordStarts, type Batch } from './batch';
+import type { LabelSets } from './config';
+import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';
+import { pairsOf, placeEntities, type EncodedSection, type Window } from './windows';
+
+/** A stretch of text in which nothing is missing: no entity, and no link of these types (of any type, if not given). */
+export interface Coverage extends Range {
+  readonly linkTypes?: readonly string[];
+}
+
+/** A note with labels, which may be partial. What is neither annotated, covered nor rejected is unknown. */
+export interface LabelledNote {
+  readonly name: string;
+  readonly text: string;
+  /** A property with no value is unknown. */
+  readonly annotations: Annotations;
+  readonly covered: readonly Coverage[];
+  readonly rejectedLinks?: readonly LinkRef[];
+  readonly rejectedEntities?: Annotations['entities'];
+  /** Entities that are marked for the encoder as they would be when predicting, but teach nothing. */
+  readonly context?: Annotations['entities'];
+  /** Below 1 for silver data. */
+  readonly weight?: number;
+}
+
+/** The rows of a head that may be right, or undefined where nothing is known. */
+type Allowed = readonly number[] | undefined;
+
+export interface Example {
+  readonly window: Window;
+  readonly weight: number;
+  /** By head: one entry for each token, pair or entity. */
+  readonly targets: Readonly<Record<string, readonly Allowed[]>>;
+}
+
+export function fullyLabelled(name: string, text: string, annotations: Annotations, linkTypes?: readonly string[]): LabelledNote {
+  return { name, text, annotations, covered: [{ start: 0, end: text.length, linkTypes }] };
+}
+
+/** The allowed tags of each word of a section. */
+export function wordTags(note: LabelledNote, section: EncodedSection, labels: LabelSets): Allowed[] {
+  const tags = section.words.map((word): Allowed => (note.covered.some((range) => holds(range, word.start)) ? [0] : undefined));
+  const all = [...Array(tagCount(labels)).keys()];
+  for (const { type, first, last } of placeEntities(section, note.rejectedEntities ?? [])) {
+    // Of a longer span, only the whole is known to be wrong.
+    const t = labels.entityTypes.indexOf(type);
+    if (first === last && t >= 0) tags[first] ??= all.filter((row) => row !== tagRow(t, true));
+  }
+  const placed = placeEntities(section, note.annotations.entities).sort((a, b) => a.last - a.first - (b.last - b.first));
+  for (const { type, first, last } of placed) {
+    const t = labels.entityTypes.indexOf(type);
+    for (let word = first; t >= 0 && word <= last; word++) tags[word] = [tagRow(t, word === first)];
+  }
+  return tags;
+}
+
+export function taggingExample(note: LabelledNote, window: Window, tags: readonly Allowed[]): Example {
+  const byToken: Allowed[] = [];
+  wordStarts(window).slice(0, -1).forEach((token, word) => (byToken[token] = tags[window.offset + word]));
+  return { window, weight: note.weight ?? 1, targets: { tags: byToken } };
+}
+
+/** Returns a maker of examples for the note's entity windows. */
+export function relationExamples(note: LabelledNote, labels: LabelSets): (window: Window) => Example {
+  const links = tlinkRefs(note.annotations);
+  const containment = new Closure(links.filter(({ type }) => type === 'CONTAINS'));
+  const entities = new Map(note.annotations.entities.map((entity) => [entityKey(entity), entity]));
+  const index = (refs: readonly LinkRef[]): Set<string> => new Set(refs.map(({ source, type, target }) => source + type + target));
+  const [stated, rejected] = [index(links), index(note.rejectedLinks ?? [])];
+  const all = [...Array(pairCount(labels)).keys()];
+
+  const rowsIn = (set: Set<string>, a: string, b: string): number[] =>
+    labels.linkTypes.flatMap((type, t) => [
+      ...(set.has(a + type + b) ? [pairRow(t, true)] : []),
+      ...(set.has(b + type + a) ? [pairRow(t, isSymmetric(type))] : []),
+    ]);
+  const isCovered = (offset: number, type: string): boolean =>
+    note.covered.some((range) => holds(range, offset) && (range.linkTypes?.includes(type) ?? true));
+
+  const pairTarget = (a: string, b: string, offsets: number[]): Allowed => {
+    const contains = labels.linkTypes.indexOf('CONTAINS');
+    // Training links are expanded by closure, as in Lin et al. 2019.
+    const implied = [true, false].filter((forwards) => contains >= 0 && containment.has({ source: forwards ? a : b, type: 'CONTAINS', target: forwards ? b : a }));
+    const positive = implied.length > 0 ? implied.map((forwards) => pairRow(contains, forwards)) : rowsIn(stated, a, b);
+    if (positive.length > 0) return positive;
+    const ruledOut = new Set(rowsIn(rejected, a, b));
+    labels.linkTypes.forEach((type, t) => {
+      const reviewed = entities.has(a) && entities.has(b) && offsets.every((offset) => isCovered(offset, type));
+      if (reviewed) ruledOut.add(pairRow(t, true)).add(pairRow(t, false));
+    });
+    return ruledOut.size > 0 ? all.filter((row) => !ruledOut.has(row)) : undefined;
+  };
+
+  const propertyTarget = (key: string, name: string, values: readonly string[]): Allowed => {
+    const entity = entities.get(key);
+    if (!entity) return undefined;
+    const value = entity.type === PROPERTY_OWNERS[name] ? entity.properties[name] : name === 'DocTimeRel' ? TIMEX : '';
+    return values.includes(value) ? [values.indexOf(value)] : undefined;
+  };
+
+  return (window) => {
+    const pairs = pairsOf(window).map((pair) => {
+      const [a, b] = pair.map((i) => window.entities[i]);
+      return pairTarget(a.key, b.key, [a, b].map(({ first }) => window.words[first].start));
+    });
+    const properties = Object.entries(labels.properties).map(([name, values]) => [name, window.entities.map(({ key }) => propertyTarget(key, name, values))]);
+    return { window, weight: note.weight ?? 1, targets: { pairs, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) } };
+  };
+}
+
+export function teachesSomething({ targets }: Example): boolean {
+  return Object.values(targets).some((rows) => rows.some((allowed) => allowed !== undefined));
+}
+
+export interface LossWeights {
+  /** α of equation 3. */
+  readonly docTimeRel: number;
+  readonly attributes: number;
+  readonly tags: number;
+  readonly links: number;
+}
+
+/**
+ * The inputs of `jointLoss`. A window of n entities weighs each pair by 1/(n − 1), so that a dense window does not
+ * drown a sparse one. Each entity is in n − 1 pairs, so equation 3 leaves it a weight of exactly α.
+ */
+export function makeTargets(examples: readonly Example[], { sizes: { B, T, E, P } }: Batch, labels: LabelSets, weights: LossWeights): Tensors {
+  const heads: [name: string, rows: number, width: number, weight: (example: Example) => number][] = [
+    ['tags', T, tagCount(labels), () => weights.tags],
+    ['pairs', P, pairCount(labels), ({ window }) => weights.links / Math.max(1, window.entities.length - 1)],
+    ...Object.entries(labels.properties).map(([name, { length }]): (typeof heads)[number] =>
+      [name, E, length, () => (name === 'DocTimeRel' ? weights.docTimeRel : weights.attributes)]),
+  ];
+  const tensors: Tensors = {};
+  for (const [name, rows, width, weightOf] of heads) {
+    const [allowed, rowWeights] = [zeros(B, rows, width), zeros(B, rows, 1)];
+    examples.forEach((example, b) => example.targets[name]?.forEach((columns, row) => {
+      if (!columns) return;
+      for (const column of columns) allowed.data[(b * rows + row) * width + column] = 1;
+      rowWeights.data[b * rows + row] = (example.weight * weightOf(example)) / (B * T);
+    }));
+    tensors[`${name}.allowed`] = allowed;
+    tensors[`${name}.weights`] = rowWeights;
+  }
+  return tensors;
+}

@@ -1,0 +1,94 @@
+// Model folders on disk: ours, and the BERT checkpoints that training can start from. Loading runs none of their code.
+import { existsSync } from 'node:fs';
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { messageOf } from '../annotation/errors';
+import type { Tensors } from '../graph/graph';
+import { DEFAULT_ARCHITECTURE, encoderConfig, MODEL_FORMAT_VERSION, modelConfig, type ModelConfig } from '../model/config';
+import { NO_LABELS } from '../model/labels';
+import { inferenceScope, isPretrained, wordEmbeddings, type Model } from '../model/model';
+import { onePass } from '../model/heads';
+import { readSafetensors, writeSafetensors } from '../model/safetensors';
+import { createTokenizer, tokenizerFromVocabulary, type TokenizerFiles } from '../model/tokenizer';
+
+export function describeIssue(error: unknown): string {
+  if (!(error instanceof z.ZodError)) return messageOf(error);
+  const [{ path, message }] = error.issues;
+  return path.length > 0 ? `${path.join('.')}: ${message}` : message;
+}
+
+async function readPart<T>(folder: string, name: string, parse: (bytes: Buffer) => T): Promise<T> {
+  try {
+    return parse(await readFile(join(folder, name)));
+  } catch (error) {
+    const cause = (error as NodeJS.ErrnoException).code === 'ENOENT' ? ' is missing' : `: ${describeIssue(error)}`;
+    throw new Error(`Cannot load the model in ${folder}: ${name}${cause}.`, { cause: error });
+  }
+}
+
+function json(bytes: Buffer): Record<string, unknown> {
+  return z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(bytes)));
+}
+
+async function readTokenizer(folder: string): Promise<Pick<Model, 'tokenizer' | 'tokenizerFiles'>> {
+  const config = existsSync(join(folder, 'tokenizer_config.json')) ? await readPart(folder, 'tokenizer_config.json', json) : {};
+  const create = (tokenizer: object): Pick<Model, 'tokenizer' | 'tokenizerFiles'> => {
+    const tokenizerFiles: TokenizerFiles = { tokenizer, config };
+    return { tokenizer: createTokenizer(tokenizerFiles), tokenizerFiles };
+  };
+  return existsSync(join(folder, 'vocab.txt')) && !existsSync(join(folder, 'tokenizer.json'))
+    ? readPart(folder, 'vocab.txt', (bytes) => create(tokenizerFromVocabulary(bytes.toString().trimEnd().split(/\r?\n/), config.do_lower_case !== false)))
+    : readPart(folder, 'tokenizer.json', (bytes) => create(json(bytes)));
+}
+
+export function readModelConfig(folder: string): Promise<ModelConfig> {
+  return readPart(folder, 'config.json', (bytes) => modelConfig.parse(json(bytes)));
+}
+
+export async function loadModel(folder: string): Promise<Model> {
+  const config = await readModelConfig(folder);
+  const weights = await readPart(folder, 'model.safetensors', (bytes) => {
+    const tensors = readSafetensors(bytes);
+    // Both throw at the first weight that does not match the config.
+    wordEmbeddings({ config, weights: tensors });
+    onePass(inferenceScope(tensors), config);
+    return tensors;
+  });
+  return { config, weights, ...(await readTokenizer(folder)) };
+}
+
+/** Drops the `bert.` prefix and the checkpoint's own heads, and renames the `gamma` and `beta` of older files. */
+function encoderWeights(checkpoint: Tensors): Tensors {
+  const modern = (name: string): string => name.replace(/^bert\./, '').replace(/\.gamma$/, '.weight').replace(/\.beta$/, '.bias');
+  return Object.fromEntries(Object.entries(checkpoint).map(([name, tensor]) => [modern(name), tensor] as const).filter(([name]) => isPretrained(name)));
+}
+
+/** A model of ours, or a BERT checkpoint as a model that has no heads yet. */
+export async function loadBase(folder: string, name: string = folder): Promise<Model> {
+  const found = await readPart(folder, 'config.json', json);
+  if ('format' in found) return loadModel(folder);
+  const bert = encoderConfig.extend({ model_type: z.literal('bert', 'only BERT checkpoints can be trained').optional() });
+  const encoder = await readPart(folder, 'config.json', () => encoderConfig.parse(bert.parse(found)));
+  const config: ModelConfig = { format: 'chronolens-model', formatVersion: MODEL_FORMAT_VERSION, name, encoder, architecture: DEFAULT_ARCHITECTURE, labels: NO_LABELS, thresholds: {} };
+  const weights = await readPart(folder, 'model.safetensors', (bytes) => {
+    const tensors = encoderWeights(readSafetensors(bytes));
+    wordEmbeddings({ config, weights: tensors });
+    return tensors;
+  });
+  return { config, weights, ...(await readTokenizer(folder)) };
+}
+
+export async function writeWeights(path: string, weights: Tensors, dtype: 'F16' | 'F32'): Promise<void> {
+  await writeFile(`${path}.partial`, writeSafetensors(weights, dtype), { flush: true });
+  await rename(`${path}.partial`, path);
+}
+
+/** config.json comes last, so that a folder whose writing was cut short is not taken for a model. */
+export async function saveModel(folder: string, { config, weights, tokenizerFiles }: Model): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  await writeWeights(join(folder, 'model.safetensors'), weights, 'F16');
+  await writeFile(join(folder, 'tokenizer.json'), JSON.stringify(tokenizerFiles.tokenizer));
+  await writeFile(join(folder, 'tokenizer_config.json'), `${JSON.stringify(tokenizerFiles.config, null, 2)}\n`);
+  await writeFile(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`);
+}

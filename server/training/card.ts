@@ -1,0 +1,86 @@
+// A model's card: what it was trained on and how it scored. It holds counts, never the text or names of notes.
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { LabelledNote } from '../model/targets';
+import { TASKS, type TaskScores } from './assess';
+import type { EpochRecord } from './checkpoint';
+import type { TrainingSettings } from './settings';
+import type { Trained, TrainingRun } from './train';
+
+export interface DataCounts {
+  readonly notes: number;
+  readonly words: number;
+  readonly entities: number;
+  readonly links: number;
+}
+
+export interface Card {
+  readonly formatVersion: 1;
+  readonly name: string;
+  readonly created: string;
+  readonly parent: string;
+  /** By role, such as `training` and `dev`. */
+  readonly data: Readonly<Record<string, DataCounts>>;
+  /** By the notes that were scored. */
+  readonly scores: Readonly<Record<string, TaskScores>>;
+  readonly settings: TrainingSettings;
+  readonly seed: number;
+  readonly bestEpoch: number;
+  readonly history: readonly EpochRecord[];
+}
+
+export function countData(notes: readonly LabelledNote[]): DataCounts {
+  const sum = (count: (note: LabelledNote) => number): number => notes.reduce((total, note) => total + count(note), 0);
+  return {
+    notes: notes.length,
+    words: sum(({ text }) => text.match(/\S+/g)?.length ?? 0),
+    entities: sum(({ annotations }) => annotations.entities.length),
+    links: sum(({ annotations }) => annotations.links.length),
+  };
+}
+
+export function makeCard({ name, base, notes, dev, settings, seed }: TrainingRun, { history, bestEpoch }: Trained): Card {
+  const { scores } = history[bestEpoch - 1];
+  return {
+    formatVersion: 1,
+    name,
+    created: new Date().toISOString(),
+    parent: base.config.name,
+    data: { training: countData(notes), dev: countData(dev) },
+    scores: scores ? { dev: scores } : {},
+    settings,
+    seed,
+    bestEpoch,
+    history,
+  };
+}
+
+function table(header: readonly string[], rows: readonly (string | number)[][]): string {
+  return [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
+}
+
+const PATIENT_DATA = 'A model trained on patient notes is itself patient data: keep it where the notes are kept.';
+
+export function renderCard(card: Card, about: string = PATIENT_DATA): string {
+  const data = Object.entries(card.data).map(([role, { notes, words, entities, links }]) => [role, notes, words, entities, links]);
+  const scores = Object.entries(TASKS).map(([task, title]) => [title, ...Object.values(card.scores).map((set) => set[task as keyof TaskScores].toFixed(3))]);
+  return `${[
+    `# ${card.name}`,
+    `A Chronolens model, trained from ${card.parent} on ${card.created.slice(0, 10)}. It is an aid to annotation, and not for clinical decisions.`,
+    about.trim(),
+    '## Data',
+    table(['Role', 'Notes', 'Words', 'Entities', 'Links'], data),
+    '## Scores',
+    scores[0].length > 1 ? table(['Task', ...Object.keys(card.scores)], scores) : 'No notes were set aside for scoring.',
+    `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. The epoch and the thresholds are chosen on dev, so its scores are optimistic. card.json has the settings and every epoch.`,
+  ].join('\n\n')}\n`;
+}
+
+export async function saveCard(folder: string, card: Card, about?: string): Promise<void> {
+  await writeFile(join(folder, 'card.json'), `${JSON.stringify(card, null, 2)}\n`);
+  await writeFile(join(folder, 'README.md'), renderCard(card, about));
+}
+
+export async function loadCard(folder: string): Promise<Card> {
+  return JSON.parse(await readFile(join(folder, 'card.json'), 'utf8')) as Card;
+}

@@ -1,0 +1,36 @@
+// What `--config` can set. docs/training.md describes each field.
+import { z } from 'zod';
+import { architecture } from '../model/config';
+
+const share = z.number().min(0).max(1);
+const weight = z.number().nonnegative();
+
+export const trainingSettings = z.strictObject({
+  /** Over the parent model's, or the defaults for a plain BERT. */
+  architecture: architecture.partial().default({}),
+  /** The TLINK types to learn; all that occur, if not given. */
+  linkTypes: z.array(z.string()).optional(),
+  epochs: z.int().positive().default(30),
+  /** Epochs without a better dev score before stopping. */
+  patience: z.int().positive().default(10),
+  batchTokens: z.int().positive().default(768),
+  learningRate: z.number().positive().default(1.5e-4),
+  /** For the weights that no pretrained encoder has. */
+  headLearningRate: z.number().positive().default(1e-3),
+  warmUp: share.default(0.1),
+  weightDecay: weight.default(0.01),
+  clipNorm: z.number().positive().default(1),
+  dropout: share.max(0.9).default(0.1),
+  /** The share of words hidden behind [MASK], so that the model learns to read context. */
+  wordDropout: share.default(0.05),
+  /** Training windows are cut afresh each epoch, so they need little overlap. */
+  overlap: share.max(0.9).default(0),
+  lossWeights: z.strictObject({
+    links: weight.default(4),
+    docTimeRel: weight.default(0.5),
+    attributes: weight.default(0.3),
+    tags: weight.default(1),
+  }).prefault({}),
+});
+
+export type TrainingSettings = z.infer<typeof trainingSettings>;

@@ -1,0 +1,113 @@
+// The training loop: epochs, early stopping on dev, and checkpoints.
+import { createHash } from 'node:crypto';
+import type { Tensors } from '../graph/graph';
+import type { ModelConfig } from '../model/config';
+import { jointLoss, onePass } from '../model/heads';
+import { extendLabels } from '../model/labels';
+import { initialWeights, WORD_EMBEDDINGS, type Model } from '../model/model';
+import { Random } from '../model/random';
+import type { LabelledNote } from '../model/targets';
+import type { Device } from '../runtime/session';
+import { assess, type TaskScores } from './assess';
+import { loadCheckpoint, saveCheckpoint, type Checkpoint, type EpochRecord } from './checkpoint';
+import { Dataset } from './dataset';
+import type { TrainingSettings } from './settings';
+import { learningRateAt, Stepper, weightsOf, type Objective } from './stepper';
+
+export interface TrainingProgress {
+  /** From 0 to 1, if no early stop comes. */
+  readonly done: number;
+  readonly secondsLeft: number;
+  readonly epoch: number;
+  readonly loss: number;
+}
+
+export interface TrainingRun {
+  readonly name: string;
+  readonly base: Model;
+  readonly notes: readonly LabelledNote[];
+  /** Finished notes for stopping and thresholds. With none, the last epoch and the parent's thresholds are kept. */
+  readonly dev: readonly LabelledNote[];
+  readonly settings: TrainingSettings;
+  readonly seed: number;
+  readonly device: Device;
+  readonly checkpoints?: { readonly folder: string; readonly everySeconds: number };
+  readonly onProgress?: (progress: TrainingProgress) => void;
+  readonly onEpoch?: (record: EpochRecord) => void;
+  readonly onResume?: (epoch: number) => void;
+}
+
+export interface Trained {
+  readonly model: Model;
+  readonly history: readonly EpochRecord[];
+  readonly bestEpoch: number;
+}
+
+/** CONTAINS is the headline, so it counts double. */
+function merit(scores: TaskScores | undefined): number {
+  return scores ? 2 * scores.contains + scores.docTimeRel + scores.event + scores.timex / 4 : 0;
+}
+
+function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
+  const labels = extendLabels(base.config.labels, notes.map(({ annotations }) => annotations), settings.linkTypes);
+  const architecture = { ...base.config.architecture, ...settings.architecture };
+  const positions = base.config.encoder.max_position_embeddings;
+  if (architecture.windowWords + 2 > positions) throw new Error(`A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`);
+  return { ...base.config, name, architecture, labels, thresholds: { CONTAINS: 0.5, ...base.config.thresholds } };
+}
+
+function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): string {
+  const hash = createHash('sha256').update(base.weights[WORD_EMBEDDINGS].data);
+  for (const part of [base.config, settings, seed, ...notes, 'dev', ...dev]) hash.update(JSON.stringify(part));
+  return hash.digest('hex');
+}
+
+export async function train(run: TrainingRun): Promise<Trained> {
+  const { base, settings, seed, device, checkpoints } = run;
+  const config = configFor(run);
+  if (config.labels.entityTypes.length === 0) throw new Error('The training notes have no entities to learn from.');
+  const objective: Objective = { loss: (scope) => jointLoss(onePass(scope, config)), lookups: ['words'] };
+  const dataset = new Dataset(run.notes, { config, tokenizer: base.tokenizer }, settings);
+  const fingerprint = fingerprintOf(run);
+
+  const resumed = checkpoints && (await loadCheckpoint(checkpoints.folder, fingerprint));
+  if (resumed) run.onResume?.(resumed.history.length);
+  const start = resumed?.state ?? { tensors: initialWeights(objective.loss, base.weights, new Random(seed)), steps: 0 };
+  const history = [...(resumed?.history ?? [])];
+  let best: Checkpoint['best'] = resumed?.best ?? { epoch: 0, weights: {} };
+
+  const stepper = await Stepper.open(objective, start, settings, device);
+  const [startedAt, doneAtStart] = [performance.now(), history.length / settings.epochs];
+  let savedAt = startedAt;
+  try {
+    for (let epoch = history.length + 1; epoch <= settings.epochs && epoch - best.epoch <= settings.patience; epoch++) {
+      const random = new Random(seed, epoch);
+      const batches = dataset.epoch(random);
+      if (batches.length === 0) throw new Error('The training notes have no labels to learn from.');
+      let total = 0;
+      for (const [i, batch] of batches.entries()) {
+        const done = (epoch - 1 + (i + 0.5) / batches.length) / settings.epochs;
+        total += await stepper.step(dataset.step(batch, random), learningRateAt(done, settings.warmUp), random);
+        const secondsLeft = (((performance.now() - startedAt) / 1000) * (1 - done)) / (done - doneAtStart);
+        run.onProgress?.({ done, secondsLeft, epoch, loss: total / (i + 1) });
+      }
+
+      const state = await stepper.state();
+      const weights: Tensors = weightsOf(state);
+      const record = { epoch, loss: total / batches.length, ...(run.dev.length > 0 && (await assess({ ...base, config, weights }, run.dev, device, true))) };
+      history.push(record);
+      if (merit(record.scores) >= merit(history[best.epoch - 1]?.scores)) {
+        best = { epoch, weights: { ...weights, [WORD_EMBEDDINGS]: structuredClone(weights[WORD_EMBEDDINGS]) } };
+      }
+      if (checkpoints && performance.now() - savedAt >= 1000 * checkpoints.everySeconds) {
+        await saveCheckpoint(checkpoints.folder, fingerprint, { state, history, best });
+        savedAt = performance.now();
+      }
+      run.onEpoch?.(record);
+    }
+  } finally {
+    await stepper.close();
+  }
+  const thresholds = history[best.epoch - 1].thresholds ?? config.thresholds;
+  return { model: { ...base, config: { ...config, thresholds }, weights: best.weights }, history, bestEpoch: best.epoch };
+}
