@@ -15,14 +15,14 @@ export type PropertyScores = Readonly<Record<string, Readonly<Record<string, num
 
 export interface Tagging {
   readonly mentions: readonly ScoredMention[];
-  /** Words that were not tagged, with their score for each entity type. */
+  /** Untagged words that the model gave some chance, which rank the choices when a person marks one. */
   readonly nearMisses: readonly ScoredMention[];
 }
 
 export interface Relating {
   /** By entity key. */
   readonly properties: Readonly<Record<string, PropertyScores>>;
-  /** The likeliest link of each pair that shared a window, however unlikely, and any close runner-up. */
+  /** Far more than are worth suggesting: the unlikely ones rank the choices when a person adds a link. */
   readonly links: readonly ScoredLink[];
 }
 

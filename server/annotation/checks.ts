@@ -4,7 +4,7 @@ import { isSymmetric, TimeOrder } from './order';
 import { fitsText, formatSpan, spanText, type Span } from './span';
 
 export type ProblemCode =
-  | 'unreadable' | 'bad-span' | 'misaligned' | 'dangling-link' | 'cycle' | 'contradiction' | 'self-link'
+  | 'bad-span' | 'misaligned' | 'dangling-link' | 'cycle' | 'contradiction' | 'self-link'
   | 'duplicate-link' | 'duplicate-entity' | 'same-id-number' | 'missing-doctimerel' | 'before-after';
 
 export interface Problem {

@@ -1,9 +1,10 @@
 import { Command } from 'commander';
 import { MACHINE, NO_ANNOTATIONS } from '../annotation/annotations';
 import { scoreNotes } from '../annotation/scoring';
+import { plural } from '../annotation/wording';
 import { readAnaforaFile } from '../workspace/files';
 import { findTasks, refuseSameNames, type Task } from '../workspace/tasks';
-import { plural, say } from './options';
+import { say } from './options';
 import { scoreTable } from './scoreTable';
 
 function annotatedTasks(folder: string): Task[] {

@@ -1,13 +1,19 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
 import { messageOf } from '../annotation/errors';
+import { agreementCommand } from './agreement';
+import { checkCommand } from './check';
 import { evaluateCommand } from './evaluate';
+import { exportCommand } from './export';
+import { lspCommand } from './lsp';
 import { say } from './options';
 import { predictCommand } from './predict';
 import { trainCommand } from './train';
 
 const program = new Command('chronolens').description('Suggest, check and score temporal annotations in clinical notes.').version(version);
-for (const command of [predictCommand, trainCommand, evaluateCommand]) program.addCommand(command);
+for (const command of [predictCommand, trainCommand, evaluateCommand, exportCommand, checkCommand, agreementCommand, lspCommand]) {
+  program.addCommand(command);
+}
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());

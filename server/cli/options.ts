@@ -41,7 +41,3 @@ export async function forEachNote<T>(items: readonly T[], work: (item: T) => voi
     }
   }
 }
-
-export function plural(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}

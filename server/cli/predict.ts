@@ -8,14 +8,15 @@ import { entityKey, isMachineMade, MACHINE, parseEntityKey } from '../annotation
 import { misalignment } from '../annotation/checks';
 import { THYME, typeSchema } from '../annotation/schema';
 import { fitsText, formatSpan, spanText } from '../annotation/span';
+import { plural } from '../annotation/wording';
 import type { GivenEntity, Prediction } from '../model/prediction';
 import type { DeviceChoice } from '../runtime/device';
 import { loadModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
 import { readAnaforaFile, readNote, saveFile } from '../workspace/files';
-import { STARTER_MODEL } from '../workspace/install';
+import { STARTER_MODEL } from '../runtime/install';
 import { findTasks, hasNote, refuseSameNames, taskFile, type NoteTask } from '../workspace/tasks';
-import { announceDevice, deviceOption, encodingOption, forEachNote, plural, say } from './options';
+import { announceDevice, deviceOption, encodingOption, forEachNote, say } from './options';
 
 interface Options {
   out?: string;

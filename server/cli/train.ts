@@ -3,6 +3,7 @@ import { mkdir, rm } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { messageOf } from '../annotation/errors';
+import { plural } from '../annotation/wording';
 import type { LabelledNote } from '../model/targets';
 import type { DeviceChoice } from '../runtime/device';
 import { locateBase } from '../runtime/hub';
@@ -11,10 +12,10 @@ import { makeCard, renderCard, saveCard } from '../training/card';
 import { trainingSettings, type TrainingSettings } from '../training/settings';
 import { setAside } from '../training/split';
 import { train, type TrainingRun } from '../training/train';
-import { STARTER_MODEL } from '../workspace/install';
+import { STARTER_MODEL } from '../runtime/install';
 import { finishedFile, readFinished } from '../workspace/labelled';
 import { findTasks, hasNote } from '../workspace/tasks';
-import { announceDevice, deviceOption, encodingOption, plural, say, seedOption } from './options';
+import { announceDevice, deviceOption, encodingOption, say, seedOption } from './options';
 import { trainingReporter } from './progress';
 
 interface Options {

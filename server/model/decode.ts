@@ -9,8 +9,8 @@ import { pairsOf, type EncodedSection, type Window } from './windows';
 /** One window's probabilities by head, row after row. */
 export type WindowScores = Readonly<Record<string, Float32Array>>;
 
-/** A link below this score is kept only if it is its pair's best. */
-const RUNNER_UP = 0.1;
+/** Less likely links and entities are dropped. */
+const FAINT = 0.003;
 
 class Average {
   private readonly sums: number[];
@@ -66,7 +66,7 @@ export function decodeTags({ words }: EncodedSection, windows: readonly Window[]
     if (tag === 0 && /^[\p{L}\p{N}]/u.test(word.text)) {
       labels.entityTypes.forEach((type, t) => {
         const score = probabilities[first][tagRow(t, true)] + probabilities[first][tagRow(t, false)];
-        nearMisses.push({ type, span: [{ start: word.start, end: word.end }], score });
+        if (score >= FAINT) nearMisses.push({ type, span: [{ start: word.start, end: word.end }], score });
       });
     }
     if (tag % 2 === 0) return;
@@ -113,8 +113,7 @@ function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[]
         { kind: 'TLINK', source: first, type, target: second, score: p[pairRow(t, true)] },
         { kind: 'TLINK', source: second, type, target: first, score: p[pairRow(t, false)] },
       ])
-      .sort((a, b) => b.score - a.score)
-      .filter(({ score }, rank) => rank === 0 || score >= RUNNER_UP);
+      .filter(({ score }) => score >= FAINT);
   });
 }
 

@@ -1,0 +1,46 @@
+// Trains the starter model from the corpus beside it: npm run starter [-- <output folder>]
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { announceDevice } from '../server/cli/options';
+import { trainingReporter } from '../server/cli/progress';
+import { locateBase } from '../server/runtime/hub';
+import { STARTER_MODEL } from '../server/runtime/install';
+import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
+import { assess } from '../server/training/assess';
+import { countData, makeCard, saveCard } from '../server/training/card';
+import { trainingSettings } from '../server/training/settings';
+import { train, type TrainingRun } from '../server/training/train';
+import { readCorpus } from './corpus';
+
+const BASE = 'sentence-transformers/all-MiniLM-L6-v2';
+const SETTINGS = { epochs: 14, batchTokens: 1280, learningRate: 2e-4, wordDropout: 0.1 };
+
+const ABOUT = `
+It learned only from the synthetic notes in [the starter corpus](../corpus/README.md), which are model-labelled: no
+person wrote or checked their labels. Its dev and test notes come from the same source, so expect lower scores on real
+notes. It has seen no patient data, and no text or label of THYME or E3C.
+
+The encoder and tokenizer come from [${BASE}](https://huggingface.co/${BASE}) (Apache-2.0). This model and its corpus
+are under the project's Apache-2.0 licence. \`npm run starter\` trains it again.
+`;
+
+const out = process.argv[2] ?? STARTER_MODEL;
+const corpus = readCorpus();
+const run: TrainingRun = {
+  name: 'starter',
+  base: await loadBase(await locateBase(BASE), BASE),
+  notes: corpus.train,
+  dev: corpus.dev,
+  settings: trainingSettings.parse(SETTINGS),
+  seed: 1,
+  device: await announceDevice('auto'),
+  checkpoints: { folder: join(out, 'checkpoint'), everySeconds: 60 },
+  ...trainingReporter(),
+};
+const trained = await train(run);
+await saveModel(out, trained.model);
+await rm(join(out, 'checkpoint'), { recursive: true, force: true });
+
+const card = makeCard(run, trained);
+const { scores: test } = await assess(await loadModel(out), corpus.test, run.device);
+await saveCard(out, { ...card, data: { ...card.data, test: countData(corpus.test) }, scores: { ...card.scores, test } }, ABOUT);

@@ -1,0 +1,54 @@
+// The model that open notes get their suggestions from.
+import { resolve } from 'node:path';
+import type { Mention } from '../annotation/annotations';
+import type { Relating, Tagging } from '../annotation/candidates';
+import type { DeviceChoice } from '../runtime/device';
+import { STARTER_MODEL } from '../runtime/install';
+import { ModelClient, type ModelStatus } from '../runtime/modelClient';
+import type { Settings } from '../workspace/settings';
+import type { ModelInfo, Suggester } from '../workspace/suggestions';
+import type { Client } from './client';
+
+export class ActiveModel implements Suggester {
+  private current?: { folder: string; device: DeviceChoice; model: ModelClient };
+
+  constructor(
+    private readonly client: Client,
+    private readonly root: string | undefined,
+  ) {}
+
+  /** Returns whether that is another model or device than before. Nothing loads until a note needs it. */
+  choose({ model: named, device }: Settings): boolean {
+    const folder = named ? resolve(this.root ?? '', named) : STARTER_MODEL;
+    if (this.current?.folder === folder && this.current.device === device) return false;
+    this.close();
+    this.current = { folder, device, model: new ModelClient(folder, device, (status) => this.report(status)) };
+    return true;
+  }
+
+  describe(): Promise<ModelInfo> {
+    return this.model().describe();
+  }
+
+  tag(text: string): Promise<Tagging> {
+    return this.model().tag(text);
+  }
+
+  relate(text: string, mentions: readonly Mention[]): Promise<Relating> {
+    return this.model().relate(text, mentions);
+  }
+
+  close(): void {
+    this.current?.model.close();
+  }
+
+  private model(): ModelClient {
+    if (!this.current) throw new Error('No model has been chosen.');
+    return this.current.model;
+  }
+
+  private report(status: ModelStatus): void {
+    this.client.notify('chronolens/model', status.state === 'ready' ? { state: 'ready', name: status.name, device: status.device, message: status.reason } : status);
+    if (status.state === 'failed') this.client.tell('Error', `No suggestions can be made, though annotating by hand still works. ${status.message}`);
+  }
+}

@@ -1,0 +1,63 @@
+// Problems as diagnostics, each carrying its quick fixes.
+import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-languageserver';
+import { entityKey, resolveLinks, type Annotations, type Entity, type Link } from '../annotation/annotations';
+import { findProblems, type Problem } from '../annotation/checks';
+import type { Edit } from '../annotation/edits';
+import { choicesOf, type Schema } from '../annotation/schema';
+import { extent, fitsText } from '../annotation/span';
+import { nameOf } from '../annotation/wording';
+import { withoutIcons } from '../protocol';
+import type { Lock } from '../workspace/loadNote';
+import { COMMANDS, type Surface } from './surface';
+
+const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information };
+const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+
+type Fix = { title: string; edit: Edit };
+
+function fixesFor({ code, entities, links }: Problem, annotations: Annotations, schema: Schema, text: string): Fix[] {
+  const repair = (title: string, action: 'delete' | 'merge' | 'renumber', { id, origin }: Entity | Link): Fix => ({ title, edit: { op: 'repair', action, id, origin } });
+  const setTime = (entity: Entity, value: string): Fix =>
+    ({ title: `Set “${nameOf(entity, text)}” to ${value}`, edit: { op: 'setProperty', key: entityKey(entity), name: 'DocTimeRel', value } });
+  const resolved = links.length > 0 ? resolveLinks({ entities: annotations.entities, links }) : [];
+  const deletions = resolved.map(({ link, source, target }) => repair(`Delete “${nameOf(source, text)}” ${link.type} “${nameOf(target, text)}”`, 'delete', link));
+  switch (code) {
+    case 'bad-span':
+      return [repair(`Delete entity ${entities[0].id}`, 'delete', entities[0])];
+    case 'dangling-link':
+      return [repair(`Delete relation ${links[0].id}`, 'delete', links[0])];
+    case 'same-id-number':
+      return [repair('Give it a new id', 'renumber', entities[0] ?? links[0])];
+    case 'duplicate-entity':
+      return [repair('Merge the two, keeping their links', 'merge', entities[0])];
+    case 'missing-doctimerel':
+      return choicesOf(schema, 'EVENT', 'DocTimeRel').map((value) => setTime(entities[0], value));
+    case 'before-after':
+      return [...deletions, ...resolved.flatMap(({ source, target }) => [setTime(target, source.properties.DocTimeRel), setTime(source, target.properties.DocTimeRel)])];
+    default:
+      return deletions;
+  }
+}
+
+export function diagnostics({ uri, text, layout }: Surface, annotations: Annotations, schema: Schema, lock?: Lock): Diagnostic[] {
+  const problems = findProblems(annotations, text, true).map((problem): Diagnostic => {
+    const places = problem.spans.filter((span) => fitsText(span, text));
+    const [range = START] = places.map((span) => layout.range(extent(span)));
+    const related = problem.links.length > 1 ? places.map((span) => ({ location: { uri, range: layout.range(extent(span)) }, message: nameOf({ type: '', span }, text) })) : [];
+    const data = lock ? [] : fixesFor(problem, annotations, schema, text);
+    return { range, severity: SEVERITIES[problem.severity], source: 'Chronolens', code: problem.code, message: problem.message, relatedInformation: related, data };
+  });
+  const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
+  return blocked ? [{ range: START, severity: DiagnosticSeverity.Error, source: 'Chronolens', code: lock.cause, message: lock.message }, ...problems] : problems;
+}
+
+export function quickFixes(uri: string, asked: readonly Diagnostic[]): CodeAction[] {
+  return asked.filter(({ source }) => source === 'Chronolens').flatMap((diagnostic) =>
+    ((diagnostic.data ?? []) as Fix[]).map(({ title, edit }) => ({
+      title: withoutIcons(title),
+      kind: 'quickfix',
+      diagnostics: [diagnostic],
+      command: { title, command: COMMANDS.edit, arguments: [uri, edit] },
+    })),
+  );
+}

@@ -1,0 +1,166 @@
+// An open note with the documents that show it: the note itself, its review view, or both.
+import { existsSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { isPending } from '../annotation/view';
+import { REVIEW_SCHEME, type NoteSummary } from '../protocol';
+import { Reviewer } from '../review/reviewer';
+import { stateOf } from '../workspace/corpus';
+import type { NoteSource } from '../workspace/loadNote';
+import { OpenNote } from '../workspace/openNote';
+import type { Settings } from '../workspace/settings';
+import type { Suggester } from '../workspace/suggestions';
+import { taskOfNote } from '../workspace/tasks';
+import type { Client } from './client';
+import { diagnostics } from './diagnostics';
+import { Layout } from './layout';
+import { focusOf, marksOf } from './marks';
+import type { Surface } from './surface';
+
+export function isReviewUri(uri: string): boolean {
+  return uri.startsWith(`${REVIEW_SCHEME}:`);
+}
+
+export function noteUriOf(uri: string): string {
+  return isReviewUri(uri) ? decodeURIComponent(new URL(uri).search.slice(1)) : uri;
+}
+
+function sourceOf(uri: string, buffer?: string): NoteSource {
+  const path = uri.startsWith('file:') ? fileURLToPath(uri) : '';
+  return path && (existsSync(path) || buffer === undefined) ? { path } : { text: buffer ?? '' };
+}
+
+const UNSAVED = 'The editor does not show the text that is on disk. Save or revert it, or check files.encoding.';
+
+export class NoteSession {
+  readonly note: OpenNote;
+  readonly reviewer: Reviewer;
+  /** The text of each open document, by URI. */
+  private readonly buffers = new Map<string, string>();
+  private readonly layouts = new Map<string, { layout: Layout; fits: boolean }>();
+  private text?: string;
+  private textVersion = 0;
+  private reported?: string;
+  private hintedSentence?: number;
+  private scheduled?: NodeJS.Immediate;
+
+  constructor(
+    readonly uri: string,
+    buffer: string | undefined,
+    private readonly client: Client,
+    settings: Settings,
+    suggester: Suggester,
+  ) {
+    this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule());
+    this.reviewer = new Reviewer(this.note, client);
+  }
+
+  get isShown(): boolean {
+    return this.buffers.size > 0;
+  }
+
+  show(uri: string, buffer: string): void {
+    const changed = this.buffers.has(uri);
+    this.buffers.set(uri, buffer);
+    this.layouts.delete(uri);
+    if (changed && uri === this.uri && this.note.lock?.cause === 'unsaved') this.note.reload(sourceOf(uri, buffer));
+    else this.note.refresh();
+    this.schedule();
+  }
+
+  hide(uri: string): void {
+    this.buffers.delete(uri);
+    this.layouts.delete(uri);
+    void this.client.connection.sendDiagnostics({ uri, diagnostics: [] });
+    if (this.isShown) return this.schedule();
+    this.note.close();
+    clearImmediate(this.scheduled);
+  }
+
+  reviewText(): string {
+    return Layout.ofReview(this.note.context.text, this.note.context.sentences).text();
+  }
+
+  /** Undefined while the document's text is not the file's, since marks would fall on the wrong words. */
+  surface(uri: string): Surface | undefined {
+    const { text, sentences } = this.note.context;
+    if (text !== this.text) {
+      this.layouts.clear();
+      this.text = text;
+      this.textVersion++;
+    }
+    const buffer = this.buffers.get(uri);
+    if (buffer === undefined) return undefined;
+    let known = this.layouts.get(uri);
+    if (!known) {
+      const layout = isReviewUri(uri) ? Layout.ofReview(text, sentences) : Layout.ofNote(text, buffer.startsWith('\uFEFF'));
+      this.layouts.set(uri, (known = { layout, fits: layout.fits(buffer) }));
+    }
+    return known.fits ? { uri, text, view: this.note.view, layout: known.layout, sentence: this.reviewer.cursor.sentence } : undefined;
+  }
+
+  requireSurface(uri: string): Surface {
+    const surface = this.surface(uri);
+    if (!surface) throw new Error(this.note.lock?.message ?? UNSAVED);
+    return surface;
+  }
+
+  sendFocus(moveCaret: boolean): void {
+    const { cursor } = this.reviewer;
+    for (const uri of this.buffers.keys()) {
+      const surface = this.surface(uri);
+      this.client.notify('chronolens/focus', surface ? focusOf(surface, this.note.context, cursor, moveCaret) : { uri, source: [], target: [], title: '' });
+    }
+    // The entities of the sentence in focus are numbered by hints.
+    if (this.hintedSentence !== cursor.sentence && [...this.buffers.keys()].some(isReviewUri)) this.client.refreshHints();
+    this.hintedSentence = cursor.sentence;
+  }
+
+  private schedule(): void {
+    this.scheduled ??= setImmediate(() => {
+      this.scheduled = undefined;
+      this.publish();
+    });
+  }
+
+  private publish(): void {
+    const { note, client } = this;
+    const uris = [...this.buffers.keys()];
+    // With both documents open, the Problems panel would list everything twice.
+    const listed = uris.find(isReviewUri) ?? this.uri;
+    for (const uri of uris) {
+      const surface = this.surface(uri);
+      client.notify('chronolens/marks', surface ? marksOf(surface, note.context) : { uri, entities: [], reviewed: [] });
+      const problems = uri === listed ? diagnostics(surface ?? this.blank(uri), note.work.annotations, note.context.schema, note.lock) : [];
+      void client.connection.sendDiagnostics({ uri, diagnostics: surface ? problems : problems.filter(({ code }) => code === note.lock?.cause) });
+    }
+    this.sendFocus(false);
+    client.notify('chronolens/summary', this.summary());
+    client.refreshHints();
+    client.refreshLenses();
+
+    const fault = note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock.message : undefined;
+    if (fault && fault !== this.reported) client.tell(note.lock?.cause === 'damaged' ? 'Error' : 'Warning', fault);
+    this.reported = fault;
+  }
+
+  private blank(uri: string): Surface {
+    return { uri, text: this.note.context.text, view: this.note.view, layout: Layout.ofNote(''), sentence: 0 };
+  }
+
+  private summary(): NoteSummary {
+    const { note } = this;
+    const stops = this.reviewer.cursor.stops();
+    const outOfStep = this.buffers.has(this.uri) && !this.surface(this.uri);
+    return {
+      uri: this.uri,
+      annotator: note.annotator,
+      state: note.task && existsSync(note.task.folder) ? stateOf(taskOfNote(note.task.notePath), note.pass, note.annotator) : 'new',
+      sentences: stops.length,
+      reviewed: stops.filter((i) => note.view.reviewed[i]).length,
+      pending: note.view.items.filter(isPending).length,
+      waiting: note.waiting,
+      lock: note.lock?.message ?? (outOfStep ? UNSAVED : undefined),
+      textVersion: this.textVersion,
+    };
+  }
+}

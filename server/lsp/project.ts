@@ -1,0 +1,87 @@
+// What the server holds for one editor window: the settings, the model and the open notes.
+import { annotatorNameProblem } from '../anafora/names';
+import { loginName, parseSettings, type Settings } from '../workspace/settings';
+import { ActiveModel } from './activeModel';
+import type { Client } from './client';
+import { isReviewUri, NoteSession, noteUriOf } from './noteSession';
+
+/** Files are polled, which works on network drives and needs nothing of the client. */
+const POLL_MILLISECONDS = 1000;
+
+export class Project {
+  settings: Settings;
+  readonly model: ActiveModel;
+  private readonly sessions = new Map<string, NoteSession>();
+  /** The name given at the first edit, until the settings have one. */
+  private chosenName = '';
+
+  constructor(
+    readonly client: Client,
+    public folders: readonly string[],
+    settings: unknown,
+  ) {
+    this.settings = parseSettings(settings);
+    this.model = new ActiveModel(client, folders[0]);
+    this.model.choose(this.settings);
+    setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
+  }
+
+  get annotator(): string {
+    return this.settings.annotator || loginName();
+  }
+
+  find(uri: string): NoteSession | undefined {
+    return this.sessions.get(noteUriOf(uri));
+  }
+
+  require(uri: string): NoteSession {
+    const session = this.find(uri);
+    if (!session) throw new Error('That note is not open.');
+    return session;
+  }
+
+  /** `buffer` is the document's text, once the editor has it. */
+  open(uri: string, buffer?: string): NoteSession {
+    const session = this.find(uri) ?? new NoteSession(noteUriOf(uri), isReviewUri(uri) ? undefined : buffer, this.client, this.settings, this.model);
+    this.sessions.set(session.uri, session);
+    if (buffer !== undefined) session.show(uri, buffer);
+    return session;
+  }
+
+  close(uri: string): void {
+    const session = this.find(uri);
+    session?.hide(uri);
+    if (session && !session.isShown) this.sessions.delete(session.uri);
+  }
+
+  configure(values: unknown): void {
+    const settings = parseSettings(values);
+    if (settings.annotator) this.chosenName = '';
+    this.settings = { ...settings, annotator: settings.annotator || this.chosenName };
+    for (const { note } of this.sessions.values()) note.configure(this.settings);
+    this.poll();
+  }
+
+  /** Asks for the annotator's name if there is none yet. False if they would not say. */
+  async ensureAnnotator(): Promise<boolean> {
+    if (this.settings.annotator) return true;
+    let name: string | undefined = loginName();
+    if (!this.client.hasViews) this.client.tell('Info', `Annotating as ${name}. The setting chronolens.annotator changes that.`);
+    for (let prompt = this.client.hasViews ? 'Your annotator name, as it will appear in Anafora file names' : undefined; prompt; prompt = annotatorNameProblem(name)) {
+      name = (await this.client.input(prompt, name))?.trim();
+      if (name === undefined) return false;
+    }
+    this.configure({ ...this.settings, annotator: name });
+    this.chosenName = name;
+    this.client.notify('chronolens/annotatorChosen', { name });
+    return true;
+  }
+
+  poll(): void {
+    const newModel = this.model.choose(this.settings);
+    for (const { note } of this.sessions.values()) {
+      note.refresh();
+      if (newModel) note.restartSuggestions();
+    }
+  }
+}

@@ -1,0 +1,85 @@
+// Marking, resizing and retyping entities.
+import { entityKey, type Mention } from '../annotation/annotations';
+import { extent, holds, overlaps, type Range, type Span } from '../annotation/span';
+import { percent } from '../annotation/wording';
+import { LINE_END, wordsOf, type Word } from '../annotation/words';
+import { choose, named } from './prompter';
+import { focusedEntity, type Scene } from './scene';
+
+/** Without white space at the edges. Several selections make a disjoint span. */
+function selectedSpan({ note, cursor }: Scene): Span {
+  return cursor.selections
+    .map(({ start, end }) => {
+      const words = note.context.text.slice(start, end);
+      return { start: end - words.trimStart().length, end: start + words.trimEnd().length };
+    })
+    .filter(({ start, end }) => start < end)
+    .sort((a, b) => a.start - b.start);
+}
+
+function wordsIn({ note }: Scene, range: Range): Word[] {
+  return wordsOf(note.context.text, range).filter(({ text }) => text !== LINE_END);
+}
+
+/** The word at the caret comes first, then those that the model came closest to marking. */
+function chooseWord(scene: Scene, type: string): Promise<Span> {
+  const { note, cursor, prompter } = scene;
+  const { text, sentences } = note.context;
+  const sentence = sentences.at(cursor.sentence) ?? { start: 0, end: 0 };
+  const marked = cursor.entitiesHere().filter((entity) => entity.type === type).flatMap(({ span }) => span);
+  const scores = new Map(note.proposal.nearMisses.filter((miss) => miss.type === type).map(({ span, score }) => [span[0].start, score]));
+  const caret = cursor.selections.at(0)?.start ?? -1;
+  const rank = (word: Word): number => (holds(word, caret) || word.end === caret ? 2 : (scores.get(word.start) ?? 0));
+  const words = wordsIn(scene, sentence).filter((word) => /[\p{L}\p{N}]/u.test(word.text) && !marked.some((range) => overlaps(range, word)));
+  if (words.length === 0) throw new Error('Every word of this sentence is marked.');
+  return choose(prompter, `Mark as ${type}`, words.sort((a, b) => rank(b) - rank(a)).map(({ start, end, text: label }) => {
+    const around = `${text.slice(Math.max(sentence.start, start - 20), start)}‹${label}›${text.slice(end, Math.min(sentence.end, end + 20))}`.replace(/\s+/g, ' ');
+    const score = scores.get(start);
+    return { label, description: score && score >= 0.01 ? `${percent(score)} · ${around}` : around, value: [{ start, end }] };
+  }));
+}
+
+function chooseType({ note, prompter }: Scene, except?: string): Promise<string> {
+  return choose(prompter, 'Entity type', named(note.context.schema.entities.map(({ type }) => type).filter((type) => type !== except)));
+}
+
+export async function mark(scene: Scene, given?: string): Promise<void> {
+  const selected = selectedSpan(scene);
+  const type = given ?? (await chooseType(scene));
+  const entity = { type, span: selected.length > 0 ? selected : await chooseWord(scene, type) };
+  scene.note.edit({ op: 'addEntity', entity });
+  scene.cursor.focus(entityKey(entity));
+}
+
+function change({ note, cursor, memory }: Scene, key: string, to: Mention): void {
+  note.edit({ op: 'changeEntity', key, to });
+  if (memory.container === key) memory.container = entityKey(to);
+  cursor.focus(entityKey(to));
+}
+
+export async function retypeEntity(scene: Scene): Promise<void> {
+  const { key, type, span } = focusedEntity(scene);
+  change(scene, key, { type: await chooseType(scene, type), span });
+}
+
+export function spanToSelection(scene: Scene): void {
+  const span = selectedSpan(scene);
+  if (span.length === 0) throw new Error('Select the text that the entity should cover.');
+  const { key, type } = scene.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ?? focusedEntity(scene);
+  change(scene, key, { type, span });
+}
+
+const REACH = 200;
+
+/** Moves one edge of the entity by a word. */
+export function moveEdge(scene: Scene, edge: 'start' | 'end', outwards: boolean): void {
+  const { key, type, span } = focusedEntity(scene);
+  const index = edge === 'start' ? 0 : span.length - 1;
+  const { start, end } = extent(span);
+  const inside = wordsIn(scene, span[index]);
+  const word = edge === 'start'
+    ? (outwards ? wordsIn(scene, { start: Math.max(0, start - REACH), end: start }).at(-1) : inside.at(1))
+    : (outwards ? wordsIn(scene, { start: end, end: end + REACH }).at(0) : inside.at(-2));
+  if (!word) throw new Error(outwards ? 'There is no word to add.' : 'Only one word is left. X deletes the entity.');
+  change(scene, key, { type, span: span.with(index, { ...span[index], [edge]: word[edge] }) });
+}

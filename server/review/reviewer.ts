@@ -1,0 +1,82 @@
+// Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
+import { isLink, isPending } from '../annotation/view';
+import type { Action, ActionName } from '../protocol';
+import type { OpenNote } from '../workspace/openNote';
+import { Cursor } from './cursor';
+import { accept, acceptContainer, acceptSentence, reject } from './deciding';
+import { mark, moveEdge, retypeEntity, spanToSelection } from './entities';
+import { complete, showAnnotationsOf, travel } from './finishing';
+import { addLink, putInContainer, putInSameContainer, retypeLink, reverse } from './links';
+import { Dismissed, type Prompter } from './prompter';
+import { setDocTimeRel, setProperty } from './properties';
+import { focusedItem, type Handler, type Scene } from './scene';
+
+const LOOKING = {
+  next: ({ cursor }) => void cursor.step(1),
+  previous: ({ cursor }) => void cursor.step(-1),
+  nextSentence: ({ cursor }) => cursor.stepSentence(1),
+  previousSentence: ({ cursor }) => cursor.stepSentence(-1),
+  nextPending: ({ cursor }) => (cursor.step(1, isPending) ? undefined : 'Nothing after this is undecided.'),
+  showAnnotationsOf,
+} satisfies Partial<Record<ActionName, Handler>>;
+
+const HANDLERS: Record<ActionName, Handler> = {
+  ...LOOKING,
+  acceptSentence,
+  accept,
+  reject,
+  acceptContainer,
+  before: (scene) => setDocTimeRel(scene, 'BEFORE'),
+  overlap: (scene) => setDocTimeRel(scene, 'OVERLAP'),
+  after: (scene) => setDocTimeRel(scene, 'AFTER'),
+  beforeOverlap: (scene) => setDocTimeRel(scene, 'BEFORE/OVERLAP'),
+  setProperty,
+  markEvent: (scene) => mark(scene, 'EVENT'),
+  markTime: (scene) => mark(scene, 'TIMEX3'),
+  markOther: (scene) => mark(scene),
+  growLeft: (scene) => moveEdge(scene, 'start', true),
+  growRight: (scene) => moveEdge(scene, 'end', true),
+  shrinkLeft: (scene) => moveEdge(scene, 'start', false),
+  shrinkRight: (scene) => moveEdge(scene, 'end', false),
+  spanToSelection,
+  retype: (scene) => (isLink(focusedItem(scene)) ? retypeLink(scene) : retypeEntity(scene)),
+  putInContainer,
+  putInSameContainer,
+  addLink,
+  reverse,
+  undo: (scene) => travel(scene, 'undo'),
+  redo: (scene) => travel(scene, 'redo'),
+  complete,
+  reopen: ({ note }) => note.reopen(),
+  resume: ({ note }) => note.resume(),
+};
+
+export function changesNote({ name }: Action): boolean {
+  return Object.hasOwn(HANDLERS, name) && !(name in LOOKING);
+}
+
+export class Reviewer {
+  readonly cursor: Cursor;
+  private readonly scene: Scene;
+
+  constructor(note: OpenNote, prompter: Prompter) {
+    this.cursor = new Cursor(note);
+    this.scene = { note, cursor: this.cursor, prompter, memory: {} };
+  }
+
+  /** Returns a line for the status bar, if there is something to say. */
+  async act(action: Action): Promise<string | undefined> {
+    const { cursor, note } = this.scene;
+    cursor.hold();
+    if (action.name === 'focus') return void cursor.focus(action.key);
+    if (action.name === 'jump') return void cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
+    if (!Object.hasOwn(HANDLERS, action.name)) throw new Error('That is not an action.');
+    if (note.lock && changesNote(action) && action.name !== 'reopen' && action.name !== 'resume') throw new Error(note.lock.message);
+    try {
+      return (await HANDLERS[action.name](this.scene)) ?? undefined;
+    } catch (error) {
+      if (error instanceof Dismissed) return undefined;
+      throw error;
+    }
+  }
+}

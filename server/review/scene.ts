@@ -1,0 +1,32 @@
+import { isLink, type Item, type ShownEntity, type ShownLink } from '../annotation/view';
+import type { OpenNote } from '../workspace/openNote';
+import type { Cursor } from './cursor';
+import type { Prompter } from './prompter';
+
+/** What an action works with. */
+export interface Scene {
+  readonly note: OpenNote;
+  readonly cursor: Cursor;
+  readonly prompter: Prompter;
+  /** The key of the container that something was last put in. */
+  readonly memory: { container?: string };
+}
+
+/** May return a line for the status bar. */
+export type Handler = (scene: Scene) => string | void | Promise<string | void>;
+
+export function focusedItem({ cursor }: Scene): Item {
+  if (!cursor.item) throw new Error('Nothing is marked in this sentence.');
+  return cursor.item;
+}
+
+export function focusedEntity(scene: Scene): ShownEntity {
+  focusedItem(scene);
+  return scene.cursor.entity as ShownEntity;
+}
+
+export function focusedLink(scene: Scene): ShownLink {
+  const item = focusedItem(scene);
+  if (!isLink(item)) throw new Error('Move to a link first.');
+  return item;
+}

@@ -1,0 +1,27 @@
+import { userInfo } from 'node:os';
+import { z } from 'zod';
+import { ENTITY_PASS, RELATION_PASS } from '../anafora/names';
+import { DEVICE_CHOICES } from '../runtime/device';
+
+/** The `chronolens.*` settings. A missing or unusable one takes its default, so any client can leave them out. */
+export const settingsSchema = z.object({
+  annotator: z.string().catch(''),
+  pass: z.enum([RELATION_PASS, ENTITY_PASS]).catch(RELATION_PASS),
+  /** Takes the place of the model's own threshold for CONTAINS, and moves the others with it. */
+  threshold: z.number().min(0).max(1).nullable().catch(null),
+  blind: z.boolean().catch(false),
+  model: z.string().catch(''),
+  device: z.enum(DEVICE_CHOICES).catch('auto'),
+  encoding: z.string().catch('utf-8'),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export function parseSettings(values: unknown): Settings {
+  return settingsSchema.parse(typeof values === 'object' && values ? values : {});
+}
+
+/** The login name, made fit to be an annotator name. */
+export function loginName(): string {
+  return (process.env.USER ?? process.env.USERNAME ?? userInfo().username).replace(/[^\p{L}\p{N}_-]/gu, '-');
+}

@@ -1,0 +1,53 @@
+// Which files an annotator's work on a note starts from.
+import { isEntityPass, RELATION_PASS, type Pass } from '../anafora/names';
+import { EMPTY_DOCUMENT, readAnafora, type AnaforaDocument } from '../anafora/read';
+import { writeAnafora } from '../anafora/write';
+import { GOLD, isMachineMade, MACHINE, NO_ANNOTATIONS, resolveLinks, type Annotations, type LinkRef } from '../annotation/annotations';
+import type { ProposedEntity } from '../annotation/view';
+import { readAnaforaFile } from './files';
+import type { Task, TaskFile } from './tasks';
+
+export interface StartingPoint {
+  /** The annotator's own file, if they have one. */
+  readonly own?: TaskFile;
+  readonly document: AnaforaDocument;
+  /** The machine's items in a pre-annotation file, which are only ever suggestions. */
+  readonly suggested: { readonly entities: readonly ProposedEntity[]; readonly links: readonly LinkRef[] };
+  /** People have settled the entities in an earlier pass, so no more are suggested. */
+  readonly entitiesSettled: boolean;
+}
+
+/** Gold is also found under the pass's adjudication name. */
+export function fileOf({ files }: Task, pass: Pass, annotator: string | undefined): TaskFile | undefined {
+  return files.find((file) => file.annotator === annotator && (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))));
+}
+
+function peoplesItems({ entities, links }: Annotations): Annotations {
+  const machine = new Set(entities.filter(isMachineMade).map(({ id }) => id));
+  return {
+    entities: entities.filter((entity) => !isMachineMade(entity)),
+    links: links.filter((link) => !isMachineMade(link) && !machine.has(link.source) && !machine.has(link.target)),
+  };
+}
+
+/** Their own file, else people's items in the pre-annotation, else the finished entity pass, else nothing. */
+export function startingPoint(task: Task, pass: Pass, annotator: string | undefined): StartingPoint {
+  const own = fileOf(task, pass, annotator);
+  const finished = own?.progress === 'completed';
+  const preFile = finished ? undefined : fileOf(task, pass, MACHINE);
+  const pre = preFile && readAnaforaFile(preFile.path);
+  const people = peoplesItems(pre?.annotations ?? NO_ANNOTATIONS);
+  const entityPass = task.files.find((file) => pass === RELATION_PASS && isEntityPass(file) && file.progress === 'completed' && [GOLD, annotator].includes(file.annotator));
+
+  const document = (): AnaforaDocument => {
+    if (own) return readAnaforaFile(own.path);
+    if (pre && people.entities.length > 0) return readAnafora(writeAnafora(pre, people), preFile.path);
+    return entityPass ? readAnaforaFile(entityPass.path) : EMPTY_DOCUMENT;
+  };
+  const all = pre?.annotations ?? NO_ANNOTATIONS;
+  const suggested = {
+    entities: all.entities.filter(isMachineMade).map(({ type, span, properties }) => ({ type, span, properties })),
+    links: resolveLinks(all).filter(({ link }) => !people.links.includes(link)).map(({ ref }) => ref),
+  };
+  return { own, document: document(), suggested, entitiesSettled: people.entities.length > 0 || entityPass !== undefined };
+}

@@ -1,0 +1,87 @@
+// Keeps the machine's proposal for one note up to date with its entities. No edit waits for it.
+import { entityKey, type Mention } from '../annotation/annotations';
+import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
+import { docTimeOf } from '../annotation/sections';
+import { NO_PROPOSAL, openEntities, type NoteContext, type Proposal } from '../annotation/view';
+import type { Work } from '../annotation/work';
+import type { StartingPoint } from './startingPoint';
+
+export interface ModelInfo {
+  readonly name: string;
+  readonly thresholds: Thresholds;
+}
+
+export interface Suggester {
+  describe(): Promise<ModelInfo>;
+  tag(text: string): Promise<Tagging>;
+  relate(text: string, mentions: readonly Mention[]): Promise<Relating>;
+}
+
+export function moveThresholds(thresholds: Thresholds, contains: number | null): Thresholds {
+  if (contains === null) return thresholds;
+  const shift = contains - (thresholds.CONTAINS ?? contains);
+  return Object.fromEntries(Object.entries(thresholds).map(([type, value]) => [type, type === 'CONTAINS' ? contains : value + shift]));
+}
+
+export class Suggestions {
+  proposal: Proposal;
+  model?: string;
+  /** Until the model has answered or failed for the first time. */
+  waiting = true;
+  /** Resolves when the proposal has caught up with the last `follow`. */
+  settled: Promise<void> = Promise.resolve();
+  private work?: Work;
+  private tagged = false;
+  private related?: string;
+  private stopped = false;
+
+  constructor(
+    private readonly context: NoteContext,
+    private readonly start: StartingPoint | undefined,
+    private readonly suggester: Suggester,
+    private readonly onChange: () => void,
+  ) {
+    const docTime = docTimeOf(context.text);
+    const entities = start?.entitiesSettled ? [] : [...(start?.suggested.entities ?? []), ...(docTime ? [docTime] : [])];
+    this.proposal = { ...NO_PROPOSAL, entities, preannotatedLinks: start?.suggested.links ?? [] };
+  }
+
+  follow(work: Work): void {
+    this.work = work;
+    this.settled = this.settled.then(() => this.update());
+  }
+
+  stop(): void {
+    this.stopped = true;
+  }
+
+  private async update(): Promise<void> {
+    if (this.stopped) return;
+    const [before, waited] = [this.proposal, this.waiting];
+    try {
+      this.proposal = await this.score();
+    } catch {
+      // The model's owner reports why it failed. Annotating by hand goes on, and the next edit tries again.
+    }
+    this.waiting = false;
+    if (!this.stopped && (waited || this.proposal !== before)) this.onChange();
+  }
+
+  private async score(): Promise<Proposal> {
+    const { text } = this.context;
+    let { proposal } = this;
+    if (!this.tagged) {
+      const { name, thresholds } = await this.suggester.describe();
+      const { mentions, nearMisses } = await this.suggester.tag(text);
+      this.model = name;
+      proposal = { ...proposal, thresholds, nearMisses, entities: [...proposal.entities, ...(this.start?.entitiesSettled ? [] : mentions)] };
+    }
+    const work = this.work as Work;
+    const mentions = [...work.annotations.entities, ...openEntities(this.context, work, proposal.entities)].map(({ type, span }) => ({ type, span }));
+    const keys = mentions.map(entityKey).sort().join();
+    if (keys === this.related || this.stopped) return proposal;
+    proposal = { ...proposal, ...(await this.suggester.relate(text, mentions)) };
+    [this.tagged, this.related] = [true, keys];
+    return proposal;
+  }
+}
