@@ -7,13 +7,13 @@ import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
 import { assess } from '../server/training/assess';
-import { countData, makeCard, saveCard } from '../server/training/card';
+import { makeCard, saveCard } from '../server/training/card';
 import { trainingSettings } from '../server/training/settings';
+import { readStarterCorpus } from '../server/training/starterCorpus';
 import { train, type TrainingRun } from '../server/training/train';
-import { readCorpus } from './corpus';
 
 const BASE = 'sentence-transformers/all-MiniLM-L6-v2';
-const SETTINGS = { epochs: 14, batchTokens: 1280, learningRate: 2e-4, wordDropout: 0.1 };
+const SETTINGS = { epochs: 12, batchTokens: 1024, learningRate: 2e-4, wordDropout: 0.08, taggingShare: 0.5 };
 
 const ABOUT = `
 It learned only from the synthetic notes in [the starter corpus](../corpus/README.md), which are model-labelled: no
@@ -25,7 +25,7 @@ are under the project's Apache-2.0 licence. \`npm run starter\` trains it again.
 `;
 
 const out = process.argv[2] ?? STARTER_MODEL;
-const corpus = readCorpus();
+const corpus = readStarterCorpus();
 const run: TrainingRun = {
   name: 'starter',
   base: await loadBase(await locateBase(BASE), BASE),
@@ -41,6 +41,6 @@ const trained = await train(run);
 await saveModel(out, trained.model);
 await rm(join(out, 'checkpoint'), { recursive: true, force: true });
 
-const card = makeCard(run, trained);
+const card = makeCard(run, trained, { training: corpus.train, dev: corpus.dev, test: corpus.test });
 const { scores: test } = await assess(await loadModel(out), corpus.test, run.device);
-await saveCard(out, { ...card, data: { ...card.data, test: countData(corpus.test) }, scores: { ...card.scores, test } }, ABOUT);
+await saveCard(out, { ...card, scores: { ...card.scores, test } }, ABOUT);

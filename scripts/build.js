@@ -1,3 +1,16 @@
+import { build } from 'esbuild';
 import { bundleForNode } from './bundle.js';
 
-await bundleForNode({ cli: 'server/cli/main.ts', model: 'server/runtime/modelProcess.ts', probe: 'server/runtime/probeProcess.ts' }, 'dist');
+const processes = {
+  cli: 'server/cli/main.ts',
+  model: 'server/runtime/modelProcess.ts',
+  probe: 'server/runtime/probeProcess.ts',
+  retrain: 'server/retraining/retrainProcess.ts',
+};
+const common = { bundle: true, outdir: 'dist', logLevel: 'warning' };
+
+await Promise.all([
+  bundleForNode(processes, 'dist'),
+  build({ ...common, entryPoints: ['src/extension.ts'], platform: 'node', target: 'node20', external: ['vscode'], outExtension: { '.js': '.cjs' }, sourcemap: 'linked' }),
+  build({ ...common, entryPoints: ['src/pages/timeline.ts', 'src/pages/retraining.ts'], target: 'es2022' }),
+]);

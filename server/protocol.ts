@@ -152,6 +152,35 @@ export interface ExportReport {
   readonly failures: readonly string[];
 }
 
+export interface RetrainProgress {
+  readonly stage: string;
+  /** From 0 to 1, in the stages that can tell. */
+  readonly done?: number;
+  readonly secondsLeft?: number;
+}
+
+/** One model's F1 by task on the held-out notes, and the number of corrected notes that it learned from. */
+export interface CurvePoint {
+  readonly name: string;
+  readonly notes: number;
+  readonly scores: Readonly<Record<string, number>>;
+}
+
+export interface RetrainReport {
+  readonly name: string;
+  /** The model that was active when it was compared. */
+  readonly previous: string;
+  readonly notes: number;
+  /** Only `better` makes the new model active. */
+  readonly verdict: 'better' | 'worse' | 'undecided';
+  readonly reason: string;
+  readonly tasks: readonly { readonly task: string; readonly title: string; readonly old: number; readonly new: number }[];
+  readonly curve: readonly CurvePoint[];
+  /** The training loss of each epoch. */
+  readonly losses: readonly number[];
+  readonly skipped: readonly string[];
+}
+
 /** Client to server: `[params, result]` by method. */
 export interface Requests {
   'chronolens/act': [{ uri: string; action: Action }, { message?: string }];
@@ -162,6 +191,11 @@ export interface Requests {
   'chronolens/reviewedShare': [{ path: string }, number];
   'chronolens/export': [{ path: string; out: string }, ExportReport | null];
   'chronolens/agreement': [object, string | null];
+  'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
+  'chronolens/retrain': [object, RetrainReport | null];
+  'chronolens/useModel': [{ name: string }, null];
+  'chronolens/rollBack': [object, string];
+  'chronolens/manageModels': [object, string | null];
 }
 
 /** Server to client. The server sends these, and the notifications, only to a client that set `ClientOptions.views`. */
@@ -175,6 +209,7 @@ export interface Notifications {
   'chronolens/focus': NoteFocus;
   'chronolens/summary': NoteSummary;
   'chronolens/model': ModelState;
+  'chronolens/retrainProgress': RetrainProgress;
   'chronolens/openReview': { uri: string };
   'chronolens/annotatorChosen': { name: string };
 }

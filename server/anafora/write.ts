@@ -20,7 +20,9 @@ function propertiesOf(item: Entity | Link): Properties {
 /** Brings a node in line with its annotation. A new node gets its children in the order that Anafora needs. */
 function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefined, schema: Schema): XmlNode {
   const type = 'span' in item ? item.type : item.kind;
-  const fields: Record<string, string> = { id: item.id, ...('span' in item && { span: formatSpan(item.span) }), type };
+  // A span that could not be read stays as it was written.
+  const moved = 'span' in item && !(before && 'span' in before && formatSpan(before.span) === formatSpan(item.span));
+  const fields: Record<string, string> = { id: item.id, ...(moved && { span: formatSpan(item.span) }), type };
   if (type !== textOf(childOf(node, 'type'))) {
     fields.parentsType = typeSchema(schema, type)?.parentsType ?? ('span' in item ? 'TemporalEntities' : 'TemporalRelations');
   }

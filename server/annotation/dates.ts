@@ -1,5 +1,5 @@
 // Reads dates for ordering the timeline. They are never suggested or saved.
-import * as chrono from 'chrono-node/en';
+import * as chrono from 'chrono-node';
 
 /** These count from some other event of the story, not from the document time. */
 const ANCHORED_ELSEWHERE = /\b(later|after|before|prior|earlier|following|previous|same|that|then|day\s*#?\d|the next)\b/i;
@@ -10,7 +10,7 @@ export class DateReader {
 
   /** 3/4/2014 is read month first, unless some date in the note can only be day first. */
   constructor(note: string, documentTime?: string) {
-    this.parser = /\b(1[3-9]|2\d|3[01])[/.-](0?[1-9]|1[0-2])[/.-](19|20)?\d\d\b/.test(note) ? chrono.GB : chrono.casual;
+    this.parser = /\b(1[3-9]|2\d|3[01])[/.-](0?[1-9]|1[0-2])[/.-](19|20)?\d\d\b/.test(note) ? chrono.en.GB : chrono.en.casual;
     const date = documentTime && this.read(documentTime);
     this.documentDate = date?.length === 10 ? date : undefined;
   }

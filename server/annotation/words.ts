@@ -20,3 +20,8 @@ export function wordsOf(text: string, { start, end }: Range): Word[] {
   }));
   return words[0]?.text === LINE_END ? words.slice(1) : words;
 }
+
+/** As people count them: between white space. */
+export function countWords(text: string): number {
+  return text.match(/\S+/g)?.length ?? 0;
+}

@@ -6,12 +6,14 @@ import { checkCommand } from './check';
 import { evaluateCommand } from './evaluate';
 import { exportCommand } from './export';
 import { lspCommand } from './lsp';
+import { modelsCommand } from './models';
 import { say } from './options';
 import { predictCommand } from './predict';
+import { retrainCommand } from './retrain';
 import { trainCommand } from './train';
 
 const program = new Command('chronolens').description('Suggest, check and score temporal annotations in clinical notes.').version(version);
-for (const command of [predictCommand, trainCommand, evaluateCommand, exportCommand, checkCommand, agreementCommand, lspCommand]) {
+for (const command of [predictCommand, trainCommand, retrainCommand, modelsCommand, evaluateCommand, exportCommand, checkCommand, agreementCommand, lspCommand]) {
   program.addCommand(command);
 }
 

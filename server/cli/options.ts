@@ -19,9 +19,12 @@ export function seedOption(): Option {
   });
 }
 
+/** Wipes a progress bar off the terminal's line. */
+export const CLEAR_LINE: string = process.stderr.isTTY ? '\r\x1b[K' : '';
+
 /** Progress and warnings go to standard error, so that standard output holds only results. */
 export function say(message: string): void {
-  process.stderr.write(`${message}\n`);
+  process.stderr.write(`${CLEAR_LINE}${message}\n`);
 }
 
 export async function announceDevice(choice: DeviceChoice): Promise<Device> {

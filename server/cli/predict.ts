@@ -1,10 +1,5 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { Command } from 'commander';
-import { RELATION_PASS } from '../anafora/names';
-import { EMPTY_DOCUMENT } from '../anafora/read';
-import { writeAnafora } from '../anafora/write';
-import { entityKey, isMachineMade, MACHINE, parseEntityKey } from '../annotation/annotations';
+import { entityKey, isMachineMade, parseEntityKey } from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
 import { THYME, typeSchema } from '../annotation/schema';
 import { fitsText, formatSpan, spanText } from '../annotation/span';
@@ -13,9 +8,10 @@ import type { GivenEntity, Prediction } from '../model/prediction';
 import type { DeviceChoice } from '../runtime/device';
 import { loadModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
-import { readAnaforaFile, readNote, saveFile } from '../workspace/files';
-import { STARTER_MODEL } from '../runtime/install';
-import { findTasks, hasNote, refuseSameNames, taskFile, type NoteTask } from '../workspace/tasks';
+import { readAnaforaFile, readNote } from '../workspace/files';
+import { ModelVersions } from '../workspace/modelVersions';
+import { writePreannotation } from '../workspace/preannotation';
+import { findTasks, hasNote, refuseSameNames, type NoteTask } from '../workspace/tasks';
 import { announceDevice, deviceOption, encodingOption, forEachNote, say } from './options';
 
 interface Options {
@@ -63,20 +59,19 @@ async function run(path: string, options: Options): Promise<void> {
   if (tasks.length === 0) throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
   const { out } = options;
   if (out) refuseSameNames(tasks);
-  const predictor = await Predictor.open(await loadModel(options.model ?? STARTER_MODEL), await announceDevice(options.device));
+  const versions = ModelVersions.near(path);
+  const model = await loadModel(options.model ?? versions.folderOf(versions.active));
+  const predictor = await Predictor.open(model, await announceDevice(options.device));
   let written = 0;
   await forEachNote(tasks, async (task) => {
     const text = readNote(task.notePath, options.encoding);
     const prediction = await predictor.annotate(task.name, text, options.raw ? undefined : givenEntities(task, text));
     if (!out) return void process.stdout.write(describe(task, text, prediction));
-    const folder = join(out, task.name);
-    mkdirSync(folder, { recursive: true });
-    const file = taskFile({ name: task.name, folder }, { schema: RELATION_PASS, annotator: MACHINE, progress: 'completed' });
-    saveFile(file.path, writeAnafora(EMPTY_DOCUMENT, prediction.annotations(), { progress: 'completed' }));
+    writePreannotation(out, task.name, prediction.annotations());
     written++;
   });
   await predictor.close();
-  if (out) say(`Wrote pre-annotation for ${plural(written, 'note')} to ${out}.`);
+  if (out) say(`Wrote pre-annotation for ${plural(written, 'note')} to ${out}, with the model ${model.config.name}.`);
 }
 
 export const predictCommand: Command = new Command('predict')
@@ -84,7 +79,7 @@ export const predictCommand: Command = new Command('predict')
   .argument('<note|folder>', 'a note, or a folder of Anafora tasks and .txt notes')
   .option('--out <dir>', 'write <dir>/<note>/<note>.Temporal-Relation.preannotation.completed.xml')
   .option('--raw', 'find the entities even where an annotation file has them')
-  .option('--model <dir>', 'a trained model (default: the starter)')
+  .option('--model <dir>', 'a trained model (default: the workspace\'s active model, else the starter)')
   .addOption(deviceOption())
   .addOption(encodingOption())
   .action(run);

@@ -2,14 +2,19 @@
 import { resolve } from 'node:path';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
+import { messageOf } from '../annotation/errors';
 import type { DeviceChoice } from '../runtime/device';
 import { STARTER_MODEL } from '../runtime/install';
 import { ModelClient, type ModelStatus } from '../runtime/modelClient';
+import { ModelVersions } from '../workspace/modelVersions';
+import { UncertaintyOrder } from '../workspace/nextNote';
 import type { Settings } from '../workspace/settings';
 import type { ModelInfo, Suggester } from '../workspace/suggestions';
 import type { Client } from './client';
 
 export class ActiveModel implements Suggester {
+  order = new UncertaintyOrder(this);
+  private indexProblem?: string;
   private current?: { folder: string; device: DeviceChoice; model: ModelClient };
 
   constructor(
@@ -19,9 +24,10 @@ export class ActiveModel implements Suggester {
 
   /** Returns whether that is another model or device than before. Nothing loads until a note needs it. */
   choose({ model: named, device }: Settings): boolean {
-    const folder = named ? resolve(this.root ?? '', named) : STARTER_MODEL;
+    const folder = named ? resolve(this.root ?? '', named) : this.workspaceModel();
     if (this.current?.folder === folder && this.current.device === device) return false;
     this.close();
+    this.order = new UncertaintyOrder(this);
     this.current = { folder, device, model: new ModelClient(folder, device, (status) => this.report(status)) };
     return true;
   }
@@ -40,6 +46,16 @@ export class ActiveModel implements Suggester {
 
   close(): void {
     this.current?.model.close();
+  }
+
+  private workspaceModel(): string {
+    try {
+      const versions = this.root === undefined ? undefined : ModelVersions.near(this.root);
+      return versions?.folderOf(versions.active) ?? STARTER_MODEL;
+    } catch (error) {
+      if (messageOf(error) !== this.indexProblem) this.client.tell('Error', (this.indexProblem = messageOf(error)));
+      return STARTER_MODEL;
+    }
   }
 
   private model(): ModelClient {

@@ -1,5 +1,5 @@
 // The editor at the other end. One that lacks the extension's views gets only standard LSP.
-import { CodeLensRefreshRequest, InlayHintRefreshRequest, LSPErrorCodes, MessageType, ResponseError, ShowMessageNotification, type ClientCapabilities, type Connection } from 'vscode-languageserver';
+import { CodeLensRefreshRequest, InlayHintRefreshRequest, LSPErrorCodes, MessageType, ResponseError, ShowMessageNotification, type CancellationToken, type ClientCapabilities, type Connection } from 'vscode-languageserver';
 import { messageOf } from '../annotation/errors';
 import { withoutLinks, type Choice, type Notifications, type Prompts, type Requests } from '../protocol';
 import type { Prompter } from '../review/prompter';
@@ -14,10 +14,10 @@ export class Client implements Prompter {
     readonly hasViews: boolean,
   ) {}
 
-  handle<M extends keyof Requests>(method: M, handler: (params: Requests[M][0]) => Requests[M][1] | Promise<Requests[M][1]>): void {
-    this.connection.onRequest(method, async (params: Requests[M][0]) => {
+  handle<M extends keyof Requests>(method: M, handler: (params: Requests[M][0], token: CancellationToken) => Requests[M][1] | Promise<Requests[M][1]>): void {
+    this.connection.onRequest(method, async (params: Requests[M][0], token: CancellationToken) => {
       try {
-        return await handler(params);
+        return await handler(params, token);
       } catch (error) {
         return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
       }

@@ -3,6 +3,7 @@ import { MACHINE } from '../annotation/annotations';
 import { agreementTable, measureAgreement } from '../workspace/agreement';
 import { listCorpus, reviewedShare } from '../workspace/corpus';
 import { exportWork } from '../workspace/export';
+import { notesAfter } from '../workspace/nextNote';
 import { findTasks } from '../workspace/tasks';
 import type { Project } from './project';
 
@@ -17,6 +18,11 @@ export function serveCorpus(project: Project): void {
     names.length === 1 ? names[0] : names[(await client.pick(title, names.map((label) => ({ label })))) ?? -1];
 
   client.handle('chronolens/corpus', () => listCorpus(project.folders, project.settings.pass, project.annotator));
+  client.handle('chronolens/nextNote', async ({ after }) => {
+    const { pass, nextNoteOrder, blind, encoding } = project.settings;
+    const notes = notesAfter(listCorpus(project.folders, pass, project.annotator), after);
+    return (nextNoteOrder === 'uncertainty' && !blind ? await project.model.order.leastSure(notes, encoding) : notes.at(0)) ?? null;
+  });
   client.handle('chronolens/reviewedShare', ({ path }) => reviewedShare(path, project.settings));
 
   client.handle('chronolens/export', async ({ path, out }) => {

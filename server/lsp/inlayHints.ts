@@ -6,7 +6,7 @@ import type { TextRange } from '../protocol';
 import { COMMANDS, type Surface } from './surface';
 
 /** The keys 1 to 9 and 0 jump to these. */
-const NUMBERS = [...'¹²³⁴⁵⁶⁷⁸⁹⁰'];
+const NUMBERS = [...'1234567890'].map((digit) => `${digit}›`);
 
 /**
  * After each entity, its values and then its links. The review view shows suggested links too, since a row of lenses

@@ -4,6 +4,7 @@ import { version } from '../../package.json';
 import type { ClientOptions } from '../protocol';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
+import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { Project } from './project';
 import { COMMANDS } from './surface';
@@ -20,6 +21,7 @@ export function startServer(): void {
     const project = new Project(new Client(connection, params.capabilities, options.views === true), foldersOf(params), options.settings);
     serveNotes(project);
     serveCorpus(project);
+    serveModels(project);
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void project.open(uri, text));
     connection.onDidChangeTextDocument(({ textDocument: { uri }, contentChanges }) => void project.open(uri, contentChanges.at(-1)?.text));

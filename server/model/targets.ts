@@ -1,5 +1,5 @@
 // What a note teaches, and how that becomes each head's targets.
-import { entityKey, tlinkRefs, type Annotations, type LinkRef } from '../annotation/annotations';
+import { entityKey, tlinkRefs, type Annotations, type LinkRef, type Mention } from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
 import { isSymmetric } from '../annotation/order';
 import { holds, type Range } from '../annotation/span';
@@ -22,11 +22,11 @@ export interface LabelledNote {
   readonly annotations: Annotations;
   readonly covered: readonly Coverage[];
   readonly rejectedLinks?: readonly LinkRef[];
-  readonly rejectedEntities?: Annotations['entities'];
+  readonly rejectedEntities?: readonly Mention[];
   /** Entities that are marked for the encoder as they would be when predicting, but teach nothing. */
-  readonly context?: Annotations['entities'];
-  /** Below 1 for silver data. */
-  readonly weight?: number;
+  readonly context?: readonly Mention[];
+  /** Set where a model made the labels. Such a note teaches only its links, at a weight below 1. */
+  readonly silver?: { readonly weight: number };
 }
 
 /** The rows of a head that may be right, or undefined where nothing is known. */
@@ -63,7 +63,7 @@ export function wordTags(note: LabelledNote, section: EncodedSection, labels: La
 export function taggingExample(note: LabelledNote, window: Window, tags: readonly Allowed[]): Example {
   const byToken: Allowed[] = [];
   wordStarts(window).slice(0, -1).forEach((token, word) => (byToken[token] = tags[window.offset + word]));
-  return { window, weight: note.weight ?? 1, targets: { tags: byToken } };
+  return { window, weight: 1, targets: { tags: byToken } };
 }
 
 /** Returns a maker of examples for the note's entity windows. */
@@ -99,7 +99,7 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
 
   const propertyTarget = (key: string, name: string, values: readonly string[]): Allowed => {
     const entity = entities.get(key);
-    if (!entity) return undefined;
+    if (!entity || note.silver) return undefined;
     const value = entity.type === PROPERTY_OWNERS[name] ? entity.properties[name] : name === 'DocTimeRel' ? TIMEX : '';
     return values.includes(value) ? [values.indexOf(value)] : undefined;
   };
@@ -110,7 +110,7 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
       return pairTarget(a.key, b.key, [a, b].map(({ first }) => window.words[first].start));
     });
     const properties = Object.entries(labels.properties).map(([name, values]) => [name, window.entities.map(({ key }) => propertyTarget(key, name, values))]);
-    return { window, weight: note.weight ?? 1, targets: { pairs, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) } };
+    return { window, weight: note.silver?.weight ?? 1, targets: { pairs, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) } };
   };
 }
 

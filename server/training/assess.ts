@@ -23,7 +23,7 @@ export interface Assessment {
 
 const STEPS = Array.from({ length: 17 }, (_, i) => (2 + i) / 20);
 
-/** A link type other than CONTAINS is suggested only where it is at least this precise. */
+/** A link type other than CONTAINS is suggested only where it is likelier than not, and at least this precise. */
 const LEAST_PRECISION = 0.6;
 const LEAST_EVIDENCE = 5;
 
@@ -34,7 +34,7 @@ function chooseThreshold(decode: Decoder, type: string): number | undefined {
   if (scores[0].reference === 0) return type === 'CONTAINS' ? 0.5 : undefined;
   // A few notes give a jagged curve, so each point is averaged with its neighbours.
   const smooth = scores.map((_, i) => [-2, -1, 0, 1, 2].reduce((sum, d) => sum + (3 - Math.abs(d)) * (scores[i + d] ?? scores[i]).f1, 0));
-  const usable = STEPS.map((_, i) => i).filter((i) => type === 'CONTAINS' || (scores[i].precision >= LEAST_PRECISION && scores[i].predicted >= LEAST_EVIDENCE));
+  const usable = STEPS.map((_, i) => i).filter((i) => type === 'CONTAINS' || (STEPS[i] >= 0.5 && scores[i].precision >= LEAST_PRECISION && scores[i].predicted >= LEAST_EVIDENCE));
   return usable.length > 0 ? STEPS[usable.reduce((best, i) => (smooth[i] >= smooth[best] ? i : best))] : undefined;
 }
 

@@ -1,6 +1,9 @@
 // A model's card: what it was trained on and how it scored. It holds counts, never the text or names of notes.
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Annotations } from '../annotation/annotations';
+import { messageOf } from '../annotation/errors';
+import { countWords } from '../annotation/words';
 import type { LabelledNote } from '../model/targets';
 import { TASKS, type TaskScores } from './assess';
 import type { EpochRecord } from './checkpoint';
@@ -27,26 +30,28 @@ export interface Card {
   readonly seed: number;
   readonly bestEpoch: number;
   readonly history: readonly EpochRecord[];
+  /** For a retrained model, the lots (see split.ts) of the patients that it learned from. */
+  readonly patients?: readonly number[];
 }
 
-export function countData(notes: readonly LabelledNote[]): DataCounts {
-  const sum = (count: (note: LabelledNote) => number): number => notes.reduce((total, note) => total + count(note), 0);
+export function countData(notes: readonly { text: string; annotations?: Annotations }[]): DataCounts {
+  const sum = (count: (note: (typeof notes)[number]) => number | undefined): number => notes.reduce((total, note) => total + (count(note) ?? 0), 0);
   return {
     notes: notes.length,
-    words: sum(({ text }) => text.match(/\S+/g)?.length ?? 0),
-    entities: sum(({ annotations }) => annotations.entities.length),
-    links: sum(({ annotations }) => annotations.links.length),
+    words: sum(({ text }) => countWords(text)),
+    entities: sum(({ annotations }) => annotations?.entities.length),
+    links: sum(({ annotations }) => annotations?.links.length),
   };
 }
 
-export function makeCard({ name, base, notes, dev, settings, seed }: TrainingRun, { history, bestEpoch }: Trained): Card {
+export function makeCard({ name, base, settings, seed }: TrainingRun, { history, bestEpoch }: Trained, roles: Record<string, readonly LabelledNote[]>): Card {
   const { scores } = history[bestEpoch - 1];
   return {
     formatVersion: 1,
     name,
     created: new Date().toISOString(),
     parent: base.config.name,
-    data: { training: countData(notes), dev: countData(dev) },
+    data: Object.fromEntries(Object.entries(roles).filter(([, notes]) => notes.length > 0).map(([role, notes]) => [role, countData(notes)])),
     scores: scores ? { dev: scores } : {},
     settings,
     seed,
@@ -72,7 +77,7 @@ export function renderCard(card: Card, about: string = PATIENT_DATA): string {
     table(['Role', 'Notes', 'Words', 'Entities', 'Links'], data),
     '## Scores',
     scores[0].length > 1 ? table(['Task', ...Object.keys(card.scores)], scores) : 'No notes were set aside for scoring.',
-    `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. The epoch and the thresholds are chosen on dev, so its scores are optimistic. card.json has the settings and every epoch.`,
+    `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. ${'dev' in card.scores ? 'The epoch and the thresholds were chosen on dev, so its scores are optimistic. ' : ''}card.json has the settings and every epoch.`,
   ].join('\n\n')}\n`;
 }
 
@@ -82,5 +87,10 @@ export async function saveCard(folder: string, card: Card, about?: string): Prom
 }
 
 export async function loadCard(folder: string): Promise<Card> {
-  return JSON.parse(await readFile(join(folder, 'card.json'), 'utf8')) as Card;
+  const path = join(folder, 'card.json');
+  try {
+    return JSON.parse(await readFile(path, 'utf8')) as Card;
+  } catch (error) {
+    throw new Error(`Cannot read ${path}: ${messageOf(error)}.`, { cause: error });
+  }
 }

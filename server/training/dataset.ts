@@ -1,4 +1,5 @@
 // Cuts labelled notes into the batches of one epoch.
+import { entityKey, parseEntityKey, type Mention } from '../annotation/annotations';
 import { groupByLength, makeBatch, wordStarts } from '../model/batch';
 import type { Model } from '../model/model';
 import type { Random } from '../model/random';
@@ -7,8 +8,15 @@ import { encodeSections, entityWindows, modelledMentions, placeEntities, tagging
 import type { TrainingSettings } from './settings';
 import type { Step } from './stepper';
 
+/** A rejected link can only teach if its ends are marked, though nobody may have confirmed them. */
+function markedEntities({ annotations, context = [], rejectedLinks = [], rejectedEntities = [] }: LabelledNote): Mention[] {
+  const rejected = new Set(rejectedEntities.map(entityKey));
+  const ends = rejectedLinks.flatMap(({ source, target }) => [source, target]).filter((key) => !rejected.has(key));
+  return [...annotations.entities, ...context, ...ends.map(parseEntityKey)];
+}
+
 export class Dataset {
-  private readonly cutters: ((shift: number) => Example[])[];
+  private readonly cutters: ((random: Random) => Example[])[];
 
   constructor(
     notes: readonly LabelledNote[],
@@ -16,16 +24,16 @@ export class Dataset {
     private readonly settings: TrainingSettings,
   ) {
     const { config, tokenizer } = model;
-    const { overlap, lossWeights } = settings;
+    const { overlap, lossWeights, taggingShare } = settings;
     this.cutters = notes.flatMap((note) => {
-      const mentions = modelledMentions([...note.annotations.entities, ...(note.context ?? [])], note.text);
+      const mentions = modelledMentions(markedEntities(note), note.text);
       const toExample = relationExamples(note, config.labels);
       return encodeSections(note.text, tokenizer, config).map((section) => {
         const entities = placeEntities(section, mentions);
-        const tags = section.annotated && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
-        return (shift: number) => [
-          ...taggingWindows(section, config, { overlap: 0, shift }).map((window) => taggingExample(note, window, tags)),
-          ...entityWindows(section, entities, config, { overlap, shift }).map(toExample),
+        const tags = section.annotated && !note.silver && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
+        return (random: Random) => [
+          ...taggingWindows(section, config, { overlap: 0, shift: random.next() }).filter(() => random.next() < taggingShare).map((window) => taggingExample(note, window, tags)),
+          ...entityWindows(section, entities, config, { overlap, shift: random.next() }).map(toExample),
         ].filter(teachesSomething);
       });
     });
@@ -33,7 +41,7 @@ export class Dataset {
 
   /** Tagging and entity windows share batches, so every step serves every head. */
   epoch(random: Random): Example[][] {
-    const examples = random.shuffled(this.cutters.flatMap((cut) => cut(random.next())));
+    const examples = random.shuffled(this.cutters.flatMap((cut) => cut(random)));
     return random.shuffled(groupByLength(examples, ({ window }) => tokenCount(window), this.settings.batchTokens));
   }
 

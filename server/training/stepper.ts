@@ -1,4 +1,5 @@
 // One optimiser step as one run of one graph: forward, backward, clipping and AdamW.
+import { setImmediate } from 'node:timers/promises';
 import { adamW, BETA1, BETA2, clipFactor, EPSILON, stepCorrection } from '../graph/adamw';
 import { gradients } from '../graph/gradients';
 import { Graph, sizeOf, zeros, type Tensor, type Tensors, type Value } from '../graph/graph';
@@ -38,6 +39,11 @@ export function weightsOf({ tensors }: TrainingState): Tensors {
 const MASK_OFFSETS = 1 << 20;
 const scalar = (value: number): Tensor => ({ dims: [], data: Float32Array.of(value) });
 
+/** The entity tables act in every layer, so learning them would cost the whole backward pass. */
+function isFrozen(name: string, layers: number): boolean {
+  return layers > 0 && (/^(embeddings|entity)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers);
+}
+
 function trainingGraph(objective: Objective, settings: TrainingSettings): { onnx: Uint8Array; names: string[]; masks: Value[] } {
   const graph = new Graph();
   const weights = new Map<string, Value>();
@@ -47,7 +53,8 @@ function trainingGraph(objective: Objective, settings: TrainingSettings): { onnx
     weight: (name, dims) => weights.set(name, graph.input(name, dims)).get(name) as Value,
     dropout: (x) => (settings.dropout === 0 ? x : mul(x, masks[masks.push(graph.input(`dropout ${masks.length}`, x.shape)) - 1])),
   });
-  const found = gradients(loss, [...weights.values(), ...objective.lookups.map((name) => graph.inputs.get(name) as Value)]);
+  const lookups = settings.frozenLayers > 0 ? [] : objective.lookups.map((name) => graph.inputs.get(name) as Value);
+  const found = gradients(loss, [...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers)), ...lookups]);
   const clip = clipFactor([...found.values()], settings.clipNorm);
 
   const outputs: Record<string, Value> = { loss };
@@ -89,6 +96,8 @@ export class Stepper {
 
   /** `rate` scales both learning rates. Returns the loss. */
   async step({ inputs, lookups, sizes }: Step, rate: number, random: Random): Promise<number> {
+    // A run never yields to the event loop, which has messages to pass on and tensors to free.
+    await setImmediate();
     const { learningRate, headLearningRate, weightDecay } = this.settings;
     const correction = stepCorrection(++this.steps);
     const table = this.tensors[WORD_EMBEDDINGS] as Tensor;
@@ -111,6 +120,7 @@ export class Stepper {
     const rows = new Map<number, Float32Array>();
     const width = table.dims[1];
     for (const [name, { ids }] of Object.entries(lookups)) {
+      if (!(`gradient:${name}` in outputs)) continue;
       const { data } = await download(outputs[`gradient:${name}`]);
       ids.forEach((id, i) => {
         if (id < 0) return;

@@ -45,7 +45,7 @@ export interface Trained {
 
 /** CONTAINS is the headline, so it counts double. */
 function merit(scores: TaskScores | undefined): number {
-  return scores ? 2 * scores.contains + scores.docTimeRel + scores.event + scores.timex / 4 : 0;
+  return scores ? 2 * scores.contains + scores.docTimeRel + scores.event + scores.timex / 4 : -1;
 }
 
 function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
@@ -60,6 +60,12 @@ function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): strin
   const hash = createHash('sha256').update(base.weights[WORD_EMBEDDINGS].data);
   for (const part of [base.config, settings, seed, ...notes, 'dev', ...dev]) hash.update(JSON.stringify(part));
   return hash.digest('hex');
+}
+
+/** Estimates the seconds left from the pace since now. */
+export function progressClock(doneAtStart: number): (done: number) => number {
+  const startedAt = performance.now();
+  return (done) => (((performance.now() - startedAt) / 1000) * (1 - done)) / (done - doneAtStart);
 }
 
 export async function train(run: TrainingRun): Promise<Trained> {
@@ -77,8 +83,8 @@ export async function train(run: TrainingRun): Promise<Trained> {
   let best: Checkpoint['best'] = resumed?.best ?? { epoch: 0, weights: {} };
 
   const stepper = await Stepper.open(objective, start, settings, device);
-  const [startedAt, doneAtStart] = [performance.now(), history.length / settings.epochs];
-  let savedAt = startedAt;
+  const secondsLeft = progressClock(history.length / settings.epochs);
+  let savedAt = performance.now();
   try {
     for (let epoch = history.length + 1; epoch <= settings.epochs && epoch - best.epoch <= settings.patience; epoch++) {
       const random = new Random(seed, epoch);
@@ -88,15 +94,14 @@ export async function train(run: TrainingRun): Promise<Trained> {
       for (const [i, batch] of batches.entries()) {
         const done = (epoch - 1 + (i + 0.5) / batches.length) / settings.epochs;
         total += await stepper.step(dataset.step(batch, random), learningRateAt(done, settings.warmUp), random);
-        const secondsLeft = (((performance.now() - startedAt) / 1000) * (1 - done)) / (done - doneAtStart);
-        run.onProgress?.({ done, secondsLeft, epoch, loss: total / (i + 1) });
+        run.onProgress?.({ done, secondsLeft: secondsLeft(done), epoch, loss: total / (i + 1) });
       }
 
       const state = await stepper.state();
       const weights: Tensors = weightsOf(state);
       const record = { epoch, loss: total / batches.length, ...(run.dev.length > 0 && (await assess({ ...base, config, weights }, run.dev, device, true))) };
       history.push(record);
-      if (merit(record.scores) >= merit(history[best.epoch - 1]?.scores)) {
+      if (!record.scores || merit(record.scores) > merit(history[best.epoch - 1]?.scores)) {
         best = { epoch, weights: { ...weights, [WORD_EMBEDDINGS]: structuredClone(weights[WORD_EMBEDDINGS]) } };
       }
       if (checkpoints && performance.now() - savedAt >= 1000 * checkpoints.everySeconds) {

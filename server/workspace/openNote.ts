@@ -135,7 +135,7 @@ export class OpenNote {
     const wanted = !this.settings.blind && (!this.lock || this.lock.cause === 'unsaved');
     this.suggestions = wanted ? new Suggestions(this.context, this.loaded.store?.start, this.suggester, () => this.changed()) : undefined;
     this.suggestions?.follow(this.work);
-    this.cachedView = undefined;
+    this.changed();
   }
 
   close(): void {

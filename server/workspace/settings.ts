@@ -12,6 +12,8 @@ export const settingsSchema = z.object({
   blind: z.boolean().catch(false),
   model: z.string().catch(''),
   device: z.enum(DEVICE_CHOICES).catch('auto'),
+  nextNoteOrder: z.enum(['name', 'uncertainty']).catch('name'),
+  retrain: z.object({ silver: z.boolean().catch(false), pretrain: z.boolean().catch(false) }).catch({ silver: false, pretrain: false }),
   encoding: z.string().catch('utf-8'),
 });
 

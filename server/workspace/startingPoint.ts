@@ -22,7 +22,7 @@ export function fileOf({ files }: Task, pass: Pass, annotator: string | undefine
   return files.find((file) => file.annotator === annotator && (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))));
 }
 
-function peoplesItems({ entities, links }: Annotations): Annotations {
+export function peoplesItems({ entities, links }: Annotations): Annotations {
   const machine = new Set(entities.filter(isMachineMade).map(({ id }) => id));
   return {
     entities: entities.filter((entity) => !isMachineMade(entity)),

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseMarkupFile } from '../server/annotation/markup';
-import { fullyLabelled, type LabelledNote } from '../server/model/targets';
-import { INSTALL_ROOT } from '../server/runtime/install';
+import { parseMarkupFile } from '../annotation/markup';
+import { fullyLabelled, type LabelledNote } from '../model/targets';
+import { INSTALL_ROOT } from '../runtime/install';
 
 export type Split = 'train' | 'dev' | 'test';
 
@@ -12,7 +12,7 @@ function splitOf(name: string): Split {
   return remainder === 0 ? 'test' : remainder === 7 ? 'dev' : 'train';
 }
 
-export function readCorpus(): Record<Split, LabelledNote[]> {
+export function readStarterCorpus(): Record<Split, LabelledNote[]> {
   const folder = join(INSTALL_ROOT, 'models', 'corpus');
   const corpus: Record<Split, LabelledNote[]> = { train: [], dev: [], test: [] };
   for (const file of readdirSync(folder).filter((name) => name.endsWith('.txt')).sort()) {

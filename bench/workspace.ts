@@ -1,0 +1,35 @@
+// Throwaway workspaces for the benchmarks, which never write beside their data.
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { LabelledNote } from '../server/model/targets';
+import type { Predictor } from '../server/runtime/predictor';
+import { gatherLabels } from '../server/workspace/labelled';
+import { OpenNote } from '../server/workspace/openNote';
+import { parseSettings } from '../server/workspace/settings';
+
+export const ANNOTATOR = 'script';
+
+export function scratchFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'chronolens-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function readGold(folder: string): LabelledNote[] {
+  return gatherLabels([folder], 'utf-8').finished;
+}
+
+export function addNote(folder: string, { name, text }: { name: string; text: string }): string {
+  mkdirSync(join(folder, name), { recursive: true });
+  writeFileSync(join(folder, name, name), text);
+  return join(folder, name, name);
+}
+
+export function openWith(predictor: Predictor, path: string): OpenNote {
+  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR }), {
+    describe: () => Promise.resolve(predictor.model.config),
+    tag: (text) => predictor.tag(text),
+    relate: (text, mentions) => predictor.relate(text, mentions),
+  });
+}

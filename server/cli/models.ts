@@ -1,0 +1,28 @@
+import { existsSync } from 'node:fs';
+import { Command } from 'commander';
+import { loadModel } from '../runtime/modelFolder';
+import { listModels } from '../workspace/modelList';
+import { ModelVersions } from '../workspace/modelVersions';
+
+async function run(folder: string, options: { use?: string; rollBack?: boolean; delete?: string; base?: string }): Promise<void> {
+  if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
+  const versions = ModelVersions.near(folder);
+  if (options.base) {
+    const base = options.base === 'starter' ? undefined : options.base;
+    if (base) await loadModel(base);
+    versions.setBase(base);
+  }
+  if (options.use) versions.activate(options.use);
+  if (options.rollBack) versions.rollBack();
+  if (options.delete) versions.delete(options.delete);
+  for (const { name, active, description } of await listModels(versions)) process.stdout.write(`${active ? '*' : ' '} ${name.padEnd(6)}${description}\n`);
+}
+
+export const modelsCommand: Command = new Command('models')
+  .description("List a workspace's models, with * at the active one, after any change asked for.")
+  .argument('<folder>', 'the workspace')
+  .option('--use <version>', 'make this version, or "base", the active model')
+  .option('--roll-back', 'go back to the model that was active before')
+  .option('--delete <version>', 'delete a version that is not active')
+  .option('--base <dir|starter>', 'choose the model that retraining starts from')
+  .action(run);

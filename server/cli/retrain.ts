@@ -1,0 +1,62 @@
+import { Command } from 'commander';
+import { annotatorNameProblem } from '../anafora/names';
+import { GOLD } from '../annotation/annotations';
+import { plural } from '../annotation/wording';
+import type { RetrainReport } from '../protocol';
+import { retrain } from '../retraining/retrain';
+import type { DeviceChoice } from '../runtime/device';
+import { ModelVersions } from '../workspace/modelVersions';
+import { announceDevice, deviceOption, encodingOption, say, seedOption } from './options';
+import { stageReporter } from './progress';
+import { readSettingsFile } from './settingsFile';
+
+interface Options {
+  annotator: string;
+  silver?: boolean;
+  silverOut?: string;
+  pretrain?: boolean;
+  activate?: boolean;
+  config?: string;
+  json?: boolean;
+  seed: number;
+  device: DeviceChoice;
+  encoding: string;
+}
+
+function describe({ name, previous, notes, reason, tasks }: RetrainReport, active: string, folder: string): string {
+  const row = (title: string, ...cells: string[]): string => title.padEnd(32) + cells.map((cell) => cell.padStart(8)).join('');
+  return [
+    `Trained ${name} on ${plural(notes, 'corrected note')}. ${reason}`,
+    ...(tasks.length > 0 ? [row('', previous, name), ...tasks.map((task) => row(task.title, task.old.toFixed(3), task.new.toFixed(3)))] : []),
+    active === name ? `${name} is now the active model.` : `${active} stays active. To switch: chronolens models ${folder} --use ${name}`,
+    '',
+  ].join('\n');
+}
+
+async function run(folder: string, options: Options): Promise<void> {
+  const { annotator, encoding, seed, silverOut } = options;
+  const problem = annotator === GOLD ? undefined : annotatorNameProblem(annotator);
+  if (problem) throw new Error(problem);
+  const settings = readSettingsFile(options.config);
+  const request = { folders: [folder], annotator, encoding, seed, settings, silverOut, silver: Boolean(options.silver || silverOut), pretrain: Boolean(options.pretrain) };
+  const report = await retrain(request, await announceDevice(options.device), stageReporter());
+  report.skipped.forEach((line) => say(line));
+  const versions = ModelVersions.near(folder);
+  if (options.activate && report.verdict === 'undecided') versions.activate(report.name);
+  process.stdout.write(options.json ? `${JSON.stringify({ ...report, active: versions.active }, null, 2)}\n` : describe(report, versions.active, folder));
+}
+
+export const retrainCommand: Command = new Command('retrain')
+  .description('Retrain from the corrections in a folder. The new model becomes active if it is no worse on held-out notes.')
+  .argument('<folder>', 'the workspace; its models are kept in .chronolens/models')
+  .requiredOption('--annotator <name>', 'whose file counts where a note has several and no gold')
+  .option('--silver', "also learn from the active model's confident links in unannotated notes")
+  .option('--silver-out <dir>', 'as --silver, and write those links as pre-annotation')
+  .option('--pretrain', "first continue masked-language-model training on the workspace's notes")
+  .option('--activate', 'use the new model when there are too few notes to judge it')
+  .option('--config <file>', 'training settings as JSON; see docs/training.md')
+  .option('--json', 'print the result as JSON')
+  .addOption(seedOption())
+  .addOption(deviceOption())
+  .addOption(encodingOption())
+  .action(run);

@@ -1,0 +1,14 @@
+import { readFileSync } from 'node:fs';
+import { describeIssue } from '../runtime/modelFolder';
+import { trainingSettings } from '../training/settings';
+
+/** The fields that a `--config` file sets, once they are known to be valid. */
+export function readSettingsFile(path: string | undefined): object {
+  try {
+    const values = path ? (JSON.parse(new TextDecoder().decode(readFileSync(path))) as object) : {};
+    trainingSettings.parse(values);
+    return values;
+  } catch (error) {
+    throw new Error(`Cannot use the settings in ${path}: ${describeIssue(error)}.`, { cause: error });
+  }
+}

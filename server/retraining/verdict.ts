@@ -1,0 +1,55 @@
+// Scores the old and new models on the held-out notes.
+import { plural } from '../annotation/wording';
+import type { Model } from '../model/model';
+import type { LabelledNote } from '../model/targets';
+import type { CurvePoint, RetrainReport } from '../protocol';
+import { loadModel } from '../runtime/modelFolder';
+import type { Device } from '../runtime/session';
+import { assess, TASKS, type TaskScores } from '../training/assess';
+import { loadCard } from '../training/card';
+import { canJudge, regressions } from '../training/gate';
+import { lotOf } from '../training/split';
+import { BASE, type ModelVersions } from '../workspace/modelVersions';
+
+const EARLIER_VERSIONS_PLOTTED = 3;
+
+export interface Verdict extends Pick<RetrainReport, 'verdict' | 'reason' | 'tasks' | 'curve'> {
+  readonly scores?: TaskScores;
+}
+
+/** Earlier versions are scored again, since points from different held-out notes would not make a curve. */
+async function earlierPoints(versions: ModelVersions, heldOut: readonly LabelledNote[], device: Device): Promise<(CurvePoint & { scores: TaskScores })[]> {
+  const points = [];
+  for (const name of new Set([BASE, ...versions.names().slice(-EARLIER_VERSIONS_PLOTTED), versions.active])) {
+    try {
+      const card = name === BASE ? undefined : await loadCard(versions.folderOf(name));
+      if (heldOut.some((note) => card?.patients?.includes(lotOf(note.name)))) continue;
+      const { scores } = await assess(await loadModel(versions.folderOf(name)), heldOut, device);
+      points.push({ name, notes: card?.data.training.notes ?? 0, scores });
+    } catch (error) {
+      // A damaged old version only loses its point.
+      if (name === versions.active) throw error;
+    }
+  }
+  return points;
+}
+
+export async function judge(model: Model, notes: number, versions: ModelVersions, heldOut: readonly LabelledNote[], device: Device): Promise<Verdict> {
+  const tooFew = `There are too few finished notes to judge it: ${plural(heldOut.length, 'note')} could be held out.`;
+  if (heldOut.length === 0) return { verdict: 'undecided', reason: tooFew, tasks: [], curve: [] };
+
+  const earlier = await earlierPoints(versions, heldOut, device);
+  const old = (earlier.find(({ name }) => name === versions.active) as (typeof earlier)[number]).scores;
+  const { scores } = await assess(model, heldOut, device);
+  const shown = {
+    scores,
+    tasks: (Object.keys(TASKS) as (keyof TaskScores)[]).map((task) => ({ task, title: TASKS[task], old: old[task], new: scores[task] })),
+    curve: [...earlier, { name: model.config.name, notes, scores }],
+  };
+  if (!canJudge(heldOut)) return { ...shown, verdict: 'undecided', reason: tooFew };
+  const worse = regressions(old, scores);
+  const on = `On ${plural(heldOut.length, 'held-out note')}`;
+  return worse.length > 0
+    ? { ...shown, verdict: 'worse', reason: `${on} it is worse at: ${worse.join('; ')}.` }
+    : { ...shown, verdict: 'better', reason: `${on}, CONTAINS is no worse and no other task drops by more than 0.02.` };
+}

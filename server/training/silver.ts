@@ -1,0 +1,29 @@
+// Self-training as in Lin et al. 2019: a model's confident positive links on unlabelled notes become training data.
+import { entityKey, linkKey, MACHINE, withIds, type LinkRef } from '../annotation/annotations';
+import { selectLinks } from '../annotation/candidates';
+import { isSymmetric } from '../annotation/order';
+import type { LabelledNote } from '../model/targets';
+import type { Predictor } from '../runtime/predictor';
+import type { TrainingSettings } from './settings';
+
+export interface UnlabelledNote {
+  readonly name: string;
+  readonly text: string;
+  /** What anyone has rejected in it, which must not come back as silver. */
+  readonly rejectedLinks: readonly LinkRef[];
+  readonly rejectedEntities: readonly string[];
+}
+
+/** Nothing in a silver note is covered, so it teaches no negatives. Notes with no confident link are left out. */
+export async function makeSilver(teacher: Predictor, notes: readonly UnlabelledNote[], { threshold, weight }: TrainingSettings['silver']): Promise<LabelledNote[]> {
+  const silver: LabelledNote[] = [];
+  for (const { name, text, rejectedLinks, rejectedEntities } of notes) {
+    const rejected = new Set(rejectedLinks.flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref])).map(linkKey));
+    const mentions = (await teacher.tag(text)).mentions.filter((mention) => !rejectedEntities.includes(entityKey(mention)));
+    const { links } = await teacher.relate(text, mentions);
+    const confident = selectLinks(links.filter((link) => link.score >= threshold && link.type in teacher.model.config.thresholds && !rejected.has(linkKey(link))));
+    const annotations = withIds(mentions.map((mention) => ({ ...mention, properties: {} })), confident, { task: name, annotator: MACHINE });
+    if (confident.length > 0) silver.push({ name, text, annotations, covered: [], silver: { weight } });
+  }
+  return silver;
+}

@@ -1,0 +1,67 @@
+// Sends keys, commands and selections to the server, and puts the caret where it says.
+import * as vscode from 'vscode';
+import { ACTIONS, withoutIcons, type Action, type ActionName, type NoteFocus } from '../server/protocol';
+import { command } from './commands';
+import { editorsOf, isReview, requireNoteEditor, showsNote, toRange } from './documents';
+import { isCrowded } from './hints';
+import type { Server } from './server';
+
+const OTHER_KEYS = [
+  { key: '1 to 9, 0', title: 'Jump to That Entity of the Sentence' },
+  { key: 'w', title: 'Show Timeline', name: 'timeline' },
+  { key: 'shift+n', title: 'Next Note', name: 'nextNote' },
+  { key: 'q', title: 'Back to the Note', name: 'review' },
+];
+
+async function showKeys(): Promise<void> {
+  const keys = [...Object.entries(ACTIONS).flatMap(([name, action]) => ('key' in action ? [{ name, ...action }] : [])), ...OTHER_KEYS];
+  const items = keys.map(({ key, title, name }) => ({ label: key.replace(/\b[a-z](?![a-z] )/g, (letter) => letter.toUpperCase()), description: title, name }));
+  const chosen = await vscode.window.showQuickPick(items, { title: 'Keys of the review view', matchOnDescription: true });
+  if (chosen?.name) await vscode.commands.executeCommand(`chronolens.${chosen.name}`);
+}
+
+export function registerActions(context: vscode.ExtensionContext, server: Server): void {
+  const act = async (action: Action): Promise<void> => {
+    const { message } = await server.request('chronolens/act', { uri: requireNoteEditor().document.uri.toString(), action });
+    if (message) vscode.window.setStatusBarMessage(withoutIcons(message), 6000);
+  };
+
+  /** The carets that were set here, whose echo must not be taken for the annotator's own move. */
+  const placed = new WeakMap<vscode.TextEditor, vscode.Position[]>();
+  const followed = new WeakSet<vscode.TextEditor>();
+  const follow = (editor: vscode.TextEditor, focus: NoteFocus): void => {
+    // A review view that has just opened goes to where the review stands.
+    const place = focus.caret ?? (followed.has(editor) ? undefined : (focus.target.at(0) ?? focus.sentence)?.start);
+    if (!place || !isReview(editor.document.uri)) return;
+    followed.add(editor);
+    const caret = new vscode.Position(place.line, place.character);
+    if (!editor.selection.isEmpty || !editor.selection.active.isEqual(caret)) placed.set(editor, [...(placed.get(editor) ?? []).slice(-8), caret]);
+    editor.selection = new vscode.Selection(caret, caret);
+    const sentence = focus.sentence ? toRange(focus.sentence) : new vscode.Range(caret, caret);
+    editor.revealRange(new vscode.Range(sentence.start, sentence.end.translate(1)), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+  };
+  const latest = new Map<string, NoteFocus>();
+  server.on('chronolens/focus', (focus) => {
+    latest.set(focus.uri, focus);
+    editorsOf(focus.uri).forEach((editor) => follow(editor, focus));
+  });
+
+  context.subscriptions.push(
+    ...Object.keys(ACTIONS).map((name) => command(name, () => act({ name: name as ActionName }))),
+    command('jump', (number: number) => act({ name: 'jump', number })),
+    command('showKeys', showKeys),
+    vscode.window.onDidChangeActiveTextEditor((editor) => {
+      const focus = editor && latest.get(editor.document.uri.toString());
+      if (editor && focus) follow(editor, { ...focus, caret: undefined });
+    }),
+    vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections, kind }) => {
+      const byPerson = kind === vscode.TextEditorSelectionChangeKind.Keyboard || kind === vscode.TextEditorSelectionChangeKind.Mouse;
+      const ours = placed.get(textEditor)?.findIndex((caret) => selections[0].isEmpty && caret.isEqual(selections[0].active)) ?? -1;
+      placed.get(textEditor)?.splice(0, ours + 1);
+      // Find and the Problems panel select text; a bare caret with no cause is only an editor being restored.
+      if (!showsNote(textEditor.document) || (!byPerson && (ours >= 0 || (kind === undefined && selections[0].isEmpty)))) return;
+      void server.request('chronolens/select', { uri: textEditor.document.uri.toString(), selections: selections.map(({ start, end }) => ({ start, end })) });
+    }),
+    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => isCrowded(document) && server.refreshHints(document)),
+  );
+}

@@ -1,0 +1,117 @@
+// The notes of the workspace by state, and "Next Note".
+import { dirname } from 'node:path';
+import * as vscode from 'vscode';
+import type { CorpusEntry, NoteState } from '../server/protocol';
+import { command } from './commands';
+import { activeNoteEditor, isReview, noteUriOf } from './documents';
+import type { Notes } from './notes';
+import { openReview } from './review';
+import type { Server } from './server';
+
+const GROUPS: Record<NoteState, { title: string; icon: string }> = {
+  inprogress: { title: 'In progress', icon: 'edit' },
+  new: { title: 'Not started', icon: 'circle-large-outline' },
+  completed: { title: 'Completed', icon: 'pass-filled' },
+  gold: { title: 'Gold', icon: 'star-full' },
+};
+
+type Row = NoteState | CorpusEntry;
+
+class CorpusTree implements vscode.TreeDataProvider<Row> {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private listing?: Promise<CorpusEntry[]>;
+  private readonly shares = new Map<string, number>();
+  private timer?: NodeJS.Timeout;
+
+  constructor(private readonly server: Server) {}
+
+  entries(): Promise<CorpusEntry[]> {
+    return (this.listing ??= this.server.request('chronolens/corpus', {}));
+  }
+
+  reload(): void {
+    this.listing = undefined;
+    this.shares.clear();
+    this.redraw();
+  }
+
+  /** An open note reports for itself, which saves listing the corpus after every key. */
+  async update(path: string, state: NoteState, share: number): Promise<void> {
+    const entries = (await this.listing) ?? [];
+    const index = entries.findIndex((entry) => entry.path === path);
+    if (index < 0 || (entries[index].state === state && this.shares.get(path) === share)) return;
+    entries[index] = { ...entries[index], state };
+    this.shares.set(path, share);
+    this.redraw();
+  }
+
+  async getChildren(row?: Row): Promise<Row[]> {
+    const entries = await this.entries();
+    if (row) return entries.filter(({ state }) => state === row);
+    return (Object.keys(GROUPS) as NoteState[]).filter((group) => entries.some(({ state }) => state === group));
+  }
+
+  async getTreeItem(row: Row): Promise<vscode.TreeItem> {
+    if (typeof row === 'string') {
+      const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+      const count = (await this.getChildren(row)).length;
+      return { id: row, label: GROUPS[row].title, description: String(count), collapsibleState: (row === 'inprogress' || row === 'new') && count <= 500 ? Expanded : Collapsed };
+    }
+    const { name, path, state, others } = row;
+    const share = state === 'inprogress' ? (this.shares.get(path) ?? (await this.server.request('chronolens/reviewedShare', { path }))) : undefined;
+    if (share !== undefined) this.shares.set(path, share);
+    return {
+      label: name,
+      description: [share !== undefined && `${Math.round(100 * share)}%`, others.length > 0 && `also ${others.join(', ')}`].filter(Boolean).join(' · '),
+      tooltip: vscode.workspace.asRelativePath(path),
+      iconPath: new vscode.ThemeIcon(GROUPS[state].icon),
+      contextValue: state,
+      command: { title: 'Review', command: 'chronolens.reviewEntry', arguments: [row] },
+    };
+  }
+
+  private redraw(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.changed.fire(undefined), 500);
+  }
+}
+
+export function registerCorpusView(context: vscode.ExtensionContext, server: Server, notes: Notes): void {
+  const tree = new CorpusTree(server);
+  const review = ({ path }: CorpusEntry): Promise<void> => openReview(vscode.Uri.file(path));
+  const thenRun = (action: string) => async (entry: CorpusEntry): Promise<void> => {
+    await notes.open(vscode.Uri.file(entry.path));
+    await vscode.commands.executeCommand(`chronolens.${action}`);
+  };
+
+  const nextNote = async (): Promise<void> => {
+    const editor = activeNoteEditor();
+    const path = editor && noteUriOf(editor.document.uri).fsPath;
+    const next = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Choosing the next note' }, () =>
+      server.request('chronolens/nextNote', { after: path }));
+    if (!next) return void vscode.window.showInformationMessage('No other note is left to do.');
+    if (editor && isReview(editor.document.uri)) await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
+    await review(next);
+  };
+
+  const watcher = vscode.workspace.createFileSystemWatcher('**/*.{xml,txt}', false, true, false);
+  const onFiles = ({ fsPath }: vscode.Uri): void => {
+    const isOwnSave = vscode.workspace.textDocuments.some(({ uri }) => fsPath.endsWith('.inprogress.xml') && dirname(noteUriOf(uri).fsPath) === dirname(fsPath));
+    if (!isOwnSave) tree.reload();
+  };
+  server.on('chronolens/summary', ({ uri, state, reviewed, sentences }) => tree.update(vscode.Uri.parse(uri).fsPath, state, reviewed / Math.max(1, sentences)));
+
+  context.subscriptions.push(
+    watcher,
+    watcher.onDidCreate(onFiles),
+    watcher.onDidDelete(onFiles),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('chronolens') && tree.reload()),
+    vscode.window.registerTreeDataProvider('chronolens.corpus', tree),
+    command('refreshCorpus', () => tree.reload()),
+    command('reviewEntry', review),
+    command('completeEntry', thenRun('complete')),
+    command('reopenEntry', thenRun('reopen')),
+    command('nextNote', nextNote),
+  );
+}

@@ -1,0 +1,49 @@
+// "Export Anafora" and "Measure Agreement": the commands that end in a report.
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import * as vscode from 'vscode';
+import { withoutLinks } from '../server/protocol';
+import { command } from './commands';
+import { noteUriOf, requireNoteEditor } from './documents';
+import type { Server } from './server';
+
+const REPORT_SCHEME = 'chronolens-report';
+const LAST_EXPORT = 'lastExport';
+
+export function registerReports(context: vscode.ExtensionContext, server: Server): void {
+  const reports: string[] = [];
+  const showReport = (title: string, text: string): Thenable<unknown> =>
+    vscode.window.showTextDocument(vscode.Uri.from({ scheme: REPORT_SCHEME, path: `/${title}`, query: String(reports.push(text) - 1) }));
+
+  const exportFrom = async (source: vscode.Uri | undefined): Promise<void> => {
+    if (!source) return;
+    const root = vscode.workspace.getWorkspaceFolder(source)?.uri.fsPath ?? dirname(source.fsPath);
+    const out = await vscode.window.showInputBox({
+      title: 'Export Anafora',
+      prompt: "The folder to write the tasks to. They include the notes' text.",
+      value: context.workspaceState.get<string>(LAST_EXPORT) ?? join(dirname(root), `${basename(root)}-export`),
+      validateInput: (value) => (isAbsolute(value) ? undefined : 'Give a full path.'),
+    });
+    const report = out && (await server.request('chronolens/export', { path: source.fsPath, out }));
+    if (!report) return;
+    await context.workspaceState.update(LAST_EXPORT, out);
+    const remarks = [...report.failures, ...report.warnings];
+    const message = withoutLinks(`Exported ${report.files.length} ${report.files.length === 1 ? 'file' : 'files'} to ${out}. ${remarks[0] ?? ''}`);
+    const show = report.failures.length > 0 ? vscode.window.showErrorMessage : remarks.length > 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
+    if (await show(message, ...(remarks.length > 1 ? [`Show All ${remarks.length}`] : []))) await showReport('Export', remarks.join('\n'));
+  };
+  const workspaceFolder = async (): Promise<vscode.Uri | undefined> => {
+    const folders = vscode.workspace.workspaceFolders ?? [];
+    if (folders.length === 0) throw new Error('Open a folder of notes first.');
+    return (folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick())?.uri;
+  };
+
+  context.subscriptions.push(
+    vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, { provideTextDocumentContent: ({ query }) => reports[Number(query)] ?? '' }),
+    command('export', (uri?: unknown) => exportFrom(noteUriOf(uri instanceof vscode.Uri ? uri : requireNoteEditor().document.uri))),
+    command('exportFolder', async (uri?: unknown) => exportFrom(uri instanceof vscode.Uri ? uri : await workspaceFolder())),
+    command('agreement', async () => {
+      const table = await server.request('chronolens/agreement', {});
+      if (table) await showReport('Agreement', table);
+    }),
+  );
+}

@@ -1,0 +1,48 @@
+// "Retrain from Corrections" and the commands on model versions.
+import * as vscode from 'vscode';
+import { withoutLinks, type RetrainProgress, type RetrainReport } from '../server/protocol';
+import { command } from './commands';
+import { createPanel } from './panel';
+import type { Server } from './server';
+
+function describe({ stage, secondsLeft }: RetrainProgress): string {
+  if (secondsLeft === undefined) return stage;
+  return `${stage}, about ${secondsLeft > 90 ? `${Math.round(secondsLeft / 60)} minutes` : `${5 * Math.ceil(secondsLeft / 5)} seconds`} left`;
+}
+
+export function registerRetraining(context: vscode.ExtensionContext, server: Server): void {
+  const progressed = new vscode.EventEmitter<RetrainProgress>();
+  server.on('chronolens/retrainProgress', (progress) => progressed.fire(progress));
+
+  const run = (): Thenable<RetrainReport | null> =>
+    vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title: 'Retraining', cancellable: true }, (bar, token) => {
+      let shown = 0;
+      const listener = progressed.event((progress) => {
+        const percent = Math.max(shown, progress.stage === 'Training' ? 100 * (progress.done ?? 0) : 0);
+        bar.report({ message: describe(progress), increment: percent - shown });
+        shown = percent;
+      });
+      return server.request('chronolens/retrain', {}, token).finally(() => void listener.dispose());
+    });
+
+  const retrain = async (): Promise<void> => {
+    const report = await run();
+    if (!report) return;
+    const panel = createPanel(context, 'retraining', `Retraining: ${report.name}`);
+    panel.webview.onDidReceiveMessage(() => panel.webview.postMessage(report));
+    const { name, previous, verdict, reason } = report;
+    if (verdict === 'better') return void vscode.window.showInformationMessage(`${name} is now the active model. ${reason}`);
+    const use = verdict === 'worse' ? `Use ${name} Anyway` : `Use ${name}`;
+    const answer = await vscode.window.showWarningMessage(withoutLinks(`${name} is trained, but not active. ${reason}`), use, `Keep ${previous}`);
+    if (answer === use) await server.request('chronolens/useModel', { name });
+  };
+
+  context.subscriptions.push(
+    command('retrain', retrain),
+    command('rollBack', async () => void vscode.window.showInformationMessage(`The active model is now ${await server.request('chronolens/rollBack', {})}.`)),
+    command('models', async () => {
+      const card = await server.request('chronolens/manageModels', {});
+      if (card) await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(card));
+    }),
+  );
+}

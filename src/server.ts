@@ -1,0 +1,56 @@
+// The connection to the language server, which starts when it is first needed.
+import * as vscode from 'vscode';
+import { DidChangeConfigurationNotification, InlayHintRequest, LanguageClient, TransportKind } from 'vscode-languageclient/node';
+import { LANGUAGE, REVIEW_SCHEME, type ClientOptions, type Notifications, type Prompts, type Requests } from '../server/protocol';
+import { hintsNearView } from './hints';
+import { currentSettings } from './settings';
+
+export class Server implements vscode.Disposable {
+  private readonly client: LanguageClient;
+  private readonly handlers = new Map<string, ((params: never) => unknown)[]>();
+  private started?: Promise<void>;
+
+  constructor(context: vscode.ExtensionContext) {
+    this.client = new LanguageClient(
+      'chronolens',
+      'Chronolens',
+      { module: context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio },
+      {
+        documentSelector: [{ language: LANGUAGE }, { scheme: REVIEW_SCHEME }],
+        initializationOptions: (): ClientOptions => ({ views: true, settings: currentSettings() }),
+        middleware: { provideInlayHints: async (document, range, token, next) => hintsNearView(document, (await next(document, range, token)) ?? []) },
+      },
+    );
+    context.subscriptions.push(vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!this.client.isRunning() || !['chronolens', 'files.encoding'].some((section) => change.affectsConfiguration(section))) return;
+      void this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { chronolens: currentSettings() } });
+    }));
+  }
+
+  start(): Promise<void> {
+    return (this.started ??= this.client.start());
+  }
+
+  async request<M extends keyof Requests>(method: M, params: Requests[M][0], token?: vscode.CancellationToken): Promise<Requests[M][1]> {
+    await this.start();
+    return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
+  }
+
+  on<M extends keyof Notifications>(method: M, handler: (params: Notifications[M]) => unknown): void {
+    const handlers = this.handlers.get(method) ?? [];
+    this.handlers.set(method, [...handlers, handler]);
+    if (handlers.length === 0) this.client.onNotification(method, (params: unknown) => this.handlers.get(method)?.forEach((each) => each(params as never)));
+  }
+
+  answer<M extends keyof Prompts>(method: M, handler: (params: Prompts[M][0]) => Promise<Prompts[M][1]>): void {
+    this.client.onRequest(method, handler);
+  }
+
+  refreshHints(document: vscode.TextDocument): void {
+    this.client.getFeature(InlayHintRequest.method).getProvider(document)?.onDidChangeInlayHints.fire();
+  }
+
+  dispose(): Promise<void> {
+    return this.client.dispose();
+  }
+}

@@ -1,0 +1,52 @@
+// The status bar: the item in focus, the note's progress, and the model with its device.
+import * as vscode from 'vscode';
+import { withoutIcons, type ModelState, type NoteSummary } from '../server/protocol';
+import { activeNoteEditor, isReview, noteUriOf } from './documents';
+import type { Server } from './server';
+import { setting } from './settings';
+
+function describeModel(model: ModelState | undefined): [text: string, tooltip: string] {
+  if (setting('blind')) return ['$(eye-closed) Blind mode', 'Suggestions are hidden by the setting chronolens.blind.'];
+  if (!model) return ['$(circle-large-outline) Model idle', 'The model loads when a note needs suggestions.'];
+  if (model.state === 'loading') return ['$(loading~spin) Loading model', 'Annotating by hand works meanwhile.'];
+  if (model.state === 'failed') return ['$(error) No model', model.message ?? ''];
+  return [`$(sparkle) ${withoutIcons(model.name ?? '')} · ${model.device?.toUpperCase()}`, `Suggestions are made on this machine${model.message ? `. It uses the CPU because ${model.message}` : ''}.`];
+}
+
+function describeNote({ state, annotator, reviewed, sentences, pending, lock, waiting }: NoteSummary): string {
+  if (lock) return `$(lock) ${state === 'completed' ? 'Completed' : 'Read-only'}${annotator ? ` · ${withoutIcons(annotator)}` : ''}`;
+  return `$(checklist) ${reviewed}/${sentences} reviewed${waiting ? '' : ` · ${pending} to decide`}`;
+}
+
+export function registerStatus(context: vscode.ExtensionContext, server: Server): void {
+  const create = (id: string, name: string, alignment: vscode.StatusBarAlignment, priority: number): vscode.StatusBarItem => {
+    const item = vscode.window.createStatusBarItem(id, alignment, priority);
+    item.name = `Chronolens ${name}`;
+    context.subscriptions.push(item);
+    return item;
+  };
+  const progressItem = create('progress', 'Progress', vscode.StatusBarAlignment.Left, 2);
+  const focusItem = create('focus', 'Focus', vscode.StatusBarAlignment.Left, 1);
+  const modelItem = create('model', 'Model', vscode.StatusBarAlignment.Right, 200);
+  const summaries = new Map<string, NoteSummary>();
+  const titles = new Map<string, string>();
+  let model: ModelState | undefined;
+
+  const draw = (): void => {
+    const uri = activeNoteEditor()?.document.uri;
+    const summary = uri && summaries.get(noteUriOf(uri).toString());
+    const inReview = uri !== undefined && isReview(uri);
+    [modelItem.text, modelItem.tooltip] = describeModel(model);
+    modelItem.backgroundColor = model?.state === 'failed' ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+    modelItem.command = 'chronolens.models';
+    progressItem.text = summary ? describeNote(summary) : '';
+    progressItem.tooltip = summary?.lock ?? (inReview ? 'Show the keys (?)' : 'Open the review view');
+    progressItem.command = inReview ? 'chronolens.showKeys' : 'chronolens.review';
+    focusItem.text = withoutIcons((inReview && titles.get(uri.toString())) || '');
+    for (const item of [progressItem, focusItem, modelItem]) item[summary && item.text ? 'show' : 'hide']();
+  };
+  server.on('chronolens/summary', (summary) => summaries.set(summary.uri, summary) && draw());
+  server.on('chronolens/focus', ({ uri, title }) => titles.set(uri, title) && draw());
+  server.on('chronolens/model', (state) => (model = state) && draw());
+  context.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(draw));
+}

@@ -1,0 +1,64 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { afterAll } from 'vitest';
+import { EMPTY_DOCUMENT, readAnafora } from '../../server/anafora/read';
+import { writeAnafora } from '../../server/anafora/write';
+import { resolveLinks, withIds } from '../../server/annotation/annotations';
+import { parseMarkup } from '../../server/annotation/markup';
+import { spanText } from '../../server/annotation/span';
+
+/** Reference data that is not part of the project. Tests that read it are skipped where it is absent. */
+export const DATA = resolve('../shared/data');
+export const hasData = existsSync(DATA);
+export const CLI = resolve('dist/cli.js');
+
+const root = mkdtempSync(join(tmpdir(), 'chronolens-'));
+afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+export function scratch() {
+  return mkdtempSync(join(root, 'case-'));
+}
+
+export function put(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
+
+export function xmlOf(markup, task, annotator) {
+  const { annotations } = parseMarkup(markup, task);
+  return writeAnafora(EMPTY_DOCUMENT, withIds(annotations.entities, resolveLinks(annotations).map(({ ref }) => ref), { task, annotator }));
+}
+
+/** An Anafora task folder. `files` maps `Schema.annotator.progress` to markup. Returns the note's path. */
+export function makeTask(folder, name, markup, files = {}) {
+  for (const [parts, content] of Object.entries(files)) put(join(folder, name, `${name}.${parts}.xml`), xmlOf(content, name, parts.split('.')[1]));
+  return put(join(folder, name, name), parseMarkup(markup).text);
+}
+
+export const GOLD = 'Temporal-Relation.gold.completed';
+
+export function readAnnotations(path) {
+  return readAnafora(readFileSync(path, 'utf8'), path).annotations;
+}
+
+export function sayLinks(annotations, text) {
+  return resolveLinks(annotations).map(({ source, link, target }) => `${spanText(source.span, text)} ${link.type} ${spanText(target.span, text)}`);
+}
+
+export function sayEntities({ entities }, text) {
+  return entities.map((entity) => spanText(entity.span, text));
+}
+
+/** Every file of a folder with its content. */
+export function snapshot(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return Object.fromEntries(files.map((file) => join(file.parentPath ?? file.path, file.name)).sort().map((path) => [path.slice(folder.length + 1), readFileSync(path, 'latin1')]));
+}
+
+export function cli(...values) {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...values], { encoding: 'utf8' });
+  return { status, stdout, stderr };
+}

@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { findProblems } from '../../server/annotation/checks';
+import { STARTER_MODEL } from '../../server/runtime/install';
+import { loadModel } from '../../server/runtime/modelFolder';
+import { assess } from '../../server/training/assess';
+import { countData, loadCard } from '../../server/training/card';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+
+const corpus = readStarterCorpus();
+
+test('the corpus passes every check', () => {
+  const notes = Object.values(corpus).flat();
+  expect(new Set(notes.map(({ name }) => name)).size).toBe(notes.length);
+  expect(notes.flatMap(({ name, annotations, text }) => findProblems(annotations, text).map(({ message }) => `${name}: ${message}`))).toEqual([]);
+});
+
+test("the starter's card tells the truth about its data and scores", async () => {
+  const card = await loadCard(STARTER_MODEL);
+  expect(card.data.training).toEqual(countData(corpus.train));
+  const { scores } = await assess(await loadModel(STARTER_MODEL), corpus.test, 'cpu');
+  for (const [task, score] of Object.entries(card.scores.test)) expect(scores[task], task).toBeCloseTo(score, 2);
+});

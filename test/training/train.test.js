@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { isPretrained } from '../../server/model/model';
+import { loadBase, loadModel, saveModel } from '../../server/runtime/modelFolder';
+import { Predictor } from '../../server/runtime/predictor';
+import { assess } from '../../server/training/assess';
+import { pretrain } from '../../server/training/pretrain';
+import { trainingSettings } from '../../server/training/settings';
+import { makeSilver } from '../../server/training/silver';
+import { train } from '../../server/training/train';
+import { sayLinks, scratch } from '../support/files';
+import { labelled, TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
+
+const base = await loadBase(writeTinyBert());
+const settingsWith = (settings) => trainingSettings.parse({ ...TOY_SETTINGS, ...settings });
+const run = (settings, more) => train({ name: 'toy', base, notes: toyNotes(16), dev: toyNotes(3, 1), seed: 1, device: 'cpu', settings: settingsWith(settings), ...more });
+const trained = await run();
+
+test('learns every task, moves the whole encoder, and keeps its scores through a save', async () => {
+  const folder = scratch();
+  await saveModel(folder, trained.model);
+  const { scores } = await assess(await loadModel(folder), toyNotes(6, 2), 'cpu');
+  for (const score of Object.values(scores)) expect(score).toBeGreaterThan(0.9);
+  for (const [name, weight] of Object.entries(base.weights)) expect(trained.model.weights[name], name).not.toEqual(weight);
+});
+
+test('the seed decides the result, and an interrupted run resumes to the same weights', async () => {
+  const whole = await run({ epochs: 4 });
+  expect((await run({ epochs: 4 }, { seed: 2 })).history).not.toEqual(whole.history);
+
+  const checkpoints = { folder: scratch(), everySeconds: 0 };
+  const interrupt = ({ epoch }) => {
+    if (epoch === 3) throw new Error('interrupted');
+  };
+  await expect(run({ epochs: 4 }, { checkpoints, onProgress: interrupt })).rejects.toThrow('interrupted');
+  const resumedAt = [];
+  const resumed = await run({ epochs: 4 }, { checkpoints, onResume: (epoch) => resumedAt.push(epoch) });
+  await run({ epochs: 1 }, { checkpoints, onResume: (epoch) => resumedAt.push(epoch) });
+  expect(resumedAt).toEqual([2]);
+  expect(resumed.history).toEqual(whole.history);
+  expect(resumed.model.weights).toEqual(whole.model.weights);
+});
+
+test('stops early when dev gets no better, and keeps the best epoch', async () => {
+  const { history, bestEpoch } = await run({ epochs: 100, patience: 2 }, { base: trained.model });
+  expect(history.length).toBeLessThan(100);
+  expect(history.length).toBe(bestEpoch + 2);
+});
+
+test("a child keeps its parent's labels and head rows, adds new ones, and leaves frozen layers alone", async () => {
+  const notes = [labelled('{scan|BO #s} and {biopsy|B after:s}')];
+  const { model } = await run({ epochs: 1, headLearningRate: 1e-9, frozenLayers: 1 }, { base: trained.model, notes, dev: [] });
+  const parent = trained.model.weights;
+  expect(model.config.labels.linkTypes).toEqual(['CONTAINS', 'BEFORE']);
+  expect(model.config.labels.properties.DocTimeRel).toEqual([...trained.model.config.labels.properties.DocTimeRel, 'BEFORE/OVERLAP']);
+  expect([...model.weights['head.pairs.weight'].data.subarray(0, 48)]).toEqual([...parent['head.pairs.weight'].data].map((value) => expect.closeTo(value, 5)));
+  const moved = Object.keys(parent).filter((name) => isPretrained(name) && model.weights[name].data.some((value, i) => value !== parent[name].data[i]));
+  expect(new Set(moved.map((name) => name.slice(0, 15)))).toEqual(new Set(['encoder.layer.1']));
+});
+
+test('silver data holds confident links, covers nothing, and never a rejected link', async () => {
+  const teacher = await Predictor.open(trained.model, 'cpu');
+  const { text } = toyNotes(1, 5)[0];
+  const label = (rejectedLinks, threshold = 0.6) => makeSilver(teacher, [{ name: 'n', text, rejectedLinks, rejectedEntities: [] }], { threshold, weight: 0.3 });
+  const [silver] = await label([]);
+  expect(silver).toMatchObject({ covered: [], silver: { weight: 0.3 } });
+  expect(sayLinks(silver.annotations, text).sort()).toEqual(sayLinks(toyNotes(1, 5)[0].annotations, text).sort());
+  const [best] = (await teacher.annotate('n', text)).links();
+  expect((await label([best]))[0].annotations.links).toHaveLength(1);
+  expect(await label([], 1)).toEqual([]);
+});
+
+test('pre-training learns to fill in masked words, and leaves the heads as they were', async () => {
+  const losses = [];
+  const settings = settingsWith({ pretraining: { epochs: 20, learningRate: 0.003 } });
+  const model = await pretrain({ base: trained.model, texts: toyNotes(30).map(({ text }) => text), settings, seed: 1, device: 'cpu', onProgress: ({ loss }) => losses.push(loss) });
+  const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+  expect(mean(losses.slice(-15))).toBeLessThan(0.8 * mean(losses.slice(0, 15)));
+  expect(Object.keys(model.weights)).toEqual(Object.keys(trained.model.weights));
+  expect(model.weights['head.tags.weight']).toBe(trained.model.weights['head.tags.weight']);
+  expect(model.weights['encoder.layer.0.output.dense.weight']).not.toEqual(trained.model.weights['encoder.layer.0.output.dense.weight']);
+});

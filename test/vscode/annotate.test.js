@@ -1,0 +1,153 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
+import { Editor } from './editor';
+
+const folder = scratch();
+const RAW = '\uFEFFHistory 😀\r\n\r\nOn March 3, 2014, she had a colonoscopy.\r\n\r\nOn June 5, 2015, she had a biopsy. She denies fever.\r\n';
+const KEYS = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather was cold.\n';
+const PARAGRAPH = readStarterCorpus().test.map(({ text }) => text).join(' ').replace(/\[[^\]]*\]/g, '').replace(/\s+/g, ' ').trim();
+const CYCLE = 'The {stay|B #a in:b} and the {surgery|B #b in:a} $(bug) <b>x</b>.';
+const paths = {
+  raw: put(join(folder, 'raw', 'raw'), RAW),
+  keys: put(join(folder, 'keys', 'keys'), KEYS),
+  paragraph: put(join(folder, 'paragraph', 'paragraph'), PARAGRAPH.slice(0, 2000)),
+  huge: put(join(folder, 'huge', 'huge'), PARAGRAPH.slice(0, 26_000)),
+  cycle: makeTask(folder, 'cycle', CYCLE, { 'Temporal-Relation.ann.inprogress': CYCLE }),
+  damaged: put(join(folder, 'damaged', 'damaged'), KEYS),
+  other: put(join(folder, 'other.txt'), KEYS),
+};
+put(`${paths.damaged}.Temporal-Relation.ann.inprogress.xml`, '<data>\n<annotations>');
+
+let editor;
+beforeAll(async () => void (editor = await Editor.open(folder)));
+afterAll(() => editor?.close());
+afterEach(async ({ task }) => {
+  await editor.record({ task });
+  await editor.press('Escape');
+  await editor.run('View: Close All Editors');
+  await editor.run('Notifications: Clear All Notifications');
+});
+
+test('accept one link and reject another, reload, and export only what was confirmed', async () => {
+  const bytes = readFileSync(paths.raw);
+  await editor.openFile('raw');
+  await expect.poll(editor.lenses).toEqual([expect.stringMatching(/^March 3, 2014 ⊃ colonoscopy \d+%$/), '✓', '✗', expect.stringMatching(/^June 5, 2015 ⊃ biopsy \d+%$/), '✓', '✗']);
+  await expect.poll(editor.screen).toMatch(/colonoscopy B\?.*fever O\? neg\?/);
+  expect(await editor.status('model')).toBe('starter · CPU');
+  expect(readdirSync(join(folder, 'raw'))).toEqual(['raw']);
+
+  await editor.lensButton('colonoscopy', '✓').click();
+  await editor.answer('Your annotator name', 'a.b');
+  await editor.answer('no dots', 'ann');
+  await expect.poll(editor.lenses).toContain('March 3, 2014 ⊃ colonoscopy (confirmed)');
+  await editor.lensButton('biopsy', '✗').click();
+  await expect.poll(editor.lenses).toHaveLength(1);
+
+  await editor.page.reload();
+  await expect.poll(editor.screen).toMatch(/colonoscopy B\? ⊂ March 3, 2014.*biopsy B\?/);
+  await expect.poll(editor.lenses).toEqual(['March 3, 2014 ⊃ colonoscopy (confirmed)']);
+
+  const out = scratch();
+  await editor.press('F1');
+  await editor.choose('Chronolens: Export Anafora', /Export Anafora(?! for)/);
+  await editor.answer('The folder to write', out);
+  await expect.poll(editor.notifications).toMatch(/Exported 1 file/);
+  const exported = readAnnotations(join(out, 'raw', 'raw.Temporal-Relation.ann.inprogress.xml'));
+  expect(sayLinks(exported, RAW)).toEqual(['March 3, 2014 CONTAINS colonoscopy']);
+  expect(sayEntities(exported, RAW)).toEqual(['March 3, 2014', 'colonoscopy']);
+  expect(readFileSync(join(out, 'raw', 'raw'))).toEqual(bytes);
+
+  // A hint confirms or changes its value, and a stray key cannot change the annotated note.
+  await editor.page.locator('.view-line span[class*="dyn-rule"]', { hasText: 'neg?' }).click({ modifiers: ['Control'] });
+  await editor.choose('DocTimeRel: AFTER');
+  await expect.poll(editor.screen).toMatch(/fever A neg\?/);
+  await editor.press('z', 'Control+s');
+  expect(await editor.screen()).not.toContain('z');
+  expect(readFileSync(paths.raw)).toEqual(bytes);
+});
+
+test('a raw note becomes a completed file by keyboard alone', async () => {
+  await editor.openFile('keys');
+  await expect.poll(editor.lenses).toContain('✓');
+  await editor.key('Alt+r', /Suggested: TIMEX3 · March 3, 2014/);
+  await editor.key('Shift+Period', /Confirmed: TIMEX3 · March 3, ·/);
+  await editor.key('Shift+Period', /Confirmed: TIMEX3 · March 3 ·/);
+  await expect.poll(editor.screen).toMatch(/colonoscopy B\? ⊂ March 3\?/);
+  await editor.key('Enter', /nausea/);
+  await editor.key('x', /^$/);
+  await editor.key('u', /Suggested: EVENT · nausea/);
+  await editor.key('Shift+B', /Confirmed: EVENT · nausea · BEFORE\/OVERLAP$/);
+  await editor.press('l');
+  await editor.choose('colonoscopy');
+  await editor.page.locator('.quick-input-widget', { hasText: 'Link type' }).waitFor();
+  await editor.choose('colonoscopy BEFORE nausea');
+  await expect.poll(editor.screen).toContain('nausea B/O after colonoscopy');
+  await editor.press('h');
+  await editor.choose('Accept the Rest');
+  await expect.poll(() => editor.status('progress')).toContain('2/3');
+  await editor.press('Enter');
+  await expect.poll(() => editor.status('progress')).toBe('3/3 reviewed · 0 to decide');
+  await editor.press('Shift+C');
+  await expect.poll(() => editor.status('progress')).toBe('Completed · ann');
+
+  const completed = readAnnotations(`${paths.keys}.Temporal-Relation.ann.completed.xml`);
+  expect(sayLinks(completed, KEYS)).toEqual(['March 3 CONTAINS colonoscopy', 'colonoscopy CONTAINS polyp', 'colonoscopy BEFORE nausea']);
+  expect(completed.entities[sayEntities(completed, KEYS).indexOf('nausea')].properties.DocTimeRel).toBe('BEFORE/OVERLAP');
+  expect(existsSync(`${paths.keys}.Temporal-Relation.ann.inprogress.xml`)).toBe(false);
+  expect(readFileSync(paths.keys, 'utf8')).toBe(KEYS);
+});
+
+test('on a 2,000-character paragraph at 1280×720, every lens and hint is drawn whole', async () => {
+  const clipped = () => editor.page.evaluate(() => {
+    const edge = document.querySelector('.editor-instance .scrollbar.vertical').getBoundingClientRect().left;
+    const drawn = [...document.querySelectorAll('.codelens-decoration a, .view-line span[class*="dyn-rule"]')];
+    return drawn.filter((node) => node.textContent.trim() && node.getBoundingClientRect().right > edge).map((node) => node.textContent);
+  });
+  await editor.openFile('paragraph');
+  await expect.poll(editor.lenses).toContainEqual(expect.stringMatching(/^\+\d+ more$/));
+  await expect.poll(() => editor.hints().then(({ length }) => length)).toBeGreaterThan(40);
+  expect(await clipped()).toEqual([]);
+  // VS Code marks a hint that it cut with an ellipsis; ours end in their question mark.
+  expect((await editor.hints()).filter((hint) => hint.endsWith('…'))).toEqual([]);
+
+  await editor.page.locator('.codelens-decoration a', { hasText: 'more' }).click();
+  await expect.poll(() => editor.status('focus')).toMatch(/^Suggested: .* \d+%$/);
+  await expect.poll(() => editor.lenses().then(({ length }) => length)).toBeGreaterThan(9);
+  expect(await clipped()).toEqual([]);
+});
+
+test('hints reach the end of a note that is one enormous line', async () => {
+  await editor.openFile('huge');
+  await expect.poll(() => editor.hints().then(({ length }) => length)).toBeGreaterThan(40);
+  await editor.press('Control+End');
+  await expect.poll(async () => (await editor.screen()).slice(-300)).toMatch(/[BOA]\?/);
+});
+
+test('without a model the editor says why, and annotations, problems and quick fixes still work', async () => {
+  editor.configure({ 'chronolens.model': join(folder, 'nowhere') });
+  await editor.openFile('cycle');
+  await expect.poll(editor.notifications).toMatch(/No suggestions can be made.*nowhere: config.json is missing/);
+  expect(await editor.status('model')).toBe('No model');
+  await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)', 'stay ⊃ surgery (confirmed)']);
+
+  await editor.press('F8');
+  await expect.poll(() => editor.texts('.marker-widget .message').then(String)).toMatch(/CONTAINS cycle: “surgery” CONTAINS “stay”; “stay” CONTAINS “surgery”/);
+  await editor.press('Escape', 'Control+Period');
+  await editor.page.locator('.action-widget .monaco-list-row', { hasText: 'Delete “stay” CONTAINS “surgery”' }).waitFor();
+  await editor.press('Enter');
+  await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)']);
+  editor.configure({ 'chronolens.model': '' });
+  await expect.poll(() => editor.status('model')).toBe('starter · CPU');
+});
+
+test('a damaged file is named, and another text file is left alone until asked for', async () => {
+  await editor.openFile('damaged');
+  await expect.poll(editor.notifications).toMatch(/damaged.Temporal-Relation.ann.inprogress.xml is not well-formed XML: it ends at line 2/);
+  await editor.openFile('other.txt');
+  await expect.poll(() => editor.texts('[id="status.editor.mode"]')).toEqual(['Plain Text']);
+  await editor.run('Chronolens: Annotate This Note');
+  await expect.poll(editor.lenses).toContain('✓');
+});

@@ -1,0 +1,82 @@
+// Goes through the walkthrough's example in each theme. With SCREENSHOTS=media/screenshots it renews the pictures.
+import { cpSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, expect, test } from 'vitest';
+import { GOLD, makeTask, scratch } from '../support/files';
+import { Editor } from './editor';
+
+let editor;
+afterAll(() => editor?.close());
+
+afterEach(({ task }) => editor?.record({ task }));
+
+async function shoot(name) {
+  if (!process.env.SCREENSHOTS) return;
+  await editor.page.waitForTimeout(1500);
+  await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
+}
+
+test('the example note, the review view, the timeline, the corpus and the walkthrough', async () => {
+  const folder = join(scratch(), 'notes');
+  cpSync('media/example', join(folder, 'example'), { recursive: true });
+  const SHORT = 'On {May 2|DATE #d} she had a {biopsy|B in:d}.';
+  makeTask(folder, 'ID001_clinic_001', SHORT, { 'Temporal-Relation.ann.completed': SHORT, 'Temporal-Relation.bo.completed': SHORT.replace('|B', '|O') });
+  makeTask(folder, 'ID001_path_002', SHORT, { [GOLD]: SHORT });
+  makeTask(folder, 'ID002_clinic_003', SHORT);
+  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
+  await editor.openFile('example');
+  await expect.poll(editor.lenses).toContain('✓');
+  await editor.press('Control+b');
+  await expect.poll(editor.screen).toContain('colonoscopy B?');
+  await editor.hover('colonoscopy');
+  await expect.poll(() => editor.texts('.monaco-hover').then(String)).toMatch(/EVENT colonoscopy, suggested \(\d+%\).*DocTimeRel BEFORE.*BEFORE \d+%/);
+  await shoot('note');
+
+  await editor.page.mouse.move(0, 0);
+  await editor.key('Alt+r', /DOCTIME/);
+  for (let i = 0; i < 4; i++) {
+    await editor.press('Enter');
+    await expect.poll(() => editor.status('progress')).toContain(`${i + 1}/`);
+  }
+  await editor.key('2', /colonoscopy/);
+  await editor.key('j', /Suggested: March 3, 2019 ⊃ colonoscopy/);
+  await shoot('review');
+  await editor.press('i');
+  await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
+  await shoot('link');
+  await editor.press('Escape');
+
+  await editor.key('Enter', /CT|scan/);
+  await editor.press('w');
+  const dated = editor.webview.locator('section.before > ol > li.dated > .container > .head .date');
+  await expect.poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7))).toEqual(['1994', '2019-03-03', '2019-03-08', '2019-03-15']);
+  await expect.poll(() => editor.webview.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
+  editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
+  await editor.page.locator('.monaco-workbench.vs').waitFor();
+  await shoot('timeline');
+  await editor.webview.locator('button', { hasText: '1994' }).click();
+  await expect.poll(() => editor.status('focus')).toMatch(/TIMEX3 · 1994/);
+  editor.configure({ 'workbench.colorTheme': 'Default High Contrast' });
+  await editor.page.locator('.monaco-workbench.hc-black').waitFor();
+  await shoot('high-contrast');
+
+  editor.configure({ 'workbench.colorTheme': 'Default Dark Modern' });
+  await editor.run('Close Editors in Other Groups');
+  await editor.run('Focus on Corpus View');
+  await expect.poll(() => editor.texts('[id="workbench.view.extension.chronolens"] .monaco-list-row')).toEqual(['In progress1', expect.stringMatching(/^example\d+%$/), 'Not started1', 'ID002_clinic_003', 'Completed1', 'Gold1']);
+  await shoot('corpus');
+  await editor.run('Chronolens: Next Note');
+  await editor.page.locator('.tab.active', { hasText: 'ID002_clinic_003 (review)' }).waitFor();
+
+  await editor.run('Chronolens: Measure Agreement');
+  await editor.choose('ann');
+  await editor.page.locator('.quick-input-widget', { hasText: 'Second annotator' }).waitFor();
+  await editor.choose('bo');
+  await expect.poll(editor.screen).toMatch(/Overall 1.000 1.000 0.000 1.000/);
+
+  await editor.run('Welcome: Open Walkthrough');
+  await editor.choose('Annotate Your First Note');
+  await editor.page.getByRole('button', { name: 'Open the Example Note' }).click();
+  await expect.poll(editor.lenses).toContain('✓');
+  expect(readFileSync(join(folder, 'example', 'example'))).toEqual(readFileSync('media/example/example'));
+});
