@@ -3,7 +3,19 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** Each folder of server/ may import only those before it. */
-const LAYERS = ['annotation', 'anafora', 'graph', 'model', 'runtime', 'training', 'workspace', 'review', 'retraining', 'lsp', 'cli'];
+const LAYERS = [
+  'annotation',
+  'anafora',
+  'graph',
+  'model',
+  'runtime',
+  'training',
+  'workspace',
+  'review',
+  'retraining',
+  'lsp',
+  'cli',
+];
 const PURE = ['annotation', 'anafora', 'graph', 'model'];
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
@@ -13,7 +25,9 @@ function layerRules(layer, index) {
   return {
     files: [`server/${layer}/**`],
     rules: forbid(
-      ...(above.length > 0 ? [{ regex: `^\\.\\./(${above.join('|')})/`, message: 'Imports run one way; see docs/architecture.md.' }] : []),
+      ...(above.length > 0
+        ? [{ regex: `^\\.\\./(${above.join('|')})/`, message: 'Imports run one way; see docs/architecture.md.' }]
+        : []),
       ...(PURE.includes(layer) ? [{ regex: '^node:', message: 'This layer does no I/O.' }] : []),
       ...(layer === 'runtime' ? [] : [{ regex: '^onnxruntime', message: 'Only runtime/ loads ONNX Runtime.' }]),
       ...(layer === 'lsp' ? [] : [{ regex: '^vscode', message: 'Only lsp/ knows LSP.' }]),
@@ -33,5 +47,11 @@ export default ts.config(
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
   ...LAYERS.map(layerRules),
-  { files: ['src/**'], rules: forbid({ regex: '/server/(?!protocol$)', message: 'The extension knows the server only through protocol.ts.' }) },
+  {
+    files: ['src/**'],
+    rules: forbid({
+      regex: '/server/(?!protocol$)',
+      message: 'The extension knows the server only through protocol.ts.',
+    }),
+  },
 );

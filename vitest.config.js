@@ -7,8 +7,26 @@ export default defineConfig({
     // Many tests run the model on every core, so files take turns.
     fileParallelism: false,
     projects: [
-      { test: { name: 'node', env, include: ['test/**/*.test.js'], exclude: ['test/vscode/**'], testTimeout: 120_000, hookTimeout: 120_000 } },
-      { test: { name: 'vscode', env, include: ['test/vscode/*.test.js'], testTimeout: 300_000, hookTimeout: 120_000, expect: { poll: { timeout: 25_000, interval: 100 } } } },
+      {
+        test: {
+          name: 'node',
+          env,
+          include: ['test/**/*.test.js'],
+          exclude: ['test/vscode/**'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      },
+      {
+        test: {
+          name: 'vscode',
+          env,
+          include: ['test/vscode/*.test.js'],
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 25_000, interval: 100 } },
+        },
+      },
     ],
   },
 });

@@ -25,5 +25,16 @@ const { eventSpan, timex3Span, eventDocTimeRel, containsClosure } = scoreNotes(r
 const total = Object.values(keys).reduce((a, b) => a + b);
 const [entities, links] = [eventSpan.reference + timex3Span.reference, containsClosure.reference];
 const anafora = ANAFORA.entity * entities + ANAFORA.link * links;
-const reached = { event: eventSpan.f1, timex: timex3Span.f1, docTimeRel: eventDocTimeRel.f1, contains: containsClosure.f1 };
-console.log(JSON.stringify({ notes: results.length, entities, links, keys, total, anafora, ratio: total / anafora, reached }, null, 2));
+const reached = {
+  event: eventSpan.f1,
+  timex: timex3Span.f1,
+  docTimeRel: eventDocTimeRel.f1,
+  contains: containsClosure.f1,
+};
+console.log(
+  JSON.stringify(
+    { notes: results.length, entities, links, keys, total, anafora, ratio: total / anafora, reached },
+    null,
+    2,
+  ),
+);

@@ -24,7 +24,12 @@ const options = new Command('bench:retraining')
   .option('--settings <json>', "over retraining's own", '{}')
   .option('--append <file>', 'add the lines to this file too')
   .parse()
-  .opts<Record<'train' | 'score' | 'notes' | 'seeds' | 'extras' | 'settings', string> & { unlabelled?: string; append?: string }>();
+  .opts<
+    Record<'train' | 'score' | 'notes' | 'seeds' | 'extras' | 'settings', string> & {
+      unlabelled?: string;
+      append?: string;
+    }
+  >();
 
 const UNLABELLED_NOTES = 40;
 const [pool, scored] = [readGold(options.train), readGold(options.score)];
@@ -41,16 +46,41 @@ async function runAll(notes: number, seed: number): Promise<void> {
   const folder = scratchFolder();
   const versions = new ModelVersions(folder);
   const order = new Random(seed).shuffled(pool);
-  for (const { name } of order.slice(0, notes)) cpSync(join(options.train, name), join(folder, name), { recursive: true });
+  for (const { name } of order.slice(0, notes))
+    cpSync(join(options.train, name), join(folder, name), { recursive: true });
   const { unlabelled } = options;
-  if (unlabelled) for (const name of new Random(seed).shuffled(readdirSync(unlabelled)).slice(0, UNLABELLED_NOTES)) cpSync(join(unlabelled, name), join(folder, name));
+  if (unlabelled)
+    for (const name of new Random(seed).shuffled(readdirSync(unlabelled)).slice(0, UNLABELLED_NOTES))
+      cpSync(join(unlabelled, name), join(folder, name));
 
   /** The new model is scored whatever the gate says of it. */
   const run = async (extra: string, request: Partial<RetrainRequest> = {}): Promise<string> => {
     const settings = JSON.parse(options.settings) as object;
-    const { name, verdict } = await retrain({ folders: [folder], annotator: ANNOTATOR, encoding: 'utf-8', silver: false, pretrain: false, seed, settings, ...request }, 'cpu');
+    const { name, verdict } = await retrain(
+      {
+        folders: [folder],
+        annotator: ANNOTATOR,
+        encoding: 'utf-8',
+        silver: false,
+        pretrain: false,
+        seed,
+        settings,
+        ...request,
+      },
+      'cpu',
+    );
     const { data } = await loadCard(versions.folderOf(name));
-    await report({ notes, seed, extra, learnedFrom: data.training.notes, ...('silver' in data && { silverLinks: data.silver.links }), verdict }, versions.folderOf(name));
+    await report(
+      {
+        notes,
+        seed,
+        extra,
+        learnedFrom: data.training.notes,
+        ...('silver' in data && { silverLinks: data.silver.links }),
+        verdict,
+      },
+      versions.folderOf(name),
+    );
     return name;
   };
   const plain = await run('none');
@@ -63,11 +93,13 @@ async function runAll(notes: number, seed: number): Promise<void> {
   if (extras.includes('pretrain')) await afterPlain('pretrain', { pretrain: true });
   if (!extras.includes('half')) return;
   const predictor = await Predictor.open(await loadModel(versions.folderOf(plain)), 'cpu');
-  for (const gold of order.slice(notes, 2 * notes)) await new ScriptedAnnotator(openWith(predictor, addNote(folder, gold)), gold.annotations).review(0.5);
+  for (const gold of order.slice(notes, 2 * notes))
+    await new ScriptedAnnotator(openWith(predictor, addNote(folder, gold)), gold.annotations).review(0.5);
   await predictor.close();
   await afterPlain('half');
 }
 
 for (const seed of options.seeds.split(',').map(Number)) {
-  for (const notes of options.notes.split(',').map(Number)) await (notes === 0 ? report({ notes, seed, extra: 'none' }, STARTER_MODEL) : runAll(notes, seed));
+  for (const notes of options.notes.split(',').map(Number))
+    await (notes === 0 ? report({ notes, seed, extra: 'none' }, STARTER_MODEL) : runAll(notes, seed));
 }

@@ -11,6 +11,14 @@ const common = { bundle: true, outdir: 'dist', logLevel: 'warning' };
 
 await Promise.all([
   bundleForNode(processes, 'dist'),
-  build({ ...common, entryPoints: ['src/extension.ts'], platform: 'node', target: 'node20', external: ['vscode'], outExtension: { '.js': '.cjs' }, sourcemap: 'linked' }),
+  build({
+    ...common,
+    entryPoints: ['src/extension.ts'],
+    platform: 'node',
+    target: 'node20',
+    external: ['vscode'],
+    outExtension: { '.js': '.cjs' },
+    sourcemap: 'linked',
+  }),
   build({ ...common, entryPoints: ['src/pages/timeline.ts', 'src/pages/retraining.ts'], target: 'es2022' }),
 ]);

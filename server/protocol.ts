@@ -22,6 +22,7 @@ export const ACTIONS = {
   accept: { key: 'y', title: 'Accept' },
   reject: { key: 'x', title: 'Reject or Delete' },
   acceptContainer: { key: 'c', title: 'Accept the Whole Container' },
+  rejectContainer: { key: 'shift+x', title: "Reject the Container's Links in This Sentence" },
   next: { key: 'j', title: 'Next Item' },
   previous: { key: 'k', title: 'Previous Item' },
   nextSentence: { key: 'shift+j', title: 'Next Sentence' },
@@ -60,6 +61,9 @@ export type Action =
   /** The nth entity of the sentence in focus, from 1. */
   | { readonly name: 'jump'; readonly number: number }
   | { readonly name: 'focus'; readonly key: string };
+
+/** The first rows of a list can be taken with one digit. */
+export const NUMBERED_CHOICES = 9;
 
 export interface Choice {
   readonly label: string;
@@ -174,7 +178,12 @@ export interface RetrainReport {
   /** Only `better` makes the new model active. */
   readonly verdict: 'better' | 'worse' | 'undecided';
   readonly reason: string;
-  readonly tasks: readonly { readonly task: string; readonly title: string; readonly old: number; readonly new: number }[];
+  readonly tasks: readonly {
+    readonly task: string;
+    readonly title: string;
+    readonly old: number;
+    readonly new: number;
+  }[];
   readonly curve: readonly CurvePoint[];
   /** The training loss of each epoch. */
   readonly losses: readonly number[];

@@ -14,15 +14,28 @@ const OTHER_KEYS = [
 ];
 
 async function showKeys(): Promise<void> {
-  const keys = [...Object.entries(ACTIONS).flatMap(([name, action]) => ('key' in action ? [{ name, ...action }] : [])), ...OTHER_KEYS];
-  const items = keys.map(({ key, title, name }) => ({ label: key.replace(/\b[a-z](?![a-z] )/g, (letter) => letter.toUpperCase()), description: title, name }));
-  const chosen = await vscode.window.showQuickPick(items, { title: 'Keys of the review view', matchOnDescription: true });
+  const keys = [
+    ...Object.entries(ACTIONS).flatMap(([name, action]) => ('key' in action ? [{ name, ...action }] : [])),
+    ...OTHER_KEYS,
+  ];
+  const items = keys.map(({ key, title, name }) => ({
+    label: key.replace(/\b[a-z](?![a-z] )/g, (letter) => letter.toUpperCase()),
+    description: title,
+    name,
+  }));
+  const chosen = await vscode.window.showQuickPick(items, {
+    title: 'Keys of the review view',
+    matchOnDescription: true,
+  });
   if (chosen?.name) await vscode.commands.executeCommand(`chronolens.${chosen.name}`);
 }
 
 export function registerActions(context: vscode.ExtensionContext, server: Server): void {
   const act = async (action: Action): Promise<void> => {
-    const { message } = await server.request('chronolens/act', { uri: requireNoteEditor().document.uri.toString(), action });
+    const { message } = await server.request('chronolens/act', {
+      uri: requireNoteEditor().document.uri.toString(),
+      action,
+    });
     if (message) vscode.window.setStatusBarMessage(withoutIcons(message), 6000);
   };
 
@@ -35,10 +48,14 @@ export function registerActions(context: vscode.ExtensionContext, server: Server
     if (!place || !isReview(editor.document.uri)) return;
     followed.add(editor);
     const caret = new vscode.Position(place.line, place.character);
-    if (!editor.selection.isEmpty || !editor.selection.active.isEqual(caret)) placed.set(editor, [...(placed.get(editor) ?? []).slice(-8), caret]);
+    if (!editor.selection.isEmpty || !editor.selection.active.isEqual(caret))
+      placed.set(editor, [...(placed.get(editor) ?? []).slice(-8), caret]);
     editor.selection = new vscode.Selection(caret, caret);
     const sentence = focus.sentence ? toRange(focus.sentence) : new vscode.Range(caret, caret);
-    editor.revealRange(new vscode.Range(sentence.start, sentence.end.translate(1)), vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+    editor.revealRange(
+      new vscode.Range(sentence.start, sentence.end.translate(1)),
+      vscode.TextEditorRevealType.InCenterIfOutsideViewport,
+    );
   };
   const latest = new Map<string, NoteFocus>();
   server.on('chronolens/focus', (focus) => {
@@ -55,13 +72,25 @@ export function registerActions(context: vscode.ExtensionContext, server: Server
       if (editor && focus) follow(editor, { ...focus, caret: undefined });
     }),
     vscode.window.onDidChangeTextEditorSelection(({ textEditor, selections, kind }) => {
-      const byPerson = kind === vscode.TextEditorSelectionChangeKind.Keyboard || kind === vscode.TextEditorSelectionChangeKind.Mouse;
-      const ours = placed.get(textEditor)?.findIndex((caret) => selections[0].isEmpty && caret.isEqual(selections[0].active)) ?? -1;
+      const byPerson =
+        kind === vscode.TextEditorSelectionChangeKind.Keyboard || kind === vscode.TextEditorSelectionChangeKind.Mouse;
+      const ours =
+        placed.get(textEditor)?.findIndex((caret) => selections[0].isEmpty && caret.isEqual(selections[0].active)) ??
+        -1;
       placed.get(textEditor)?.splice(0, ours + 1);
       // Find and the Problems panel select text; a bare caret with no cause is only an editor being restored.
-      if (!showsNote(textEditor.document) || (!byPerson && (ours >= 0 || (kind === undefined && selections[0].isEmpty)))) return;
-      void server.request('chronolens/select', { uri: textEditor.document.uri.toString(), selections: selections.map(({ start, end }) => ({ start, end })) });
+      if (
+        !showsNote(textEditor.document) ||
+        (!byPerson && (ours >= 0 || (kind === undefined && selections[0].isEmpty)))
+      )
+        return;
+      void server.request('chronolens/select', {
+        uri: textEditor.document.uri.toString(),
+        selections: selections.map(({ start, end }) => ({ start, end })),
+      });
     }),
-    vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor: { document } }) => isCrowded(document) && server.refreshHints(document)),
+    vscode.window.onDidChangeTextEditorVisibleRanges(
+      ({ textEditor: { document } }) => isCrowded(document) && server.refreshHints(document),
+    ),
   );
 }

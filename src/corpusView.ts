@@ -56,14 +56,27 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
     if (typeof row === 'string') {
       const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
       const count = (await this.getChildren(row)).length;
-      return { id: row, label: GROUPS[row].title, description: String(count), collapsibleState: (row === 'inprogress' || row === 'new') && count <= 500 ? Expanded : Collapsed };
+      return {
+        id: row,
+        label: GROUPS[row].title,
+        description: String(count),
+        collapsibleState: (row === 'inprogress' || row === 'new') && count <= 500 ? Expanded : Collapsed,
+      };
     }
     const { name, path, state, others } = row;
-    const share = state === 'inprogress' ? (this.shares.get(path) ?? (await this.server.request('chronolens/reviewedShare', { path }))) : undefined;
+    const share =
+      state === 'inprogress'
+        ? (this.shares.get(path) ?? (await this.server.request('chronolens/reviewedShare', { path })))
+        : undefined;
     if (share !== undefined) this.shares.set(path, share);
     return {
       label: name,
-      description: [share !== undefined && `${Math.round(100 * share)}%`, others.length > 0 && `also ${others.join(', ')}`].filter(Boolean).join(' · '),
+      description: [
+        share !== undefined && `${Math.round(100 * share)}%`,
+        others.length > 0 && `also ${others.join(', ')}`,
+      ]
+        .filter(Boolean)
+        .join(' · '),
       tooltip: vscode.workspace.asRelativePath(path),
       iconPath: new vscode.ThemeIcon(GROUPS[state].icon),
       contextValue: state,
@@ -80,27 +93,36 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
 export function registerCorpusView(context: vscode.ExtensionContext, server: Server, notes: Notes): void {
   const tree = new CorpusTree(server);
   const review = ({ path }: CorpusEntry): Promise<void> => openReview(vscode.Uri.file(path));
-  const thenRun = (action: string) => async (entry: CorpusEntry): Promise<void> => {
-    await notes.open(vscode.Uri.file(entry.path));
-    await vscode.commands.executeCommand(`chronolens.${action}`);
-  };
+  const thenRun =
+    (action: string) =>
+    async (entry: CorpusEntry): Promise<void> => {
+      await notes.open(vscode.Uri.file(entry.path));
+      await vscode.commands.executeCommand(`chronolens.${action}`);
+    };
 
   const nextNote = async (): Promise<void> => {
     const editor = activeNoteEditor();
     const path = editor && noteUriOf(editor.document.uri).fsPath;
-    const next = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: 'Choosing the next note' }, () =>
-      server.request('chronolens/nextNote', { after: path }));
+    const next = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Choosing the next note' },
+      () => server.request('chronolens/nextNote', { after: path }),
+    );
     if (!next) return void vscode.window.showInformationMessage('No other note is left to do.');
-    if (editor && isReview(editor.document.uri)) await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
+    if (editor && isReview(editor.document.uri))
+      await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
     await review(next);
   };
 
   const watcher = vscode.workspace.createFileSystemWatcher('**/*.{xml,txt}', false, true, false);
   const onFiles = ({ fsPath }: vscode.Uri): void => {
-    const isOwnSave = vscode.workspace.textDocuments.some(({ uri }) => fsPath.endsWith('.inprogress.xml') && dirname(noteUriOf(uri).fsPath) === dirname(fsPath));
+    const isOwnSave = vscode.workspace.textDocuments.some(
+      ({ uri }) => fsPath.endsWith('.inprogress.xml') && dirname(noteUriOf(uri).fsPath) === dirname(fsPath),
+    );
     if (!isOwnSave) tree.reload();
   };
-  server.on('chronolens/summary', ({ uri, state, reviewed, sentences }) => tree.update(vscode.Uri.parse(uri).fsPath, state, reviewed / Math.max(1, sentences)));
+  server.on('chronolens/summary', ({ uri, state, reviewed, sentences }) =>
+    tree.update(vscode.Uri.parse(uri).fsPath, state, reviewed / Math.max(1, sentences)),
+  );
 
   context.subscriptions.push(
     watcher,

@@ -17,7 +17,15 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   registerPrompts(server);
-  for (const register of [registerDecorations, registerReview, registerActions, registerStatus, registerTimeline, registerReports, registerRetraining]) {
+  for (const register of [
+    registerDecorations,
+    registerReview,
+    registerActions,
+    registerStatus,
+    registerTimeline,
+    registerReports,
+    registerRetraining,
+  ]) {
     register(context, server);
   }
   const notes = new Notes(context, server);

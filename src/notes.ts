@@ -13,7 +13,9 @@ const CHOSEN = 'chosenNotes';
 async function hasAnaforaFile(path: string): Promise<boolean> {
   const names = [basename(path), basename(path).replace(/\.txt$/i, '')];
   const beside = await readdir(dirname(path)).catch(() => []);
-  return beside.some((file) => names.includes(/^(.+)\.[^.]+\.[^.]+\.(?:inprogress|completed)\.xml$/.exec(file)?.[1] ?? ''));
+  return beside.some((file) =>
+    names.includes(/^(.+)\.[^.]+\.[^.]+\.(?:inprogress|completed)\.xml$/.exec(file)?.[1] ?? ''),
+  );
 }
 
 export class Notes {
@@ -24,7 +26,9 @@ export class Notes {
     const adoptAll = (): void => vscode.workspace.textDocuments.forEach((document) => void this.adopt(document));
     context.subscriptions.push(
       vscode.workspace.onDidOpenTextDocument((document) => this.adopt(document)),
-      vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('chronolens.notes') && adoptAll()),
+      vscode.workspace.onDidChangeConfiguration(
+        (change) => change.affectsConfiguration('chronolens.notes') && adoptAll(),
+      ),
       command('annotate', (uri: vscode.Uri | undefined = vscode.window.activeTextEditor?.document.uri) => {
         if (!uri) throw new Error('Open a text file first.');
         return this.open(uri);
@@ -37,7 +41,8 @@ export class Notes {
   async open(uri: vscode.Uri): Promise<void> {
     const document = await vscode.workspace.openTextDocument(uri);
     await vscode.window.showTextDocument(document);
-    if (!(await this.isNote(document))) await this.context.workspaceState.update(CHOSEN, [...this.chosen(), uri.toString()]);
+    if (!(await this.isNote(document)))
+      await this.context.workspaceState.update(CHOSEN, [...this.chosen(), uri.toString()]);
     await this.adopt(document);
   }
 
@@ -54,7 +59,10 @@ export class Notes {
     return (
       (languageId === 'plaintext' && basename(fileName) === basename(dirname(fileName))) ||
       document.lineAt(0).text.startsWith('[meta ') ||
-      globs.some((glob) => vscode.languages.match({ pattern: folder ? new vscode.RelativePattern(folder, glob) : glob }, document) > 0) ||
+      globs.some(
+        (glob) =>
+          vscode.languages.match({ pattern: folder ? new vscode.RelativePattern(folder, glob) : glob }, document) > 0,
+      ) ||
       hasAnaforaFile(fileName)
     );
   }
@@ -62,6 +70,7 @@ export class Notes {
   private async adopt(document: vscode.TextDocument): Promise<void> {
     if (!(await this.isNote(document))) return;
     void this.server.start();
-    if (document.languageId !== LANGUAGE && !document.isClosed) await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);
+    if (document.languageId !== LANGUAGE && !document.isClosed)
+      await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);
   }
 }

@@ -12,7 +12,9 @@ const LAST_EXPORT = 'lastExport';
 export function registerReports(context: vscode.ExtensionContext, server: Server): void {
   const reports: string[] = [];
   const showReport = (title: string, text: string): Thenable<unknown> =>
-    vscode.window.showTextDocument(vscode.Uri.from({ scheme: REPORT_SCHEME, path: `/${title}`, query: String(reports.push(text) - 1) }));
+    vscode.window.showTextDocument(
+      vscode.Uri.from({ scheme: REPORT_SCHEME, path: `/${title}`, query: String(reports.push(text) - 1) }),
+    );
 
   const exportFrom = async (source: vscode.Uri | undefined): Promise<void> => {
     if (!source) return;
@@ -27,9 +29,17 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
     if (!report) return;
     await context.workspaceState.update(LAST_EXPORT, out);
     const remarks = [...report.failures, ...report.warnings];
-    const message = withoutLinks(`Exported ${report.files.length} ${report.files.length === 1 ? 'file' : 'files'} to ${out}. ${remarks[0] ?? ''}`);
-    const show = report.failures.length > 0 ? vscode.window.showErrorMessage : remarks.length > 0 ? vscode.window.showWarningMessage : vscode.window.showInformationMessage;
-    if (await show(message, ...(remarks.length > 1 ? [`Show All ${remarks.length}`] : []))) await showReport('Export', remarks.join('\n'));
+    const message = withoutLinks(
+      `Exported ${report.files.length} ${report.files.length === 1 ? 'file' : 'files'} to ${out}. ${remarks[0] ?? ''}`,
+    );
+    const show =
+      report.failures.length > 0
+        ? vscode.window.showErrorMessage
+        : remarks.length > 0
+          ? vscode.window.showWarningMessage
+          : vscode.window.showInformationMessage;
+    if (await show(message, ...(remarks.length > 1 ? [`Show All ${remarks.length}`] : [])))
+      await showReport('Export', remarks.join('\n'));
   };
   const workspaceFolder = async (): Promise<vscode.Uri | undefined> => {
     const folders = vscode.workspace.workspaceFolders ?? [];
@@ -38,9 +48,15 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
   };
 
   context.subscriptions.push(
-    vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, { provideTextDocumentContent: ({ query }) => reports[Number(query)] ?? '' }),
-    command('export', (uri?: unknown) => exportFrom(noteUriOf(uri instanceof vscode.Uri ? uri : requireNoteEditor().document.uri))),
-    command('exportFolder', async (uri?: unknown) => exportFrom(uri instanceof vscode.Uri ? uri : await workspaceFolder())),
+    vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, {
+      provideTextDocumentContent: ({ query }) => reports[Number(query)] ?? '',
+    }),
+    command('export', (uri?: unknown) =>
+      exportFrom(noteUriOf(uri instanceof vscode.Uri ? uri : requireNoteEditor().document.uri)),
+    ),
+    command('exportFolder', async (uri?: unknown) =>
+      exportFrom(uri instanceof vscode.Uri ? uri : await workspaceFolder()),
+    ),
     command('agreement', async () => {
       const table = await server.request('chronolens/agreement', {});
       if (table) await showReport('Agreement', table);

@@ -15,15 +15,18 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
   server.on('chronolens/retrainProgress', (progress) => progressed.fire(progress));
 
   const run = (): Thenable<RetrainReport | null> =>
-    vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title: 'Retraining', cancellable: true }, (bar, token) => {
-      let shown = 0;
-      const listener = progressed.event((progress) => {
-        const percent = Math.max(shown, progress.stage === 'Training' ? 100 * (progress.done ?? 0) : 0);
-        bar.report({ message: describe(progress), increment: percent - shown });
-        shown = percent;
-      });
-      return server.request('chronolens/retrain', {}, token).finally(() => void listener.dispose());
-    });
+    vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: 'Retraining', cancellable: true },
+      (bar, token) => {
+        let shown = 0;
+        const listener = progressed.event((progress) => {
+          const percent = Math.max(shown, progress.stage === 'Training' ? 100 * (progress.done ?? 0) : 0);
+          bar.report({ message: describe(progress), increment: percent - shown });
+          shown = percent;
+        });
+        return server.request('chronolens/retrain', {}, token).finally(() => void listener.dispose());
+      },
+    );
 
   const retrain = async (): Promise<void> => {
     const report = await run();
@@ -31,15 +34,26 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
     const panel = createPanel(context, 'retraining', `Retraining: ${report.name}`);
     panel.webview.onDidReceiveMessage(() => panel.webview.postMessage(report));
     const { name, previous, verdict, reason } = report;
-    if (verdict === 'better') return void vscode.window.showInformationMessage(`${name} is now the active model. ${reason}`);
+    if (verdict === 'better')
+      return void vscode.window.showInformationMessage(`${name} is now the active model. ${reason}`);
     const use = verdict === 'worse' ? `Use ${name} Anyway` : `Use ${name}`;
-    const answer = await vscode.window.showWarningMessage(withoutLinks(`${name} is trained, but not active. ${reason}`), use, `Keep ${previous}`);
+    const answer = await vscode.window.showWarningMessage(
+      withoutLinks(`${name} is trained, but not active. ${reason}`),
+      use,
+      `Keep ${previous}`,
+    );
     if (answer === use) await server.request('chronolens/useModel', { name });
   };
 
   context.subscriptions.push(
     command('retrain', retrain),
-    command('rollBack', async () => void vscode.window.showInformationMessage(`The active model is now ${await server.request('chronolens/rollBack', {})}.`)),
+    command(
+      'rollBack',
+      async () =>
+        void vscode.window.showInformationMessage(
+          `The active model is now ${await server.request('chronolens/rollBack', {})}.`,
+        ),
+    ),
     command('models', async () => {
       const card = await server.request('chronolens/manageModels', {});
       if (card) await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(card));

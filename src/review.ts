@@ -7,7 +7,10 @@ import type { Server } from './server';
 
 export async function openReview(note: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
   const uri = reviewUriOf(note);
-  await vscode.window.showTextDocument(uri, { preview: false, viewColumn: editorsOf(uri.toString())[0]?.viewColumn ?? viewColumn });
+  await vscode.window.showTextDocument(uri, {
+    preview: false,
+    viewColumn: editorsOf(uri.toString())[0]?.viewColumn ?? viewColumn,
+  });
 }
 
 export function registerReview(context: vscode.ExtensionContext, server: Server): void {
@@ -41,7 +44,9 @@ export function registerReview(context: vscode.ExtensionContext, server: Server)
     vscode.window.onDidChangeActiveTextEditor(guardActiveNote),
     command('review', () => {
       const { document, viewColumn } = requireNoteEditor();
-      return isReview(document.uri) ? vscode.window.showTextDocument(noteUriOf(document.uri), { viewColumn }) : openReview(document.uri, viewColumn);
+      return isReview(document.uri)
+        ? vscode.window.showTextDocument(noteUriOf(document.uri), { viewColumn })
+        : openReview(document.uri, viewColumn);
     }),
   );
 }

@@ -1,7 +1,19 @@
 // The connection to the language server, which starts when it is first needed.
 import * as vscode from 'vscode';
-import { DidChangeConfigurationNotification, InlayHintRequest, LanguageClient, TransportKind } from 'vscode-languageclient/node';
-import { LANGUAGE, REVIEW_SCHEME, type ClientOptions, type Notifications, type Prompts, type Requests } from '../server/protocol';
+import {
+  DidChangeConfigurationNotification,
+  InlayHintRequest,
+  LanguageClient,
+  TransportKind,
+} from 'vscode-languageclient/node';
+import {
+  LANGUAGE,
+  REVIEW_SCHEME,
+  type ClientOptions,
+  type Notifications,
+  type Prompts,
+  type Requests,
+} from '../server/protocol';
 import { hintsNearView } from './hints';
 import { currentSettings } from './settings';
 
@@ -18,20 +30,35 @@ export class Server implements vscode.Disposable {
       {
         documentSelector: [{ language: LANGUAGE }, { scheme: REVIEW_SCHEME }],
         initializationOptions: (): ClientOptions => ({ views: true, settings: currentSettings() }),
-        middleware: { provideInlayHints: async (document, range, token, next) => hintsNearView(document, (await next(document, range, token)) ?? []) },
+        middleware: {
+          provideInlayHints: async (document, range, token, next) =>
+            hintsNearView(document, (await next(document, range, token)) ?? []),
+        },
       },
     );
-    context.subscriptions.push(vscode.workspace.onDidChangeConfiguration((change) => {
-      if (!this.client.isRunning() || !['chronolens', 'files.encoding'].some((section) => change.affectsConfiguration(section))) return;
-      void this.client.sendNotification(DidChangeConfigurationNotification.type, { settings: { chronolens: currentSettings() } });
-    }));
+    context.subscriptions.push(
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (
+          !this.client.isRunning() ||
+          !['chronolens', 'files.encoding'].some((section) => change.affectsConfiguration(section))
+        )
+          return;
+        void this.client.sendNotification(DidChangeConfigurationNotification.type, {
+          settings: { chronolens: currentSettings() },
+        });
+      }),
+    );
   }
 
   start(): Promise<void> {
     return (this.started ??= this.client.start());
   }
 
-  async request<M extends keyof Requests>(method: M, params: Requests[M][0], token?: vscode.CancellationToken): Promise<Requests[M][1]> {
+  async request<M extends keyof Requests>(
+    method: M,
+    params: Requests[M][0],
+    token?: vscode.CancellationToken,
+  ): Promise<Requests[M][1]> {
     await this.start();
     return token ? this.client.sendRequest(method, params, token) : this.client.sendRequest(method, params);
   }
@@ -39,7 +66,10 @@ export class Server implements vscode.Disposable {
   on<M extends keyof Notifications>(method: M, handler: (params: Notifications[M]) => unknown): void {
     const handlers = this.handlers.get(method) ?? [];
     this.handlers.set(method, [...handlers, handler]);
-    if (handlers.length === 0) this.client.onNotification(method, (params: unknown) => this.handlers.get(method)?.forEach((each) => each(params as never)));
+    if (handlers.length === 0)
+      this.client.onNotification(method, (params: unknown) =>
+        this.handlers.get(method)?.forEach((each) => each(params as never)),
+      );
   }
 
   answer<M extends keyof Prompts>(method: M, handler: (params: Prompts[M][0]) => Promise<Prompts[M][1]>): void {

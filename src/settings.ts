@@ -1,7 +1,13 @@
 import * as vscode from 'vscode';
 
 /** VS Code's names for encodings that differ from the standard labels by more than a hyphen. */
-const ENCODINGS: Record<string, string> = { utf8bom: 'utf-8', shiftjis: 'shift_jis', macroman: 'macintosh', cp950: 'big5', big5hkscs: 'big5' };
+const ENCODINGS: Record<string, string> = {
+  utf8bom: 'utf-8',
+  shiftjis: 'shift_jis',
+  macroman: 'macintosh',
+  cp950: 'big5',
+  big5hkscs: 'big5',
+};
 
 function encodingLabel(name: string): string {
   return ENCODINGS[name] ?? name.replace(/^iso8859/, 'iso-8859-').replace(/^(utf|windows|euc|koi8)/, '$1-');

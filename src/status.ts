@@ -10,16 +10,25 @@ function describeModel(model: ModelState | undefined): [text: string, tooltip: s
   if (!model) return ['$(circle-large-outline) Model idle', 'The model loads when a note needs suggestions.'];
   if (model.state === 'loading') return ['$(loading~spin) Loading model', 'Annotating by hand works meanwhile.'];
   if (model.state === 'failed') return ['$(error) No model', model.message ?? ''];
-  return [`$(sparkle) ${withoutIcons(model.name ?? '')} · ${model.device?.toUpperCase()}`, `Suggestions are made on this machine${model.message ? `. It uses the CPU because ${model.message}` : ''}.`];
+  return [
+    `$(sparkle) ${withoutIcons(model.name ?? '')} · ${model.device?.toUpperCase()}`,
+    `Suggestions are made on this machine${model.message ? `. It uses the CPU because ${model.message}` : ''}.`,
+  ];
 }
 
 function describeNote({ state, annotator, reviewed, sentences, pending, lock, waiting }: NoteSummary): string {
-  if (lock) return `$(lock) ${state === 'completed' ? 'Completed' : 'Read-only'}${annotator ? ` · ${withoutIcons(annotator)}` : ''}`;
+  if (lock)
+    return `$(lock) ${state === 'completed' ? 'Completed' : 'Read-only'}${annotator ? ` · ${withoutIcons(annotator)}` : ''}`;
   return `$(checklist) ${reviewed}/${sentences} reviewed${waiting ? '' : ` · ${pending} to decide`}`;
 }
 
 export function registerStatus(context: vscode.ExtensionContext, server: Server): void {
-  const create = (id: string, name: string, alignment: vscode.StatusBarAlignment, priority: number): vscode.StatusBarItem => {
+  const create = (
+    id: string,
+    name: string,
+    alignment: vscode.StatusBarAlignment,
+    priority: number,
+  ): vscode.StatusBarItem => {
     const item = vscode.window.createStatusBarItem(id, alignment, priority);
     item.name = `Chronolens ${name}`;
     context.subscriptions.push(item);
@@ -37,7 +46,8 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
     const summary = uri && summaries.get(noteUriOf(uri).toString());
     const inReview = uri !== undefined && isReview(uri);
     [modelItem.text, modelItem.tooltip] = describeModel(model);
-    modelItem.backgroundColor = model?.state === 'failed' ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
+    modelItem.backgroundColor =
+      model?.state === 'failed' ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
     modelItem.command = 'chronolens.models';
     progressItem.text = summary ? describeNote(summary) : '';
     progressItem.tooltip = summary?.lock ?? (inReview ? 'Show the keys (?)' : 'Open the review view');

@@ -25,7 +25,9 @@ export function registerTimeline(context: vscode.ExtensionContext, server: Serve
     if (panel) return panel.reveal(undefined, true);
     panel = createPanel(context, 'timeline', 'Timeline');
     panel.onDidDispose(() => (panel = undefined));
-    panel.webview.onDidReceiveMessage((message: 'ready' | { key: string }) => (message === 'ready' ? update() : goTo(message.key)).catch(showError));
+    panel.webview.onDidReceiveMessage((message: 'ready' | { key: string }) =>
+      (message === 'ready' ? update() : goTo(message.key)).catch(showError),
+    );
   };
 
   server.on('chronolens/summary', update);

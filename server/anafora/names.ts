@@ -48,6 +48,7 @@ export function byAuthority(a: FileName, b: FileName): number {
 export function annotatorNameProblem(name: string): string | undefined {
   if (name === '') return 'An annotator name cannot be empty.';
   if ([GOLD, MACHINE].includes(name.toLowerCase())) return `"${name}" is reserved by Anafora.`;
-  if (!/^[\p{L}\p{M}\p{N}_-]+$/u.test(name)) return 'An annotator name takes letters, digits, "-" and "_": no dots, spaces or path separators.';
+  if (!/^[\p{L}\p{M}\p{N}_-]+$/u.test(name))
+    return 'An annotator name takes letters, digits, "-" and "_": no dots, spaces or path separators.';
   return undefined;
 }

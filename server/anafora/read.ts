@@ -15,7 +15,9 @@ export interface AnaforaDocument {
 }
 
 function readProperties(node: XmlNode): Properties {
-  return Object.fromEntries(elementsOf(childOf(node, 'properties')).map((property) => [tagOf(property), textOf(property)]));
+  return Object.fromEntries(
+    elementsOf(childOf(node, 'properties')).map((property) => [tagOf(property), textOf(property)]),
+  );
 }
 
 function highestId(data: XmlNode, tag: string): number {
@@ -32,7 +34,13 @@ export function readAnafora(xml: string, fileName: string): AnaforaDocument {
   childrenOf(childOf(data, 'annotations')).forEach((node, origin) => {
     const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
     if (tagOf(node) === 'entity') {
-      entities.push({ id, origin, type, span: parseSpan(textOf(childOf(node, 'span'))), properties: readProperties(node) });
+      entities.push({
+        id,
+        origin,
+        type,
+        span: parseSpan(textOf(childOf(node, 'span'))),
+        properties: readProperties(node),
+      });
     } else if (tagOf(node) === 'relation' && (type === 'TLINK' || type === 'ALINK')) {
       const { Source = '', Type = '', Target = '' } = readProperties(node);
       links.push({ id, origin, kind: type, source: Source, type: Type, target: Target });

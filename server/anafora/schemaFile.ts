@@ -6,13 +6,26 @@ import { attributeOf, childOf, elementsOf, parseXml, textOf, type XmlNode } from
 export function temporalSchemaFiles(xml: string, fileName: string): string[] {
   const schemas = elementsOf(childOf(childOf({ root: parseXml(xml, fileName) }, 'setting'), 'schemas'), 'schema');
   const temporal = schemas.filter((schema) => attributeOf(schema, 'name') === 'Temporal');
-  return [...new Set(temporal.flatMap((schema) => [schema, ...elementsOf(schema, 'mode')]).flatMap((node) => elementsOf(node, 'file')).map(textOf))];
+  return [
+    ...new Set(
+      temporal
+        .flatMap((schema) => [schema, ...elementsOf(schema, 'mode')])
+        .flatMap((node) => elementsOf(node, 'file'))
+        .map(textOf),
+    ),
+  ];
 }
 
 function readProperty(node: XmlNode): PropertySchema {
-  const input = (['choice', 'multichoice', 'list'] as const).find((kind) => kind === attributeOf(node, 'input')) ?? 'text';
+  const input =
+    (['choice', 'multichoice', 'list'] as const).find((kind) => kind === attributeOf(node, 'input')) ?? 'text';
   // The first choice is the default, so a leading comma means none.
-  const choices = input === 'choice' || input === 'multichoice' ? textOf(node).split(',').map((choice) => choice.trim()) : [''];
+  const choices =
+    input === 'choice' || input === 'multichoice'
+      ? textOf(node)
+          .split(',')
+          .map((choice) => choice.trim())
+      : [''];
   return { name: attributeOf(node, 'type'), input, choices: choices.filter(Boolean), initial: choices[0] };
 }
 
@@ -20,10 +33,12 @@ export function readSchema(xml: string, fileName: string): Schema {
   const definition = childOf(childOf({ root: parseXml(xml, fileName) }, 'schema'), 'definition');
   if (!definition) throw new Error(`${fileName} is not an Anafora schema: it has no <schema><definition>.`);
   const types = (groupTag: string, tag: string): TypeSchema[] =>
-    elementsOf(definition, groupTag).flatMap((group) => elementsOf(group, tag).map((node) => ({
-      type: attributeOf(node, 'type'),
-      parentsType: attributeOf(group, 'type'),
-      properties: elementsOf(childOf(node, 'properties'), 'property').map(readProperty),
-    })));
+    elementsOf(definition, groupTag).flatMap((group) =>
+      elementsOf(group, tag).map((node) => ({
+        type: attributeOf(node, 'type'),
+        parentsType: attributeOf(group, 'type'),
+        properties: elementsOf(childOf(node, 'properties'), 'property').map(readProperty),
+      })),
+    );
   return { entities: types('entities', 'entity'), relations: types('relations', 'relation') };
 }

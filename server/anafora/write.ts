@@ -3,7 +3,19 @@ import { THYME, typeSchema, type Schema } from '../annotation/schema';
 import { formatSpan } from '../annotation/span';
 import type { Progress } from './names';
 import type { AnaforaDocument } from './read';
-import { append, buildXml, childOf, childrenOf, isBlank, setChildText, tagOf, textOf, updateChild, withChildren, type XmlNode } from './xml';
+import {
+  append,
+  buildXml,
+  childOf,
+  childrenOf,
+  isBlank,
+  setChildText,
+  tagOf,
+  textOf,
+  updateChild,
+  withChildren,
+  type XmlNode,
+} from './xml';
 
 const DEPTH = 2;
 
@@ -24,7 +36,8 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
   const moved = 'span' in item && !(before && 'span' in before && formatSpan(before.span) === formatSpan(item.span));
   const fields: Record<string, string> = { id: item.id, ...(moved && { span: formatSpan(item.span) }), type };
   if (type !== textOf(childOf(node, 'type'))) {
-    fields.parentsType = typeSchema(schema, type)?.parentsType ?? ('span' in item ? 'TemporalEntities' : 'TemporalRelations');
+    fields.parentsType =
+      typeSchema(schema, type)?.parentsType ?? ('span' in item ? 'TemporalEntities' : 'TemporalRelations');
   }
   const filled = Object.entries(fields).reduce((result, [tag, text]) => setChildText(result, tag, text, DEPTH), node);
   const [values, old] = [propertiesOf(item), before ? propertiesOf(before) : {}];
@@ -33,7 +46,9 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
       .filter(([name, value]) => old[name] !== value)
       .reduce(
         (result, [name, value]) => setChildText(result, name, value, DEPTH + 1),
-        mapChildren(properties, (child) => (Object.hasOwn(old, tagOf(child)) && !Object.hasOwn(values, tagOf(child)) ? undefined : child)),
+        mapChildren(properties, (child) =>
+          Object.hasOwn(old, tagOf(child)) && !Object.hasOwn(values, tagOf(child)) ? undefined : child,
+        ),
       ),
   );
 }
@@ -52,11 +67,17 @@ function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => X
 /** Anafora cannot load a relation, of whatever type, that points to a deleted entity. */
 function withoutReferences(node: XmlNode, deleted: ReadonlySet<string>): XmlNode {
   if (deleted.size === 0 || !childOf(node, 'properties')) return node;
-  return updateChild(node, 'properties', DEPTH, (properties) => mapChildren(properties, (child) => (deleted.has(textOf(child)) ? undefined : child)));
+  return updateChild(node, 'properties', DEPTH, (properties) =>
+    mapChildren(properties, (child) => (deleted.has(textOf(child)) ? undefined : child)),
+  );
 }
 
 /** Writes the annotations into the document they came from. Whatever they leave unchanged stays as it was. */
-export function writeAnafora(document: AnaforaDocument, annotations: Annotations, { progress, schema = THYME }: WriteOptions = {}): string {
+export function writeAnafora(
+  document: AnaforaDocument,
+  annotations: Annotations,
+  { progress, schema = THYME }: WriteOptions = {},
+): string {
   const byOrigin = ({ entities, links }: Annotations): Map<number | undefined, Entity | Link> =>
     new Map([...entities, ...links].map((item) => [item.origin, item]));
   const [before, after] = [byOrigin(document.annotations), byOrigin(annotations)];
@@ -74,7 +95,9 @@ export function writeAnafora(document: AnaforaDocument, annotations: Annotations
     return append(kept, [...added('entity', annotations.entities), ...added('relation', annotations.links)], 1);
   });
   if (progress) {
-    data = updateChild(data, 'info', 0, (info) => setChildText(info, 'progress', progress === 'completed' ? 'completed' : 'in-progress', 1));
+    data = updateChild(data, 'info', 0, (info) =>
+      setChildText(info, 'progress', progress === 'completed' ? 'completed' : 'in-progress', 1),
+    );
   }
   const body = buildXml([data]);
   return document.prolog + (document.crlf ? body.replace(/\r?\n/g, '\r\n') : body) + document.epilog;

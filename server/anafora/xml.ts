@@ -19,7 +19,8 @@ const parser = new XMLParser({ ...VERBATIM, parseTagValue: false, parseAttribute
 const builder = new XMLBuilder(VERBATIM);
 
 export function parseXml(xml: string, fileName: string): XmlNode[] {
-  if (/<!DOCTYPE/i.test(xml)) throw new Error(`${fileName} has a DOCTYPE, which Anafora files never need and Chronolens does not read.`);
+  if (/<!DOCTYPE/i.test(xml))
+    throw new Error(`${fileName} has a DOCTYPE, which Anafora files never need and Chronolens does not read.`);
   try {
     // The parser alone accepts many truncated files.
     SyntaxValidator.validate(xml, { multipleRoots: false });
@@ -33,12 +34,13 @@ function describeFault(xml: string, error: unknown): string {
   const lineAt = (offset: number): number => xml.slice(0, offset).split('\n').length;
   const conflict = /^<{7}/m.exec(xml);
   if (conflict) return `line ${lineAt(conflict.index)} starts an unresolved merge conflict.`;
-  if (!/<\/(data|schema|setting)>\s*$/.test(xml)) return `it ends at line ${lineAt(xml.trimEnd().length)} without closing its root element.`;
+  if (!/<\/(data|schema|setting)>\s*$/.test(xml))
+    return `it ends at line ${lineAt(xml.trimEnd().length)} without closing its root element.`;
   return `line ${(error as { line?: number }).line ?? 1}: ${messageOf(error).replace(/\s+/g, ' ')}`;
 }
 
 export function buildXml(nodes: readonly XmlNode[]): string {
-  return builder.build(nodes) as string;
+  return builder.build(nodes);
 }
 
 export function tagOf(node: XmlNode): string {
@@ -65,14 +67,18 @@ export function attributeOf(node: XmlNode, name: string): string {
 const NAMED: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
 function unescape(text: string): string {
-  return text.replace(/&(?:(lt|gt|amp|quot|apos)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g, (_, name: string | undefined, code: string) =>
-    name ? NAMED[name] : String.fromCodePoint(Number(`0${code}`)),
+  return text.replace(
+    /&(?:(lt|gt|amp|quot|apos)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g,
+    (_, name: string | undefined, code: string) => (name ? NAMED[name] : String.fromCodePoint(Number(`0${code}`))),
   );
 }
 
 export function textOf(node: XmlNode | undefined): string {
-  const raw = (child: XmlNode): string => String(child['#text'] ?? '');
-  return childrenOf(node).map((child) => (tagOf(child) === '#cdata' ? childrenOf(child).map(raw).join('') : unescape(raw(child)))).join('').trim();
+  const raw = (child: XmlNode): string => (child['#text'] as string | undefined) ?? '';
+  return childrenOf(node)
+    .map((child) => (tagOf(child) === '#cdata' ? childrenOf(child).map(raw).join('') : unescape(raw(child))))
+    .join('')
+    .trim();
 }
 
 export function isBlank(node: XmlNode | undefined): boolean {
@@ -104,9 +110,14 @@ export function append(node: XmlNode, elements: readonly XmlNode[], depth: numbe
 export function updateChild(node: XmlNode, tag: string, depth: number, change: (child: XmlNode) => XmlNode): XmlNode {
   const found = childOf(node, tag);
   if (!found) return append(node, [change({ [tag]: [] })], depth);
-  return withChildren(node, childrenOf(node).map((child) => (child === found ? change(child) : child)));
+  return withChildren(
+    node,
+    childrenOf(node).map((child) => (child === found ? change(child) : child)),
+  );
 }
 
 export function setChildText(node: XmlNode, tag: string, text: string, depth: number): XmlNode {
-  return updateChild(node, tag, depth, (child) => (textOf(child) === text ? child : withChildren(child, [textNode(text)])));
+  return updateChild(node, tag, depth, (child) =>
+    textOf(child) === text ? child : withChildren(child, [textNode(text)]),
+  );
 }

@@ -75,7 +75,9 @@ export function resolveLinks({ entities, links }: Annotations): ResolvedLink[] {
 }
 
 export function tlinkRefs(annotations: Annotations): LinkRef[] {
-  return resolveLinks(annotations).map(({ ref }) => ref).filter(({ kind }) => kind === 'TLINK');
+  return resolveLinks(annotations)
+    .map(({ ref }) => ref)
+    .filter(({ kind }) => kind === 'TLINK');
 }
 
 /** Whose name the ids of new annotations carry. */
@@ -106,7 +108,12 @@ export function withIds(
   refs: readonly LinkRef[],
   author: Author,
 ): Annotations {
-  const entities = mentions.map(({ type, span, properties }, i) => ({ id: formatId(i + 1, 'e', author), type, span, properties }));
+  const entities = mentions.map(({ type, span, properties }, i) => ({
+    id: formatId(i + 1, 'e', author),
+    type,
+    span,
+    properties,
+  }));
   const ids = new Map(entities.map((entity) => [entityKey(entity), entity.id]));
   const links = refs.map(({ kind, source, type, target }, i) => ({
     id: formatId(i + 1, 'r', author),

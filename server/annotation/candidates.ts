@@ -30,7 +30,8 @@ export interface Relating {
 export type Thresholds = Readonly<Record<string, number>>;
 
 export function likeliestValues(scores: PropertyScores = {}): Properties {
-  const best = (values: Readonly<Record<string, number>>): string => Object.entries(values).reduce((a, b) => (b[1] > a[1] ? b : a))[0];
+  const best = (values: Readonly<Record<string, number>>): string =>
+    Object.entries(values).reduce((a, b) => (b[1] > a[1] ? b : a))[0];
   return Object.fromEntries(Object.entries(scores).map(([name, values]) => [name, best(values)]));
 }
 

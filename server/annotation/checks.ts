@@ -1,11 +1,29 @@
 // What can be wrong with a note's annotations. Real gold files break every rule, so a problem never blocks anything.
-import { entityKey, idNumber, linkKey, resolveLinks, type Annotations, type Entity, type LinkRef, type ResolvedLink } from './annotations';
+import {
+  entityKey,
+  idNumber,
+  linkKey,
+  resolveLinks,
+  type Annotations,
+  type Entity,
+  type LinkRef,
+  type ResolvedLink,
+} from './annotations';
 import { isSymmetric, TimeOrder } from './order';
 import { fitsText, formatSpan, spanText, type Span } from './span';
 
 export type ProblemCode =
-  | 'bad-span' | 'misaligned' | 'dangling-link' | 'cycle' | 'contradiction' | 'self-link'
-  | 'duplicate-link' | 'duplicate-entity' | 'same-id-number' | 'missing-doctimerel' | 'before-after';
+  | 'bad-span'
+  | 'misaligned'
+  | 'dangling-link'
+  | 'cycle'
+  | 'contradiction'
+  | 'self-link'
+  | 'duplicate-link'
+  | 'duplicate-entity'
+  | 'same-id-number'
+  | 'missing-doctimerel'
+  | 'before-after';
 
 export interface Problem {
   readonly code: ProblemCode;
@@ -19,7 +37,13 @@ export interface Problem {
 
 type Name = (entity: Entity) => string;
 
-function problem(code: ProblemCode, severity: Problem['severity'], message: string, entities: readonly Entity[], links: readonly ResolvedLink[] = []): Problem {
+function problem(
+  code: ProblemCode,
+  severity: Problem['severity'],
+  message: string,
+  entities: readonly Entity[],
+  links: readonly ResolvedLink[] = [],
+): Problem {
   const spans = [...entities, ...links.flatMap(({ source, target }) => [target, source])].map(({ span }) => span);
   return { code, severity, message, entities, links: links.map(({ link }) => link), spans };
 }
@@ -36,10 +60,15 @@ export function misalignment({ entities }: Annotations, text: string): string | 
   const count = cutting(text);
   if (count < 2 || count < 0.2 * inside.length) {
     const outside = entities.length - inside.length;
-    return outside > 1 && outside > inside.length / 4 ? `${outside} of ${entities.length} spans lie outside the text, which may have been cut short or replaced.` : undefined;
+    return outside > 1 && outside > inside.length / 4
+      ? `${outside} of ${entities.length} spans lie outside the text, which may have been cut short or replaced.`
+      : undefined;
   }
   const otherLineEnds = text.includes('\r\n') ? text.replaceAll('\r\n', '\n') : text.replaceAll('\n', '\r\n');
-  const cause = cutting(otherLineEnds) < count / 2 ? "the note's line ends changed since it was annotated" : 'the text changed since it was annotated, or its offsets were counted another way';
+  const cause =
+    cutting(otherLineEnds) < count / 2
+      ? "the note's line ends changed since it was annotated"
+      : 'the text changed since it was annotated, or its offsets were counted another way';
   return `${count} of ${inside.length} spans cut through words. The likely cause is that ${cause}.`;
 }
 
@@ -53,16 +82,28 @@ function repeats<T>(items: readonly T[], keyOf: (item: T) => string | number): [
 }
 
 function entityProblems({ entities, links }: Annotations, text: string | undefined, name: Name): Problem[] {
-  const valid = ({ span }: Entity): boolean => (text === undefined ? span.every(({ start, end }) => start < end) : fitsText(span, text));
+  const valid = ({ span }: Entity): boolean =>
+    text === undefined ? span.every(({ start, end }) => start < end) : fitsText(span, text);
   const badSpan = (entity: Entity): string =>
     `Entity ${entity.id} has the span ${formatSpan(entity.span)}, which ${text === undefined ? 'is not a range' : `is not within the note's ${text.length} characters`}.`;
-  const merged = (a: { id: string }, b: { id: string }): string => `${a.id} and ${b.id} have the same number, so Anafora would merge them.`;
+  const merged = (a: { id: string }, b: { id: string }): string =>
+    `${a.id} and ${b.id} have the same number, so Anafora would merge them.`;
   return [
-    ...entities.filter((entity) => !valid(entity)).map((entity) => problem('bad-span', 'error', badSpan(entity), [entity])),
-    ...repeats(entities, ({ id }) => idNumber(id)).map(([a, b]) => problem('same-id-number', 'warning', merged(a, b), [b, a])),
-    ...repeats(links, ({ id }) => idNumber(id)).map(([a, b]) => ({ ...problem('same-id-number', 'warning', merged(a, b), []), links: [b, a] })),
-    ...repeats(entities.filter(valid), entityKey).map(([a, b]) => problem('duplicate-entity', 'warning', `${name(b)} is marked twice as ${b.type}.`, [b, a])),
-    ...entities.filter(({ type, properties }) => type === 'EVENT' && !properties.DocTimeRel)
+    ...entities
+      .filter((entity) => !valid(entity))
+      .map((entity) => problem('bad-span', 'error', badSpan(entity), [entity])),
+    ...repeats(entities, ({ id }) => idNumber(id)).map(([a, b]) =>
+      problem('same-id-number', 'warning', merged(a, b), [b, a]),
+    ),
+    ...repeats(links, ({ id }) => idNumber(id)).map(([a, b]) => ({
+      ...problem('same-id-number', 'warning', merged(a, b), []),
+      links: [b, a],
+    })),
+    ...repeats(entities.filter(valid), entityKey).map(([a, b]) =>
+      problem('duplicate-entity', 'warning', `${name(b)} is marked twice as ${b.type}.`, [b, a]),
+    ),
+    ...entities
+      .filter(({ type, properties }) => type === 'EVENT' && !properties.DocTimeRel)
       .map((entity) => problem('missing-doctimerel', 'info', `The event ${name(entity)} has no DocTimeRel.`, [entity])),
   ];
 }
@@ -73,14 +114,25 @@ function danglingLinks({ entities, links }: Annotations): Problem[] {
     const missing = [link.source, link.target].filter((id) => !byId.has(id));
     if (missing.length === 0) return [];
     const message = `Relation ${link.id} ${missing[0] ? `points to ${missing[0]}, which does not exist` : 'lacks an end'}.`;
-    return [{ ...problem('dangling-link', 'error', message, []), links: [link], spans: [link.source, link.target].flatMap((id) => byId.get(id) ?? []).map(({ span }) => span) }];
+    return [
+      {
+        ...problem('dangling-link', 'error', message, []),
+        links: [link],
+        spans: [link.source, link.target].flatMap((id) => byId.get(id) ?? []).map(({ span }) => span),
+      },
+    ];
   });
 }
 
 function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
   const say = ({ source, link, target }: ResolvedLink): string => `${name(source)} ${link.type} ${name(target)}`;
-  const meaning = ({ ref }: ResolvedLink): string => linkKey(isSymmetric(ref.type) && ref.target < ref.source ? { ...ref, source: ref.target, target: ref.source } : ref);
-  const problems = repeats(links, meaning).map(([, repeat]) => problem('duplicate-link', 'warning', `${say(repeat)} is stated twice.`, [], [repeat]));
+  const meaning = ({ ref }: ResolvedLink): string =>
+    linkKey(
+      isSymmetric(ref.type) && ref.target < ref.source ? { ...ref, source: ref.target, target: ref.source } : ref,
+    );
+  const problems = repeats(links, meaning).map(([, repeat]) =>
+    problem('duplicate-link', 'warning', `${say(repeat)} is stated twice.`, [], [repeat]),
+  );
 
   type Step = LinkRef & { resolved: ResolvedLink };
   // Cycles are sought within each type as well, so that a contradiction elsewhere cannot hide one.
@@ -93,13 +145,48 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
     const chain = (cycle ?? order.contradiction(step))?.map((each) => each.resolved);
     if (!cycle) ownType.add(step);
     if (!chain) order.add(step);
-    else if (chain.length === 0) problems.push(problem('self-link', ['CONTAINS', 'BEFORE'].includes(step.type) ? 'error' : 'warning', `${say(resolved)} links an entity to itself.`, [], [resolved]));
-    else if (cycle) problems.push(problem('cycle', 'error', `${step.type} cycle: ${[...chain, resolved].map(say).join('; ')}.`, [], [resolved, ...chain]));
-    else problems.push(problem('contradiction', 'warning', `${say(resolved)} contradicts ${chain.map(say).join('; ')}.`, [], [resolved, ...chain]));
+    else if (chain.length === 0)
+      problems.push(
+        problem(
+          'self-link',
+          ['CONTAINS', 'BEFORE'].includes(step.type) ? 'error' : 'warning',
+          `${say(resolved)} links an entity to itself.`,
+          [],
+          [resolved],
+        ),
+      );
+    else if (cycle)
+      problems.push(
+        problem(
+          'cycle',
+          'error',
+          `${step.type} cycle: ${[...chain, resolved].map(say).join('; ')}.`,
+          [],
+          [resolved, ...chain],
+        ),
+      );
+    else
+      problems.push(
+        problem(
+          'contradiction',
+          'warning',
+          `${say(resolved)} contradicts ${chain.map(say).join('; ')}.`,
+          [],
+          [resolved, ...chain],
+        ),
+      );
 
     const times = [resolved.source, resolved.target].map(({ properties }) => properties.DocTimeRel).join(' ');
     if (times === 'AFTER BEFORE' || (times === 'BEFORE AFTER' && step.type !== 'BEFORE')) {
-      problems.push(problem('before-after', 'warning', `${say(resolved)} links an event BEFORE the document time with one AFTER it.`, [], [resolved]));
+      problems.push(
+        problem(
+          'before-after',
+          'warning',
+          `${say(resolved)} links an event BEFORE the document time with one AFTER it.`,
+          [],
+          [resolved],
+        ),
+      );
     }
   }
   return problems;
@@ -107,7 +194,8 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
 
 /** Works without the text too. Messages quote the note only where `quote` is set; otherwise they name ids and spans. */
 export function findProblems(annotations: Annotations, text?: string, quote: boolean = false): Problem[] {
-  const name: Name = ({ id, span }) => (quote && text && fitsText(span, text) ? `“${spanText(span, text)}”` : `${id} (${formatSpan(span)})`);
+  const name: Name = ({ id, span }) =>
+    quote && text && fitsText(span, text) ? `“${spanText(span, text)}”` : `${id} (${formatSpan(span)})`;
   const misaligned = text === undefined ? undefined : misalignment(annotations, text);
   return [
     ...(misaligned ? [problem('misaligned', 'warning', misaligned, [])] : []),

@@ -32,7 +32,8 @@ export class Closure {
     if (found) return found;
     found = new Set((this.edges.get(from) ?? []).map(({ point, strict }) => (strict ? '<' : '=') + point));
     for (const state of found) {
-      for (const { point, strict } of this.edges.get(state.slice(1)) ?? []) found.add((strict ? '<' : state[0]) + point);
+      for (const { point, strict } of this.edges.get(state.slice(1)) ?? [])
+        found.add((strict ? '<' : state[0]) + point);
     }
     this.reached.set(from, found);
     return found;

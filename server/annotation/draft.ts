@@ -1,5 +1,17 @@
 // The steps that edits are made of. Each keeps the annotations and the decisions consistent with each other.
-import { entityKey, formatId, idNumber, linkKey, resolveLinks, type Author, type Entity, type Link, type LinkRef, type Mention, type Properties } from './annotations';
+import {
+  entityKey,
+  formatId,
+  idNumber,
+  linkKey,
+  resolveLinks,
+  type Author,
+  type Entity,
+  type Link,
+  type LinkRef,
+  type Mention,
+  type Properties,
+} from './annotations';
 import { completeProperties } from './schema';
 import { extent, overlaps, type Range } from './span';
 import { isLink, sentenceAt, type NoteContext, type NoteView, type ShownEntity } from './view';
@@ -45,7 +57,12 @@ export class Draft {
   /** Confirms a span and type. DocTimeRel stays empty, and the other values are written but recorded as unconfirmed. */
   addEntity({ type, span }: Mention, values: Properties = {}): Entity {
     const key = entityKey({ type, span });
-    const entity = { id: this.nextId('e'), type, span, properties: completeProperties(this.context.schema, type, { ...values, DocTimeRel: '' }) };
+    const entity = {
+      id: this.nextId('e'),
+      type,
+      span,
+      properties: completeProperties(this.context.schema, type, { ...values, DocTimeRel: '' }),
+    };
     this.entities = [...this.entities, entity];
     this.decide({ rejectedEntities: this.decisions.rejectedEntities.filter((rejected) => rejected.entity !== key) });
     this.setUnconfirmed(entity, Object.keys(entity.properties));
@@ -62,8 +79,13 @@ export class Draft {
   confirmValues(key: string, values: Properties): void {
     const entity = this.confirmSpan(key);
     const changed = Object.entries(values).some(([name, value]) => entity.properties[name] !== value);
-    const next = changed ? this.replaceEntity(entity, { ...entity, properties: { ...entity.properties, ...values } }) : entity;
-    this.setUnconfirmed(next, (this.decisions.unconfirmed[key] ?? []).filter((name) => !Object.hasOwn(values, name)));
+    const next = changed
+      ? this.replaceEntity(entity, { ...entity, properties: { ...entity.properties, ...values } })
+      : entity;
+    this.setUnconfirmed(
+      next,
+      (this.decisions.unconfirmed[key] ?? []).filter((name) => !Object.hasOwn(values, name)),
+    );
   }
 
   /** Links keep their ids, and rejections follow the entity. */
@@ -72,12 +94,21 @@ export class Draft {
     const to = entityKey({ type, span });
     const sameType = type === entity.type;
     const unconfirmed = this.decisions.unconfirmed[key] ?? [];
-    const moved = this.replaceEntity(entity, { ...entity, type, span, properties: sameType ? entity.properties : completeProperties(this.context.schema, type, {}) });
+    const moved = this.replaceEntity(entity, {
+      ...entity,
+      type,
+      span,
+      properties: sameType ? entity.properties : completeProperties(this.context.schema, type, {}),
+    });
     this.rejectEntity(key);
     const follow = (end: string): string => (end === key ? to : end);
     this.decide({
       rejectedEntities: this.decisions.rejectedEntities.filter((rejected) => rejected.entity !== to),
-      rejectedLinks: this.decisions.rejectedLinks.map((link) => ({ ...link, source: follow(link.source), target: follow(link.target) })),
+      rejectedLinks: this.decisions.rejectedLinks.map((link) => ({
+        ...link,
+        source: follow(link.source),
+        target: follow(link.target),
+      })),
     });
     this.setUnconfirmed(moved, sameType ? unconfirmed : Object.keys(moved.properties));
   }
@@ -85,13 +116,17 @@ export class Draft {
   /** Deleting counts as rejecting, unless a twin stays behind. Its links go with it. */
   deleteEntity(entity: Entity): void {
     this.entities = this.entities.filter((other) => other !== entity);
-    if (!this.entities.some(({ id }) => id === entity.id)) this.links = this.links.filter(({ source, target }) => source !== entity.id && target !== entity.id);
+    if (!this.entities.some(({ id }) => id === entity.id))
+      this.links = this.links.filter(({ source, target }) => source !== entity.id && target !== entity.id);
     if (!this.stored(entityKey(entity))) this.rejectEntity(entityKey(entity));
   }
 
   rejectEntity(key: string): void {
     this.decide({
-      rejectedEntities: [...this.decisions.rejectedEntities.filter(({ entity }) => entity !== key), { entity: key, model: this.context.model }],
+      rejectedEntities: [
+        ...this.decisions.rejectedEntities.filter(({ entity }) => entity !== key),
+        { entity: key, model: this.context.model },
+      ],
       unconfirmed: Object.fromEntries(Object.entries(this.decisions.unconfirmed).filter(([entity]) => entity !== key)),
     });
   }
@@ -117,15 +152,22 @@ export class Draft {
 
   storedLinks(ref: LinkRef): Link[] {
     const key = linkKey(ref);
-    return resolveLinks(this.work().annotations).filter((resolved) => resolved.link.type === ref.type && linkKey(resolved.ref) === key).map(({ link }) => link);
+    return resolveLinks(this.work().annotations)
+      .filter((resolved) => resolved.link.type === ref.type && linkKey(resolved.ref) === key)
+      .map(({ link }) => link);
   }
 
   /** `replacing` is a link whose id and place in the file the new one takes over. */
   addLink(ref: LinkRef, replacing?: Link): void {
     if (this.storedLinks(ref).length > 0) return;
     const [source, target] = [this.confirmSpan(ref.source).id, this.confirmSpan(ref.target).id];
-    this.links = [...this.links, { ...(replacing ?? { id: this.nextId('r') }), kind: ref.kind, source, type: ref.type, target }];
-    this.decide({ rejectedLinks: this.decisions.rejectedLinks.filter((rejected) => linkKey(rejected) !== linkKey(ref)) });
+    this.links = [
+      ...this.links,
+      { ...(replacing ?? { id: this.nextId('r') }), kind: ref.kind, source, type: ref.type, target },
+    ];
+    this.decide({
+      rejectedLinks: this.decisions.rejectedLinks.filter((rejected) => linkKey(rejected) !== linkKey(ref)),
+    });
   }
 
   deleteLink(link: Link): void {
@@ -136,14 +178,21 @@ export class Draft {
 
   rejectLink({ kind, source, type, target }: LinkRef): void {
     const link = { kind, source, type, target, model: this.context.model };
-    this.decide({ rejectedLinks: [...this.decisions.rejectedLinks.filter((other) => linkKey(other) !== linkKey(link)), link] });
+    this.decide({
+      rejectedLinks: [...this.decisions.rejectedLinks.filter((other) => linkKey(other) !== linkKey(link)), link],
+    });
   }
 
   markReviewed({ start, end }: Range): void {
     const { linkTypes, model } = this.context;
     const same = this.decisions.reviewed.find((range) => range.start === start && range.end === end);
     if (same && linkTypes.every((type) => same.linkTypes.includes(type))) return;
-    this.decide({ reviewed: [...this.decisions.reviewed.filter((range) => range !== same), { start, end, linkTypes: [...new Set([...(same?.linkTypes ?? []), ...linkTypes])], model }] });
+    this.decide({
+      reviewed: [
+        ...this.decisions.reviewed.filter((range) => range !== same),
+        { start, end, linkTypes: [...new Set([...(same?.linkTypes ?? []), ...linkTypes])], model },
+      ],
+    });
   }
 
   reopenSentenceOf({ span }: Mention): void {
@@ -171,12 +220,23 @@ export class Draft {
 
   private repoint(from: string, to: string): void {
     const end = (id: string): string => (id === from ? to : id);
-    this.links = this.links.map((link) => (link.source === from || link.target === from ? { ...link, source: end(link.source), target: end(link.target) } : link));
+    this.links = this.links.map((link) =>
+      link.source === from || link.target === from
+        ? { ...link, source: end(link.source), target: end(link.target) }
+        : link,
+    );
   }
 
   /** Above every number in use, including those that only a dangling link names. */
   private nextId(kind: 'e' | 'r'): string {
-    const ids = kind === 'r' ? this.links.map(({ id }) => id) : [...this.entities.map(({ id }) => id), ...this.links.flatMap(({ source, target }) => [source, target])];
-    return formatId(ids.reduce((highest, id) => Math.max(highest, idNumber(id)), this.context.highestId[kind]) + 1, kind, this.context.author);
+    const ids =
+      kind === 'r'
+        ? this.links.map(({ id }) => id)
+        : [...this.entities.map(({ id }) => id), ...this.links.flatMap(({ source, target }) => [source, target])];
+    return formatId(
+      ids.reduce((highest, id) => Math.max(highest, idNumber(id)), this.context.highestId[kind]) + 1,
+      kind,
+      this.context.author,
+    );
   }
 }

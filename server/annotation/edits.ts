@@ -9,7 +9,7 @@ import type { Work } from './work';
 export type Edit =
   /** Confirms suggestions by key: entities with the values they show, links with the spans of their ends. */
   | { readonly op: 'accept'; readonly keys: readonly string[]; readonly reviewed?: Range }
-  | { readonly op: 'reject'; readonly key: string }
+  | { readonly op: 'reject'; readonly keys: readonly string[] }
   | { readonly op: 'delete'; readonly key: string }
   | { readonly op: 'addEntity'; readonly entity: Mention }
   | { readonly op: 'changeEntity'; readonly key: string; readonly to: Mention }
@@ -17,32 +17,44 @@ export type Edit =
   | { readonly op: 'addLink'; readonly link: LinkRef }
   | { readonly op: 'changeLink'; readonly key: string; readonly to: LinkRef }
   /** For annotations that spans cannot name: twins, dangling links and spans outside the text. */
-  | { readonly op: 'repair'; readonly action: 'delete' | 'merge' | 'renumber'; readonly id: string; readonly origin?: number };
+  | {
+      readonly op: 'repair';
+      readonly action: 'delete' | 'merge' | 'renumber';
+      readonly id: string;
+      readonly origin?: number;
+    };
 
 function checkEntity(draft: Draft, entity: Mention, { text, schema }: EditContext, knownType?: string): void {
   if (!fitsText(entity.span, text)) throw new Error('An entity must cover some text of the note.');
-  if (entity.type !== knownType && !schema.entities.some(({ type }) => type === entity.type)) throw new Error(`The schema has no entity type ${entity.type}.`);
+  if (entity.type !== knownType && !schema.entities.some(({ type }) => type === entity.type))
+    throw new Error(`The schema has no entity type ${entity.type}.`);
   if (draft.stored(entityKey(entity))) throw new Error(`That text is already marked as ${entity.type}.`);
 }
 
 function checkLink(link: LinkRef, { schema, withLinks }: EditContext, knownType?: string): void {
   if (!withLinks) throw new Error('The entity pass has no links. Set chronolens.pass to Temporal-Relation.');
   if (link.source === link.target) throw new Error('An entity cannot be linked to itself.');
-  if (link.type !== knownType && !choicesOf(schema, link.kind, 'Type').includes(link.type)) throw new Error(`The schema has no ${link.kind} type ${link.type}.`);
+  if (link.type !== knownType && !choicesOf(schema, link.kind, 'Type').includes(link.type))
+    throw new Error(`The schema has no ${link.kind} type ${link.type}.`);
 }
 
 function checkValue(type: string, name: string, value: string, { schema }: EditContext): void {
   const property = typeSchema(schema, type)?.properties.find((candidate) => candidate.name === name);
   if (!property) throw new Error(`${type} has no property ${name}.`);
   const values = { choice: [value], multichoice: value.split(','), text: [], list: [] }[property.input];
-  if (/\p{Cc}/u.test(value) || values.some((each) => each !== '' && !property.choices.includes(each))) throw new Error(`${name} cannot have that value.`);
+  if (/\p{Cc}/u.test(value) || values.some((each) => each !== '' && !property.choices.includes(each)))
+    throw new Error(`${name} cannot have that value.`);
 }
 
 function accept(draft: Draft, key: string, { view }: EditContext): void {
   const item = view.byKey.get(key);
   if (!item) return;
   if (isLink(item)) draft.addLink(item.ref);
-  else draft.confirmValues(key, Object.fromEntries(item.values.filter(({ confirmed }) => !confirmed).map(({ name, value }) => [name, value])));
+  else
+    draft.confirmValues(
+      key,
+      Object.fromEntries(item.values.filter(({ confirmed }) => !confirmed).map(({ name, value }) => [name, value])),
+    );
 }
 
 function remove(draft: Draft, key: string, confirmed: boolean, { view }: EditContext): void {
@@ -84,8 +96,9 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
       if (edit.reviewed) draft.markReviewed(edit.reviewed);
       return;
     case 'reject':
+      return edit.keys.forEach((key) => remove(draft, key, false, context));
     case 'delete':
-      return remove(draft, edit.key, edit.op === 'delete', context);
+      return remove(draft, edit.key, true, context);
     case 'addEntity':
       checkEntity(draft, edit.entity, context);
       draft.addEntity(edit.entity);

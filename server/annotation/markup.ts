@@ -40,33 +40,47 @@ export function parseMarkup(markup: string, name: string = 'note'): MarkedNote {
   };
   const mentions: (Mention & { properties: Properties; tags: string[] })[] = [];
   let removed = 0;
-  const text = markup.replace(/\{([^{}|]+)\|([^{}|]+)\}/g, (whole: string, words: string, tagList: string, index: number) => {
-    const [first, ...tags] = tagList.trim().split(/\s+/);
-    const [type, values] = readFirstTag(first) ?? fail(`${whole} starts with an unknown tag`);
-    const properties = completeProperties(THYME, type, Object.assign({}, values, ...tags.map((tag) => ATTRIBUTES[tag])));
-    const start = index - removed;
-    mentions.push({ type, span: [{ start, end: start + words.length }], properties, tags });
-    removed += whole.length - words.length;
-    return words;
-  });
+  const text = markup.replace(
+    /\{([^{}|]+)\|([^{}|]+)\}/g,
+    (whole: string, words: string, tagList: string, index: number) => {
+      const [first, ...tags] = tagList.trim().split(/\s+/);
+      const [type, values] = readFirstTag(first) ?? fail(`${whole} starts with an unknown tag`);
+      const properties = completeProperties(
+        THYME,
+        type,
+        tags.reduce((all, tag) => ({ ...all, ...ATTRIBUTES[tag] }), values),
+      );
+      const start = index - removed;
+      mentions.push({ type, span: [{ start, end: start + words.length }], properties, tags });
+      removed += whole.length - words.length;
+      return words;
+    },
+  );
   if (/[{}]/.test(text)) fail('a brace is not part of an entity');
 
-  const named = new Map(mentions.flatMap((m) => m.tags.filter((tag) => tag[0] === '#').map((tag) => [tag.slice(1), entityKey(m)])));
+  const named = new Map(
+    mentions.flatMap((m) => m.tags.filter((tag) => tag[0] === '#').map((tag) => [tag.slice(1), entityKey(m)])),
+  );
   const links = mentions.flatMap((mention) =>
-    mention.tags.filter((tag) => tag[0] !== '#' && !(tag in ATTRIBUTES)).map((tag): LinkRef => {
-      const [word, otherName] = tag.split(':');
-      const { type, tagOnTarget } = LINKS[word] ?? fail(`${tag} is not a tag`);
-      const [self, other] = [entityKey(mention), named.get(otherName) ?? fail(`nothing is named #${otherName}`)];
-      return { kind: 'TLINK', source: tagOnTarget ? other : self, type, target: tagOnTarget ? self : other };
-    }),
+    mention.tags
+      .filter((tag) => tag[0] !== '#' && !(tag in ATTRIBUTES))
+      .map((tag): LinkRef => {
+        const [word, otherName] = tag.split(':');
+        const { type, tagOnTarget } = LINKS[word] ?? fail(`${tag} is not a tag`);
+        const [self, other] = [entityKey(mention), named.get(otherName) ?? fail(`nothing is named #${otherName}`)];
+        return { kind: 'TLINK', source: tagOnTarget ? other : self, type, target: tagOnTarget ? self : other };
+      }),
   );
   return { name, text, annotations: withIds(mentions, links, { task: name, annotator: GOLD }) };
 }
 
 /** A file of notes, each under a line `=== name`. */
 export function parseMarkupFile(content: string): MarkedNote[] {
-  return content.split(/^=== /m).slice(1).map((block) => {
-    const lineEnd = block.indexOf('\n');
-    return parseMarkup(`${block.slice(lineEnd + 1).trim()}\n`, block.slice(0, lineEnd).trim());
-  });
+  return content
+    .split(/^=== /m)
+    .slice(1)
+    .map((block) => {
+      const lineEnd = block.indexOf('\n');
+      return parseMarkup(`${block.slice(lineEnd + 1).trim()}\n`, block.slice(0, lineEnd).trim());
+    });
 }

@@ -10,20 +10,71 @@ export const POINT_RELATIONS: ReadonlyMap<string, readonly PointRelation[]> = ne
   ['AFTER', [['e2', '<', 's1']]],
   ['IBEFORE', [['e1', '=', 's2']]],
   ['IAFTER', [['s1', '=', 'e2']]],
-  ['CONTAINS', [['s1', '<', 's2'], ['e2', '<', 'e1']]],
-  ['INCLUDES', [['s1', '<', 's2'], ['e2', '<', 'e1']]],
-  ['IS_INCLUDED', [['s2', '<', 's1'], ['e1', '<', 'e2']]],
+  [
+    'CONTAINS',
+    [
+      ['s1', '<', 's2'],
+      ['e2', '<', 'e1'],
+    ],
+  ],
+  [
+    'INCLUDES',
+    [
+      ['s1', '<', 's2'],
+      ['e2', '<', 'e1'],
+    ],
+  ],
+  [
+    'IS_INCLUDED',
+    [
+      ['s2', '<', 's1'],
+      ['e1', '<', 'e2'],
+    ],
+  ],
   ['BEGINS-ON', [['s1', '=', 's2']]],
   ['ENDS-ON', [['e1', '=', 'e2']]],
-  ['BEGINS', [['s1', '=', 's2'], ['e1', '<', 'e2']]],
-  ['BEGUN_BY', [['s1', '=', 's2'], ['e2', '<', 'e1']]],
-  ['ENDS', [['s2', '<', 's1'], ['e1', '=', 'e2']]],
-  ['ENDED_BY', [['s1', '<', 's2'], ['e1', '=', 'e2']]],
+  [
+    'BEGINS',
+    [
+      ['s1', '=', 's2'],
+      ['e1', '<', 'e2'],
+    ],
+  ],
+  [
+    'BEGUN_BY',
+    [
+      ['s1', '=', 's2'],
+      ['e2', '<', 'e1'],
+    ],
+  ],
+  [
+    'ENDS',
+    [
+      ['s2', '<', 's1'],
+      ['e1', '=', 'e2'],
+    ],
+  ],
+  [
+    'ENDED_BY',
+    [
+      ['s1', '<', 's2'],
+      ['e1', '=', 'e2'],
+    ],
+  ],
   ...['SIMULTANEOUS', 'IDENTITY', 'DURING', 'DURING_INV'].map((type): [string, PointRelation[]] => [
     type,
-    [['s1', '=', 's2'], ['e1', '=', 'e2']],
+    [
+      ['s1', '=', 's2'],
+      ['e1', '=', 'e2'],
+    ],
   ]),
-  ['OVERLAP', [['s1', '<', 'e2'], ['s2', '<', 'e1']]],
+  [
+    'OVERLAP',
+    [
+      ['s1', '<', 'e2'],
+      ['s2', '<', 'e1'],
+    ],
+  ],
 ]);
 
 export function isSymmetric(type: string): boolean {
@@ -58,7 +109,11 @@ export class TimeOrder<L extends Ends = Ends> {
   }
 
   remove(link: L): void {
-    for (const [a] of strictEdges(link)) this.later.set(a, this.edges(a).filter((edge) => edge.link !== link));
+    for (const [a] of strictEdges(link))
+      this.later.set(
+        a,
+        this.edges(a).filter((edge) => edge.link !== link),
+      );
   }
 
   implies(link: Ends): boolean {

@@ -29,7 +29,11 @@ function entity(type: string, properties: PropertySchema[] = []): TypeSchema {
 
 function relation(type: string, linkTypes: string[]): TypeSchema {
   const end = (name: string): PropertySchema => ({ name, input: 'list', choices: [], initial: '' });
-  return { type, parentsType: 'TemporalRelations', properties: [end('Source'), choice('Type', linkTypes), end('Target')] };
+  return {
+    type,
+    parentsType: 'TemporalRelations',
+    properties: [end('Source'), choice('Type', linkTypes), end('Target')],
+  };
 }
 
 export const THYME: Schema = {

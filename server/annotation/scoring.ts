@@ -36,9 +36,13 @@ function countExact(reference: string[], predicted: string[]): Counts {
 function distinct(links: readonly Ends[]): Ends[] {
   const meaning = (link: Ends): string => {
     const relations = pointRelations(link).flatMap(([a, r, b]) => (r === '=' ? [a + r + b, b + r + a] : [a + r + b]));
-    return [...new Set([...relations, `s${link.source}<e${link.source}`, `s${link.target}<e${link.target}`])].sort().join(' ');
+    return [...new Set([...relations, `s${link.source}<e${link.source}`, `s${link.target}<e${link.target}`])]
+      .sort()
+      .join(' ');
   };
-  return [...new Map(links.filter(({ type }) => POINT_RELATIONS.has(type)).map((link) => [meaning(link), link])).values()];
+  return [
+    ...new Map(links.filter(({ type }) => POINT_RELATIONS.has(type)).map((link) => [meaning(link), link])).values(),
+  ];
 }
 
 export function countWithClosure(reference: readonly Ends[], predicted: readonly Ends[]): Counts {
@@ -47,14 +51,23 @@ export function countWithClosure(reference: readonly Ends[], predicted: readonly
     const closure = new Closure(by);
     return links.filter((link) => closure.has(link)).length;
   };
-  return { reference: wanted.length, predicted: found.length, precisionCorrect: implied(found, wanted), recallCorrect: implied(wanted, found) };
+  return {
+    reference: wanted.length,
+    predicted: found.length,
+    precisionCorrect: implied(found, wanted),
+    recallCorrect: implied(wanted, found),
+  };
 }
 
 /** TLINKs keyed by the spans of their ends: ids and entity types do not count. */
 function tlinks(annotations: Annotations, type?: string): Ends[] {
   return resolveLinks(annotations)
     .filter(({ link }) => link.kind === 'TLINK' && (type === undefined || link.type === type))
-    .map(({ link, source, target }) => ({ source: formatSpan(source.span), type: link.type, target: formatSpan(target.span) }));
+    .map(({ link, source, target }) => ({
+      source: formatSpan(source.span),
+      type: link.type,
+      target: formatSpan(target.span),
+    }));
 }
 
 function countEntities({ reference, predicted }: NotePair, type: string, property?: string): Counts {
@@ -65,13 +78,23 @@ function countEntities({ reference, predicted }: NotePair, type: string, propert
 
 export function sumCounts(counts: readonly Counts[]): Counts {
   const sum = (field: keyof Counts): number => counts.reduce((total, count) => total + count[field], 0);
-  return { reference: sum('reference'), predicted: sum('predicted'), precisionCorrect: sum('precisionCorrect'), recallCorrect: sum('recallCorrect') };
+  return {
+    reference: sum('reference'),
+    predicted: sum('predicted'),
+    precisionCorrect: sum('precisionCorrect'),
+    recallCorrect: sum('recallCorrect'),
+  };
 }
 
 export function toScore(counts: Counts): Score {
   const precision = counts.predicted === 0 ? 1 : counts.precisionCorrect / counts.predicted;
   const recall = counts.reference === 0 ? 1 : counts.recallCorrect / counts.reference;
-  return { ...counts, precision, recall, f1: precision + recall === 0 ? 0 : (2 * precision * recall) / (precision + recall) };
+  return {
+    ...counts,
+    precision,
+    recall,
+    f1: precision + recall === 0 ? 0 : (2 * precision * recall) / (precision + recall),
+  };
 }
 
 function exactScore(counts: readonly Counts[]): Score {
@@ -81,13 +104,18 @@ function exactScore(counts: readonly Counts[]): Score {
 
 /** One link type without closure. A symmetric type should be scored with `scoreLinks`. */
 export function scoreLinksExactly(notes: readonly NotePair[], type: string): Score {
-  const keys = (annotations: Annotations): string[] => tlinks(annotations, type).map(({ source, target }) => `${source} ${target}`);
+  const keys = (annotations: Annotations): string[] =>
+    tlinks(annotations, type).map(({ source, target }) => `${source} ${target}`);
   return exactScore(notes.map(({ reference, predicted }) => countExact(keys(reference), keys(predicted))));
 }
 
 /** Filters to the type first, then closes. Without a type, all TLINKs close together. */
 export function scoreLinks(notes: readonly NotePair[], type?: string): Score {
-  return toScore(sumCounts(notes.map(({ reference, predicted }) => countWithClosure(tlinks(reference, type), tlinks(predicted, type)))));
+  return toScore(
+    sumCounts(
+      notes.map(({ reference, predicted }) => countWithClosure(tlinks(reference, type), tlinks(predicted, type))),
+    ),
+  );
 }
 
 export function scoreEntities(notes: readonly NotePair[], type: string, property?: string): Score {
@@ -115,6 +143,9 @@ export function scoreNotes(notes: readonly NotePair[]): Report {
     eventSpan: scoreEntities(notes, 'EVENT'),
     timex3Span: scoreEntities(notes, 'TIMEX3'),
     eventDocTimeRel: scoreEntities(notes, 'EVENT', 'DocTimeRel'),
-    containsClosureClinicOnly: scoreLinks(notes.filter(({ name }) => /clin/i.test(name)), 'CONTAINS'),
+    containsClosureClinicOnly: scoreLinks(
+      notes.filter(({ name }) => /clin/i.test(name)),
+      'CONTAINS',
+    ),
   };
 }

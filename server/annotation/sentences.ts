@@ -1,6 +1,7 @@
 // Sentences are the unit of review and the lines of the review view. The model never sees them.
 import { sectionsOf } from './sections';
 import { holds, type Range } from './span';
+import { unwrap } from './wrapping';
 
 export interface Sentence extends Range {
   /** False for THYME's markers and the sections that it leaves out. */
@@ -9,19 +10,18 @@ export interface Sentence extends Range {
 
 /** White space after a full stop, around a line end, or beside one of THYME's markers. */
 const GAP = /(?<=[.!?]["”')]?)\s+|(?<=\S)\s*[\r\n]\s*|(?<=")\]\s*/g;
-const NO_FULL_STOP = /(?:^\W*\w{1,2}|\b(?:Dr|Drs|Mr|Mrs|Ms|Prof|St|vs|Fig|No|approx|e\.g|i\.e|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|\s[A-Z])\.$/;
-/** A shorter line was ended on purpose, not wrapped. */
-const WRAPPED_LINE = 50;
+const NO_FULL_STOP =
+  /(?:^\W*\w{1,2}|\b(?:Dr|Drs|Mr|Mrs|Ms|Prof|St|vs|Fig|No|approx|e\.g|i\.e|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|\s[A-Z])\.$/;
+/** Enough of what precedes a gap to see an abbreviation. */
+const LOOK_BACK = 12;
 
 function endsSentence(before: string, gap: string, next: string): boolean {
-  if (gap.startsWith(']')) return true;
-  const lineEnds = gap.match(/\r\n|\r|\n/g)?.length ?? 0;
-  if (lineEnds === 0) return !/\p{Ll}/u.test(next) && !NO_FULL_STOP.test(before);
-  return lineEnds > 1 || before.length < WRAPPED_LINE || /[.!?:]$/.test(before) || !/[\p{Ll}(]/u.test(next);
+  return /[\]\r\n]/.test(gap) || (!/\p{Ll}/u.test(next) && !NO_FULL_STOP.test(before));
 }
 
 /** Every visible character is in exactly one. */
-export function sentencesOf(text: string): Sentence[] {
+export function sentencesOf(note: string): Sentence[] {
+  const text = unwrap(note);
   const annotated = sectionsOf(text).filter((section) => section.annotated);
   const sentences: Sentence[] = [];
   const limit = text.trimEnd().length;
@@ -31,7 +31,7 @@ export function sentencesOf(text: string): Sentence[] {
   };
   for (const { 0: gap, index } of text.matchAll(GAP)) {
     const next = index + gap.length;
-    if (!endsSentence(text.slice(Math.max(start, index - 2 * WRAPPED_LINE), index), gap, text.charAt(next))) continue;
+    if (!endsSentence(text.slice(Math.max(start, index - LOOK_BACK), index), gap, text.charAt(next))) continue;
     close(gap.startsWith(']') ? index + 1 : index);
     start = next;
   }

@@ -43,7 +43,10 @@ export function compareSpans(a: Span, b: Span): number {
 
 /** The covered words on one line. */
 export function spanText(span: Span, text: string): string {
-  return span.map(({ start, end }) => text.slice(start, end)).join(' … ').replace(/\s+/g, ' ');
+  return span
+    .map(({ start, end }) => text.slice(start, end))
+    .join(' … ')
+    .replace(/\s+/g, ' ');
 }
 
 /** Index of the first range that ends after the offset, among sorted ranges that do not overlap. */

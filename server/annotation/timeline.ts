@@ -8,7 +8,12 @@ import { nameOf } from './wording';
 type Zone = TimelineZone['name'];
 
 const ZONES: readonly Zone[] = ['before', 'at', 'after', 'unplaced'];
-const ZONE_OF: Record<string, Zone | undefined> = { BEFORE: 'before', OVERLAP: 'at', 'BEFORE/OVERLAP': 'at', AFTER: 'after' };
+const ZONE_OF: Record<string, Zone | undefined> = {
+  BEFORE: 'before',
+  OVERLAP: 'at',
+  'BEFORE/OVERLAP': 'at',
+  AFTER: 'after',
+};
 
 function valueOf({ values }: ShownEntity, name: string): string {
   return values.find((value) => value.name === name)?.value ?? '';
@@ -49,7 +54,9 @@ export function timelineOf({ entities, links }: NoteView, text: string): Timelin
     const node = draw(root, members);
     const byEvents = commonestZone(root.type === 'EVENT' && valueOf(root, 'DocTimeRel') ? [root] : members);
     const readable = root.type !== 'EVENT' && ['', 'DATE', 'TIME'].includes(valueOf(root, 'Class'));
-    const date = readable ? dates.read(spanText(root.span, text), byEvents === 'before' || byEvents === 'after' ? byEvents : undefined) : undefined;
+    const date = readable
+      ? dates.read(spanText(root.span, text), byEvents === 'before' || byEvents === 'after' ? byEvents : undefined)
+      : undefined;
     const side = date && dates.side(date);
     // "March" holds a document time in March, so its events say which part of it is meant.
     const zone = side && (side !== 'at' || date.length === 10 || byEvents === 'unplaced') ? side : byEvents;
@@ -57,13 +64,20 @@ export function timelineOf({ entities, links }: NoteView, text: string): Timelin
   };
 
   const sources = entities.filter((entity) => held.has(entity));
-  const containers = [...sources.filter((entity) => !contained.has(entity)), ...sources].flatMap((root) => (drawn.has(root) ? [] : [place(root)]));
+  const containers = [...sources.filter((entity) => !contained.has(entity)), ...sources].flatMap((root) =>
+    drawn.has(root) ? [] : [place(root)],
+  );
   const unanchored = entities.filter((entity) => entity.type === 'EVENT' && !drawn.has(entity)).map(place);
-  const nodes = (placed: typeof containers, name: Zone): TimelineNode[] => placed.filter(({ zone }) => zone === name).map(({ node }) => node);
+  const nodes = (placed: typeof containers, name: Zone): TimelineNode[] =>
+    placed.filter(({ zone }) => zone === name).map(({ node }) => node);
   // Containers with no date follow the dated ones, in text order.
   const byDate = (a: TimelineNode, b: TimelineNode): number => (a.date ?? '9999').localeCompare(b.date ?? '9999');
   return {
     documentDate: dates.documentDate,
-    zones: ZONES.map((name) => ({ name, containers: nodes(containers, name).sort(byDate), unanchored: nodes(unanchored, name) })),
+    zones: ZONES.map((name) => ({
+      name,
+      containers: nodes(containers, name).sort(byDate),
+      unanchored: nodes(unanchored, name),
+    })),
   };
 }

@@ -1,6 +1,22 @@
 // What an annotator sees: what they confirmed, and what is left of the machine's proposal after their decisions.
-import { entityKey, linkKey, resolveLinks, type Entity, type LinkRef, type Mention, type Properties } from './annotations';
-import { aboveThreshold, likeliestValues, selectLinks, type PropertyScores, type Relating, type ScoredMention, type Thresholds } from './candidates';
+import {
+  entityKey,
+  linkKey,
+  resolveLinks,
+  type Entity,
+  type LinkRef,
+  type Mention,
+  type Properties,
+} from './annotations';
+import {
+  aboveThreshold,
+  likeliestValues,
+  selectLinks,
+  type PropertyScores,
+  type Relating,
+  type ScoredMention,
+  type Thresholds,
+} from './candidates';
 import { isSymmetric } from './order';
 import { choicesOf, typeSchema, type Schema } from './schema';
 import type { Sentence } from './sentences';
@@ -29,7 +45,14 @@ export interface Proposal extends Relating {
   readonly thresholds: Thresholds;
 }
 
-export const NO_PROPOSAL: Proposal = { entities: [], nearMisses: [], properties: {}, links: [], preannotatedLinks: [], thresholds: {} };
+export const NO_PROPOSAL: Proposal = {
+  entities: [],
+  nearMisses: [],
+  properties: {},
+  links: [],
+  preannotatedLinks: [],
+  thresholds: {},
+};
 
 export interface ShownValue {
   readonly name: string;
@@ -86,7 +109,11 @@ export function sentenceAt(sentences: readonly Range[], offset: number): number 
 }
 
 /** The proposed entities that are not rejected, not in a reviewed range and not in the way of another. Earlier ones win. */
-export function openEntities({ text, schema }: NoteContext, { annotations, decisions }: Work, proposed: readonly ProposedEntity[]): ProposedEntity[] {
+export function openEntities(
+  { text, schema }: NoteContext,
+  { annotations, decisions }: Work,
+  proposed: readonly ProposedEntity[],
+): ProposedEntity[] {
   const taken = new Uint8Array(text.length);
   const take = (ranges: readonly Range[]): void => ranges.forEach(({ start, end }) => taken.fill(1, start, end));
   annotations.entities.filter(({ span }) => fitsText(span, text)).forEach(({ span }) => take(span));
@@ -100,7 +127,13 @@ export function openEntities({ text, schema }: NoteContext, { annotations, decis
   });
 }
 
-function shownValues(schema: Schema, type: string, stored: Properties | undefined, unconfirmed: readonly string[], predicted: Properties): ShownValue[] {
+function shownValues(
+  schema: Schema,
+  type: string,
+  stored: Properties | undefined,
+  unconfirmed: readonly string[],
+  predicted: Properties,
+): ShownValue[] {
   const known = typeSchema(schema, type)?.properties ?? [];
   const names = new Set([...known.map(({ name }) => name), ...Object.keys(stored ?? {})]);
   return [...names].flatMap((name) => {
@@ -113,22 +146,49 @@ function shownValues(schema: Schema, type: string, stored: Properties | undefine
 }
 
 function showEntities(context: NoteContext, work: Work, proposal: Proposal): ShownEntity[] {
-  const preannotated = new Map(proposal.entities.flatMap((entity) => (entity.properties ? [[entityKey(entity), entity.properties]] : [])));
+  const preannotated = new Map(
+    proposal.entities.flatMap((entity) => (entity.properties ? [[entityKey(entity), entity.properties]] : [])),
+  );
   const show = (entity: Entity | ProposedEntity): ShownEntity => {
     const { type, span } = entity;
     const key = entityKey(entity);
     const scores = proposal.properties[key] ?? {};
-    const predicted = { ...likeliestValues(scores), ...Object.fromEntries(Object.entries(preannotated.get(key) ?? {}).filter(([, value]) => value)) };
+    const predicted = {
+      ...likeliestValues(scores),
+      ...Object.fromEntries(Object.entries(preannotated.get(key) ?? {}).filter(([, value]) => value)),
+    };
     const confirmed = 'id' in entity;
-    const values = shownValues(context.schema, type, confirmed ? entity.properties : undefined, work.decisions.unconfirmed[key] ?? [], predicted);
-    return { key, type, span, confirmed, score: confirmed ? undefined : entity.score, values, scores, sentence: sentenceAt(context.sentences, extent(span).start) };
+    const values = shownValues(
+      context.schema,
+      type,
+      confirmed ? entity.properties : undefined,
+      work.decisions.unconfirmed[key] ?? [],
+      predicted,
+    );
+    return {
+      key,
+      type,
+      span,
+      confirmed,
+      score: confirmed ? undefined : entity.score,
+      values,
+      scores,
+      sentence: sentenceAt(context.sentences, extent(span).start),
+    };
   };
   const stored = work.annotations.entities.filter(({ span }) => fitsText(span, context.text));
   const all = [...stored, ...openEntities(context, work, proposal.entities)].map(show);
-  return [...new Map(all.reverse().map((entity) => [entity.key, entity])).values()].sort((a, b) => compareSpans(a.span, b.span));
+  return [...new Map(all.reverse().map((entity) => [entity.key, entity])).values()].sort((a, b) =>
+    compareSpans(a.span, b.span),
+  );
 }
 
-function showLinks(context: NoteContext, { annotations, decisions }: Work, proposal: Proposal, entities: readonly ShownEntity[]): ShownLink[] {
+function showLinks(
+  context: NoteContext,
+  { annotations, decisions }: Work,
+  proposal: Proposal,
+  entities: readonly ShownEntity[],
+): ShownLink[] {
   const byKey = new Map(entities.map((entity) => [entity.key, entity]));
   const show = ({ kind, source: from, type, target: to }: LinkRef, confirmed: boolean, score?: number): ShownLink[] => {
     const [source, target, ref] = [byKey.get(from), byKey.get(to), { kind, source: from, type, target: to }];
@@ -140,19 +200,32 @@ function showLinks(context: NoteContext, { annotations, decisions }: Work, propo
   const confirmed = new Map(stored.flatMap((ref) => show(ref, true)).map((link) => [link.key, link]));
   if (!context.withLinks) return [...confirmed.values()];
 
-  const rejected = new Set(decisions.rejectedLinks.flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref])).map(linkKey));
+  const rejected = new Set(
+    decisions.rejectedLinks
+      .flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref]))
+      .map(linkKey),
+  );
   const isOpen = ({ key, ref, later }: ShownLink): boolean =>
     !rejected.has(key) &&
     choicesOf(context.schema, ref.kind, 'Type').includes(ref.type) &&
     !decisions.reviewed.some((range) => holds(range, extent(later.span).start) && range.linkTypes.includes(ref.type));
   const scored = aboveThreshold(proposal.links, proposal.thresholds).flatMap((link) => show(link, false, link.score));
   const scores = new Map(scored.map(({ key, score }) => [key, score]));
-  const candidates = [...proposal.preannotatedLinks.flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))), ...scored].filter(isOpen);
-  const selected = selectLinks(candidates.map((shown) => ({ ...shown.ref, score: shown.score ?? 0, shown })), stored.filter(({ kind }) => kind === 'TLINK'));
+  const candidates = [
+    ...proposal.preannotatedLinks.flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))),
+    ...scored,
+  ].filter(isOpen);
+  const selected = selectLinks(
+    candidates.map((shown) => ({ ...shown.ref, score: shown.score ?? 0, shown })),
+    stored.filter(({ kind }) => kind === 'TLINK'),
+  );
   return [...confirmed.values(), ...selected.map(({ shown }) => shown)];
 }
 
-export function reviewedSentences({ sentences, withLinks }: Pick<NoteContext, 'sentences' | 'withLinks'>, { decisions }: Work): boolean[] {
+export function reviewedSentences(
+  { sentences, withLinks }: Pick<NoteContext, 'sentences' | 'withLinks'>,
+  { decisions }: Work,
+): boolean[] {
   const ranges = decisions.reviewed.filter(({ linkTypes }) => !withLinks || linkTypes.length > 0);
   return sentences.map(({ start, end }) => ranges.some((range) => range.start <= start && end <= range.end));
 }
@@ -162,6 +235,15 @@ export function viewOf(context: NoteContext, work: Work, proposal: Proposal): No
   const earlier = ({ source, target, later }: ShownLink): ShownEntity => (later === source ? target : source);
   const belonging = new Map(entities.map((entity): [ShownEntity, ShownLink[]] => [entity, []]));
   for (const link of showLinks(context, work, proposal, entities)) belonging.get(link.later)?.push(link);
-  const items = [...belonging].flatMap(([entity, links]) => [entity, ...links.sort((a, b) => compareSpans(earlier(b).span, earlier(a).span))]);
-  return { entities, links: items.filter(isLink), items, byKey: new Map(items.map((item) => [item.key, item])), reviewed: reviewedSentences(context, work) };
+  const items = [...belonging].flatMap(([entity, links]) => [
+    entity,
+    ...links.sort((a, b) => compareSpans(earlier(b).span, earlier(a).span)),
+  ]);
+  return {
+    entities,
+    links: items.filter(isLink),
+    items,
+    byKey: new Map(items.map((item) => [item.key, item])),
+    reviewed: reviewedSentences(context, work),
+  };
 }

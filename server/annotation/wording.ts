@@ -12,10 +12,20 @@ const SIGNS = new Map([
   ['ENDS-ON', ['ends on', 'end of']],
 ]);
 
-const SHORT_VALUES = new Map(Object.entries({
-  BEFORE: 'B', OVERLAP: 'O', AFTER: 'A', 'BEFORE/OVERLAP': 'B/O',
-  HYPOTHETICAL: 'hyp', EVIDENTIAL: 'evid', ASPECTUAL: 'asp', DURATION: 'dur', QUANTIFIER: 'quant', PREPOSTEXP: 'pre/post',
-}));
+const SHORT_VALUES = new Map(
+  Object.entries({
+    BEFORE: 'B',
+    OVERLAP: 'O',
+    AFTER: 'A',
+    'BEFORE/OVERLAP': 'B/O',
+    HYPOTHETICAL: 'hyp',
+    EVIDENTIAL: 'evid',
+    ASPECTUAL: 'asp',
+    DURATION: 'dur',
+    QUANTIFIER: 'quant',
+    PREPOSTEXP: 'pre/post',
+  }),
+);
 
 export function percent(score: number): string {
   return `${Math.round(100 * score)}%`;
@@ -49,18 +59,26 @@ function valueLabel({ value, confirmed }: ShownValue): string {
 
 /** Every value that is not the default, so that accepting confirms only what was visible. */
 export function valuesLabel({ values }: ShownEntity): string {
-  return values.filter(({ isDefault }) => !isDefault).map(valueLabel).join(' ');
+  return values
+    .filter(({ isDefault }) => !isDefault)
+    .map(valueLabel)
+    .join(' ');
 }
 
 /** The link as read from its later end, beside which it stands. */
 export function linkLabel({ source, ref, target, later, confirmed }: ShownLink, text: string): string {
-  return asked(`${linkSign(ref.type, later === target)} ${nameOf(later === target ? source : target, text, 16)}`, confirmed);
+  return asked(
+    `${linkSign(ref.type, later === target)} ${nameOf(later === target ? source : target, text, 16)}`,
+    confirmed,
+  );
 }
 
 export function itemTitle(item: Item, text: string): string {
   const state = item.confirmed ? 'Confirmed' : 'Suggested';
   if (isLink(item)) return `${state}: ${linkTitle(item, text)}`;
-  const values = item.values.filter(({ isDefault, name }) => !isDefault || name === 'Class').map(({ value, confirmed }) => asked(value, confirmed));
+  const values = item.values
+    .filter(({ isDefault, name }) => !isDefault || name === 'Class')
+    .map(({ value, confirmed }) => asked(value, confirmed));
   return `${state}: ${[item.type, nameOf(item, text), ...values].join(' · ')}`;
 }
 

@@ -12,6 +12,8 @@ export const agreementCommand: Command = new Command('agreement')
   .argument('<folder>', 'a folder of Anafora tasks')
   .argument('<first>', "an annotator's name")
   .argument('<second>', "another annotator's name, or gold")
-  .addOption(new Option('--pass <name>', "which of THYME's passes").choices([RELATION_PASS, ENTITY_PASS]).default(RELATION_PASS))
+  .addOption(
+    new Option('--pass <name>', "which of THYME's passes").choices([RELATION_PASS, ENTITY_PASS]).default(RELATION_PASS),
+  )
   .option('--json', 'print the counts and scores as JSON')
   .action(run);

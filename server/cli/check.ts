@@ -28,14 +28,30 @@ function checkTask(task: Task, encoding: string): Finding[] {
   const text = task.notePath && read(task.notePath, (path) => readNote(path, encoding));
   for (const { path: file } of task.files) {
     const document = read(file, readAnaforaFile);
-    for (const { severity, code, message, entities, links, spans } of document ? findProblems(document.annotations, text) : []) {
-      findings.push({ file, severity, code, message, ids: [...entities, ...links].map(({ id }) => id), spans: spans.map(formatSpan) });
+    for (const { severity, code, message, entities, links, spans } of document
+      ? findProblems(document.annotations, text)
+      : []) {
+      findings.push({
+        file,
+        severity,
+        code,
+        message,
+        ids: [...entities, ...links].map(({ id }) => id),
+        spans: spans.map(formatSpan),
+      });
     }
   }
   for (const file of new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)))) {
     const decisions = read(file, readDecisions);
     if (decisions && text !== undefined && decisions.note !== digest(text)) {
-      findings.push({ file, severity: 'warning', code: 'changed', message: 'The note has changed since it was annotated.', ids: [], spans: [] });
+      findings.push({
+        file,
+        severity: 'warning',
+        code: 'changed',
+        message: 'The note has changed since it was annotated.',
+        ids: [],
+        spans: [],
+      });
     }
   }
   return findings;
@@ -45,10 +61,13 @@ function run(path: string, { json, encoding }: { json?: boolean; encoding: strin
   const tasks = findTasks(path);
   if (tasks.length === 0) throw new Error(`${path} has no notes or Anafora files.`);
   const findings = tasks.flatMap((task) => checkTask(task, encoding));
-  const line = ({ file, severity, code, message }: Finding): string => `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
+  const line = ({ file, severity, code, message }: Finding): string =>
+    `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
   process.stdout.write(json ? `${JSON.stringify(findings, null, 2)}\n` : findings.map(line).join(''));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
-  say(`Checked ${plural(tasks.length, 'task')}: ${plural(errors, 'error')} and ${plural(findings.length - errors, 'other problem')}.`);
+  say(
+    `Checked ${plural(tasks.length, 'task')}: ${plural(errors, 'error')} and ${plural(findings.length - errors, 'other problem')}.`,
+  );
   if (errors > 0) process.exitCode = 1;
 }
 

@@ -18,15 +18,28 @@ function run(options: { reference: string; predicted: string; json?: boolean }):
   const references = annotatedTasks(options.reference);
   const predictions = new Map(annotatedTasks(options.predicted).map((task) => [task.name, task]));
   const missing = references.filter(({ name }) => !predictions.has(name));
-  if (missing.length === references.length) throw new Error(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
-  if (missing.length > 0) say(`${plural(missing.length, 'task')} with no prediction count as all missed: ${missing.map(({ name }) => name).join(', ')}.`);
+  if (missing.length === references.length)
+    throw new Error(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
+  if (missing.length > 0)
+    say(
+      `${plural(missing.length, 'task')} with no prediction count as all missed: ${missing.map(({ name }) => name).join(', ')}.`,
+    );
 
-  const report = scoreNotes(references.map(({ name, files: [reference] }) => {
-    // Where predictions were written beside the gold files, they are the ones to score.
-    const files = predictions.get(name)?.files ?? [];
-    const predicted = files.find(({ annotator }) => annotator === MACHINE) ?? files.find(({ path }) => path !== reference.path) ?? files.at(0);
-    return { name, reference: readAnaforaFile(reference.path).annotations, predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS };
-  }));
+  const report = scoreNotes(
+    references.map(({ name, files: [reference] }) => {
+      // Where predictions were written beside the gold files, they are the ones to score.
+      const files = predictions.get(name)?.files ?? [];
+      const predicted =
+        files.find(({ annotator }) => annotator === MACHINE) ??
+        files.find(({ path }) => path !== reference.path) ??
+        files.at(0);
+      return {
+        name,
+        reference: readAnaforaFile(reference.path).annotations,
+        predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS,
+      };
+    }),
+  );
   process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : scoreTable(report));
 }
 

@@ -12,8 +12,20 @@ import { predictCommand } from './predict';
 import { retrainCommand } from './retrain';
 import { trainCommand } from './train';
 
-const program = new Command('chronolens').description('Suggest, check and score temporal annotations in clinical notes.').version(version);
-for (const command of [predictCommand, trainCommand, retrainCommand, modelsCommand, evaluateCommand, exportCommand, checkCommand, agreementCommand, lspCommand]) {
+const program = new Command('chronolens')
+  .description('Suggest, check and score temporal annotations in clinical notes.')
+  .version(version);
+for (const command of [
+  predictCommand,
+  trainCommand,
+  retrainCommand,
+  modelsCommand,
+  evaluateCommand,
+  exportCommand,
+  checkCommand,
+  agreementCommand,
+  lspCommand,
+]) {
   program.addCommand(command);
 }
 

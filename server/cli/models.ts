@@ -4,7 +4,10 @@ import { loadModel } from '../runtime/modelFolder';
 import { listModels } from '../workspace/modelList';
 import { ModelVersions } from '../workspace/modelVersions';
 
-async function run(folder: string, options: { use?: string; rollBack?: boolean; delete?: string; base?: string }): Promise<void> {
+async function run(
+  folder: string,
+  options: { use?: string; rollBack?: boolean; delete?: string; base?: string },
+): Promise<void> {
   if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
   const versions = ModelVersions.near(folder);
   if (options.base) {
@@ -15,7 +18,8 @@ async function run(folder: string, options: { use?: string; rollBack?: boolean; 
   if (options.use) versions.activate(options.use);
   if (options.rollBack) versions.rollBack();
   if (options.delete) versions.delete(options.delete);
-  for (const { name, active, description } of await listModels(versions)) process.stdout.write(`${active ? '*' : ' '} ${name.padEnd(6)}${description}\n`);
+  for (const { name, active, description } of await listModels(versions))
+    process.stdout.write(`${active ? '*' : ' '} ${name.padEnd(6)}${description}\n`);
 }
 
 export const modelsCommand: Command = new Command('models')

@@ -5,7 +5,9 @@ import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/devi
 import type { Device } from '../runtime/session';
 
 export function deviceOption(): Option {
-  return new Option('--device <device>', 'where the model runs; auto takes the GPU if it is faster').choices(DEVICE_CHOICES).default('auto');
+  return new Option('--device <device>', 'where the model runs; auto takes the GPU if it is faster')
+    .choices(DEVICE_CHOICES)
+    .default('auto');
 }
 
 export function encodingOption(): Option {

@@ -30,14 +30,20 @@ function givenEntities(task: NoteTask, text: string): GivenEntity[] | undefined 
   const problem = misalignment(annotations, text);
   if (problem) throw new Error(`${file.path} does not fit its note. ${problem} Use --raw to ignore it.`);
   const entities = annotations.entities.filter((entity) => !isMachineMade(entity) && typeSchema(THYME, entity.type));
-  for (const { id, span } of entities.filter((entity) => !fitsText(entity.span, text))) say(`${file.path}: left out ${id}, whose span ${formatSpan(span)} is not within the note.`);
-  const usable = new Map(entities.filter(({ span }) => fitsText(span, text)).map((entity) => [entityKey(entity), entity]));
+  for (const { id, span } of entities.filter((entity) => !fitsText(entity.span, text)))
+    say(`${file.path}: left out ${id}, whose span ${formatSpan(span)} is not within the note.`);
+  const usable = new Map(
+    entities.filter(({ span }) => fitsText(span, text)).map((entity) => [entityKey(entity), entity]),
+  );
   if (usable.size === 0) return undefined;
-  if (file.progress !== 'completed') say(`${task.name}: using only the entities of ${file.annotator}'s unfinished file; --raw tags the whole note.`);
+  if (file.progress !== 'completed')
+    say(`${task.name}: using only the entities of ${file.annotator}'s unfinished file; --raw tags the whole note.`);
   return [...usable.values()].map(({ type, span, properties }) => ({
     type,
     span,
-    properties: Object.fromEntries(Object.entries(properties).filter(([name, value]) => value && name !== 'DocTimeRel')),
+    properties: Object.fromEntries(
+      Object.entries(properties).filter(([name, value]) => value && name !== 'DocTimeRel'),
+    ),
   }));
 }
 
@@ -45,18 +51,27 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
   // Control characters in a note must not reach the terminal.
   const words = (key: string): string => spanText(parseEntityKey(key).span, text).replace(/\p{Cc}/gu, ' ');
   const entities = prediction.annotations().entities.map((entity) => {
-    const shown = typeSchema(THYME, entity.type)?.properties.filter(({ name, initial }) => name === 'Class' || entity.properties[name] !== initial) ?? [];
+    const shown =
+      typeSchema(THYME, entity.type)?.properties.filter(
+        ({ name, initial }) => name === 'Class' || entity.properties[name] !== initial,
+      ) ?? [];
     return `  ${entity.type.padEnd(11)} ${formatSpan(entity.span).padEnd(11)} ${words(entityKey(entity))}  ${shown.map(({ name }) => entity.properties[name]).join(' ')}`.trimEnd();
   });
   const start = (key: string): number => parseEntityKey(key).span[0].start;
-  const links = prediction.links().toSorted((a, b) => start(a.target) - start(b.target))
-    .map(({ source, type, target, score }) => `  ${'TLINK'.padEnd(11)} ${`${Math.round(100 * score)}%`.padEnd(11)} ${words(source)} ${type} ${words(target)}`);
+  const links = prediction
+    .links()
+    .toSorted((a, b) => start(a.target) - start(b.target))
+    .map(
+      ({ source, type, target, score }) =>
+        `  ${'TLINK'.padEnd(11)} ${`${Math.round(100 * score)}%`.padEnd(11)} ${words(source)} ${type} ${words(target)}`,
+    );
   return [task.name, ...entities, ...links, ''].join('\n');
 }
 
 async function run(path: string, options: Options): Promise<void> {
   const tasks = findTasks(path).filter(hasNote);
-  if (tasks.length === 0) throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
+  if (tasks.length === 0)
+    throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
   const { out } = options;
   if (out) refuseSameNames(tasks);
   const versions = ModelVersions.near(path);
@@ -79,7 +94,7 @@ export const predictCommand: Command = new Command('predict')
   .argument('<note|folder>', 'a note, or a folder of Anafora tasks and .txt notes')
   .option('--out <dir>', 'write <dir>/<note>/<note>.Temporal-Relation.preannotation.completed.xml')
   .option('--raw', 'find the entities even where an annotation file has them')
-  .option('--model <dir>', 'a trained model (default: the workspace\'s active model, else the starter)')
+  .option('--model <dir>', "a trained model (default: the workspace's active model, else the starter)")
   .addOption(deviceOption())
   .addOption(encodingOption())
   .action(run);

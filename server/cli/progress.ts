@@ -28,7 +28,9 @@ export function trainingReporter(): Required<Pick<TrainingRun, 'onProgress' | 'o
   return {
     onProgress: progressBar(),
     onEpoch({ epoch, loss, scores }: EpochRecord): void {
-      const dev = scores && `; dev F1: CONTAINS ${scores.contains.toFixed(3)}, DocTimeRel ${scores.docTimeRel.toFixed(3)}, EVENT ${scores.event.toFixed(3)}, TIMEX3 ${scores.timex.toFixed(3)}`;
+      const dev =
+        scores &&
+        `; dev F1: CONTAINS ${scores.contains.toFixed(3)}, DocTimeRel ${scores.docTimeRel.toFixed(3)}, EVENT ${scores.event.toFixed(3)}, TIMEX3 ${scores.timex.toFixed(3)}`;
       say(`Epoch ${epoch}: loss ${loss.toFixed(3)}${dev ?? ''}`);
     },
     onResume: (epoch: number): void => say(`Resuming after epoch ${epoch}.`),

@@ -24,11 +24,16 @@ interface Options {
 }
 
 function describe({ name, previous, notes, reason, tasks }: RetrainReport, active: string, folder: string): string {
-  const row = (title: string, ...cells: string[]): string => title.padEnd(32) + cells.map((cell) => cell.padStart(8)).join('');
+  const row = (title: string, ...cells: string[]): string =>
+    title.padEnd(32) + cells.map((cell) => cell.padStart(8)).join('');
   return [
     `Trained ${name} on ${plural(notes, 'corrected note')}. ${reason}`,
-    ...(tasks.length > 0 ? [row('', previous, name), ...tasks.map((task) => row(task.title, task.old.toFixed(3), task.new.toFixed(3)))] : []),
-    active === name ? `${name} is now the active model.` : `${active} stays active. To switch: chronolens models ${folder} --use ${name}`,
+    ...(tasks.length > 0
+      ? [row('', previous, name), ...tasks.map((task) => row(task.title, task.old.toFixed(3), task.new.toFixed(3)))]
+      : []),
+    active === name
+      ? `${name} is now the active model.`
+      : `${active} stays active. To switch: chronolens models ${folder} --use ${name}`,
     '',
   ].join('\n');
 }
@@ -38,16 +43,31 @@ async function run(folder: string, options: Options): Promise<void> {
   const problem = annotator === GOLD ? undefined : annotatorNameProblem(annotator);
   if (problem) throw new Error(problem);
   const settings = readSettingsFile(options.config);
-  const request = { folders: [folder], annotator, encoding, seed, settings, silverOut, silver: Boolean(options.silver || silverOut), pretrain: Boolean(options.pretrain) };
+  const request = {
+    folders: [folder],
+    annotator,
+    encoding,
+    seed,
+    settings,
+    silverOut,
+    silver: Boolean(options.silver || silverOut),
+    pretrain: Boolean(options.pretrain),
+  };
   const report = await retrain(request, await announceDevice(options.device), stageReporter());
   report.skipped.forEach((line) => say(line));
   const versions = ModelVersions.near(folder);
   if (options.activate && report.verdict === 'undecided') versions.activate(report.name);
-  process.stdout.write(options.json ? `${JSON.stringify({ ...report, active: versions.active }, null, 2)}\n` : describe(report, versions.active, folder));
+  process.stdout.write(
+    options.json
+      ? `${JSON.stringify({ ...report, active: versions.active }, null, 2)}\n`
+      : describe(report, versions.active, folder),
+  );
 }
 
 export const retrainCommand: Command = new Command('retrain')
-  .description('Retrain from the corrections in a folder. The new model becomes active if it is no worse on held-out notes.')
+  .description(
+    'Retrain from the corrections in a folder. The new model becomes active if it is no worse on held-out notes.',
+  )
   .argument('<folder>', 'the workspace; its models are kept in .chronolens/models')
   .requiredOption('--annotator <name>', 'whose file counts where a note has several and no gold')
   .option('--silver', "also learn from the active model's confident links in unannotated notes")

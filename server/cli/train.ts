@@ -37,7 +37,8 @@ const DEV_SHARE = 0.15;
 function readFinished(folder: string, encoding: string): LabelledNote[] {
   const { finished, skipped } = gatherLabels([folder], encoding);
   skipped.forEach((line) => say(line));
-  if (finished.length === 0) throw new Error(`${folder} has no note with a completed Temporal file by a person beside it.`);
+  if (finished.length === 0)
+    throw new Error(`${folder} has no note with a completed Temporal file by a person beside it.`);
   return finished;
 }
 
@@ -46,7 +47,9 @@ function readOthers(folder: string | undefined, labelled: readonly LabelledNote[
   if (!folder) return [];
   const skipped: string[] = [];
   const texts = new Set(labelled.map(({ text }) => text));
-  const notes = readUnlabelled(findTasks(folder).filter(hasNote), encoding, skipped).filter(({ text }) => !texts.has(text));
+  const notes = readUnlabelled(findTasks(folder).filter(hasNote), encoding, skipped).filter(
+    ({ text }) => !texts.has(text),
+  );
   skipped.forEach((line) => say(line));
   if (notes.length === 0) throw new Error(`${folder} has no notes besides the labelled ones.`);
   return notes;
@@ -62,20 +65,39 @@ async function labelSilver(run: TrainingRun, notes: readonly UnlabelledNote[]): 
 async function run(folder: string, options: Options): Promise<void> {
   const settings = trainingSettings.parse(readSettingsFile(options.config));
   const all = readFinished(folder, options.encoding);
-  const { kept: notes, aside: dev } = options.dev ? { kept: all, aside: readFinished(options.dev, options.encoding) } : setAside(all, DEV_SHARE);
-  const [forSilver, forPretraining] = [options.silver, options.pretrain].map((other) => readOthers(other, [...all, ...dev], options.encoding));
+  const { kept: notes, aside: dev } = options.dev
+    ? { kept: all, aside: readFinished(options.dev, options.encoding) }
+    : setAside(all, DEV_SHARE);
+  const [forSilver, forPretraining] = [options.silver, options.pretrain].map((other) =>
+    readOthers(other, [...all, ...dev], options.encoding),
+  );
   const source = options.from ?? STARTER_MODEL;
   const baseFolder = await locateBase(source, (id) => say(`Downloading ${id}.`));
-  if (resolve(baseFolder) === resolve(options.out)) throw new Error('--out must not be the folder of the model that training starts from.');
+  if (resolve(baseFolder) === resolve(options.out))
+    throw new Error('--out must not be the folder of the model that training starts from.');
   let base = await loadBase(baseFolder, baseFolder === source ? basename(resolve(source)) : source);
   await mkdir(options.out, { recursive: true });
 
   say(`Training from ${base.config.name} on ${plural(notes.length, 'note')}, with ${dev.length} for dev.`);
   const [device, { seed }] = [await announceDevice(options.device), options];
-  if (options.pretrain) base = await pretrain({ base, texts: forPretraining.map(({ text }) => text), settings, seed, device, onProgress: progressBar() });
+  if (options.pretrain)
+    base = await pretrain({
+      base,
+      texts: forPretraining.map(({ text }) => text),
+      settings,
+      seed,
+      device,
+      onProgress: progressBar(),
+    });
   const checkpointFolder = join(options.out, 'checkpoint');
   const runOn = (labelled: LabelledNote[], round: string): TrainingRun => ({
-    name: basename(resolve(options.out)), base, notes: labelled, dev, settings, seed, device,
+    name: basename(resolve(options.out)),
+    base,
+    notes: labelled,
+    dev,
+    settings,
+    seed,
+    device,
     checkpoints: { folder: join(checkpointFolder, round), everySeconds: 30 },
     ...trainingReporter(),
   });

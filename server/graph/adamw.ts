@@ -9,7 +9,9 @@ export const EPSILON = 1e-6;
 /** The factor that brings the joint norm of the gradients down to at most `limit`. */
 export function clipFactor(gradients: readonly Value[], limit: number): Value {
   const { graph } = gradients[0];
-  const squares = gradients.map((g) => sumAll(graph.op('ReduceSumSquare', [g, graph.integers([-1])], [...g.shape.slice(0, -1), 1], { keepdims: 1 })));
+  const squares = gradients.map((g) =>
+    sumAll(graph.op('ReduceSumSquare', [g, graph.integers([-1])], [...g.shape.slice(0, -1), 1], { keepdims: 1 })),
+  );
   const norm = elementwise('Sqrt', squares.reduce(add));
   return elementwise('Div', graph.scalar(limit), elementwise('Max', norm, limit));
 }

@@ -57,12 +57,28 @@ export function mul(a: Value, operand: Operand): Value {
 }
 
 export function reshape(x: Value, shape: readonly Dim[]): Value {
-  return x.graph.record(x.graph.op('Reshape', [x, x.graph.shapeValue(shape)], shape), [[x, (g) => reshape(g, x.shape)]]);
+  return x.graph.record(x.graph.op('Reshape', [x, x.graph.shapeValue(shape)], shape), [
+    [x, (g) => reshape(g, x.shape)],
+  ]);
 }
 
 export function transpose(x: Value, perm: number[]): Value {
-  const output = x.graph.op('Transpose', [x], perm.map((axis) => x.shape[axis]), { perm });
-  return x.graph.record(output, [[x, (g) => transpose(g, perm.map((_, axis) => perm.indexOf(axis)))]]);
+  const output = x.graph.op(
+    'Transpose',
+    [x],
+    perm.map((axis) => x.shape[axis]),
+    { perm },
+  );
+  return x.graph.record(output, [
+    [
+      x,
+      (g) =>
+        transpose(
+          g,
+          perm.map((_, axis) => perm.indexOf(axis)),
+        ),
+    ],
+  ]);
 }
 
 /** Swaps the last two axes. ONNX Runtime folds this into the product that follows. */
@@ -72,7 +88,11 @@ export function flip(x: Value): Value {
 }
 
 export function matmul(a: Value, b: Value): Value {
-  const shape = [...broadcast(a.shape.slice(0, -2), b.shape.slice(0, -2)), a.shape[a.shape.length - 2], b.shape[b.shape.length - 1]];
+  const shape = [
+    ...broadcast(a.shape.slice(0, -2), b.shape.slice(0, -2)),
+    a.shape[a.shape.length - 2],
+    b.shape[b.shape.length - 1],
+  ];
   return a.graph.record(a.graph.op('MatMul', [a, b], shape), [
     [a, (g) => unbroadcast(matmul(g, flip(b)), a.shape)],
     [b, (g) => unbroadcast(matmul(flip(a), g), b.shape)],
@@ -137,5 +157,7 @@ export function setCrossEntropy(logits: Value, allowed: Value, weight: Value): V
   const likelihood = elementwise('Max', sumLast(mul(p, allowed)), 1e-30);
   const loss = mul(sumAll(mul(elementwise('Log', likelihood), weight)), -1);
   const amongAllowed = (): Value => softmax(add(logits, mul(elementwise('Sub', allowed, 1), 1e4)));
-  return logits.graph.record(elementwise('Identity', loss), [[logits, (g) => mul(elementwise('Sub', p, amongAllowed()), mul(weight, g))]]);
+  return logits.graph.record(elementwise('Identity', loss), [
+    [logits, (g) => mul(elementwise('Sub', p, amongAllowed()), mul(weight, g))],
+  ]);
 }

@@ -64,7 +64,13 @@ export class ActiveModel implements Suggester {
   }
 
   private report(status: ModelStatus): void {
-    this.client.notify('chronolens/model', status.state === 'ready' ? { state: 'ready', name: status.name, device: status.device, message: status.reason } : status);
-    if (status.state === 'failed') this.client.tell('Error', `No suggestions can be made, though annotating by hand still works. ${status.message}`);
+    this.client.notify(
+      'chronolens/model',
+      status.state === 'ready'
+        ? { state: 'ready', name: status.name, device: status.device, message: status.reason }
+        : status,
+    );
+    if (status.state === 'failed')
+      this.client.tell('Error', `No suggestions can be made, though annotating by hand still works. ${status.message}`);
   }
 }

@@ -1,5 +1,15 @@
 // The editor at the other end. One that lacks the extension's views gets only standard LSP.
-import { CodeLensRefreshRequest, InlayHintRefreshRequest, LSPErrorCodes, MessageType, ResponseError, ShowMessageNotification, type CancellationToken, type ClientCapabilities, type Connection } from 'vscode-languageserver';
+import {
+  CodeLensRefreshRequest,
+  InlayHintRefreshRequest,
+  LSPErrorCodes,
+  MessageType,
+  ResponseError,
+  ShowMessageNotification,
+  type CancellationToken,
+  type ClientCapabilities,
+  type Connection,
+} from 'vscode-languageserver';
 import { messageOf } from '../annotation/errors';
 import { withoutLinks, type Choice, type Notifications, type Prompts, type Requests } from '../protocol';
 import type { Prompter } from '../review/prompter';
@@ -14,7 +24,10 @@ export class Client implements Prompter {
     readonly hasViews: boolean,
   ) {}
 
-  handle<M extends keyof Requests>(method: M, handler: (params: Requests[M][0], token: CancellationToken) => Requests[M][1] | Promise<Requests[M][1]>): void {
+  handle<M extends keyof Requests>(
+    method: M,
+    handler: (params: Requests[M][0], token: CancellationToken) => Requests[M][1] | Promise<Requests[M][1]>,
+  ): void {
     this.connection.onRequest(method, async (params: Requests[M][0], token: CancellationToken) => {
       try {
         return await handler(params, token);
@@ -30,20 +43,28 @@ export class Client implements Prompter {
 
   /** For messages without note text, since editors keep a history of them. */
   tell(type: 'Error' | 'Warning' | 'Info', message: string): void {
-    void this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType[type], message: withoutLinks(message) });
+    void this.connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType[type],
+      message: withoutLinks(message),
+    });
   }
 
   refreshHints(): void {
-    if (this.capabilities.workspace?.inlayHint?.refreshSupport) this.connection.sendRequest(InlayHintRefreshRequest.type).catch(() => undefined);
+    if (this.capabilities.workspace?.inlayHint?.refreshSupport)
+      this.connection.sendRequest(InlayHintRefreshRequest.type).catch(() => undefined);
   }
 
   refreshLenses(): void {
-    if (this.capabilities.workspace?.codeLens?.refreshSupport) this.connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
+    if (this.capabilities.workspace?.codeLens?.refreshSupport)
+      this.connection.sendRequest(CodeLensRefreshRequest.type).catch(() => undefined);
   }
 
   async pick(title: string, choices: readonly Choice[]): Promise<number | undefined> {
     if (this.hasViews) return this.ask('chronolens/pick', { title, choices });
-    const answer = await this.connection.window.showInformationMessage(title, ...choices.map(({ label }) => ({ title: label })));
+    const answer = await this.connection.window.showInformationMessage(
+      title,
+      ...choices.map(({ label }) => ({ title: label })),
+    );
     return answer ? choices.findIndex(({ label }) => label === answer.title) : undefined;
   }
 
@@ -51,7 +72,10 @@ export class Client implements Prompter {
     return this.hasViews ? this.ask('chronolens/input', { title, value }) : undefined;
   }
 
-  private async ask<M extends keyof Prompts>(method: M, params: Prompts[M][0]): Promise<NonNullable<Prompts[M][1]> | undefined> {
+  private async ask<M extends keyof Prompts>(
+    method: M,
+    params: Prompts[M][0],
+  ): Promise<NonNullable<Prompts[M][1]> | undefined> {
     this.prompting = true;
     try {
       return (await this.connection.sendRequest<Prompts[M][1]>(method, params)) ?? undefined;

@@ -14,9 +14,24 @@ const END_CHARACTERS = 18;
 
 function linkCommands({ uri, text }: Surface, link: ShownLink): Command[] {
   const title = withoutIcons(linkTitle(link, text, END_CHARACTERS));
-  const show = { title: link.confirmed ? `${title} (confirmed)` : title, command: COMMANDS.show, arguments: [uri, link.key] };
-  const button = (label: string, tooltip: string, edit: Edit): Command => ({ title: label, tooltip, command: COMMANDS.edit, arguments: [uri, edit] });
-  return link.confirmed ? [show] : [show, button('✓', 'Accept', { op: 'accept', keys: [link.key] }), button('✗', 'Reject', { op: 'reject', key: link.key })];
+  const show = {
+    title: link.confirmed ? `${title} (confirmed)` : title,
+    command: COMMANDS.show,
+    arguments: [uri, link.key],
+  };
+  const button = (label: string, tooltip: string, edit: Edit): Command => ({
+    title: label,
+    tooltip,
+    command: COMMANDS.edit,
+    arguments: [uri, edit],
+  });
+  return link.confirmed
+    ? [show]
+    : [
+        show,
+        button('✓', 'Accept', { op: 'accept', keys: [link.key] }),
+        button('✗', 'Reject', { op: 'reject', keys: [link.key] }),
+      ];
 }
 
 function row(surface: Surface, links: readonly ShownLink[]): Command[] {
@@ -26,7 +41,10 @@ function row(surface: Surface, links: readonly ShownLink[]): Command[] {
     const next = linkCommands(surface, link);
     width += next.reduce((sum, { title }) => sum + title.length + SEPARATOR, 0);
     if (i > 0 && width + (i < links.length - 1 ? MORE : 0) > ROW_CHARACTERS) {
-      return [...commands, { title: `+${links.length - i} more`, command: COMMANDS.show, arguments: [surface.uri, link.key] }];
+      return [
+        ...commands,
+        { title: `+${links.length - i} more`, command: COMMANDS.show, arguments: [surface.uri, link.key] },
+      ];
     }
     commands.push(...next);
   }
@@ -37,7 +55,10 @@ function row(surface: Surface, links: readonly ShownLink[]): Command[] {
 export function codeLenses(surface: Surface): CodeLens[] {
   const { view, layout } = surface;
   const byLine = new Map<number, ShownLink[]>();
-  for (const link of [...view.links.filter(({ confirmed }) => !confirmed), ...view.links.filter(({ confirmed }) => confirmed && !layout.isReview)]) {
+  for (const link of [
+    ...view.links.filter(({ confirmed }) => !confirmed),
+    ...view.links.filter(({ confirmed }) => confirmed && !layout.isReview),
+  ]) {
     const { line } = layout.position(extent(link.later.span).start);
     if (!byLine.get(line)?.push(link)) byLine.set(line, [link]);
   }

@@ -15,18 +15,31 @@ function annotatorsIn(paths: readonly string[]): string[] {
 export function serveCorpus(project: Project): void {
   const { client } = project;
   const pickName = async (title: string, names: readonly string[]): Promise<string | undefined> =>
-    names.length === 1 ? names[0] : names[(await client.pick(title, names.map((label) => ({ label })))) ?? -1];
+    names.length === 1
+      ? names[0]
+      : names[
+          (await client.pick(
+            title,
+            names.map((label) => ({ label })),
+          )) ?? -1
+        ];
 
   client.handle('chronolens/corpus', () => listCorpus(project.folders, project.settings.pass, project.annotator));
   client.handle('chronolens/nextNote', async ({ after }) => {
     const { pass, nextNoteOrder, blind, encoding } = project.settings;
     const notes = notesAfter(listCorpus(project.folders, pass, project.annotator), after);
-    return (nextNoteOrder === 'uncertainty' && !blind ? await project.model.order.leastSure(notes, encoding) : notes.at(0)) ?? null;
+    return (
+      (nextNoteOrder === 'uncertainty' && !blind
+        ? await project.model.order.leastSure(notes, encoding)
+        : notes.at(0)) ?? null
+    );
   });
   client.handle('chronolens/reviewedShare', ({ path }) => reviewedShare(path, project.settings));
 
   client.handle('chronolens/export', async ({ path, out }) => {
-    const names = annotatorsIn([path]).sort((a, b) => Number(b === project.annotator) - Number(a === project.annotator));
+    const names = annotatorsIn([path]).sort(
+      (a, b) => Number(b === project.annotator) - Number(a === project.annotator),
+    );
     if (names.length === 0) throw new Error('Nothing has been confirmed here yet, and suggestions are not exported.');
     const annotator = await pickName('Whose annotations?', names);
     return annotator ? exportWork(path, annotator, out, project.settings.encoding) : null;
@@ -36,7 +49,14 @@ export function serveCorpus(project: Project): void {
     const names = annotatorsIn(project.folders);
     if (names.length < 2) throw new Error('Agreement needs the files of two annotators in this workspace.');
     const first = await pickName('First annotator', names);
-    const second = first && (await pickName('Second annotator', names.filter((name) => name !== first)));
-    return first && second ? agreementTable(measureAgreement(project.folders, [first, second], project.settings.pass)) : null;
+    const second =
+      first &&
+      (await pickName(
+        'Second annotator',
+        names.filter((name) => name !== first),
+      ));
+    return first && second
+      ? agreementTable(measureAgreement(project.folders, [first, second], project.settings.pass))
+      : null;
   });
 }

@@ -10,17 +10,28 @@ import { withoutIcons } from '../protocol';
 import type { Lock } from '../workspace/loadNote';
 import { COMMANDS, type Surface } from './surface';
 
-const SEVERITIES = { error: DiagnosticSeverity.Error, warning: DiagnosticSeverity.Warning, info: DiagnosticSeverity.Information };
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
 const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
 
 type Fix = { title: string; edit: Edit };
 
 function fixesFor({ code, entities, links }: Problem, annotations: Annotations, schema: Schema, text: string): Fix[] {
-  const repair = (title: string, action: 'delete' | 'merge' | 'renumber', { id, origin }: Entity | Link): Fix => ({ title, edit: { op: 'repair', action, id, origin } });
-  const setTime = (entity: Entity, value: string): Fix =>
-    ({ title: `Set “${nameOf(entity, text)}” to ${value}`, edit: { op: 'setProperty', key: entityKey(entity), name: 'DocTimeRel', value } });
+  const repair = (title: string, action: 'delete' | 'merge' | 'renumber', { id, origin }: Entity | Link): Fix => ({
+    title,
+    edit: { op: 'repair', action, id, origin },
+  });
+  const setTime = (entity: Entity, value: string): Fix => ({
+    title: `Set “${nameOf(entity, text)}” to ${value}`,
+    edit: { op: 'setProperty', key: entityKey(entity), name: 'DocTimeRel', value },
+  });
   const resolved = links.length > 0 ? resolveLinks({ entities: annotations.entities, links }) : [];
-  const deletions = resolved.map(({ link, source, target }) => repair(`Delete “${nameOf(source, text)}” ${link.type} “${nameOf(target, text)}”`, 'delete', link));
+  const deletions = resolved.map(({ link, source, target }) =>
+    repair(`Delete “${nameOf(source, text)}” ${link.type} “${nameOf(target, text)}”`, 'delete', link),
+  );
   switch (code) {
     case 'bad-span':
       return [repair(`Delete entity ${entities[0].id}`, 'delete', entities[0])];
@@ -33,31 +44,69 @@ function fixesFor({ code, entities, links }: Problem, annotations: Annotations, 
     case 'missing-doctimerel':
       return choicesOf(schema, 'EVENT', 'DocTimeRel').map((value) => setTime(entities[0], value));
     case 'before-after':
-      return [...deletions, ...resolved.flatMap(({ source, target }) => [setTime(target, source.properties.DocTimeRel), setTime(source, target.properties.DocTimeRel)])];
+      return [
+        ...deletions,
+        ...resolved.flatMap(({ source, target }) => [
+          setTime(target, source.properties.DocTimeRel),
+          setTime(source, target.properties.DocTimeRel),
+        ]),
+      ];
     default:
       return deletions;
   }
 }
 
-export function diagnostics({ uri, text, layout }: Surface, annotations: Annotations, schema: Schema, lock?: Lock): Diagnostic[] {
+export function diagnostics(
+  { uri, text, layout }: Surface,
+  annotations: Annotations,
+  schema: Schema,
+  lock?: Lock,
+): Diagnostic[] {
   const problems = findProblems(annotations, text, true).map((problem): Diagnostic => {
     const places = problem.spans.filter((span) => fitsText(span, text));
     const [range = START] = places.map((span) => layout.range(extent(span)));
-    const related = problem.links.length > 1 ? places.map((span) => ({ location: { uri, range: layout.range(extent(span)) }, message: nameOf({ type: '', span }, text) })) : [];
+    const related =
+      problem.links.length > 1
+        ? places.map((span) => ({
+            location: { uri, range: layout.range(extent(span)) },
+            message: nameOf({ type: '', span }, text),
+          }))
+        : [];
     const data = lock ? [] : fixesFor(problem, annotations, schema, text);
-    return { range, severity: SEVERITIES[problem.severity], source: 'Chronolens', code: problem.code, message: problem.message, relatedInformation: related, data };
+    return {
+      range,
+      severity: SEVERITIES[problem.severity],
+      source: 'Chronolens',
+      code: problem.code,
+      message: problem.message,
+      relatedInformation: related,
+      data,
+    };
   });
   const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
-  return blocked ? [{ range: START, severity: DiagnosticSeverity.Error, source: 'Chronolens', code: lock.cause, message: lock.message }, ...problems] : problems;
+  return blocked
+    ? [
+        {
+          range: START,
+          severity: DiagnosticSeverity.Error,
+          source: 'Chronolens',
+          code: lock.cause,
+          message: lock.message,
+        },
+        ...problems,
+      ]
+    : problems;
 }
 
 export function quickFixes(uri: string, asked: readonly Diagnostic[]): CodeAction[] {
-  return asked.filter(({ source }) => source === 'Chronolens').flatMap((diagnostic) =>
-    ((diagnostic.data ?? []) as Fix[]).map(({ title, edit }) => ({
-      title: withoutIcons(title),
-      kind: 'quickfix',
-      diagnostics: [diagnostic],
-      command: { title, command: COMMANDS.edit, arguments: [uri, edit] },
-    })),
-  );
+  return asked
+    .filter(({ source }) => source === 'Chronolens')
+    .flatMap((diagnostic) =>
+      ((diagnostic.data ?? []) as Fix[]).map(({ title, edit }) => ({
+        title: withoutIcons(title),
+        kind: 'quickfix',
+        diagnostics: [diagnostic],
+        command: { title, command: COMMANDS.edit, arguments: [uri, edit] },
+      })),
+    );
 }

@@ -12,7 +12,9 @@ function literal(text: string): string {
 const state = (confirmed: boolean): string => (confirmed ? 'confirmed' : '*suggested*');
 
 function valueLine({ scores }: ShownEntity, { name, value, confirmed }: ShownValue): string {
-  const likely = Object.entries(scores[name] ?? {}).filter(([, score]) => score >= 0.01).sort((a, b) => b[1] - a[1]);
+  const likely = Object.entries(scores[name] ?? {})
+    .filter(([, score]) => score >= 0.01)
+    .sort((a, b) => b[1] - a[1]);
   const model = likely.map(([each, score]) => `${each} ${percent(score)}`).join(', ');
   return `- ${literal(name)} **${literal(value)}**, ${state(confirmed)}${model && ` (${literal(model)})`}`;
 }
@@ -30,7 +32,9 @@ function describe({ text, view }: Surface, entity: ShownEntity): string {
 
 export function hover(surface: Surface, position: Position): Hover | null {
   const offset = surface.layout.offset(position);
-  const entities = surface.view.entities.filter(({ span }) => span.some(({ start, end }) => start <= offset && offset <= end));
+  const entities = surface.view.entities.filter(({ span }) =>
+    span.some(({ start, end }) => start <= offset && offset <= end),
+  );
   if (entities.length === 0) return null;
   const value = entities.map((entity) => describe(surface, entity)).join('\n\n---\n\n');
   return { contents: { kind: 'markdown', value }, range: surface.layout.range(entities[0].span[0]) };

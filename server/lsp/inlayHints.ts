@@ -18,10 +18,26 @@ export function inlayHints({ uri, text, view, layout, sentence }: Surface, range
     const { end } = extent((isLink(item) ? item.later : item).span);
     if (end < from || end > to) return [];
     const value = !isLink(item) ? valuesLabel(item) : item.confirmed || layout.isReview ? linkLabel(item, text) : '';
-    const [title, command] = isLink(item) ? ['Review this link', COMMANDS.show] : ['Confirm or change', COMMANDS.chooseValue];
-    return value ? [{ position: layout.position(end), label: [{ value, command: { title, command, arguments: [uri, item.key] } }], paddingLeft: true }] : [];
+    const [title, command] = isLink(item)
+      ? ['Review this link', COMMANDS.show]
+      : ['Confirm or change', COMMANDS.chooseValue];
+    return value
+      ? [
+          {
+            position: layout.position(end),
+            label: [{ value, command: { title, command, arguments: [uri, item.key] } }],
+            paddingLeft: true,
+          },
+        ]
+      : [];
   };
-  const numbered = layout.isReview ? view.entities.filter((entity) => entity.sentence === sentence).slice(0, NUMBERS.length) : [];
-  const numbers = numbered.flatMap(({ span }, i) => (from <= span[0].start && span[0].start <= to ? [{ position: layout.position(span[0].start), label: NUMBERS[i] }] : []));
+  const numbered = layout.isReview
+    ? view.entities.filter((entity) => entity.sentence === sentence).slice(0, NUMBERS.length)
+    : [];
+  const numbers = numbered.flatMap(({ span }, i) =>
+    from <= span[0].start && span[0].start <= to
+      ? [{ position: layout.position(span[0].start), label: NUMBERS[i] }]
+      : [],
+  );
   return [...view.items.flatMap(hint), ...numbers];
 }

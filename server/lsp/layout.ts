@@ -29,7 +29,8 @@ export class Layout {
   /** One sentence per line, with a blank line where the note has one. */
   static ofReview(text: string, sentences: readonly Sentence[]): Layout {
     const lines = sentences.flatMap((sentence, i) => {
-      const blank = i > 0 && /[\r\n]\s*[\r\n]/.test(text.slice(sentences[i - 1].end, sentence.start).replaceAll('\r\n', '\n'));
+      const blank =
+        i > 0 && /[\r\n]\s*[\r\n]/.test(text.slice(sentences[i - 1].end, sentence.start).replaceAll('\r\n', '\n'));
       return blank ? [{ start: sentence.start - 1, end: sentence.start - 1 }, sentence] : [sentence];
     });
     return new Layout(text, lines.length > 0 ? lines : [{ start: 0, end: 0 }], true);
@@ -37,13 +38,18 @@ export class Layout {
 
   /** Line ends within a sentence become as many spaces, so that columns stay offsets. */
   text(): string {
-    return this.lines.map(({ start, end }) => this.source.slice(start, end - 1).replace(/[\r\n\u2028\u2029]/g, ' ')).join('\n');
+    return this.lines
+      .map(({ start, end }) => this.source.slice(start, end - 1).replace(/[\r\n\u2028\u2029]/g, ' '))
+      .join('\n');
   }
 
   /** Whether marks would fall in the right places in this buffer. */
   fits(buffer: string): boolean {
     const lines = buffer.split(/\r\n|\r|\n/);
-    return lines.length === this.lines.length && lines.every(({ length }, i) => length === this.lines[i].end - 1 - this.lines[i].start);
+    return (
+      lines.length === this.lines.length &&
+      lines.every(({ length }, i) => length === this.lines[i].end - 1 - this.lines[i].start)
+    );
   }
 
   position(offset: number): Position {

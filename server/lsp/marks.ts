@@ -10,12 +10,19 @@ import type { Surface } from './surface';
 export function marksOf({ uri, view, layout }: Surface, { sentences }: NoteContext): NoteMarks {
   return {
     uri,
-    entities: view.entities.flatMap(({ type, span, confirmed }) => layout.ranges(span).map((range): Mark => ({ range, kind: type === 'EVENT' ? 'event' : 'time', confirmed }))),
+    entities: view.entities.flatMap(({ type, span, confirmed }) =>
+      layout.ranges(span).map((range): Mark => ({ range, kind: type === 'EVENT' ? 'event' : 'time', confirmed })),
+    ),
     reviewed: layout.isReview ? layout.ranges(sentences.filter((_, i) => view.reviewed[i])) : [],
   };
 }
 
-export function focusOf({ uri, text, layout }: Surface, { sentences }: NoteContext, { item, sentence: index }: Cursor, moveCaret: boolean): NoteFocus {
+export function focusOf(
+  { uri, text, layout }: Surface,
+  { sentences }: NoteContext,
+  { item, sentence: index }: Cursor,
+  moveCaret: boolean,
+): NoteFocus {
   const sentence = sentences.at(index);
   const place = item ? extent((isLink(item) ? item.later : item).span) : sentence;
   return {

@@ -16,17 +16,36 @@ function versionsOf({ folders }: Project): ModelVersions {
 async function manage(project: Project): Promise<string | null> {
   const { client } = project;
   const versions = versionsOf(project);
-  const models = (await listModels(versions)).map(({ name, active, description }) => ({ label: active ? `${name} (active)` : name, description, value: name }));
-  const name = await choose(client, project.settings.model ? 'Models (the setting chronolens.model overrides these)' : 'Models', models);
+  const models = (await listModels(versions)).map(({ name, active, description }) => ({
+    label: active ? `${name} (active)` : name,
+    description,
+    value: name,
+  }));
+  const name = await choose(
+    client,
+    project.settings.model ? 'Models (the setting chronolens.model overrides these)' : 'Models',
+    models,
+  );
   const inactive = name !== versions.active;
   const action = await choose(client, name, [
     ...(inactive ? [{ label: 'Switch to it', value: 'use' }] : []),
     { label: 'Show its card', value: 'card' },
-    ...(name === BASE ? [{ label: 'Choose another base model…', value: 'base' }] : inactive ? [{ label: 'Delete it…', value: 'delete' }] : []),
+    ...(name === BASE
+      ? [{ label: 'Choose another base model…', value: 'base' }]
+      : inactive
+        ? [{ label: 'Delete it…', value: 'delete' }]
+        : []),
   ]);
   if (action === 'card') return join(versions.folderOf(name), 'README.md');
   if (action === 'use') versions.activate(name);
-  if (action === 'delete' && (await choose(client, `Delete ${name} for good?`, [{ label: 'Keep it', value: false }, { label: 'Delete it', value: true }]))) versions.delete(name);
+  if (
+    action === 'delete' &&
+    (await choose(client, `Delete ${name} for good?`, [
+      { label: 'Keep it', value: false },
+      { label: 'Delete it', value: true },
+    ]))
+  )
+    versions.delete(name);
   if (action === 'base') {
     const answer = await client.input('The folder of a Chronolens model. Leave it empty for the starter.', '');
     const folder = answer ? resolve(project.folders[0], answer) : undefined;
@@ -43,12 +62,21 @@ export function serveModels(project: Project): void {
   client.handle('chronolens/retrain', async (_, token) => {
     versionsOf(project);
     if (running) throw new Error('A retraining is already running.');
-    const { folders, annotator, settings: { encoding, device, retrain } } = project;
+    const {
+      folders,
+      annotator,
+      settings: { encoding, device, retrain },
+    } = project;
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
     running = true;
     try {
-      return await startRetraining({ folders, annotator, encoding, ...retrain, seed: 1 }, device, (progress) => client.notify('chronolens/retrainProgress', progress), cancel.signal);
+      return await startRetraining(
+        { folders, annotator, encoding, ...retrain, seed: 1 },
+        device,
+        (progress) => client.notify('chronolens/retrainProgress', progress),
+        cancel.signal,
+      );
     } finally {
       running = false;
       project.poll();
@@ -65,5 +93,8 @@ export function serveModels(project: Project): void {
     return name;
   });
   client.handle('chronolens/manageModels', () =>
-    manage(project).catch((error: unknown) => (error instanceof Dismissed ? null : Promise.reject(error as Error))).finally(() => project.poll()));
+    manage(project)
+      .catch((error: unknown) => (error instanceof Dismissed ? null : Promise.reject(error as Error)))
+      .finally(() => project.poll()),
+  );
 }

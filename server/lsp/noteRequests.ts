@@ -39,8 +39,18 @@ async function show(project: Project, uri: string, key: string): Promise<void> {
   const { view, text } = project.require(uri).requireSurface(uri);
   const link = view.byKey.get(key);
   if (!link || !isLink(link)) return;
-  const options: [string, Edit][] = link.confirmed ? [['Delete', { op: 'delete', key }]] : [['Accept', { op: 'accept', keys: [key] }], ['Reject', { op: 'reject', key }]];
-  const chosen = options[(await client.pick(linkTitle(link, text), options.map(([label]) => ({ label })))) ?? -1] as [string, Edit] | undefined;
+  const options: [string, Edit][] = link.confirmed
+    ? [['Delete', { op: 'delete', key }]]
+    : [
+        ['Accept', { op: 'accept', keys: [key] }],
+        ['Reject', { op: 'reject', keys: [key] }],
+      ];
+  const chosen = options[
+    (await client.pick(
+      linkTitle(link, text),
+      options.map(([label]) => ({ label })),
+    )) ?? -1
+  ] as [string, Edit] | undefined;
   if (chosen) await edit(project, uri, chosen[1]);
 }
 
@@ -62,15 +72,24 @@ export function serveNotes(project: Project): void {
     if (!client.hasViews) await project.find(uri)?.note.settled();
     return project.find(uri)?.surface(uri);
   };
-  connection.onCodeLens(({ textDocument }) => surfaceOf(textDocument.uri).then((surface) => (surface ? codeLenses(surface) : [])));
-  connection.languages.inlayHint.on(({ textDocument, range }) => surfaceOf(textDocument.uri).then((surface) => (surface ? inlayHints(surface, range) : [])));
-  connection.onHover(({ textDocument, position }) => surfaceOf(textDocument.uri).then((surface) => surface && hover(surface, position)));
+  connection.onCodeLens(({ textDocument }) =>
+    surfaceOf(textDocument.uri).then((surface) => (surface ? codeLenses(surface) : [])),
+  );
+  connection.languages.inlayHint.on(({ textDocument, range }) =>
+    surfaceOf(textDocument.uri).then((surface) => (surface ? inlayHints(surface, range) : [])),
+  );
+  connection.onHover(({ textDocument, position }) =>
+    surfaceOf(textDocument.uri).then((surface) => surface && hover(surface, position)),
+  );
   connection.onCodeAction(({ textDocument, context }) => quickFixes(textDocument.uri, context.diagnostics));
   connection.onExecuteCommand(({ command, arguments: [uri, argument] = [] }) =>
-    execute(project, command, String(uri), argument).then(() => null, (error: unknown) => {
-      client.tell('Error', messageOf(error));
-      return null;
-    }),
+    execute(project, command, String(uri), argument).then(
+      () => null,
+      (error: unknown) => {
+        client.tell('Error', messageOf(error));
+        return null;
+      },
+    ),
   );
 
   client.handle('chronolens/act', async ({ uri, action }) => ({ message: await act(project, uri, action) }));
@@ -78,7 +97,9 @@ export function serveNotes(project: Project): void {
     const session = project.find(uri);
     const layout = session?.surface(uri)?.layout;
     if (!session || !layout || selections.length === 0) return null;
-    session.reviewer.cursor.select(selections.map(({ start, end }) => ({ start: layout.offset(start), end: layout.offset(end) })));
+    session.reviewer.cursor.select(
+      selections.map(({ start, end }) => ({ start: layout.offset(start), end: layout.offset(end) })),
+    );
     session.sendFocus(false);
     return null;
   });

@@ -92,10 +92,14 @@ export class NoteSession {
     if (buffer === undefined) return undefined;
     let known = this.layouts.get(uri);
     if (!known) {
-      const layout = isReviewUri(uri) ? Layout.ofReview(text, sentences) : Layout.ofNote(text, buffer.startsWith('\uFEFF'));
+      const layout = isReviewUri(uri)
+        ? Layout.ofReview(text, sentences)
+        : Layout.ofNote(text, buffer.startsWith('\uFEFF'));
       this.layouts.set(uri, (known = { layout, fits: layout.fits(buffer) }));
     }
-    return known.fits ? { uri, text, view: this.note.view, layout: known.layout, sentence: this.reviewer.cursor.sentence } : undefined;
+    return known.fits
+      ? { uri, text, view: this.note.view, layout: known.layout, sentence: this.reviewer.cursor.sentence }
+      : undefined;
   }
 
   requireSurface(uri: string): Surface {
@@ -108,10 +112,14 @@ export class NoteSession {
     const { cursor } = this.reviewer;
     for (const uri of this.buffers.keys()) {
       const surface = this.surface(uri);
-      this.client.notify('chronolens/focus', surface ? focusOf(surface, this.note.context, cursor, moveCaret) : { uri, source: [], target: [], title: '' });
+      this.client.notify(
+        'chronolens/focus',
+        surface ? focusOf(surface, this.note.context, cursor, moveCaret) : { uri, source: [], target: [], title: '' },
+      );
     }
     // The entities of the sentence in focus are numbered by hints.
-    if (this.hintedSentence !== cursor.sentence && [...this.buffers.keys()].some(isReviewUri)) this.client.refreshHints();
+    if (this.hintedSentence !== cursor.sentence && [...this.buffers.keys()].some(isReviewUri))
+      this.client.refreshHints();
     this.hintedSentence = cursor.sentence;
   }
 
@@ -130,15 +138,22 @@ export class NoteSession {
     for (const uri of uris) {
       const surface = this.surface(uri);
       client.notify('chronolens/marks', surface ? marksOf(surface, note.context) : { uri, entities: [], reviewed: [] });
-      const problems = uri === listed ? diagnostics(surface ?? this.blank(uri), note.work.annotations, note.context.schema, note.lock) : [];
-      void client.connection.sendDiagnostics({ uri, diagnostics: surface ? problems : problems.filter(({ code }) => code === note.lock?.cause) });
+      const problems =
+        uri === listed
+          ? diagnostics(surface ?? this.blank(uri), note.work.annotations, note.context.schema, note.lock)
+          : [];
+      void client.connection.sendDiagnostics({
+        uri,
+        diagnostics: surface ? problems : problems.filter(({ code }) => code === note.lock?.cause),
+      });
     }
     this.sendFocus(false);
     client.notify('chronolens/summary', this.summary());
     client.refreshHints();
     client.refreshLenses();
 
-    const fault = note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock.message : undefined;
+    const fault =
+      note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock.message : undefined;
     if (fault && fault !== this.reported) client.tell(note.lock?.cause === 'damaged' ? 'Error' : 'Warning', fault);
     this.reported = fault;
   }
@@ -154,7 +169,10 @@ export class NoteSession {
     return {
       uri: this.uri,
       annotator: note.annotator,
-      state: note.task && existsSync(note.task.folder) ? stateOf(taskOfNote(note.task.notePath), note.pass, note.annotator) : 'new',
+      state:
+        note.task && existsSync(note.task.folder)
+          ? stateOf(taskOfNote(note.task.notePath), note.pass, note.annotator)
+          : 'new',
       sentences: stops.length,
       reviewed: stops.filter((i) => note.view.reviewed[i]).length,
       pending: note.view.items.filter(isPending).length,

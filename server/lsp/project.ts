@@ -42,7 +42,9 @@ export class Project {
 
   /** `buffer` is the document's text, once the editor has it. */
   open(uri: string, buffer?: string): NoteSession {
-    const session = this.find(uri) ?? new NoteSession(noteUriOf(uri), isReviewUri(uri) ? undefined : buffer, this.client, this.settings, this.model);
+    const session =
+      this.find(uri) ??
+      new NoteSession(noteUriOf(uri), isReviewUri(uri) ? undefined : buffer, this.client, this.settings, this.model);
     this.sessions.set(session.uri, session);
     if (buffer !== undefined) session.show(uri, buffer);
     return session;
@@ -66,8 +68,13 @@ export class Project {
   async ensureAnnotator(): Promise<boolean> {
     if (this.settings.annotator) return true;
     let name: string | undefined = loginName();
-    if (!this.client.hasViews) this.client.tell('Info', `Annotating as ${name}. The setting chronolens.annotator changes that.`);
-    for (let prompt = this.client.hasViews ? 'Your annotator name, as it will appear in Anafora file names' : undefined; prompt; prompt = annotatorNameProblem(name)) {
+    if (!this.client.hasViews)
+      this.client.tell('Info', `Annotating as ${name}. The setting chronolens.annotator changes that.`);
+    for (
+      let prompt = this.client.hasViews ? 'Your annotator name, as it will appear in Anafora file names' : undefined;
+      prompt;
+      prompt = annotatorNameProblem(name)
+    ) {
       name = (await this.client.input(prompt, name))?.trim();
       if (name === undefined) return false;
     }

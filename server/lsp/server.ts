@@ -18,13 +18,19 @@ export function startServer(): void {
   const connection = createConnection(process.stdin, process.stdout);
   connection.onInitialize((params) => {
     const options = (params.initializationOptions ?? {}) as ClientOptions;
-    const project = new Project(new Client(connection, params.capabilities, options.views === true), foldersOf(params), options.settings);
+    const project = new Project(
+      new Client(connection, params.capabilities, options.views === true),
+      foldersOf(params),
+      options.settings,
+    );
     serveNotes(project);
     serveCorpus(project);
     serveModels(project);
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void project.open(uri, text));
-    connection.onDidChangeTextDocument(({ textDocument: { uri }, contentChanges }) => void project.open(uri, contentChanges.at(-1)?.text));
+    connection.onDidChangeTextDocument(
+      ({ textDocument: { uri }, contentChanges }) => void project.open(uri, contentChanges.at(-1)?.text),
+    );
     connection.onDidCloseTextDocument(({ textDocument: { uri } }) => project.close(uri));
     connection.onDidSaveTextDocument(() => project.poll());
     connection.onDidChangeConfiguration(({ settings }) => {

@@ -38,7 +38,11 @@ function markDistances(into: Float32Array, window: Window, T: number, k: number)
   }
 }
 
-export function makeBatch(windows: readonly Window[], tokenizer: Tokenizer, { encoder, architecture, labels }: ModelConfig): Batch {
+export function makeBatch(
+  windows: readonly Window[],
+  tokenizer: Tokenizer,
+  { encoder, architecture, labels }: ModelConfig,
+): Batch {
   const most = (count: (window: Window) => number): number => Math.max(1, ...windows.map(count));
   const [B, T, E] = [windows.length, most(tokenCount), most(({ entities }) => entities.length)];
   const P = Math.max(1, (E * (E - 1)) / 2);
@@ -75,7 +79,8 @@ export function makeBatch(windows: readonly Window[], tokenizer: Tokenizer, { en
     window.entities.forEach(({ type }, e) => {
       mean(inputs.poolEntity, b * E + e, ranges[e]);
       const column = labels.entityTypes.indexOf(type);
-      for (let t = ranges[e][0]; column >= 0 && t < ranges[e][1]; t++) inputs.entityTypes.data[(b * T + t) * types + column] = 1;
+      for (let t = ranges[e][0]; column >= 0 && t < ranges[e][1]; t++)
+        inputs.entityTypes.data[(b * T + t) * types + column] = 1;
     });
     pairsOf(window).forEach(([i, j], p) => {
       const row = b * P + p;
@@ -102,7 +107,9 @@ export function lookUpRows(table: Tensor, ids: ArrayLike<number>, dims: readonly
 /** Groups items of like length, so that little of a batch is padding. */
 export function groupByLength<T>(items: readonly T[], lengthOf: (item: T) => number, maxTokens: number): T[][] {
   const groups: T[][] = [];
-  for (const { item, length } of items.map((each) => ({ item: each, length: lengthOf(each) })).sort((a, b) => a.length - b.length)) {
+  for (const { item, length } of items
+    .map((each) => ({ item: each, length: lengthOf(each) }))
+    .sort((a, b) => a.length - b.length)) {
     const last = groups.at(-1);
     if (last && (last.length + 1) * length <= maxTokens) last.push(item);
     else groups.push([item]);

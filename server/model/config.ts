@@ -43,7 +43,10 @@ export const labelSets = z.object({
 
 export const modelConfig = z.object({
   format: z.literal('chronolens-model'),
-  formatVersion: z.literal(MODEL_FORMAT_VERSION, 'this release reads version 1; a later version needs a later Chronolens'),
+  formatVersion: z.literal(
+    MODEL_FORMAT_VERSION,
+    'this release reads version 1; a later version needs a later Chronolens',
+  ),
   name: z.string(),
   encoder: encoderConfig,
   architecture,

@@ -40,20 +40,30 @@ function bestTags(probabilities: readonly number[][]): number[] {
   let scores = probabilities[0].map((_, tag): number => (tag === 0 ? 0 : -Infinity));
   const cameFrom = probabilities.map((row) => {
     const best = scores.indexOf(Math.max(...scores));
-    const from = row.map((_, tag) => (tag === 0 || tag % 2 === 1 ? best : scores[tag] > scores[tag - 1] ? tag : tag - 1));
+    const from = row.map((_, tag) =>
+      tag === 0 || tag % 2 === 1 ? best : scores[tag] > scores[tag - 1] ? tag : tag - 1,
+    );
     scores = row.map((p, tag) => scores[from[tag]] + Math.log(p + 1e-12));
     return from;
   });
   const tags = Array<number>(probabilities.length);
-  for (let i = tags.length - 1, tag = scores.indexOf(Math.max(...scores)); i >= 0; tag = cameFrom[i--][tag]) tags[i] = tag;
+  for (let i = tags.length - 1, tag = scores.indexOf(Math.max(...scores)); i >= 0; tag = cameFrom[i--][tag])
+    tags[i] = tag;
   return tags;
 }
 
-export function decodeTags({ words }: EncodedSection, windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Tagging {
+export function decodeTags(
+  { words }: EncodedSection,
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+): Tagging {
   const averages = words.map(() => new Average(tagCount(labels)));
   windows.forEach((window, w) => {
     const starts = wordStarts(window);
-    window.words.forEach((_, i) => averages[window.offset + i].add(scores[w].tags, starts[i], centrality(window, i, i)));
+    window.words.forEach((_, i) =>
+      averages[window.offset + i].add(scores[w].tags, starts[i], centrality(window, i, i)),
+    );
   });
   const probabilities = averages.map((average) => average.values());
   const tags = bestTags(probabilities);
@@ -74,23 +84,36 @@ export function decodeTags({ words }: EncodedSection, windows: readonly Window[]
     let score = probabilities[first][tag];
     while (tags[last + 1] === tag + 1) score = Math.min(score, probabilities[++last][tag + 1]);
     if (words[last].text === LINE_END) last--;
-    mentions.push({ type: labels.entityTypes[(tag - 1) / 2], span: [{ start: word.start, end: words[last].end }], score });
+    mentions.push({
+      type: labels.entityTypes[(tag - 1) / 2],
+      span: [{ start: word.start, end: words[last].end }],
+      score,
+    });
   });
   return { mentions, nearMisses };
 }
 
-function decodeProperties(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Record<string, PropertyScores> {
+function decodeProperties(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+): Record<string, PropertyScores> {
   const properties: Record<string, Record<string, Record<string, number>>> = {};
   for (const [name, values] of Object.entries(labels.properties)) {
     const averages = new Map<string, Average>();
-    windows.forEach((window, w) => window.entities.forEach(({ key, type, first, last }, e) => {
-      if (type !== PROPERTY_OWNERS[name]) return;
-      const average = averages.get(key) ?? new Average(values.length);
-      averages.set(key, average);
-      average.add(scores[w][name], e, centrality(window, first, last));
-    }));
+    windows.forEach((window, w) =>
+      window.entities.forEach(({ key, type, first, last }, e) => {
+        if (type !== PROPERTY_OWNERS[name]) return;
+        const average = averages.get(key) ?? new Average(values.length);
+        averages.set(key, average);
+        average.add(scores[w][name], e, centrality(window, first, last));
+      }),
+    );
     for (const [key, average] of averages) {
-      const entries = average.values().map((p, i): [string, number] => [values[i], p + 1e-12]).filter(([value]) => value !== TIMEX);
+      const entries = average
+        .values()
+        .map((p, i): [string, number] => [values[i], p + 1e-12])
+        .filter(([value]) => value !== TIMEX);
       const total = entries.reduce((sum, [, p]) => sum + p, 0);
       (properties[key] ??= {})[name] = Object.fromEntries(entries.map(([value, p]) => [value, p / total]));
     }
@@ -100,12 +123,18 @@ function decodeProperties(windows: readonly Window[], scores: readonly WindowSco
 
 function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): ScoredLink[] {
   const pairs = new Map<string, { first: string; second: string; average: Average }>();
-  windows.forEach((window, w) => pairsOf(window).forEach(([i, j], p) => {
-    const [a, b] = [window.entities[i], window.entities[j]];
-    const pair = pairs.get(`${a.key}|${b.key}`) ?? { first: a.key, second: b.key, average: new Average(pairCount(labels)) };
-    pairs.set(`${a.key}|${b.key}`, pair);
-    pair.average.add(scores[w].pairs, p, centrality(window, a.first, b.last));
-  }));
+  windows.forEach((window, w) =>
+    pairsOf(window).forEach(([i, j], p) => {
+      const [a, b] = [window.entities[i], window.entities[j]];
+      const pair = pairs.get(`${a.key}|${b.key}`) ?? {
+        first: a.key,
+        second: b.key,
+        average: new Average(pairCount(labels)),
+      };
+      pairs.set(`${a.key}|${b.key}`, pair);
+      pair.average.add(scores[w].pairs, p, centrality(window, a.first, b.last));
+    }),
+  );
   return [...pairs.values()].flatMap(({ first, second, average }) => {
     const p = average.values();
     return labels.linkTypes
@@ -117,6 +146,10 @@ function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[]
   });
 }
 
-export function decodeRelations(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Relating {
+export function decodeRelations(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+): Relating {
   return { properties: decodeProperties(windows, scores, labels), links: decodeLinks(windows, scores, labels) };
 }

@@ -9,16 +9,25 @@ export interface Scope {
   readonly graph: Graph;
   /** A constant when predicting, an input when training. Encoder weights have Hugging Face's names. */
   weight(name: string, dims: readonly number[], initial?: 'zeros' | 'ones'): Value;
-  dropout(x: Value): Value;
+  readonly dropout: (x: Value) => Value;
 }
 
 export function dense(scope: Scope, name: string, x: Value, size: number): Value {
-  return linear(x, scope.weight(`${name}.weight`, [size, Number(x.shape[1])]), scope.weight(`${name}.bias`, [size], 'zeros'));
+  return linear(
+    x,
+    scope.weight(`${name}.weight`, [size, Number(x.shape[1])]),
+    scope.weight(`${name}.bias`, [size], 'zeros'),
+  );
 }
 
 export function normalise(scope: Scope, name: string, x: Value, epsilon: number): Value {
   const dims = [Number(x.shape[1])];
-  return layerNorm(x, scope.weight(`${name}.weight`, dims, 'ones'), scope.weight(`${name}.bias`, dims, 'zeros'), epsilon);
+  return layerNorm(
+    x,
+    scope.weight(`${name}.weight`, dims, 'ones'),
+    scope.weight(`${name}.bias`, dims, 'zeros'),
+    epsilon,
+  );
 }
 
 /** Swaps heads and tokens: [B, A, T, ·] ↔ [B, T, A, ·]. */
@@ -39,7 +48,14 @@ export interface Distances {
  *
  * q, k, v and the result are [B, A, T, D]. Both entity terms go through R, so no [T, T, H] tensor is built.
  */
-export function attention(q: Value, k: Value, v: Value, padding: Value, distances: Distances | undefined, dropout: Scope['dropout']): Value {
+export function attention(
+  q: Value,
+  k: Value,
+  v: Value,
+  padding: Value,
+  distances: Distances | undefined,
+  dropout: Scope['dropout'],
+): Value {
   const scaled = mul(q, 1 / Math.sqrt(Number(q.shape[3])));
   let scores = add(matmul(scaled, flip(k)), padding); // [B, A, T, T]
   if (distances) {
@@ -64,26 +80,40 @@ export function encode(scope: Scope, { encoder, architecture, labels }: ModelCon
   const padding = graph.input('padding', ['B', 1, 1, 'T']);
   const lookUp = (oneHot: string, rows: Dim[], table: string, size: number): Value =>
     matmul(graph.input(oneHot, [...rows, size]), scope.weight(table, [size, H], 'zeros'));
-  let embedded = add(words, add(
-    lookUp('positions', ['T'], 'embeddings.position_embeddings.weight', encoder.max_position_embeddings),
-    lookUp('segment', [1], 'embeddings.token_type_embeddings.weight', encoder.type_vocab_size),
-  ));
+  let embedded = add(
+    words,
+    add(
+      lookUp('positions', ['T'], 'embeddings.position_embeddings.weight', encoder.max_position_embeddings),
+      lookUp('segment', [1], 'embeddings.token_type_embeddings.weight', encoder.type_vocab_size),
+    ),
+  );
   if (architecture.typeEmbeddings && labels.entityTypes.length > 0) {
     embedded = add(embedded, lookUp('entityTypes', ['B', 'T'], 'entity.types', labels.entityTypes.length));
   }
 
   const R = 2 * architecture.maxDistance + 1;
-  const table = (name: string): Value => transpose(reshape(scope.weight(name, [R, H], 'zeros'), [R, A, H / A]), [1, 0, 2]);
-  const distances = architecture.maxDistance > 0
-    ? { oneHot: graph.input('distances', ['B', 'T', 'T', R]), keys: table('entity.distance_keys'), values: table('entity.distance_values') }
-    : undefined;
+  const table = (name: string): Value =>
+    transpose(reshape(scope.weight(name, [R, H], 'zeros'), [R, A, H / A]), [1, 0, 2]);
+  const distances =
+    architecture.maxDistance > 0
+      ? {
+          oneHot: graph.input('distances', ['B', 'T', 'T', R]),
+          keys: table('entity.distance_keys'),
+          values: table('entity.distance_values'),
+        }
+      : undefined;
 
   let x = scope.dropout(norm('embeddings', reshape(embedded, flat)));
   for (let i = 0; i < encoder.num_hidden_layers; i++) {
     const layer = `encoder.layer.${i}`;
-    const [q, k, v] = ['query', 'key', 'value'].map((part) => swap(reshape(dense(scope, `${layer}.attention.self.${part}`, x, H), ['B', 'T', A, H / A])));
+    const [q, k, v] = ['query', 'key', 'value'].map((part) =>
+      swap(reshape(dense(scope, `${layer}.attention.self.${part}`, x, H), ['B', 'T', A, H / A])),
+    );
     const attended = reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), flat);
-    x = norm(`${layer}.attention.output`, add(x, scope.dropout(dense(scope, `${layer}.attention.output.dense`, attended, H))));
+    x = norm(
+      `${layer}.attention.output`,
+      add(x, scope.dropout(dense(scope, `${layer}.attention.output.dense`, attended, H))),
+    );
     const inner = gelu(dense(scope, `${layer}.intermediate.dense`, x, encoder.intermediate_size));
     x = norm(`${layer}.output`, add(x, scope.dropout(dense(scope, `${layer}.output.dense`, inner, H))));
   }

@@ -21,20 +21,39 @@ export function onePass(scope: Scope, config: ModelConfig): Record<string, Value
     return matmul(graph.input(pool, ['B', rows, 'T']), reshape(projected, ['B', 'T', size]));
   };
   const withContext = (name: string, x: Value, size: number): Value =>
-    add(architecture.context === 'none' ? x : add(x, pooled(`${name}.context`, 'poolWindow', 1, size)), bias(name, size));
+    add(
+      architecture.context === 'none' ? x : add(x, pooled(`${name}.context`, 'poolWindow', 1, size)),
+      bias(name, size),
+    );
 
   // Equation 1: P(r | x, Ei, Ej) = softmax(W [G : ei : ej] + b)
   const pairLayer = (name: string, size: number): Value =>
-    withContext(name, add(pooled(`${name}.first`, 'poolFirst', 'P', size), pooled(`${name}.second`, 'poolSecond', 'P', size)), size);
+    withContext(
+      name,
+      add(pooled(`${name}.first`, 'poolFirst', 'P', size), pooled(`${name}.second`, 'poolSecond', 'P', size)),
+      size,
+    );
 
   // Equation 1 is a term for ei plus a term for ej, so it cannot say "this date holds that event but not the next".
   // The deeper head adds their product, the text between them, their distance and a hidden layer.
   const deepPairs = (size: number): Value => {
     const name = 'head.pair_hidden';
-    const product = mul(pooled(`${name}.first_factor`, 'poolFirst', 'P', size), pooled(`${name}.second_factor`, 'poolSecond', 'P', size));
-    const distance = matmul(graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]), scope.weight(`${name}.features`, [PAIR_FEATURES, size]));
-    const hidden = gelu([pairLayer(name, size), product, pooled(`${name}.between`, 'poolBetween', 'P', size), distance].reduce(add));
-    return reshape(dense(scope, 'head.pairs', reshape(hidden, ['BP', size]), pairCount(labels)), ['B', 'P', pairCount(labels)]);
+    const product = mul(
+      pooled(`${name}.first_factor`, 'poolFirst', 'P', size),
+      pooled(`${name}.second_factor`, 'poolSecond', 'P', size),
+    );
+    const distance = matmul(
+      graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]),
+      scope.weight(`${name}.features`, [PAIR_FEATURES, size]),
+    );
+    const hidden = gelu(
+      [pairLayer(name, size), product, pooled(`${name}.between`, 'poolBetween', 'P', size), distance].reduce(add),
+    );
+    return reshape(dense(scope, 'head.pairs', reshape(hidden, ['BP', size]), pairCount(labels)), [
+      'B',
+      'P',
+      pairCount(labels),
+    ]);
   };
 
   // Equation 2: P(dtr | x, Ei) = softmax(W [G : ei] + b), and the same for the other properties.
@@ -45,7 +64,8 @@ export function onePass(scope: Scope, config: ModelConfig): Record<string, Value
 
   return {
     tags: reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]),
-    pairs: architecture.pairHidden > 0 ? deepPairs(architecture.pairHidden) : pairLayer('head.pairs', pairCount(labels)),
+    pairs:
+      architecture.pairHidden > 0 ? deepPairs(architecture.pairHidden) : pairLayer('head.pairs', pairCount(labels)),
     ...Object.fromEntries(properties),
   };
 }
@@ -53,6 +73,12 @@ export function onePass(scope: Scope, config: ModelConfig): Record<string, Value
 /** Equation 3, summed over the heads. α and the masks of partial labels arrive in each head's weights. */
 export function jointLoss(logits: Record<string, Value>): Value {
   return Object.entries(logits)
-    .map(([head, x]) => setCrossEntropy(x, x.graph.input(`${head}.allowed`, x.shape), x.graph.input(`${head}.weights`, [...x.shape.slice(0, -1), 1])))
+    .map(([head, x]) =>
+      setCrossEntropy(
+        x,
+        x.graph.input(`${head}.allowed`, x.shape),
+        x.graph.input(`${head}.weights`, [...x.shape.slice(0, -1), 1]),
+      ),
+    )
     .reduce(add);
 }

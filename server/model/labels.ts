@@ -40,17 +40,29 @@ export function pairRow(typeIndex: number, forwards: boolean): number {
 }
 
 /** The parent's labels followed by those that only the notes have. */
-export function extendLabels(parent: LabelSets, notes: readonly Annotations[], linkTypes?: readonly string[]): LabelSets {
-  const extend = (known: readonly string[], seen: readonly string[]): string[] => [...new Set([...known, ...seen.filter(Boolean).sort()])];
+export function extendLabels(
+  parent: LabelSets,
+  notes: readonly Annotations[],
+  linkTypes?: readonly string[],
+): LabelSets {
+  const extend = (known: readonly string[], seen: readonly string[]): string[] => [
+    ...new Set([...known, ...seen.filter(Boolean).sort()]),
+  ];
   const entities = notes.flatMap((note) => note.entities);
   const properties = Object.entries(PROPERTY_OWNERS).map(([name, owner]): [string, string[]] => {
     const seen = entities.filter(({ type }) => type === owner).map((entity) => entity.properties[name]);
-    return [name, extend(parent.properties[name] ?? [], name === 'DocTimeRel' && seen.some(Boolean) ? [...seen, TIMEX] : seen)];
+    return [
+      name,
+      extend(parent.properties[name] ?? [], name === 'DocTimeRel' && seen.some(Boolean) ? [...seen, TIMEX] : seen),
+    ];
   });
   const seenLinks = notes.flatMap(({ links }) => links.filter(({ kind }) => kind === 'TLINK').map(({ type }) => type));
   return {
     entityTypes: extend(parent.entityTypes, entities.map(({ type }) => type).filter(isModelled)),
     properties: Object.fromEntries(properties.filter(([, values]) => values.length > 0)),
-    linkTypes: extend(parent.linkTypes, seenLinks.filter((type) => !linkTypes || linkTypes.includes(type))),
+    linkTypes: extend(
+      parent.linkTypes,
+      seenLinks.filter((type) => !linkTypes || linkTypes.includes(type)),
+    ),
   };
 }

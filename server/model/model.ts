@@ -24,7 +24,8 @@ export function isPretrained(name: string): boolean {
 export function requireWeight(weights: Tensors, name: string, dims: readonly number[]): Tensor {
   const tensor: Tensor | undefined = weights[name];
   if (!tensor) throw new Error(`the weight ${name} is missing`);
-  if (tensor.dims.join() !== dims.join()) throw new Error(`the weight ${name} is ${tensor.dims.join('×')}, but the config needs ${dims.join('×')}`);
+  if (tensor.dims.join() !== dims.join())
+    throw new Error(`the weight ${name} is ${tensor.dims.join('×')}, but the config needs ${dims.join('×')}`);
   return tensor;
 }
 
@@ -40,7 +41,10 @@ export function inferenceScope(weights: Tensors): Scope {
 /** An ONNX model that gives each head's probabilities. */
 export function inferenceGraph({ config, weights }: Model): Uint8Array {
   const scope = inferenceScope(weights);
-  return toOnnx(scope.graph, Object.fromEntries(Object.entries(onePass(scope, config)).map(([head, logits]) => [head, softmax(logits)])));
+  return toOnnx(
+    scope.graph,
+    Object.fromEntries(Object.entries(onePass(scope, config)).map(([head, logits]) => [head, softmax(logits)])),
+  );
 }
 
 /**
@@ -53,11 +57,17 @@ export function initialWeights(build: (scope: Scope) => unknown, parent: Tensors
   const create = (name: string, dims: readonly number[], initial?: 'zeros' | 'ones'): Tensor => {
     if (isPretrained(name)) return requireWeight(parent, name, dims);
     const tensor = zeros(...dims);
-    if (initial !== 'zeros') for (let i = 0; i < tensor.data.length; i++) tensor.data[i] = initial === 'ones' ? 1 : 0.02 * random.normal();
+    if (initial !== 'zeros')
+      for (let i = 0; i < tensor.data.length; i++) tensor.data[i] = initial === 'ones' ? 1 : 0.02 * random.normal();
     const old: Tensor | undefined = parent[name];
-    if (old && old.dims.slice(1).join() === dims.slice(1).join() && old.data.length <= sizeOf(dims)) tensor.data.set(old.data);
+    if (old && old.dims.slice(1).join() === dims.slice(1).join() && old.data.length <= sizeOf(dims))
+      tensor.data.set(old.data);
     return tensor;
   };
-  build({ graph, weight: (name, dims, initial) => graph.constant(name, (weights[name] ??= create(name, dims, initial))), dropout: (x) => x });
+  build({
+    graph,
+    weight: (name, dims, initial) => graph.constant(name, (weights[name] ??= create(name, dims, initial))),
+    dropout: (x) => x,
+  });
   return weights;
 }

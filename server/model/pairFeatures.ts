@@ -22,7 +22,9 @@ export function pairFeatures({ words, entities }: Window, i: number, j: number):
     entities: j - i - 1,
     times: entities.slice(i + 1, j).filter(({ type }) => type !== 'EVENT').length,
     // A decimal point touches the digits after it.
-    stops: between.filter((word, n) => word.text === '.' && !/^\d/.test(between[n + 1]?.start === word.end ? between[n + 1].text : '')).length,
+    stops: between.filter(
+      (word, n) => word.text === '.' && !/^\d/.test(between[n + 1]?.start === word.end ? between[n + 1].text : ''),
+    ).length,
     lineEnds: between.filter(({ text }) => text === LINE_END).length,
     commas: between.filter(({ text }) => text === ',' || text === ';').length,
   };

@@ -1,4 +1,11 @@
-import { entityKey, MACHINE, withIds, type Annotations, type Mention, type Properties } from '../annotation/annotations';
+import {
+  entityKey,
+  MACHINE,
+  withIds,
+  type Annotations,
+  type Mention,
+  type Properties,
+} from '../annotation/annotations';
 import { aboveThreshold, likeliestValues, selectLinks, type Relating, type Thresholds } from '../annotation/candidates';
 import { completeProperties, THYME } from '../annotation/schema';
 
@@ -21,7 +28,10 @@ export class Prediction {
   annotations(thresholds: Thresholds = this.thresholds): Annotations {
     const entities = this.entities.map((entity) => ({
       ...entity,
-      properties: completeProperties(THYME, entity.type, { ...likeliestValues(this.relating.properties[entityKey(entity)]), ...entity.properties }),
+      properties: completeProperties(THYME, entity.type, {
+        ...likeliestValues(this.relating.properties[entityKey(entity)]),
+        ...entity.properties,
+      }),
     }));
     return withIds(entities, this.links(thresholds), { task: this.task, annotator: MACHINE });
   }

@@ -3,20 +3,27 @@ import { Float16Array } from '@petamoriken/float16';
 import { z } from 'zod';
 import { sizeOf, type Tensors } from '../graph/graph';
 
-const entry = z.object({ dtype: z.string(), shape: z.array(z.int().nonnegative()), data_offsets: z.tuple([z.int(), z.int()]) });
+const entry = z.object({
+  dtype: z.string(),
+  shape: z.array(z.int().nonnegative()),
+  data_offsets: z.tuple([z.int(), z.int()]),
+});
 
 let halfTable: Float32Array | undefined;
 
 /** The value of every 16-bit pattern. */
 function halves(): Float32Array {
-  return (halfTable ??= Float32Array.from(new Float16Array(Uint16Array.from({ length: 1 << 16 }, (_, bits) => bits).buffer)));
+  return (halfTable ??= Float32Array.from(
+    new Float16Array(Uint16Array.from({ length: 1 << 16 }, (_, bits) => bits).buffer),
+  ));
 }
 
 function toFloats(dtype: string, bytes: Uint8Array): Float32Array | undefined {
   // The copy aligns the data and lets go of the file.
   const aligned = (): ArrayBuffer => new Uint8Array(bytes).buffer;
   if (dtype === 'F32') return new Float32Array(aligned());
-  if (dtype === 'BF16') return new Float32Array(new Uint32Array(new Uint16Array(aligned())).map((bits) => bits << 16).buffer);
+  if (dtype === 'BF16')
+    return new Float32Array(new Uint32Array(new Uint16Array(aligned())).map((bits) => bits << 16).buffer);
   if (dtype !== 'F16') return undefined;
   const [bits, table] = [new Uint16Array(aligned()), halves()];
   const floats = new Float32Array(bits.length);
@@ -26,16 +33,22 @@ function toFloats(dtype: string, bytes: Uint8Array): Float32Array | undefined {
 
 /** Tensors that are not floats, such as `position_ids`, are left out. */
 export function readSafetensors(file: Uint8Array): Tensors {
-  const headerEnd = file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
+  const headerEnd =
+    file.length < 8 ? Infinity : 8 + Number(new DataView(file.buffer, file.byteOffset).getBigUint64(0, true));
   if (headerEnd > file.length) throw new Error('it is not a safetensors file, or it is cut short');
   const header = JSON.parse(new TextDecoder().decode(file.subarray(8, headerEnd))) as Record<string, unknown>;
   const tensors: Tensors = {};
   for (const [name, description] of Object.entries(header)) {
     if (name === '__metadata__') continue;
-    const { dtype, shape, data_offsets: [from, to] } = entry.parse(description);
+    const {
+      dtype,
+      shape,
+      data_offsets: [from, to],
+    } = entry.parse(description);
     if (headerEnd + to > file.length) throw new Error(`it is cut short, in the weight ${name}`);
     const data = toFloats(dtype, file.subarray(headerEnd + from, headerEnd + to));
-    if (data && data.length !== sizeOf(shape)) throw new Error(`the weight ${name} does not have the size of its shape`);
+    if (data && data.length !== sizeOf(shape))
+      throw new Error(`the weight ${name} does not have the size of its shape`);
     if (data) tensors[name] = { dims: shape, data };
   }
   return tensors;
@@ -47,7 +60,10 @@ function toHalves(floats: Float32Array): Uint16Array {
   const result = new Uint16Array(floats.length);
   for (let i = 0; i < floats.length; i++) {
     const size = Math.abs(floats[i]);
-    const magnitude = size < 2 ** -14 ? Math.round(size * 2 ** 24) : Math.min(((bits[i] & 0x7fffffff) - 0x38000000 + 0x1000) >>> 13, 0x7bff);
+    const magnitude =
+      size < 2 ** -14
+        ? Math.round(size * 2 ** 24)
+        : Math.min(((bits[i] & 0x7fffffff) - 0x38000000 + 0x1000) >>> 13, 0x7bff);
     result[i] = ((bits[i] >>> 16) & 0x8000) | magnitude;
   }
   return result;

@@ -39,20 +39,29 @@ export interface Example {
   readonly targets: Readonly<Record<string, readonly Allowed[]>>;
 }
 
-export function fullyLabelled(name: string, text: string, annotations: Annotations, linkTypes?: readonly string[]): LabelledNote {
+export function fullyLabelled(
+  name: string,
+  text: string,
+  annotations: Annotations,
+  linkTypes?: readonly string[],
+): LabelledNote {
   return { name, text, annotations, covered: [{ start: 0, end: text.length, linkTypes }] };
 }
 
 /** The allowed tags of each word of a section. */
 export function wordTags(note: LabelledNote, section: EncodedSection, labels: LabelSets): Allowed[] {
-  const tags = section.words.map((word): Allowed => (note.covered.some((range) => holds(range, word.start)) ? [0] : undefined));
+  const tags = section.words.map((word): Allowed =>
+    note.covered.some((range) => holds(range, word.start)) ? [0] : undefined,
+  );
   const all = [...Array(tagCount(labels)).keys()];
   for (const { type, first, last } of placeEntities(section, note.rejectedEntities ?? [])) {
     // Of a longer span, only the whole is known to be wrong.
     const t = labels.entityTypes.indexOf(type);
     if (first === last && t >= 0) tags[first] ??= all.filter((row) => row !== tagRow(t, true));
   }
-  const placed = placeEntities(section, note.annotations.entities).sort((a, b) => a.last - a.first - (b.last - b.first));
+  const placed = placeEntities(section, note.annotations.entities).sort(
+    (a, b) => a.last - a.first - (b.last - b.first),
+  );
   for (const { type, first, last } of placed) {
     const t = labels.entityTypes.indexOf(type);
     for (let word = first; t >= 0 && word <= last; word++) tags[word] = [tagRow(t, word === first)];
@@ -62,7 +71,9 @@ export function wordTags(note: LabelledNote, section: EncodedSection, labels: La
 
 export function taggingExample(note: LabelledNote, window: Window, tags: readonly Allowed[]): Example {
   const byToken: Allowed[] = [];
-  wordStarts(window).slice(0, -1).forEach((token, word) => (byToken[token] = tags[window.offset + word]));
+  wordStarts(window)
+    .slice(0, -1)
+    .forEach((token, word) => (byToken[token] = tags[window.offset + word]));
   return { window, weight: 1, targets: { tags: byToken } };
 }
 
@@ -71,7 +82,8 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
   const links = tlinkRefs(note.annotations);
   const containment = new Closure(links.filter(({ type }) => type === 'CONTAINS'));
   const entities = new Map(note.annotations.entities.map((entity) => [entityKey(entity), entity]));
-  const index = (refs: readonly LinkRef[]): Set<string> => new Set(refs.map(({ source, type, target }) => source + type + target));
+  const index = (refs: readonly LinkRef[]): Set<string> =>
+    new Set(refs.map(({ source, type, target }) => source + type + target));
   const [stated, rejected] = [index(links), index(note.rejectedLinks ?? [])];
   const all = [...Array(pairCount(labels)).keys()];
 
@@ -86,7 +98,10 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
   const pairTarget = (a: string, b: string, offsets: number[]): Allowed => {
     const contains = labels.linkTypes.indexOf('CONTAINS');
     // Training links are expanded by closure, as in Lin et al. 2019.
-    const implied = [true, false].filter((forwards) => contains >= 0 && containment.has({ source: forwards ? a : b, type: 'CONTAINS', target: forwards ? b : a }));
+    const implied = [true, false].filter(
+      (forwards) =>
+        contains >= 0 && containment.has({ source: forwards ? a : b, type: 'CONTAINS', target: forwards ? b : a }),
+    );
     const positive = implied.length > 0 ? implied.map((forwards) => pairRow(contains, forwards)) : rowsIn(stated, a, b);
     if (positive.length > 0) return positive;
     const ruledOut = new Set(rowsIn(rejected, a, b));
@@ -107,10 +122,21 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
   return (window) => {
     const pairs = pairsOf(window).map((pair) => {
       const [a, b] = pair.map((i) => window.entities[i]);
-      return pairTarget(a.key, b.key, [a, b].map(({ first }) => window.words[first].start));
+      return pairTarget(
+        a.key,
+        b.key,
+        [a, b].map(({ first }) => window.words[first].start),
+      );
     });
-    const properties = Object.entries(labels.properties).map(([name, values]) => [name, window.entities.map(({ key }) => propertyTarget(key, name, values))]);
-    return { window, weight: note.silver?.weight ?? 1, targets: { pairs, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) } };
+    const properties = Object.entries(labels.properties).map(([name, values]) => [
+      name,
+      window.entities.map(({ key }) => propertyTarget(key, name, values)),
+    ]);
+    return {
+      window,
+      weight: note.silver?.weight ?? 1,
+      targets: { pairs, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) },
+    };
   };
 }
 
@@ -130,21 +156,32 @@ export interface LossWeights {
  * The inputs of `jointLoss`. A window of n entities weighs each pair by 1/(n − 1), so that a dense window does not
  * drown a sparse one. Each entity is in n − 1 pairs, so equation 3 leaves it a weight of exactly α.
  */
-export function makeTargets(examples: readonly Example[], { sizes: { B, T, E, P } }: Batch, labels: LabelSets, weights: LossWeights): Tensors {
+export function makeTargets(
+  examples: readonly Example[],
+  { sizes: { B, T, E, P } }: Batch,
+  labels: LabelSets,
+  weights: LossWeights,
+): Tensors {
   const heads: [name: string, rows: number, width: number, weight: (example: Example) => number][] = [
     ['tags', T, tagCount(labels), () => weights.tags],
     ['pairs', P, pairCount(labels), ({ window }) => weights.links / Math.max(1, window.entities.length - 1)],
-    ...Object.entries(labels.properties).map(([name, { length }]): (typeof heads)[number] =>
-      [name, E, length, () => (name === 'DocTimeRel' ? weights.docTimeRel : weights.attributes)]),
+    ...Object.entries(labels.properties).map(([name, { length }]): (typeof heads)[number] => [
+      name,
+      E,
+      length,
+      () => (name === 'DocTimeRel' ? weights.docTimeRel : weights.attributes),
+    ]),
   ];
   const tensors: Tensors = {};
   for (const [name, rows, width, weightOf] of heads) {
     const [allowed, rowWeights] = [zeros(B, rows, width), zeros(B, rows, 1)];
-    examples.forEach((example, b) => example.targets[name]?.forEach((columns, row) => {
-      if (!columns) return;
-      for (const column of columns) allowed.data[(b * rows + row) * width + column] = 1;
-      rowWeights.data[b * rows + row] = (example.weight * weightOf(example)) / (B * T);
-    }));
+    examples.forEach((example, b) =>
+      example.targets[name]?.forEach((columns, row) => {
+        if (!columns) return;
+        for (const column of columns) allowed.data[(b * rows + row) * width + column] = 1;
+        rowWeights.data[b * rows + row] = (example.weight * weightOf(example)) / (B * T);
+      }),
+    );
     tensors[`${name}.allowed`] = allowed;
     tensors[`${name}.weights`] = rowWeights;
   }

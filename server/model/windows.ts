@@ -3,6 +3,7 @@ import { entityKey, type Mention } from '../annotation/annotations';
 import { sectionsOf } from '../annotation/sections';
 import { compareSpans, extent, firstEndingAfter, fitsText } from '../annotation/span';
 import { LINE_END, wordsOf, type Word } from '../annotation/words';
+import { unwrap } from '../annotation/wrapping';
 import type { ModelConfig } from './config';
 import { isModelled } from './labels';
 import type { Tokenizer } from './tokenizer';
@@ -41,18 +42,29 @@ export interface Sliding {
 const LINE_END_TOKEN = '¶';
 const MAX_PIECES = 8;
 
-export function encodeSections(text: string, tokenizer: Tokenizer, { encoder, architecture }: ModelConfig): EncodedSection[] {
+export function encodeSections(
+  note: string,
+  tokenizer: Tokenizer,
+  { encoder, architecture }: ModelConfig,
+): EncodedSection[] {
+  const text = unwrap(note);
   const limit = Math.min(MAX_PIECES, Math.floor((encoder.max_position_embeddings - 2) / architecture.windowWords));
-  const pieces = (word: Word): readonly number[] => tokenizer.encodeWord(word.text === LINE_END ? LINE_END_TOKEN : word.text).slice(0, limit);
+  const pieces = (word: Word): readonly number[] =>
+    tokenizer.encodeWord(word.text === LINE_END ? LINE_END_TOKEN : word.text).slice(0, limit);
   return sectionsOf(text)
-    .map((section) => ({ annotated: section.annotated, words: wordsOf(text, section).map((word) => ({ ...word, pieces: pieces(word) })) }))
+    .map((section) => ({
+      annotated: section.annotated,
+      words: wordsOf(text, section).map((word) => ({ ...word, pieces: pieces(word) })),
+    }))
     .filter(({ words }) => words.length > 0);
 }
 
 /** The distinct entities that the model can look at, in text order. */
 export function modelledMentions<M extends Mention>(mentions: readonly M[], text: string): M[] {
   const usable = mentions.filter(({ type, span }) => isModelled(type) && fitsText(span, text));
-  return [...new Map(usable.map((mention) => [entityKey(mention), mention])).values()].sort((a, b) => compareSpans(a.span, b.span));
+  return [...new Map(usable.map((mention) => [entityKey(mention), mention])).values()].sort((a, b) =>
+    compareSpans(a.span, b.span),
+  );
 }
 
 export function placeEntities({ words }: EncodedSection, mentions: readonly Mention[]): PlacedEntity[] {
@@ -80,21 +92,32 @@ function slide(count: number, size: number, { overlap, shift = 0 }: Sliding): [n
 }
 
 export function taggingWindows({ words }: EncodedSection, { architecture }: ModelConfig, sliding: Sliding): Window[] {
-  return slide(words.length, architecture.windowWords, sliding).map(([from, to]) => ({ words: words.slice(from, to), entities: [], offset: from }));
+  return slide(words.length, architecture.windowWords, sliding).map(([from, to]) => ({
+    words: words.slice(from, to),
+    entities: [],
+    offset: from,
+  }));
 }
 
 /**
  * Windows lie on a fixed grid of words, and one with too many entities is slid through again by entities. An edit
  * therefore changes only the windows that hold it.
  */
-export function entityWindows({ words }: EncodedSection, entities: readonly PlacedEntity[], { architecture }: ModelConfig, sliding: Sliding): Window[] {
+export function entityWindows(
+  { words }: EncodedSection,
+  entities: readonly PlacedEntity[],
+  { architecture }: ModelConfig,
+  sliding: Sliding,
+): Window[] {
   return slide(words.length, architecture.windowWords, sliding).flatMap(([gridFrom, gridTo]) => {
     const inside = entities.filter(({ first }) => gridFrom <= first && first < gridTo);
     if (inside.length === 0) return [];
     return slide(inside.length, architecture.windowEntities, { overlap: sliding.overlap }).map(([a, b]) => {
       const from = a === 0 ? gridFrom : Math.min(inside[a - 1].last + 1, inside[a].first);
       const to = b === inside.length ? gridTo : Math.max(inside[b].first, inside[b - 1].first + 1);
-      const placed = inside.slice(a, b).map((entity) => ({ ...entity, first: entity.first - from, last: Math.min(entity.last, to - 1) - from }));
+      const placed = inside
+        .slice(a, b)
+        .map((entity) => ({ ...entity, first: entity.first - from, last: Math.min(entity.last, to - 1) - from }));
       return { words: words.slice(from, to), entities: placed, offset: from };
     });
   });

@@ -16,19 +16,29 @@ export async function withContext(note: LabelledNote, model: Predictor): Promise
   const rejected = new Set(note.rejectedEntities?.map(entityKey));
   const context = (await model.tag(note.text)).mentions.filter((mention) => {
     const range = extent(mention.span);
-    return !rejected.has(entityKey(mention)) && !note.covered.some((covered) => holds(covered, range.start)) && !note.annotations.entities.some(({ span }) => overlaps(extent(span), range));
+    return (
+      !rejected.has(entityKey(mention)) &&
+      !note.covered.some((covered) => holds(covered, range.start)) &&
+      !note.annotations.entities.some(({ span }) => overlaps(extent(span), range))
+    );
   });
   return { ...note, context };
 }
 
 /** The words whose labels are complete. */
 export function reviewedWords(notes: readonly LabelledNote[]): number {
-  return notes.reduce((sum, { text, covered }) => sum + Math.min(countWords(text), countWords(covered.map(({ start, end }) => text.slice(start, end)).join(' '))), 0);
+  return notes.reduce(
+    (sum, { text, covered }) =>
+      sum + Math.min(countWords(text), countWords(covered.map(({ start, end }) => text.slice(start, end)).join(' '))),
+    0,
+  );
 }
 
 /** A handful of corrections would pull the whole model their way, so the starter rehearses what it knew beside them. */
 export function rehearsal(corrections: readonly LabelledNote[], seed: number): LabelledNote[] {
   let missing = FEWEST_WORDS - reviewedWords(corrections);
   if (missing <= 0) return [];
-  return new Random(seed).shuffled(readStarterCorpus().train).filter(({ text }) => countWords(text) <= missing && (missing -= countWords(text)) >= 0);
+  return new Random(seed)
+    .shuffled(readStarterCorpus().train)
+    .filter(({ text }) => countWords(text) <= missing && (missing -= countWords(text)) >= 0);
 }

@@ -21,7 +21,13 @@ import { rehearsal, reviewedWords, withContext } from './lessons';
 import { judge } from './verdict';
 
 /** Shorter and gentler than training from a plain BERT. */
-export const RETRAINING: Partial<TrainingSettings> = { epochs: 10, patience: 4, batchTokens: 512, learningRate: 1e-4, frozenLayers: 2 };
+export const RETRAINING: Partial<TrainingSettings> = {
+  epochs: 10,
+  patience: 4,
+  batchTokens: 512,
+  learningRate: 1e-4,
+  frozenLayers: 2,
+};
 
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */
 const UNLABELLED_WORDS = { least: 5000, perReviewedWord: 1 };
@@ -45,7 +51,13 @@ function hasLabels({ annotations, covered, rejectedLinks = [], rejectedEntities 
 }
 
 /** The active model marks what is unreviewed, and labels the silver. */
-async function prepare(active: string, corrections: readonly LabelledNote[], unlabelled: readonly UnlabelledNote[], settings: TrainingSettings, device: Device): Promise<[LabelledNote[], LabelledNote[]]> {
+async function prepare(
+  active: string,
+  corrections: readonly LabelledNote[],
+  unlabelled: readonly UnlabelledNote[],
+  settings: TrainingSettings,
+  device: Device,
+): Promise<[LabelledNote[], LabelledNote[]]> {
   const teacher = await Predictor.open(await loadModel(active), device);
   try {
     const notes: LabelledNote[] = [];
@@ -56,39 +68,84 @@ async function prepare(active: string, corrections: readonly LabelledNote[], unl
   }
 }
 
-export async function retrain(request: RetrainRequest, device: Device, onProgress: (progress: RetrainProgress) => void = () => undefined): Promise<RetrainReport> {
+export async function retrain(
+  request: RetrainRequest,
+  device: Device,
+  onProgress: (progress: RetrainProgress) => void = () => undefined,
+): Promise<RetrainReport> {
   const { annotator, encoding, seed } = request;
   const settings = trainingSettings.parse({ ...RETRAINING, ...request.settings });
   const versions = ModelVersions.near(request.folders[0]);
-  const stage = (name: string) => (progress?: TrainingProgress): void => onProgress({ stage: name, ...progress });
+  const stage =
+    (name: string) =>
+    (progress?: TrainingProgress): void =>
+      onProgress({ stage: name, ...progress });
 
   stage('Reading corrections')();
   const { finished, partial, untouched, skipped } = gatherLabels(request.folders, encoding, annotator);
   const seen = versions.active === BASE ? [] : ((await loadCard(versions.folderOf(versions.active))).patients ?? []);
   const { training, dev, heldOut, isReserved } = partition(finished, partial.filter(hasLabels), seen);
   if (!training.some(hasLabels)) {
-    throw new Error(['There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.', ...skipped].join(' '));
+    throw new Error(
+      [
+        'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.',
+        ...skipped,
+      ].join(' '),
+    );
   }
   versions.prepare();
 
   const mostWords = Math.max(UNLABELLED_WORDS.least, UNLABELLED_WORDS.perReviewedWord * reviewedWords(training));
-  const pool = request.silver || request.pretrain ? new Random(seed).shuffled(untouched.filter(({ name }) => !isReserved(name))) : [];
+  const pool =
+    request.silver || request.pretrain
+      ? new Random(seed).shuffled(untouched.filter(({ name }) => !isReserved(name)))
+      : [];
   const unlabelled = readUnlabelled(pool, encoding, skipped, annotator, mostWords);
-  const [corrections, silver] = await prepare(versions.folderOf(versions.active), training, request.silver ? unlabelled : [], settings, device);
-  for (const { name, annotations } of request.silverOut ? silver : []) writePreannotation(request.silverOut as string, name, annotations);
+  const [corrections, silver] = await prepare(
+    versions.folderOf(versions.active),
+    training,
+    request.silver ? unlabelled : [],
+    settings,
+    device,
+  );
+  for (const { name, annotations } of request.silverOut ? silver : [])
+    writePreannotation(request.silverOut as string, name, annotations);
   const rehearsed = versions.folderOf(BASE) === STARTER_MODEL ? rehearsal(corrections, seed) : [];
 
   const texts = request.pretrain ? [...unlabelled, ...corrections] : [];
   let base: Model = await loadModel(versions.folderOf(BASE));
-  if (request.pretrain) base = await pretrain({ base, texts: texts.map(({ text }) => text), settings, seed, device, onProgress: stage('Pre-training') });
+  if (request.pretrain)
+    base = await pretrain({
+      base,
+      texts: texts.map(({ text }) => text),
+      settings,
+      seed,
+      device,
+      onProgress: stage('Pre-training'),
+    });
   const name = versions.nextName;
-  const run: TrainingRun = { name, base, notes: [...corrections, ...silver, ...rehearsed], dev, settings, seed, device, onProgress: stage('Training') };
+  const run: TrainingRun = {
+    name,
+    base,
+    notes: [...corrections, ...silver, ...rehearsed],
+    dev,
+    settings,
+    seed,
+    device,
+    onProgress: stage('Training'),
+  };
   const trained = await train(run);
 
   stage('Comparing the models')();
   const previous = versions.active;
   const { scores, ...verdict } = await judge(trained.model, corrections.length, versions, heldOut, device);
-  const card = makeCard(run, trained, { training: corrections, silver, 'rehearsal (synthetic)': rehearsed, dev, 'held out': heldOut });
+  const card = makeCard(run, trained, {
+    training: corrections,
+    silver,
+    'rehearsal (synthetic)': rehearsed,
+    dev,
+    'held out': heldOut,
+  });
   const patients = [...new Set([...corrections, ...dev].map((note) => lotOf(note.name)))].sort();
   await versions.add(name, async (folder) => {
     await saveModel(folder, trained.model);
@@ -100,5 +157,12 @@ export async function retrain(request: RetrainRequest, device: Device, onProgres
     });
   });
   if (verdict.verdict === 'better') versions.activate(name);
-  return { ...verdict, name, previous, notes: corrections.length, skipped, losses: trained.history.map(({ loss }) => loss) };
+  return {
+    ...verdict,
+    name,
+    previous,
+    notes: corrections.length,
+    skipped,
+    losses: trained.history.map(({ loss }) => loss),
+  };
 }

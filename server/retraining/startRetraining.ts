@@ -7,16 +7,26 @@ import type { RetrainRequest } from './retrain';
 export type RetrainMessage = { progress: RetrainProgress } | { report: RetrainReport } | { error: string };
 
 /** Resolves to null if it was cancelled. */
-export function startRetraining(request: RetrainRequest, device: DeviceChoice, onProgress: (progress: RetrainProgress) => void, signal: AbortSignal): Promise<RetrainReport | null> {
+export function startRetraining(
+  request: RetrainRequest,
+  device: DeviceChoice,
+  onProgress: (progress: RetrainProgress) => void,
+  signal: AbortSignal,
+): Promise<RetrainReport | null> {
   return new Promise((resolve, reject) => {
     const child = fork(bundlePath('retrain'), { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'], signal });
-    const ended = (cause: string): void => (signal.aborted ? resolve(null) : reject(new Error(`Retraining ended early (${cause}). The active model is unchanged.`)));
+    const ended = (cause: string): void =>
+      signal.aborted
+        ? resolve(null)
+        : reject(new Error(`Retraining ended early (${cause}). The active model is unchanged.`));
     child.on('message', (message: RetrainMessage) => {
       if ('progress' in message) onProgress(message.progress);
       else if ('report' in message) resolve(message.report);
       else reject(new Error(message.error));
     });
-    child.on('error', (error) => ended(error.message)).on('close', (code, killedBy) => ended(killedBy ?? `exit code ${code}`));
+    child
+      .on('error', (error) => ended(error.message))
+      .on('close', (code, killedBy) => ended(killedBy ?? `exit code ${code}`));
     child.send({ request, device });
   });
 }

@@ -18,7 +18,11 @@ export interface Verdict extends Pick<RetrainReport, 'verdict' | 'reason' | 'tas
 }
 
 /** Earlier versions are scored again, since points from different held-out notes would not make a curve. */
-async function earlierPoints(versions: ModelVersions, heldOut: readonly LabelledNote[], device: Device): Promise<(CurvePoint & { scores: TaskScores })[]> {
+async function earlierPoints(
+  versions: ModelVersions,
+  heldOut: readonly LabelledNote[],
+  device: Device,
+): Promise<(CurvePoint & { scores: TaskScores })[]> {
   const points = [];
   for (const name of new Set([BASE, ...versions.names().slice(-EARLIER_VERSIONS_PLOTTED), versions.active])) {
     try {
@@ -34,7 +38,13 @@ async function earlierPoints(versions: ModelVersions, heldOut: readonly Labelled
   return points;
 }
 
-export async function judge(model: Model, notes: number, versions: ModelVersions, heldOut: readonly LabelledNote[], device: Device): Promise<Verdict> {
+export async function judge(
+  model: Model,
+  notes: number,
+  versions: ModelVersions,
+  heldOut: readonly LabelledNote[],
+  device: Device,
+): Promise<Verdict> {
   const tooFew = `There are too few finished notes to judge it: ${plural(heldOut.length, 'note')} could be held out.`;
   if (heldOut.length === 0) return { verdict: 'undecided', reason: tooFew, tasks: [], curve: [] };
 
@@ -43,7 +53,12 @@ export async function judge(model: Model, notes: number, versions: ModelVersions
   const { scores } = await assess(model, heldOut, device);
   const shown = {
     scores,
-    tasks: (Object.keys(TASKS) as (keyof TaskScores)[]).map((task) => ({ task, title: TASKS[task], old: old[task], new: scores[task] })),
+    tasks: (Object.keys(TASKS) as (keyof TaskScores)[]).map((task) => ({
+      task,
+      title: TASKS[task],
+      old: old[task],
+      new: scores[task],
+    })),
     curve: [...earlier, { name: model.config.name, notes, scores }],
   };
   if (!canJudge(heldOut)) return { ...shown, verdict: 'undecided', reason: tooFew };

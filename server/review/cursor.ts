@@ -16,7 +16,10 @@ export class Cursor {
 
   /** It starts at the first sentence that still needs review. */
   get sentence(): number {
-    return Math.min(this.place?.sentence ?? this.unreviewedFrom(0) ?? 0, Math.max(0, this.note.context.sentences.length - 1));
+    return Math.min(
+      this.place?.sentence ?? this.unreviewedFrom(0) ?? 0,
+      Math.max(0, this.note.context.sentences.length - 1),
+    );
   }
 
   /** When the item in focus has gone, its neighbour in the sentence stands in. */
@@ -62,8 +65,16 @@ export class Cursor {
   select(selections: readonly Range[]): void {
     const { start, end } = selections[0];
     const { entities } = this.note.view;
-    const touched = entities.find(({ span }) => span.some((range) => holds(range, start))) ?? entities.find(({ span }) => span.some((range) => range.start <= end && start <= range.end));
-    this.place = { sentence: touched?.sentence ?? sentenceAt(this.note.context.sentences, Math.max(0, start - Number(this.atSentenceEnd(start)))), key: touched?.key, offset: start };
+    const touched =
+      entities.find(({ span }) => span.some((range) => holds(range, start))) ??
+      entities.find(({ span }) => span.some((range) => range.start <= end && start <= range.end));
+    this.place = {
+      sentence:
+        touched?.sentence ??
+        sentenceAt(this.note.context.sentences, Math.max(0, start - Number(this.atSentenceEnd(start)))),
+      key: touched?.key,
+      offset: start,
+    };
     this.selections = selections;
   }
 
@@ -71,7 +82,9 @@ export class Cursor {
     const { items } = this.note.view;
     const { item, sentence } = this;
     const ordered = direction === 1 ? items : items.toReversed();
-    const beyond = item ? ordered.slice(ordered.indexOf(item) + 1) : ordered.filter((other) => direction * (other.sentence - sentence) > 0);
+    const beyond = item
+      ? ordered.slice(ordered.indexOf(item) + 1)
+      : ordered.filter((other) => direction * (other.sentence - sentence) > 0);
     const found = beyond.find(wanted);
     this.focus(found?.key);
     return found !== undefined;
@@ -80,7 +93,9 @@ export class Cursor {
   stepSentence(direction: 1 | -1): void {
     const stops = this.stops();
     const { sentence } = this;
-    this.enterSentence((direction === 1 ? stops.find((i) => i > sentence) : stops.findLast((i) => i < sentence)) ?? sentence);
+    this.enterSentence(
+      (direction === 1 ? stops.find((i) => i > sentence) : stops.findLast((i) => i < sentence)) ?? sentence,
+    );
   }
 
   /** The next sentence to review, going round to the start if need be. */
@@ -98,7 +113,8 @@ export class Cursor {
   /** Goes to the first thing that differs from an earlier view, as after an undo. */
   showChangeFrom(before: NoteView): void {
     const after = this.note.view;
-    const state = (item: Item | undefined): string => JSON.stringify(item && [item.confirmed, isLink(item) || item.values.filter(({ confirmed }) => confirmed)]);
+    const state = (item: Item | undefined): string =>
+      JSON.stringify(item && [item.confirmed, isLink(item) || item.values.filter(({ confirmed }) => confirmed)]);
     const differs = ({ key }: Item): boolean => state(before.byKey.get(key)) !== state(after.byKey.get(key));
     const sentence = after.reviewed.findIndex((reviewed, i) => reviewed !== before.reviewed[i]);
     const changed = after.items.find(differs) ?? before.items.find(differs);

@@ -1,5 +1,5 @@
 // Accepting and rejecting.
-import { isLink, isPending, type Item, type ShownEntity } from '../annotation/view';
+import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../annotation/view';
 import { plural } from '../annotation/wording';
 import { focusedItem, type Scene } from './scene';
 
@@ -18,28 +18,51 @@ export function accept(scene: Scene): void {
 }
 
 export function reject(scene: Scene): void {
-  decide(scene, ({ key, confirmed }) => scene.note.edit({ op: confirmed ? 'delete' : 'reject', key }));
+  decide(scene, ({ key, confirmed }) =>
+    scene.note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }),
+  );
 }
 
 export function acceptSentence({ note, cursor }: Scene): string | void {
   if (note.waiting) throw new Error('The suggestions are not here yet.');
   const { sentence } = cursor;
-  const keys = cursor.itemsHere().filter(isPending).map(({ key }) => key);
+  const keys = cursor
+    .itemsHere()
+    .filter(isPending)
+    .map(({ key }) => key);
   note.edit({ op: 'accept', keys, reviewed: note.context.sentences[sentence] });
   const next = cursor.unreviewedFrom(sentence + 1);
   if (next === undefined) return 'Every sentence is reviewed. Shift+C marks the note completed.';
   cursor.enterSentence(next);
 }
 
-/** The container in focus or around the focus, with everything in it at any depth. */
-export function acceptContainer(scene: Scene): string {
+function linksFrom({ note }: Scene, container: ShownEntity): ShownLink[] {
+  return note.view.links.filter(({ ref, source }) => ref.type === 'CONTAINS' && source === container);
+}
+
+/** The container in focus, or the one around the focus. */
+function focusedContainer(scene: Scene): ShownEntity {
   const item = focusedItem(scene);
-  const contains = scene.note.view.links.filter(({ ref }) => ref.type === 'CONTAINS');
-  const inside = (entity: ShownEntity): typeof contains => contains.filter(({ source }) => source === entity);
-  const container = isLink(item) ? item.source : inside(item).length > 0 ? item : contains.find(({ target }) => target === item)?.source;
+  if (isLink(item)) return item.source;
+  const around = scene.note.view.links.find(({ ref, target }) => ref.type === 'CONTAINS' && target === item)?.source;
+  const container = linksFrom(scene, item).length > 0 ? item : around;
   if (!container) throw new Error('This is not a container, nor in one.');
-  const links = new Set(inside(container));
-  for (const link of links) inside(link.target).forEach((nested) => links.add(nested));
+  return container;
+}
+
+/** Only in this sentence, since a container's scope usually goes wrong from some sentence on. */
+export function rejectContainer(scene: Scene): string {
+  const keys = linksFrom(scene, focusedContainer(scene))
+    .filter(({ confirmed, sentence }) => !confirmed && sentence === scene.cursor.sentence)
+    .map(({ key }) => key);
+  decide(scene, () => scene.note.edit({ op: 'reject', keys }));
+  return `Rejected ${plural(keys.length, 'link')}.`;
+}
+
+/** With everything in it, at any depth. */
+export function acceptContainer(scene: Scene): string {
+  const links = new Set(linksFrom(scene, focusedContainer(scene)));
+  for (const link of links) linksFrom(scene, link.target).forEach((nested) => links.add(nested));
   const keys = [...links].filter(isPending).map(({ key }) => key);
   scene.note.edit({ op: 'accept', keys });
   return `Accepted ${plural(keys.length, 'link')}.`;

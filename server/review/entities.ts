@@ -26,21 +26,46 @@ function chooseWord(scene: Scene, type: string): Promise<Span> {
   const { note, cursor, prompter } = scene;
   const { text, sentences } = note.context;
   const sentence = sentences.at(cursor.sentence) ?? { start: 0, end: 0 };
-  const marked = cursor.entitiesHere().filter((entity) => entity.type === type).flatMap(({ span }) => span);
-  const scores = new Map(note.proposal.nearMisses.filter((miss) => miss.type === type).map(({ span, score }) => [span[0].start, score]));
+  const marked = cursor
+    .entitiesHere()
+    .filter((entity) => entity.type === type)
+    .flatMap(({ span }) => span);
+  const scores = new Map(
+    note.proposal.nearMisses.filter((miss) => miss.type === type).map(({ span, score }) => [span[0].start, score]),
+  );
   const caret = cursor.selections.at(0)?.start ?? -1;
   const rank = (word: Word): number => (holds(word, caret) || word.end === caret ? 2 : (scores.get(word.start) ?? 0));
-  const words = wordsIn(scene, sentence).filter((word) => /[\p{L}\p{N}]/u.test(word.text) && !marked.some((range) => overlaps(range, word)));
+  const words = wordsIn(scene, sentence).filter(
+    (word) => /[\p{L}\p{N}]/u.test(word.text) && !marked.some((range) => overlaps(range, word)),
+  );
   if (words.length === 0) throw new Error('Every word of this sentence is marked.');
-  return choose(prompter, `Mark as ${type}`, words.sort((a, b) => rank(b) - rank(a)).map(({ start, end, text: label }) => {
-    const around = `${text.slice(Math.max(sentence.start, start - 20), start)}‹${label}›${text.slice(end, Math.min(sentence.end, end + 20))}`.replace(/\s+/g, ' ');
-    const score = scores.get(start);
-    return { label, description: score && score >= 0.01 ? `${percent(score)} · ${around}` : around, value: [{ start, end }] };
-  }));
+  return choose(
+    prompter,
+    `Mark as ${type}`,
+    words
+      .sort((a, b) => rank(b) - rank(a))
+      .map(({ start, end, text: label }) => {
+        const around =
+          `${text.slice(Math.max(sentence.start, start - 20), start)}‹${label}›${text.slice(end, Math.min(sentence.end, end + 20))}`.replace(
+            /\s+/g,
+            ' ',
+          );
+        const score = scores.get(start);
+        return {
+          label,
+          description: score && score >= 0.01 ? `${percent(score)} · ${around}` : around,
+          value: [{ start, end }],
+        };
+      }),
+  );
 }
 
 function chooseType({ note, prompter }: Scene, except?: string): Promise<string> {
-  return choose(prompter, 'Entity type', named(note.context.schema.entities.map(({ type }) => type).filter((type) => type !== except)));
+  return choose(
+    prompter,
+    'Entity type',
+    named(note.context.schema.entities.map(({ type }) => type).filter((type) => type !== except)),
+  );
 }
 
 export async function mark(scene: Scene, given?: string): Promise<void> {
@@ -65,7 +90,9 @@ export async function retypeEntity(scene: Scene): Promise<void> {
 export function spanToSelection(scene: Scene): void {
   const span = selectedSpan(scene);
   if (span.length === 0) throw new Error('Select the text that the entity should cover.');
-  const { key, type } = scene.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ?? focusedEntity(scene);
+  const { key, type } =
+    scene.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ??
+    focusedEntity(scene);
   change(scene, key, { type, span });
 }
 
@@ -77,9 +104,14 @@ export function moveEdge(scene: Scene, edge: 'start' | 'end', outwards: boolean)
   const index = edge === 'start' ? 0 : span.length - 1;
   const { start, end } = extent(span);
   const inside = wordsIn(scene, span[index]);
-  const word = edge === 'start'
-    ? (outwards ? wordsIn(scene, { start: Math.max(0, start - REACH), end: start }).at(-1) : inside.at(1))
-    : (outwards ? wordsIn(scene, { start: end, end: end + REACH }).at(0) : inside.at(-2));
+  const word =
+    edge === 'start'
+      ? outwards
+        ? wordsIn(scene, { start: Math.max(0, start - REACH), end: start }).at(-1)
+        : inside.at(1)
+      : outwards
+        ? wordsIn(scene, { start: end, end: end + REACH }).at(0)
+        : inside.at(-2);
   if (!word) throw new Error(outwards ? 'There is no word to add.' : 'Only one word is left. X deletes the entity.');
   change(scene, key, { type, span: span.with(index, { ...span[index], [edge]: word[edge] }) });
 }

@@ -11,8 +11,14 @@ export async function complete({ note, cursor, prompter }: Scene): Promise<strin
   if (note.lock) throw new Error(note.lock.message);
   const unreviewed = cursor.stops().filter((i) => !note.view.reviewed[i]).length;
   const problems = findProblems(note.work.annotations, note.context.text).length;
-  const open = [unreviewed > 0 && plural(unreviewed, 'unreviewed sentence'), problems > 0 && plural(problems, 'problem')].filter(Boolean);
-  const options = [{ label: 'Keep working', value: false }, { label: 'Mark completed anyway', description: 'suggestions that were not accepted are left out', value: true }];
+  const open = [
+    unreviewed > 0 && plural(unreviewed, 'unreviewed sentence'),
+    problems > 0 && plural(problems, 'problem'),
+  ].filter(Boolean);
+  const options = [
+    { label: 'Keep working', value: false },
+    { label: 'Mark completed anyway', description: 'suggestions that were not accepted are left out', value: true },
+  ];
   if (open.length > 0 && !(await choose(prompter, `This note has ${open.join(' and ')}`, options))) return;
   note.complete();
   return 'Marked completed.';
@@ -20,8 +26,15 @@ export async function complete({ note, cursor, prompter }: Scene): Promise<strin
 
 export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void> {
   const files = note.task ? taskOfNote(note.task.notePath).files : [];
-  const names = new Set(files.filter(({ schema, annotator }) => schema.startsWith(note.pass) && annotator !== MACHINE).map(({ annotator }) => annotator));
-  const options = [{ label: 'My own work', value: undefined }, ...[...names].map((name) => ({ label: name, description: 'read-only', value: name }))];
+  const names = new Set(
+    files
+      .filter(({ schema, annotator }) => schema.startsWith(note.pass) && annotator !== MACHINE)
+      .map(({ annotator }) => annotator),
+  );
+  const options = [
+    { label: 'My own work', value: undefined },
+    ...[...names].map((name) => ({ label: name, description: 'read-only', value: name })),
+  ];
   note.viewing = await choose<string | undefined>(prompter, 'Whose annotations?', options);
   note.reload();
 }

@@ -4,7 +4,7 @@ import type { ScoredLink } from '../annotation/candidates';
 import { isSymmetric } from '../annotation/order';
 import { choicesOf } from '../annotation/schema';
 import { extent } from '../annotation/span';
-import type { ShownEntity } from '../annotation/view';
+import { isLink, type ShownEntity } from '../annotation/view';
 import { nameOf, percent } from '../annotation/wording';
 import { choose, type Option } from './prompter';
 import { focusedEntity, focusedLink, type Scene } from './scene';
@@ -12,62 +12,117 @@ import { focusedEntity, focusedLink, type Scene } from './scene';
 const CONTEXT = 25;
 
 /** Every other entity of the note: the model's likeliest first, then the nearest. */
-function chooseOtherEnd({ note, prompter }: Scene, entity: ShownEntity, title: string, counts: (link: ScoredLink) => boolean): Promise<ShownEntity> {
+function chooseOtherEnd(
+  { note, prompter }: Scene,
+  entity: ShownEntity,
+  title: string,
+  counts: (link: ScoredLink) => boolean,
+): Promise<ShownEntity> {
   const { text } = note.context;
   const linked = new Set(note.view.links.filter(({ confirmed }) => confirmed).map(({ ref }) => pairKey(ref)));
   const rejected = new Set(note.work.decisions.rejectedLinks.map(linkKey));
   const scores = new Map<string, number>();
   for (const link of note.proposal.links) {
     const other = link.source === entity.key ? link.target : link.target === entity.key ? link.source : undefined;
-    if (other && counts(link) && !linked.has(pairKey(link)) && !rejected.has(linkKey(link))) scores.set(other, Math.max(link.score, scores.get(other) ?? 0));
+    if (other && counts(link) && !linked.has(pairKey(link)) && !rejected.has(linkKey(link)))
+      scores.set(other, Math.max(link.score, scores.get(other) ?? 0));
   }
   const distance = ({ span }: ShownEntity): number => Math.abs(extent(span).start - extent(entity.span).start);
-  const others = note.view.entities.filter((other) => other !== entity).sort((a, b) => (scores.get(b.key) ?? 0) - (scores.get(a.key) ?? 0) || distance(a) - distance(b));
+  const others = note.view.entities
+    .filter((other) => other !== entity)
+    .sort((a, b) => (scores.get(b.key) ?? 0) - (scores.get(a.key) ?? 0) || distance(a) - distance(b));
   if (others.length === 0) throw new Error('There is no other entity to link to.');
-  return choose(prompter, title, others.map((other) => {
-    const { start, end } = extent(other.span);
-    const around = `${text.slice(Math.max(0, start - CONTEXT), start)}‹${nameOf(other, text)}›${text.slice(end, end + CONTEXT)}`.replace(/\s+/g, ' ');
-    const score = scores.get(other.key);
-    return { label: nameOf(other, text), description: score ? `${percent(score)} · ${around}` : around, value: other };
-  }));
+  return choose(
+    prompter,
+    title,
+    others.map((other) => {
+      const { start, end } = extent(other.span);
+      const around =
+        `${text.slice(Math.max(0, start - CONTEXT), start)}‹${nameOf(other, text)}›${text.slice(end, end + CONTEXT)}`.replace(
+          /\s+/g,
+          ' ',
+        );
+      const score = scores.get(other.key);
+      return {
+        label: nameOf(other, text),
+        description: score ? `${percent(score)} · ${around}` : around,
+        value: other,
+      };
+    }),
+  );
 }
 
 /** Every type of the schema in both directions, the model's likeliest first. */
 function linkOptions({ note }: Scene, a: ShownEntity, b: ShownEntity): Option<LinkRef>[] {
   const { schema, text } = note.context;
   const pair = pairKey({ source: a.key, target: b.key });
-  const scores = new Map(note.proposal.links.filter((link) => pairKey(link) === pair).map((link) => [linkKey(link), link.score]));
-  const scoreOf = (ref: LinkRef): number => scores.get(linkKey(ref)) ?? (isSymmetric(ref.type) ? scores.get(linkKey({ ...ref, source: ref.target, target: ref.source })) : 0) ?? 0;
+  const scores = new Map(
+    note.proposal.links.filter((link) => pairKey(link) === pair).map((link) => [linkKey(link), link.score]),
+  );
+  const scoreOf = (ref: LinkRef): number =>
+    scores.get(linkKey(ref)) ??
+    (isSymmetric(ref.type) ? scores.get(linkKey({ ...ref, source: ref.target, target: ref.source })) : 0) ??
+    0;
   return (['TLINK', 'ALINK'] as const)
-    .flatMap((kind) => choicesOf(schema, kind, 'Type').flatMap((type) => [[a, b], [b, a]].map(([source, target]) => {
-      const value = { kind, source: source.key, type, target: target.key };
-      return { label: `${nameOf(source, text)} ${type} ${nameOf(target, text)}`, description: scoreOf(value) ? `${kind} · ${percent(scoreOf(value))}` : kind, value };
-    })))
+    .flatMap((kind) =>
+      choicesOf(schema, kind, 'Type').flatMap((type) =>
+        [
+          [a, b],
+          [b, a],
+        ].map(([source, target]) => {
+          const value = { kind, source: source.key, type, target: target.key };
+          return {
+            label: `${nameOf(source, text)} ${type} ${nameOf(target, text)}`,
+            description: scoreOf(value) ? `${kind} · ${percent(scoreOf(value))}` : kind,
+            value,
+          };
+        }),
+      ),
+    )
     .sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
-}
-
-function add({ note, memory }: Scene, link: LinkRef): void {
-  note.edit({ op: 'addLink', link });
-  if (link.type === 'CONTAINS') memory.container = link.source;
 }
 
 export async function addLink(scene: Scene): Promise<void> {
   const entity = focusedEntity(scene);
-  const other = await chooseOtherEnd(scene, entity, `Link “${nameOf(entity, scene.note.context.text)}” with`, () => true);
-  add(scene, await choose(scene.prompter, 'Link type', linkOptions(scene, other, entity)));
+  const other = await chooseOtherEnd(
+    scene,
+    entity,
+    `Link “${nameOf(entity, scene.note.context.text)}” with`,
+    () => true,
+  );
+  scene.note.edit({
+    op: 'addLink',
+    link: await choose(scene.prompter, 'Link type', linkOptions(scene, other, entity)),
+  });
+}
+
+/** A CONTAINS link in focus is the wrong one, and is replaced. The focus then moves on, ready for the next of a list. */
+function contain({ note, cursor, memory }: Scene, source: string, entity: ShownEntity): void {
+  const { item } = cursor;
+  const link: LinkRef = { kind: 'TLINK', source, type: 'CONTAINS', target: entity.key };
+  const replaces = item && isLink(item) && item.ref.type === 'CONTAINS' && item.target.key === entity.key;
+  note.edit(replaces ? { op: 'changeLink', key: item.key, to: link } : { op: 'addLink', link });
+  memory.container = source;
+  const here = cursor.entitiesHere();
+  cursor.focus(here.at(here.findIndex(({ key }) => key === entity.key) + 1)?.key ?? entity.key);
 }
 
 export async function putInContainer(scene: Scene): Promise<void> {
   const entity = focusedEntity(scene);
   const title = `What contains “${nameOf(entity, scene.note.context.text)}”?`;
-  const container = await chooseOtherEnd(scene, entity, title, ({ type, target }) => type === 'CONTAINS' && target === entity.key);
-  add(scene, { kind: 'TLINK', source: container.key, type: 'CONTAINS', target: entity.key });
+  const container = await chooseOtherEnd(
+    scene,
+    entity,
+    title,
+    ({ type, target }) => type === 'CONTAINS' && target === entity.key,
+  );
+  contain(scene, container.key, entity);
 }
 
 export function putInSameContainer(scene: Scene): void {
   const { container } = scene.memory;
   if (!container) throw new Error('Nothing has been put in a container yet. I chooses one.');
-  add(scene, { kind: 'TLINK', source: container, type: 'CONTAINS', target: focusedEntity(scene).key });
+  contain(scene, container, focusedEntity(scene));
 }
 
 function change({ note, cursor }: Scene, key: string, to: LinkRef): void {
@@ -82,5 +137,13 @@ export function reverse(scene: Scene): void {
 
 export async function retypeLink(scene: Scene): Promise<void> {
   const { key, source, target } = focusedLink(scene);
-  change(scene, key, await choose(scene.prompter, 'Link type', linkOptions(scene, source, target).filter(({ value }) => linkKey(value) !== key)));
+  change(
+    scene,
+    key,
+    await choose(
+      scene.prompter,
+      'Link type',
+      linkOptions(scene, source, target).filter(({ value }) => linkKey(value) !== key),
+    ),
+  );
 }

@@ -14,7 +14,10 @@ export interface Option<T> extends Choice {
 export class Dismissed extends Error {}
 
 export async function choose<T>(prompter: Prompter, title: string, options: readonly Option<T>[]): Promise<T> {
-  const index = await prompter.pick(title, options.map(({ label, description }) => ({ label, description })));
+  const index = await prompter.pick(
+    title,
+    options.map(({ label, description }) => ({ label, description })),
+  );
   if (index === undefined || !options[index]) throw new Dismissed();
   return options[index].value;
 }

@@ -11,7 +11,11 @@ export function setDocTimeRel(scene: Scene, value: string): void {
   scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name: 'DocTimeRel', value });
 }
 
-function optionsFor({ note }: Scene, entity: ShownEntity, { name, input, choices, initial }: PropertySchema): Option<Setting>[] {
+function optionsFor(
+  { note }: Scene,
+  entity: ShownEntity,
+  { name, input, choices, initial }: PropertySchema,
+): Option<Setting>[] {
   const shown = entity.values.find((value) => value.name === name);
   if (input === 'text') return [{ label: `${name}: …`, description: shown?.value, value: [name, undefined] }];
   const held = shown?.value.split(',') ?? [];
@@ -20,19 +24,30 @@ function optionsFor({ note }: Scene, entity: ShownEntity, { name, input, choices
     const notes = [current && (shown?.confirmed ? 'confirmed' : 'suggested'), score !== undefined && percent(score)];
     return { label: `${name}: ${label}`, description: notes.filter(Boolean).join(' · '), value: [name, value] };
   };
-  const toggled = (choice: string): string => (held.includes(choice) ? held.filter((other) => other !== choice) : [...held, choice]).join(',');
-  const options = input === 'list'
-    ? note.work.annotations.entities.map((other) => option(nameOf(other, note.context.text), other.id, held.includes(other.id)))
-    : choices.map((choice) => option(choice, input === 'multichoice' ? toggled(choice) : choice, held.includes(choice)));
+  const toggled = (choice: string): string =>
+    (held.includes(choice) ? held.filter((other) => other !== choice) : [...held, choice]).join(',');
+  const options =
+    input === 'list'
+      ? note.work.annotations.entities.map((other) =>
+          option(nameOf(other, note.context.text), other.id, held.includes(other.id)),
+        )
+      : choices.map((choice) =>
+          option(choice, input === 'multichoice' ? toggled(choice) : choice, held.includes(choice)),
+        );
   const suggested = options.filter(({ value: [, value] }) => !shown?.confirmed && value === shown?.value);
-  return [...new Set([...suggested, ...options]), ...(initial === '' && shown?.confirmed ? [option('(none)', '', false)] : [])];
+  return [
+    ...new Set([...suggested, ...options]),
+    ...(initial === '' && shown?.confirmed ? [option('(none)', '', false)] : []),
+  ];
 }
 
 /** One list holds every value of every property, so that typing "neg" and Enter is enough. */
 export async function setProperty(scene: Scene): Promise<void> {
   const { note, prompter } = scene;
   const entity = focusedEntity(scene);
-  const options = (typeSchema(note.context.schema, entity.type)?.properties ?? []).flatMap((property) => optionsFor(scene, entity, property));
+  const options = (typeSchema(note.context.schema, entity.type)?.properties ?? []).flatMap((property) =>
+    optionsFor(scene, entity, property),
+  );
   if (options.length === 0) throw new Error(`${entity.type} has no properties.`);
   const [name, chosen] = await choose(prompter, `Properties of “${nameOf(entity, note.context.text)}”`, options);
   const value = chosen ?? (await prompter.input(name, entity.values.find((each) => each.name === name)?.value ?? ''));

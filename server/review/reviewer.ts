@@ -3,7 +3,7 @@ import { isLink, isPending } from '../annotation/view';
 import type { Action, ActionName } from '../protocol';
 import type { OpenNote } from '../workspace/openNote';
 import { Cursor } from './cursor';
-import { accept, acceptContainer, acceptSentence, reject } from './deciding';
+import { accept, acceptContainer, acceptSentence, reject, rejectContainer } from './deciding';
 import { mark, moveEdge, retypeEntity, spanToSelection } from './entities';
 import { complete, showAnnotationsOf, travel } from './finishing';
 import { addLink, putInContainer, putInSameContainer, retypeLink, reverse } from './links';
@@ -26,6 +26,7 @@ const HANDLERS: Record<ActionName, Handler> = {
   accept,
   reject,
   acceptContainer,
+  rejectContainer,
   before: (scene) => setDocTimeRel(scene, 'BEFORE'),
   overlap: (scene) => setDocTimeRel(scene, 'OVERLAP'),
   after: (scene) => setDocTimeRel(scene, 'AFTER'),
@@ -71,7 +72,8 @@ export class Reviewer {
     if (action.name === 'focus') return void cursor.focus(action.key);
     if (action.name === 'jump') return void cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
     if (!Object.hasOwn(HANDLERS, action.name)) throw new Error('That is not an action.');
-    if (note.lock && changesNote(action) && action.name !== 'reopen' && action.name !== 'resume') throw new Error(note.lock.message);
+    if (note.lock && changesNote(action) && action.name !== 'reopen' && action.name !== 'resume')
+      throw new Error(note.lock.message);
     try {
       return (await HANDLERS[action.name](this.scene)) ?? undefined;
     } catch (error) {

@@ -30,6 +30,9 @@ async function runProbe(): Promise<Probe> {
 export async function chooseDevice(choice: DeviceChoice): Promise<ChosenDevice> {
   if (choice === 'cpu') return { device: 'cpu' };
   const { failure, gpuIsFaster } = await runProbe();
-  if (failure && choice === 'gpu') throw new Error(`Cannot use the GPU: ${failure}. Choose the device "auto" or "cpu".`);
-  return choice === 'gpu' || gpuIsFaster ? { device: 'gpu' } : { device: 'cpu', reason: failure ?? 'the GPU is slower than the CPU here' };
+  if (failure && choice === 'gpu')
+    throw new Error(`Cannot use the GPU: ${failure}. Choose the device "auto" or "cpu".`);
+  return choice === 'gpu' || gpuIsFaster
+    ? { device: 'gpu' }
+    : { device: 'cpu', reason: failure ?? 'the GPU is slower than the CPU here' };
 }

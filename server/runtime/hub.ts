@@ -38,10 +38,14 @@ export async function locateBase(source: string, onDownload: (id: string) => voi
   try {
     if (!(await get('config.json'))) throw new Error('Hugging Face has no public model of that name');
     await get('tokenizer_config.json');
-    if (!(await get('tokenizer.json')) && !(await get('vocab.txt'))) throw new Error('it has neither tokenizer.json nor vocab.txt');
+    if (!(await get('tokenizer.json')) && !(await get('vocab.txt')))
+      throw new Error('it has neither tokenizer.json nor vocab.txt');
     if (!(await get('model.safetensors'))) throw new Error('it has no model.safetensors');
   } catch (error) {
-    throw new Error(`${source} is not a folder, and could not be downloaded: ${messageOf((error as Error).cause ?? error)}.`, { cause: error });
+    throw new Error(
+      `${source} is not a folder, and could not be downloaded: ${messageOf((error as Error).cause ?? error)}.`,
+      { cause: error },
+    );
   }
   return folder;
 }

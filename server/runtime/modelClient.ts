@@ -22,13 +22,17 @@ export interface RunningModel extends ChosenDevice {
   readonly thresholds: Thresholds;
 }
 
-export type ModelStatus = { state: 'loading' } | ({ state: 'ready' } & RunningModel) | { state: 'failed'; message: string };
+export type ModelStatus =
+  { state: 'loading' } | ({ state: 'ready' } & RunningModel) | { state: 'failed'; message: string };
 
 class ProcessEnded extends Error {}
 
 class Connection {
   ended = false;
-  private readonly child: ChildProcess = fork(bundlePath('model'), { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
+  private readonly child: ChildProcess = fork(bundlePath('model'), {
+    execArgv: [],
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+  });
   private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
   private lastId = 0;
 
@@ -40,10 +44,12 @@ class Connection {
     });
     const end = (cause: string): void => {
       this.ended = true;
-      for (const { reject } of this.waiting.values()) reject(new ProcessEnded(`The model's process ended (${cause}).`));
+      for (const call of this.waiting.values()) call.reject(new ProcessEnded(`The model's process ended (${cause}).`));
       this.waiting.clear();
     };
-    this.child.on('exit', (code, signal) => end(signal ?? `exit code ${code}`)).on('error', (error) => end(error.message));
+    this.child
+      .on('exit', (code, signal) => end(signal ?? `exit code ${code}`))
+      .on('error', (error) => end(error.message));
   }
 
   send<T>(request: ModelRequest): Promise<T> {
@@ -93,10 +99,13 @@ export class ModelClient {
     const loaded = connection.send<RunningModel>({ method: 'load', folder: this.folder, device: this.device });
     const running: NonNullable<ModelClient['running']> = (this.running = { connection, loaded });
     this.onStatus({ state: 'loading' });
-    loaded.then((model) => this.onStatus({ state: 'ready', ...model }), (error: unknown) => {
-      running.failed = true;
-      this.fail(error);
-    });
+    loaded.then(
+      (model) => this.onStatus({ state: 'ready', ...model }),
+      (error: unknown) => {
+        running.failed = true;
+        this.fail(error);
+      },
+    );
     return running;
   }
 

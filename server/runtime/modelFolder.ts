@@ -5,7 +5,13 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { messageOf } from '../annotation/errors';
 import type { Tensors } from '../graph/graph';
-import { DEFAULT_ARCHITECTURE, encoderConfig, MODEL_FORMAT_VERSION, modelConfig, type ModelConfig } from '../model/config';
+import {
+  DEFAULT_ARCHITECTURE,
+  encoderConfig,
+  MODEL_FORMAT_VERSION,
+  modelConfig,
+  type ModelConfig,
+} from '../model/config';
 import { NO_LABELS } from '../model/labels';
 import { inferenceScope, isPretrained, wordEmbeddings, type Model } from '../model/model';
 import { onePass } from '../model/heads';
@@ -32,13 +38,17 @@ function json(bytes: Buffer): Record<string, unknown> {
 }
 
 async function readTokenizer(folder: string): Promise<Pick<Model, 'tokenizer' | 'tokenizerFiles'>> {
-  const config = existsSync(join(folder, 'tokenizer_config.json')) ? await readPart(folder, 'tokenizer_config.json', json) : {};
+  const config = existsSync(join(folder, 'tokenizer_config.json'))
+    ? await readPart(folder, 'tokenizer_config.json', json)
+    : {};
   const create = (tokenizer: object): Pick<Model, 'tokenizer' | 'tokenizerFiles'> => {
     const tokenizerFiles: TokenizerFiles = { tokenizer, config };
     return { tokenizer: createTokenizer(tokenizerFiles), tokenizerFiles };
   };
   return existsSync(join(folder, 'vocab.txt')) && !existsSync(join(folder, 'tokenizer.json'))
-    ? readPart(folder, 'vocab.txt', (bytes) => create(tokenizerFromVocabulary(bytes.toString().trimEnd().split(/\r?\n/), config.do_lower_case !== false)))
+    ? readPart(folder, 'vocab.txt', (bytes) =>
+        create(tokenizerFromVocabulary(bytes.toString().trimEnd().split(/\r?\n/), config.do_lower_case !== false)),
+      )
     : readPart(folder, 'tokenizer.json', (bytes) => create(json(bytes)));
 }
 
@@ -60,17 +70,35 @@ export async function loadModel(folder: string): Promise<Model> {
 
 /** Drops the `bert.` prefix and the checkpoint's own heads, and renames the `gamma` and `beta` of older files. */
 function encoderWeights(checkpoint: Tensors): Tensors {
-  const modern = (name: string): string => name.replace(/^bert\./, '').replace(/\.gamma$/, '.weight').replace(/\.beta$/, '.bias');
-  return Object.fromEntries(Object.entries(checkpoint).map(([name, tensor]) => [modern(name), tensor] as const).filter(([name]) => isPretrained(name)));
+  const modern = (name: string): string =>
+    name
+      .replace(/^bert\./, '')
+      .replace(/\.gamma$/, '.weight')
+      .replace(/\.beta$/, '.bias');
+  return Object.fromEntries(
+    Object.entries(checkpoint)
+      .map(([name, tensor]) => [modern(name), tensor] as const)
+      .filter(([name]) => isPretrained(name)),
+  );
 }
 
 /** A model of ours, or a BERT checkpoint as a model that has no heads yet. */
 export async function loadBase(folder: string, name: string = folder): Promise<Model> {
   const found = await readPart(folder, 'config.json', json);
   if ('format' in found) return loadModel(folder);
-  const bert = encoderConfig.extend({ model_type: z.literal('bert', 'only BERT checkpoints can be trained').optional() });
+  const bert = encoderConfig.extend({
+    model_type: z.literal('bert', 'only BERT checkpoints can be trained').optional(),
+  });
   const encoder = await readPart(folder, 'config.json', () => encoderConfig.parse(bert.parse(found)));
-  const config: ModelConfig = { format: 'chronolens-model', formatVersion: MODEL_FORMAT_VERSION, name, encoder, architecture: DEFAULT_ARCHITECTURE, labels: NO_LABELS, thresholds: {} };
+  const config: ModelConfig = {
+    format: 'chronolens-model',
+    formatVersion: MODEL_FORMAT_VERSION,
+    name,
+    encoder,
+    architecture: DEFAULT_ARCHITECTURE,
+    labels: NO_LABELS,
+    thresholds: {},
+  };
   const weights = await readPart(folder, 'model.safetensors', (bytes) => {
     const tensors = encoderWeights(readSafetensors(bytes));
     wordEmbeddings({ config, weights: tensors });

@@ -18,6 +18,11 @@ async function answer(request: ModelRequest): Promise<unknown> {
 let queue = Promise.resolve();
 process.on('message', ({ id, request }: { id: number; request: ModelRequest }) => {
   const reply = (message: ModelReply): void => void process.send?.(message);
-  queue = queue.then(() => answer(request)).then((result) => reply({ id, result }), (error: unknown) => reply({ id, error: messageOf(error) }));
+  queue = queue
+    .then(() => answer(request))
+    .then(
+      (result) => reply({ id, result }),
+      (error: unknown) => reply({ id, error: messageOf(error) }),
+    );
 });
 process.on('disconnect', () => process.exit());

@@ -6,14 +6,25 @@ import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import { decodeRelations, decodeTags, type WindowScores } from '../model/decode';
 import { inferenceGraph, wordEmbeddings, type Model } from '../model/model';
 import { Prediction, type GivenEntity } from '../model/prediction';
-import { encodeSections, entityWindows, modelledMentions, placeEntities, taggingWindows, tokenCount, type Window } from '../model/windows';
+import {
+  encodeSections,
+  entityWindows,
+  modelledMentions,
+  placeEntities,
+  taggingWindows,
+  tokenCount,
+  type Window,
+} from '../model/windows';
 import { download, openSession, type Device, type Session } from './session';
 
 const BATCH_TOKENS: Record<Device, number> = { cpu: 768, gpu: 6144 };
 const CACHED_WINDOWS = 2000;
 
 function windowKey({ words, entities }: Window): string {
-  const content = [words.map(({ pieces, end }, i) => [pieces, words[i + 1]?.start === end]), entities.map(({ type, first, last }) => [type, first, last])];
+  const content = [
+    words.map(({ pieces, end }, i) => [pieces, words[i + 1]?.start === end]),
+    entities.map(({ type, first, last }) => [type, first, last]),
+  ];
   return createHash('sha1').update(JSON.stringify(content)).digest('base64');
 }
 
@@ -41,15 +52,22 @@ export class Predictor {
     const sections = encodeSections(text, tokenizer, config).filter(({ annotated }) => annotated);
     const windows = sections.map((section) => taggingWindows(section, config, config.architecture));
     const scores = await this.score(windows.flat());
-    const taggings = sections.map((section, s) => decodeTags(section, windows[s], scores.splice(0, windows[s].length), config.labels));
-    return { mentions: taggings.flatMap(({ mentions }) => mentions), nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses) };
+    const taggings = sections.map((section, s) =>
+      decodeTags(section, windows[s], scores.splice(0, windows[s].length), config.labels),
+    );
+    return {
+      mentions: taggings.flatMap(({ mentions }) => mentions),
+      nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses),
+    };
   }
 
   /** The one pass: properties of the entities, and links between them. */
   async relate(text: string, mentions: readonly Mention[]): Promise<Relating> {
     const { config, tokenizer } = this.model;
     const usable = modelledMentions(mentions, text);
-    const windows = encodeSections(text, tokenizer, config).flatMap((section) => entityWindows(section, placeEntities(section, usable), config, config.architecture));
+    const windows = encodeSections(text, tokenizer, config).flatMap((section) =>
+      entityWindows(section, placeEntities(section, usable), config, config.architecture),
+    );
     return decodeRelations(windows, await this.score(windows), config.labels);
   }
 
@@ -62,7 +80,9 @@ export class Predictor {
 
   private async score(windows: readonly Window[]): Promise<WindowScores[]> {
     const keys = windows.map(windowKey);
-    const missing = new Map(windows.map((window, i) => [keys[i], window] as const).filter(([key]) => !this.cache.has(key)));
+    const missing = new Map(
+      windows.map((window, i) => [keys[i], window] as const).filter(([key]) => !this.cache.has(key)),
+    );
     for (const group of groupByLength([...missing], ([, window]) => tokenCount(window), BATCH_TOKENS[this.device])) {
       const scores = await this.runBatch(group.map(([, window]) => window));
       group.forEach(([key], b) => this.cache.set(key, scores[b]));
@@ -82,7 +102,10 @@ export class Predictor {
 
   private async runBatch(windows: readonly Window[]): Promise<WindowScores[]> {
     const { ids, inputs, sizes } = makeBatch(windows, this.model.tokenizer, this.model.config);
-    const outputs = await this.session.run({ ...inputs, words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]) });
+    const outputs = await this.session.run({
+      ...inputs,
+      words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]),
+    });
     const scores = windows.map((): Record<string, Float32Array> => ({}));
     for (const [head, output] of Object.entries(outputs)) {
       const { data } = await download(output);

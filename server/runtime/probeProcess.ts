@@ -32,7 +32,11 @@ async function probe(): Promise<Probe> {
   try {
     await timeProducts('gpu', 0);
   } catch (error) {
-    return { failure: /adapter/i.test(messageOf(error)) ? 'WebGPU found no GPU' : `WebGPU failed: ${messageOf(error).split('\n')[0]}` };
+    return {
+      failure: /adapter/i.test(messageOf(error))
+        ? 'WebGPU found no GPU'
+        : `WebGPU failed: ${messageOf(error).split('\n')[0]}`,
+    };
   }
   const cpu = await timeProducts('cpu');
   return { gpuIsFaster: (await timeProducts('gpu', cpu)) < cpu };

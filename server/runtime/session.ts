@@ -17,7 +17,9 @@ export interface Session {
 }
 
 export async function download(output: Tensor | Output): Promise<Tensor> {
-  return 'native' in output ? { dims: output.native.dims, data: (await output.native.getData()) as Float32Array } : output;
+  return 'native' in output
+    ? { dims: output.native.dims, data: (await output.native.getData()) as Float32Array }
+    : output;
 }
 
 export function release(output: Tensor | Output): void {
@@ -25,7 +27,11 @@ export function release(output: Tensor | Output): void {
 }
 
 /** `resident` names the outputs to keep on the GPU. */
-export async function openSession(onnx: Uint8Array, device: Device, resident: readonly string[] = []): Promise<Session> {
+export async function openSession(
+  onnx: Uint8Array,
+  device: Device,
+  resident: readonly string[] = [],
+): Promise<Session> {
   // ONNX Runtime sends telemetry unless this is set before it loads.
   process.env.ORT_DISABLE_TELEMETRY = '1';
   const { default: ort } = await import('onnxruntime-node');
@@ -37,7 +43,10 @@ export async function openSession(onnx: Uint8Array, device: Device, resident: re
     // Shapes differ from batch to batch, so a memory plan for each would only pile up.
     enableMemPattern: false,
     logSeverityLevel: 4,
-    ...(device === 'gpu' && resident.length > 0 && { preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])) }),
+    ...(device === 'gpu' &&
+      resident.length > 0 && {
+        preferredOutputLocation: Object.fromEntries(resident.map((name) => [name, 'gpu-buffer' as const])),
+      }),
   });
   return {
     async run(inputs) {

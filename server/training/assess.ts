@@ -33,19 +33,36 @@ function chooseThreshold(decode: Decoder, type: string): number | undefined {
   const scores = STEPS.map((threshold) => scoreLinks(decode({ [type]: threshold }), type));
   if (scores[0].reference === 0) return type === 'CONTAINS' ? 0.5 : undefined;
   // A few notes give a jagged curve, so each point is averaged with its neighbours.
-  const smooth = scores.map((_, i) => [-2, -1, 0, 1, 2].reduce((sum, d) => sum + (3 - Math.abs(d)) * (scores[i + d] ?? scores[i]).f1, 0));
-  const usable = STEPS.map((_, i) => i).filter((i) => type === 'CONTAINS' || (STEPS[i] >= 0.5 && scores[i].precision >= LEAST_PRECISION && scores[i].predicted >= LEAST_EVIDENCE));
+  const smooth = scores.map((_, i) =>
+    [-2, -1, 0, 1, 2].reduce((sum, d) => sum + (3 - Math.abs(d)) * (scores[i + d] ?? scores[i]).f1, 0),
+  );
+  const usable = STEPS.map((_, i) => i).filter(
+    (i) =>
+      type === 'CONTAINS' ||
+      (STEPS[i] >= 0.5 && scores[i].precision >= LEAST_PRECISION && scores[i].predicted >= LEAST_EVIDENCE),
+  );
   return usable.length > 0 ? STEPS[usable.reduce((best, i) => (smooth[i] >= smooth[best] ? i : best))] : undefined;
 }
 
 /** With `tune`, thresholds are chosen on these notes; without it, the model's own are used. */
-export async function assess(model: Model, notes: readonly LabelledNote[], device: Device, tune: boolean = false): Promise<Assessment> {
+export async function assess(
+  model: Model,
+  notes: readonly LabelledNote[],
+  device: Device,
+  tune: boolean = false,
+): Promise<Assessment> {
   const given: Prediction[] = [];
   const tagged: NotePair[] = [];
   const predictor = await Predictor.open(model, device);
   try {
     for (const { name, text, annotations } of notes) {
-      given.push(await predictor.annotate(name, text, annotations.entities.map(({ type, span }) => ({ type, span }))));
+      given.push(
+        await predictor.annotate(
+          name,
+          text,
+          annotations.entities.map(({ type, span }) => ({ type, span })),
+        ),
+      );
       const entities = (await predictor.tag(text)).mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
       tagged.push({ name, reference: annotations, predicted: { entities, links: [] } });
     }
@@ -53,13 +70,20 @@ export async function assess(model: Model, notes: readonly LabelledNote[], devic
     await predictor.close();
   }
 
-  const decode: Decoder = (thresholds) => notes.map(({ name, annotations }, i) => ({ name, reference: annotations, predicted: given[i].annotations(thresholds) }));
+  const decode: Decoder = (thresholds) =>
+    notes.map(({ name, annotations }, i) => ({
+      name,
+      reference: annotations,
+      predicted: given[i].annotations(thresholds),
+    }));
   // A note of the entity pass says nothing about links.
-  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].covered.some(({ linkTypes }) => linkTypes?.length !== 0));
-  const chosen = (): [string, number][] => model.config.labels.linkTypes.flatMap((type) => {
-    const threshold = chooseThreshold(decodeLinked, type);
-    return threshold === undefined ? [] : [[type, threshold]];
-  });
+  const decodeLinked: Decoder = (thresholds) =>
+    decode(thresholds).filter((_, i) => notes[i].covered.some(({ linkTypes }) => linkTypes?.length !== 0));
+  const chosen = (): [string, number][] =>
+    model.config.labels.linkTypes.flatMap((type) => {
+      const threshold = chooseThreshold(decodeLinked, type);
+      return threshold === undefined ? [] : [[type, threshold]];
+    });
   const thresholds = tune ? Object.fromEntries(chosen()) : model.config.thresholds;
   return {
     thresholds,

@@ -35,7 +35,8 @@ export interface Card {
 }
 
 export function countData(notes: readonly { text: string; annotations?: Annotations }[]): DataCounts {
-  const sum = (count: (note: (typeof notes)[number]) => number | undefined): number => notes.reduce((total, note) => total + (count(note) ?? 0), 0);
+  const sum = (count: (note: (typeof notes)[number]) => number | undefined): number =>
+    notes.reduce((total, note) => total + (count(note) ?? 0), 0);
   return {
     notes: notes.length,
     words: sum(({ text }) => countWords(text)),
@@ -44,14 +45,22 @@ export function countData(notes: readonly { text: string; annotations?: Annotati
   };
 }
 
-export function makeCard({ name, base, settings, seed }: TrainingRun, { history, bestEpoch }: Trained, roles: Record<string, readonly LabelledNote[]>): Card {
+export function makeCard(
+  { name, base, settings, seed }: TrainingRun,
+  { history, bestEpoch }: Trained,
+  roles: Record<string, readonly LabelledNote[]>,
+): Card {
   const { scores } = history[bestEpoch - 1];
   return {
     formatVersion: 1,
     name,
     created: new Date().toISOString(),
     parent: base.config.name,
-    data: Object.fromEntries(Object.entries(roles).filter(([, notes]) => notes.length > 0).map(([role, notes]) => [role, countData(notes)])),
+    data: Object.fromEntries(
+      Object.entries(roles)
+        .filter(([, notes]) => notes.length > 0)
+        .map(([role, notes]) => [role, countData(notes)]),
+    ),
     scores: scores ? { dev: scores } : {},
     settings,
     seed,
@@ -67,8 +76,17 @@ function table(header: readonly string[], rows: readonly (string | number)[][]):
 const PATIENT_DATA = 'A model trained on patient notes is itself patient data: keep it where the notes are kept.';
 
 export function renderCard(card: Card, about: string = PATIENT_DATA): string {
-  const data = Object.entries(card.data).map(([role, { notes, words, entities, links }]) => [role, notes, words, entities, links]);
-  const scores = Object.entries(TASKS).map(([task, title]) => [title, ...Object.values(card.scores).map((set) => set[task as keyof TaskScores].toFixed(3))]);
+  const data = Object.entries(card.data).map(([role, { notes, words, entities, links }]) => [
+    role,
+    notes,
+    words,
+    entities,
+    links,
+  ]);
+  const scores = Object.entries(TASKS).map(([task, title]) => [
+    title,
+    ...Object.values(card.scores).map((set) => set[task as keyof TaskScores].toFixed(3)),
+  ]);
   return `${[
     `# ${card.name}`,
     `A Chronolens model, trained from ${card.parent} on ${card.created.slice(0, 10)}. It is an aid to annotation, and not for clinical decisions.`,
@@ -76,7 +94,9 @@ export function renderCard(card: Card, about: string = PATIENT_DATA): string {
     '## Data',
     table(['Role', 'Notes', 'Words', 'Entities', 'Links'], data),
     '## Scores',
-    scores[0].length > 1 ? table(['Task', ...Object.keys(card.scores)], scores) : 'No notes were set aside for scoring.',
+    scores[0].length > 1
+      ? table(['Task', ...Object.keys(card.scores)], scores)
+      : 'No notes were set aside for scoring.',
     `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. ${'dev' in card.scores ? 'The epoch and the thresholds were chosen on dev, so its scores are optimistic. ' : ''}card.json has the settings and every epoch.`,
   ].join('\n\n')}\n`;
 }

@@ -31,9 +31,16 @@ interface Index {
   bestEpoch: number;
 }
 
-const filesOf = ({ history, bestEpoch }: Index): string[] => [`state-${history.length}.safetensors`, `best-${bestEpoch}.safetensors`];
+const filesOf = ({ history, bestEpoch }: Index): string[] => [
+  `state-${history.length}.safetensors`,
+  `best-${bestEpoch}.safetensors`,
+];
 
-export async function saveCheckpoint(folder: string, fingerprint: string, { state, history, best }: Checkpoint): Promise<void> {
+export async function saveCheckpoint(
+  folder: string,
+  fingerprint: string,
+  { state, history, best }: Checkpoint,
+): Promise<void> {
   const index: Index = { version: VERSION, fingerprint, steps: state.steps, history, bestEpoch: best.epoch };
   const files = filesOf(index);
   await mkdir(folder, { recursive: true });
@@ -49,6 +56,8 @@ export async function loadCheckpoint(folder: string, fingerprint: string): Promi
   if (!existsSync(join(folder, INDEX))) return undefined;
   const index = JSON.parse(await readFile(join(folder, INDEX), 'utf8')) as Index;
   if (index.version !== VERSION || index.fingerprint !== fingerprint) return undefined;
-  const [tensors, weights] = await Promise.all(filesOf(index).map(async (name) => readSafetensors(await readFile(join(folder, name)))));
+  const [tensors, weights] = await Promise.all(
+    filesOf(index).map(async (name) => readSafetensors(await readFile(join(folder, name)))),
+  );
   return { state: { tensors, steps: index.steps }, history: index.history, best: { epoch: index.bestEpoch, weights } };
 }

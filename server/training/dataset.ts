@@ -3,13 +3,33 @@ import { entityKey, parseEntityKey, type Mention } from '../annotation/annotatio
 import { groupByLength, makeBatch, wordStarts } from '../model/batch';
 import type { Model } from '../model/model';
 import type { Random } from '../model/random';
-import { makeTargets, relationExamples, taggingExample, teachesSomething, wordTags, type Example, type LabelledNote } from '../model/targets';
-import { encodeSections, entityWindows, modelledMentions, placeEntities, taggingWindows, tokenCount } from '../model/windows';
+import {
+  makeTargets,
+  relationExamples,
+  taggingExample,
+  teachesSomething,
+  wordTags,
+  type Example,
+  type LabelledNote,
+} from '../model/targets';
+import {
+  encodeSections,
+  entityWindows,
+  modelledMentions,
+  placeEntities,
+  taggingWindows,
+  tokenCount,
+} from '../model/windows';
 import type { TrainingSettings } from './settings';
 import type { Step } from './stepper';
 
 /** A rejected link can only teach if its ends are marked, though nobody may have confirmed them. */
-function markedEntities({ annotations, context = [], rejectedLinks = [], rejectedEntities = [] }: LabelledNote): Mention[] {
+function markedEntities({
+  annotations,
+  context = [],
+  rejectedLinks = [],
+  rejectedEntities = [],
+}: LabelledNote): Mention[] {
   const rejected = new Set(rejectedEntities.map(entityKey));
   const ends = rejectedLinks.flatMap(({ source, target }) => [source, target]).filter((key) => !rejected.has(key));
   return [...annotations.entities, ...context, ...ends.map(parseEntityKey)];
@@ -30,11 +50,15 @@ export class Dataset {
       const toExample = relationExamples(note, config.labels);
       return encodeSections(note.text, tokenizer, config).map((section) => {
         const entities = placeEntities(section, mentions);
-        const tags = section.annotated && !note.silver && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
-        return (random: Random) => [
-          ...taggingWindows(section, config, { overlap: 0, shift: random.next() }).filter(() => random.next() < taggingShare).map((window) => taggingExample(note, window, tags)),
-          ...entityWindows(section, entities, config, { overlap, shift: random.next() }).map(toExample),
-        ].filter(teachesSomething);
+        const tags =
+          section.annotated && !note.silver && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
+        return (random: Random) =>
+          [
+            ...taggingWindows(section, config, { overlap: 0, shift: random.next() })
+              .filter(() => random.next() < taggingShare)
+              .map((window) => taggingExample(note, window, tags)),
+            ...entityWindows(section, entities, config, { overlap, shift: random.next() }).map(toExample),
+          ].filter(teachesSomething);
       });
     });
   }
@@ -47,11 +71,18 @@ export class Dataset {
 
   step(examples: readonly Example[], random: Random): Step {
     const { config, tokenizer } = this.model;
-    const batch = makeBatch(examples.map(({ window }) => window), tokenizer, config);
+    const batch = makeBatch(
+      examples.map(({ window }) => window),
+      tokenizer,
+      config,
+    );
     const { B, T } = batch.sizes;
-    examples.forEach(({ window }, b) => wordStarts(window).forEach((start, word, starts) => {
-      if (word < window.words.length && random.next() < this.settings.wordDropout) batch.ids.fill(tokenizer.mask, b * T + start, b * T + starts[word + 1]);
-    }));
+    examples.forEach(({ window }, b) =>
+      wordStarts(window).forEach((start, word, starts) => {
+        if (word < window.words.length && random.next() < this.settings.wordDropout)
+          batch.ids.fill(tokenizer.mask, b * T + start, b * T + starts[word + 1]);
+      }),
+    );
     return {
       inputs: { ...batch.inputs, ...makeTargets(examples, batch, config.labels, this.settings.lossWeights) },
       lookups: { words: { ids: batch.ids, dims: [B, T] } },

@@ -18,18 +18,28 @@ export interface Partition {
   readonly dev: LabelledNote[];
   readonly heldOut: LabelledNote[];
   /** True for any note of a held-out patient, finished or not. */
-  isReserved(name: string): boolean;
+  readonly isReserved: (name: string) => boolean;
 }
 
 /** `seen` are the lots of the patients that the active model learned from, who cannot fairly test it. */
-export function partition(finished: readonly LabelledNote[], partial: readonly LabelledNote[], seen: readonly number[]): Partition {
+export function partition(
+  finished: readonly LabelledNote[],
+  partial: readonly LabelledNote[],
+  seen: readonly number[],
+): Partition {
   const drawn = (name: string): boolean => lotOf(name) < HELD_OUT_SHARE && !seen.includes(lotOf(name));
   const all = [...finished, ...partial];
   const canSpare = all.length >= FEWEST_TO_SPARE && !all.every(({ name }) => drawn(name));
   const isReserved = (name: string): boolean => canSpare && drawn(name);
   const usable = finished.filter(({ name }) => !isReserved(name));
-  const { kept, aside: dev } = usable.length >= FEWEST_FOR_DEV ? setAside(usable, DEV_SHARE) : { kept: usable, aside: [] };
-  return { training: [...kept, ...partial.filter(({ name }) => !isReserved(name))], dev, heldOut: finished.filter(({ name }) => isReserved(name)), isReserved };
+  const { kept, aside: dev } =
+    usable.length >= FEWEST_FOR_DEV ? setAside(usable, DEV_SHARE) : { kept: usable, aside: [] };
+  return {
+    training: [...kept, ...partial.filter(({ name }) => !isReserved(name))],
+    dev,
+    heldOut: finished.filter(({ name }) => isReserved(name)),
+    isReserved,
+  };
 }
 
 export function canJudge(heldOut: readonly LabelledNote[]): boolean {
@@ -41,5 +51,7 @@ export function canJudge(heldOut: readonly LabelledNote[]): boolean {
 /** The tasks on which the new model falls short. CONTAINS may not drop at all. */
 export function regressions(old: TaskScores, next: TaskScores): string[] {
   const tasks = Object.keys(TASKS) as (keyof TaskScores)[];
-  return tasks.filter((task) => old[task] - next[task] > (task === 'contains' ? 0 : TOLERATED_DROP) + 1e-9).map((task) => TASKS[task]);
+  return tasks
+    .filter((task) => old[task] - next[task] > (task === 'contains' ? 0 : TOLERATED_DROP) + 1e-9)
+    .map((task) => TASKS[task]);
 }

@@ -15,9 +15,20 @@ const MASKED_SHARE = 0.15;
 const CANDIDATES = 1024;
 
 /** Of the chosen tokens, 80% become [MASK], 10% another word piece, and 10% stay (Devlin et al. 2019). */
-function maskedStep(windows: readonly Window[], { config, tokenizer }: Model, vocabulary: readonly number[], random: Random): Step {
-  const { ids, inputs, sizes: { B, T } } = makeBatch(windows, tokenizer, config);
-  const positions = random.shuffled([...ids.keys()].filter((i) => ids[i] >= 0 && ids[i] !== tokenizer.cls && ids[i] !== tokenizer.sep));
+function maskedStep(
+  windows: readonly Window[],
+  { config, tokenizer }: Model,
+  vocabulary: readonly number[],
+  random: Random,
+): Step {
+  const {
+    ids,
+    inputs,
+    sizes: { B, T },
+  } = makeBatch(windows, tokenizer, config);
+  const positions = random.shuffled(
+    [...ids.keys()].filter((i) => ids[i] >= 0 && ids[i] !== tokenizer.cls && ids[i] !== tokenizer.sep),
+  );
   const chosen = positions.slice(0, Math.ceil(MASKED_SHARE * positions.length));
   const candidates = [...new Set([...chosen.map((i) => ids[i]), ...random.shuffled(vocabulary).slice(0, CANDIDATES)])];
   const [M, N, C] = [chosen.length, B * T, candidates.length];
@@ -46,23 +57,44 @@ export interface PretrainingRun {
 }
 
 /** The base model with its encoder adapted to the texts, and its own heads as they were. */
-export async function pretrain({ base, texts, settings: tuning, seed, device, onProgress }: PretrainingRun): Promise<Model> {
+export async function pretrain({
+  base,
+  texts,
+  settings: tuning,
+  seed,
+  device,
+  onProgress,
+}: PretrainingRun): Promise<Model> {
   const { config, tokenizer } = base;
   const settings = { ...tuning, ...tuning.pretraining, frozenLayers: 0 };
   const sections = texts.flatMap((text) => encodeSections(text, tokenizer, config));
   if (sections.length === 0) throw new Error('There is no text to pre-train on.');
   const vocabulary = [...new Set(sections.flatMap(({ words }) => words.flatMap(({ pieces }) => pieces)))];
-  const objective: Objective = { loss: (scope) => jointLoss(maskedWords(scope, config)), lookups: ['words', 'candidates'] };
-  const stepper = await Stepper.open(objective, { tensors: initialWeights(objective.loss, base.weights, new Random(seed)), steps: 0 }, settings, device);
+  const objective: Objective = {
+    loss: (scope) => jointLoss(maskedWords(scope, config)),
+    lookups: ['words', 'candidates'],
+  };
+  const stepper = await Stepper.open(
+    objective,
+    { tensors: initialWeights(objective.loss, base.weights, new Random(seed)), steps: 0 },
+    settings,
+    device,
+  );
   const secondsLeft = progressClock(0);
   try {
     for (let epoch = 1; epoch <= settings.epochs; epoch++) {
       const random = new Random(seed, -epoch);
-      const windows = random.shuffled(sections.flatMap((section) => taggingWindows(section, config, { overlap: 0, shift: random.next() })));
+      const windows = random.shuffled(
+        sections.flatMap((section) => taggingWindows(section, config, { overlap: 0, shift: random.next() })),
+      );
       const batches = random.shuffled(groupByLength(windows, tokenCount, settings.batchTokens));
       for (const [i, batch] of batches.entries()) {
         const done = (epoch - 1 + (i + 0.5) / batches.length) / settings.epochs;
-        const loss = await stepper.step(maskedStep(batch, base, vocabulary, random), learningRateAt(done, settings.warmUp), random);
+        const loss = await stepper.step(
+          maskedStep(batch, base, vocabulary, random),
+          learningRateAt(done, settings.warmUp),
+          random,
+        );
         onProgress?.({ done, secondsLeft: secondsLeft(done), epoch, loss });
       }
     }

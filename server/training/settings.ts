@@ -29,15 +29,19 @@ export const trainingSettings = z.strictObject({
   taggingShare: share.default(1),
   /** Leaves the embeddings and this many lower layers as they are, which is faster and forgets less. */
   frozenLayers: z.int().nonnegative().default(0),
-  lossWeights: z.strictObject({
-    links: weight.default(4),
-    docTimeRel: weight.default(0.5),
-    attributes: weight.default(0.3),
-    tags: weight.default(1),
-  }).prefault({}),
+  lossWeights: z
+    .strictObject({
+      links: weight.default(4),
+      docTimeRel: weight.default(0.5),
+      attributes: weight.default(0.3),
+      tags: weight.default(1),
+    })
+    .prefault({}),
   /** The score that a link needs to become silver data, and how much it then counts beside gold. */
   silver: z.strictObject({ threshold: share.default(0.9), weight: share.default(0.3) }).prefault({}),
-  pretraining: z.strictObject({ epochs: z.int().positive().default(3), learningRate: z.number().positive().default(3e-5) }).prefault({}),
+  pretraining: z
+    .strictObject({ epochs: z.int().positive().default(3), learningRate: z.number().positive().default(3e-5) })
+    .prefault({}),
 });
 
 export type TrainingSettings = z.infer<typeof trainingSettings>;

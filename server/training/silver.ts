@@ -15,14 +15,33 @@ export interface UnlabelledNote {
 }
 
 /** Nothing in a silver note is covered, so it teaches no negatives. Notes with no confident link are left out. */
-export async function makeSilver(teacher: Predictor, notes: readonly UnlabelledNote[], { threshold, weight }: TrainingSettings['silver']): Promise<LabelledNote[]> {
+export async function makeSilver(
+  teacher: Predictor,
+  notes: readonly UnlabelledNote[],
+  { threshold, weight }: TrainingSettings['silver'],
+): Promise<LabelledNote[]> {
   const silver: LabelledNote[] = [];
   for (const { name, text, rejectedLinks, rejectedEntities } of notes) {
-    const rejected = new Set(rejectedLinks.flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref])).map(linkKey));
-    const mentions = (await teacher.tag(text)).mentions.filter((mention) => !rejectedEntities.includes(entityKey(mention)));
+    const rejected = new Set(
+      rejectedLinks
+        .flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref]))
+        .map(linkKey),
+    );
+    const mentions = (await teacher.tag(text)).mentions.filter(
+      (mention) => !rejectedEntities.includes(entityKey(mention)),
+    );
     const { links } = await teacher.relate(text, mentions);
-    const confident = selectLinks(links.filter((link) => link.score >= threshold && link.type in teacher.model.config.thresholds && !rejected.has(linkKey(link))));
-    const annotations = withIds(mentions.map((mention) => ({ ...mention, properties: {} })), confident, { task: name, annotator: MACHINE });
+    const confident = selectLinks(
+      links.filter(
+        (link) =>
+          link.score >= threshold && link.type in teacher.model.config.thresholds && !rejected.has(linkKey(link)),
+      ),
+    );
+    const annotations = withIds(
+      mentions.map((mention) => ({ ...mention, properties: {} })),
+      confident,
+      { task: name, annotator: MACHINE },
+    );
     if (confident.length > 0) silver.push({ name, text, annotations, covered: [], silver: { weight } });
   }
   return silver;

@@ -14,5 +14,8 @@ export function lotOf(name: string): number {
 export function setAside<N extends { name: string }>(notes: readonly N[], share: number): { kept: N[]; aside: N[] } {
   const lots = [...new Set(notes.map(({ name }) => lotOf(name)))].sort((a, b) => b - a);
   const chosen = new Set(lots.slice(0, lots.length < 2 ? 0 : Math.max(1, Math.round(share * lots.length))));
-  return { kept: notes.filter(({ name }) => !chosen.has(lotOf(name))), aside: notes.filter(({ name }) => chosen.has(lotOf(name))) };
+  return {
+    kept: notes.filter(({ name }) => !chosen.has(lotOf(name))),
+    aside: notes.filter(({ name }) => chosen.has(lotOf(name))),
+  };
 }

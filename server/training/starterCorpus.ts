@@ -15,7 +15,9 @@ function splitOf(name: string): Split {
 export function readStarterCorpus(): Record<Split, LabelledNote[]> {
   const folder = join(INSTALL_ROOT, 'models', 'corpus');
   const corpus: Record<Split, LabelledNote[]> = { train: [], dev: [], test: [] };
-  for (const file of readdirSync(folder).filter((name) => name.endsWith('.txt')).sort()) {
+  for (const file of readdirSync(folder)
+    .filter((name) => name.endsWith('.txt'))
+    .sort()) {
     for (const { name, text, annotations } of parseMarkupFile(readFileSync(join(folder, file), 'utf8'))) {
       corpus[splitOf(name)].push(fullyLabelled(name, text, annotations));
     }

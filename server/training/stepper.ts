@@ -13,7 +13,7 @@ import { download, openSession, release, type Device, type Output, type Session 
 import type { TrainingSettings } from './settings';
 
 export interface Objective {
-  loss(scope: Scope): Value;
+  readonly loss: (scope: Scope) => Value;
   /** The graph's inputs that are rows of the word embeddings. */
   readonly lookups: readonly string[];
 }
@@ -41,20 +41,29 @@ const scalar = (value: number): Tensor => ({ dims: [], data: Float32Array.of(val
 
 /** The entity tables act in every layer, so learning them would cost the whole backward pass. */
 function isFrozen(name: string, layers: number): boolean {
-  return layers > 0 && (/^(embeddings|entity)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers);
+  return (
+    layers > 0 && (/^(embeddings|entity)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers)
+  );
 }
 
-function trainingGraph(objective: Objective, settings: TrainingSettings): { onnx: Uint8Array; names: string[]; masks: Value[] } {
+function trainingGraph(
+  objective: Objective,
+  settings: TrainingSettings,
+): { onnx: Uint8Array; names: string[]; masks: Value[] } {
   const graph = new Graph();
   const weights = new Map<string, Value>();
   const masks: Value[] = [];
   const loss = objective.loss({
     graph,
     weight: (name, dims) => weights.set(name, graph.input(name, dims)).get(name) as Value,
-    dropout: (x) => (settings.dropout === 0 ? x : mul(x, masks[masks.push(graph.input(`dropout ${masks.length}`, x.shape)) - 1])),
+    dropout: (x) =>
+      settings.dropout === 0 ? x : mul(x, masks[masks.push(graph.input(`dropout ${masks.length}`, x.shape)) - 1]),
   });
   const lookups = settings.frozenLayers > 0 ? [] : objective.lookups.map((name) => graph.inputs.get(name) as Value);
-  const found = gradients(loss, [...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers)), ...lookups]);
+  const found = gradients(loss, [
+    ...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers)),
+    ...lookups,
+  ]);
   const clip = clipFactor([...found.values()], settings.clipNorm);
 
   const outputs: Record<string, Value> = { loss };
@@ -66,7 +75,12 @@ function trainingGraph(objective: Objective, settings: TrainingSettings): { onnx
     }
     const group = isPretrained(name) ? 'encoder' : 'head';
     const state = { weight, m: graph.input(`m:${name}`, weight.shape), v: graph.input(`v:${name}`, weight.shape) };
-    const next = adamW(state, gradient, graph.input(`${group} step`, []), weight.shape.length > 1 ? graph.input(`${group} shrink`, []) : undefined);
+    const next = adamW(
+      state,
+      gradient,
+      graph.input(`${group} step`, []),
+      weight.shape.length > 1 ? graph.input(`${group} shrink`, []) : undefined,
+    );
     Object.assign(outputs, { [`next:${name}`]: next.weight, [`next:m:${name}`]: next.m, [`next:v:${name}`]: next.v });
   }
   return { onnx: toOnnx(graph, outputs), names: [...weights.keys()].filter((name) => found.has(name)), masks };
@@ -83,7 +97,12 @@ export class Stepper {
     private steps: number,
   ) {}
 
-  static async open(objective: Objective, { tensors, steps }: TrainingState, settings: TrainingSettings, device: Device): Promise<Stepper> {
+  static async open(
+    objective: Objective,
+    { tensors, steps }: TrainingState,
+    settings: TrainingSettings,
+    device: Device,
+  ): Promise<Stepper> {
     const { onnx, names, masks } = trainingGraph(objective, settings);
     // The word embeddings are updated in place, so they are copied first.
     const state: Tensors = { ...tensors, [WORD_EMBEDDINGS]: structuredClone(tensors[WORD_EMBEDDINGS]) };
@@ -104,8 +123,18 @@ export class Stepper {
     const outputs = await this.session.run({
       ...this.tensors,
       ...inputs,
-      ...Object.fromEntries(Object.entries(lookups).map(([name, { ids, dims }]) => [name, lookUpRows(table, ids, dims)])),
-      ...Object.fromEntries(this.masks.map(({ name, shape }) => [name, this.mask(shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim])), random)])),
+      ...Object.fromEntries(
+        Object.entries(lookups).map(([name, { ids, dims }]) => [name, lookUpRows(table, ids, dims)]),
+      ),
+      ...Object.fromEntries(
+        this.masks.map(({ name, shape }) => [
+          name,
+          this.mask(
+            shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim])),
+            random,
+          ),
+        ]),
+      ),
       'encoder step': scalar(rate * learningRate * correction),
       'encoder shrink': scalar(1 - rate * learningRate * weightDecay),
       'head step': scalar(rate * headLearningRate * correction),
@@ -132,14 +161,16 @@ export class Stepper {
     this.updateRows(rows, rate * learningRate * correction);
 
     const loss = (await download(outputs.loss)).data[0];
-    if (!Number.isFinite(loss)) throw new Error('Training diverged: the loss is not a number. Lower the learning rate.');
+    if (!Number.isFinite(loss))
+      throw new Error('Training diverged: the loss is not a number. Lower the learning rate.');
     return loss;
   }
 
   /** The word embeddings in it go on changing with later steps. */
   async state(): Promise<TrainingState> {
     const tensors: Tensors = {};
-    for (const [name, tensor] of Object.entries(this.tensors)) tensors[name] = this.tensors[name] = await download(tensor);
+    for (const [name, tensor] of Object.entries(this.tensors))
+      tensors[name] = this.tensors[name] = await download(tensor);
     return { tensors, steps: this.steps };
   }
 
@@ -165,7 +196,9 @@ export class Stepper {
     const size = sizeOf(dims);
     if (this.noise.length < size + MASK_OFFSETS) {
       const [fixed, { dropout }] = [new Random(0), this.settings];
-      this.noise = new Float32Array(2 * size + MASK_OFFSETS).map(() => (fixed.next() < dropout ? 0 : 1 / (1 - dropout)));
+      this.noise = new Float32Array(2 * size + MASK_OFFSETS).map(() =>
+        fixed.next() < dropout ? 0 : 1 / (1 - dropout),
+      );
     }
     const offset = random.below(MASK_OFFSETS);
     return { dims, data: this.noise.subarray(offset, offset + size) };

@@ -49,10 +49,15 @@ function merit(scores: TaskScores | undefined): number {
 }
 
 function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
-  const labels = extendLabels(base.config.labels, notes.map(({ annotations }) => annotations), settings.linkTypes);
+  const labels = extendLabels(
+    base.config.labels,
+    notes.map(({ annotations }) => annotations),
+    settings.linkTypes,
+  );
   const architecture = { ...base.config.architecture, ...settings.architecture };
   const positions = base.config.encoder.max_position_embeddings;
-  if (architecture.windowWords + 2 > positions) throw new Error(`A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`);
+  if (architecture.windowWords + 2 > positions)
+    throw new Error(`A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`);
   return { ...base.config, name, architecture, labels, thresholds: { CONTAINS: 0.5, ...base.config.thresholds } };
 }
 
@@ -99,7 +104,11 @@ export async function train(run: TrainingRun): Promise<Trained> {
 
       const state = await stepper.state();
       const weights: Tensors = weightsOf(state);
-      const record = { epoch, loss: total / batches.length, ...(run.dev.length > 0 && (await assess({ ...base, config, weights }, run.dev, device, true))) };
+      const record = {
+        epoch,
+        loss: total / batches.length,
+        ...(run.dev.length > 0 && (await assess({ ...base, config, weights }, run.dev, device, true))),
+      };
       history.push(record);
       if (!record.scores || merit(record.scores) > merit(history[best.epoch - 1]?.scores)) {
         best = { epoch, weights: { ...weights, [WORD_EMBEDDINGS]: structuredClone(weights[WORD_EMBEDDINGS]) } };
@@ -114,5 +123,9 @@ export async function train(run: TrainingRun): Promise<Trained> {
     await stepper.close();
   }
   const thresholds = history[best.epoch - 1].thresholds ?? config.thresholds;
-  return { model: { ...base, config: { ...config, thresholds }, weights: best.weights }, history, bestEpoch: best.epoch };
+  return {
+    model: { ...base, config: { ...config, thresholds }, weights: best.weights },
+    history,
+    bestEpoch: best.epoch,
+  };
 }

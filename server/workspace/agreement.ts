@@ -14,7 +14,11 @@ export interface Agreement {
   readonly skipped: readonly string[];
 }
 
-export function measureAgreement(folders: readonly string[], annotators: readonly [string, string], pass: Pass): Agreement {
+export function measureAgreement(
+  folders: readonly string[],
+  annotators: readonly [string, string],
+  pass: Pass,
+): Agreement {
   const pairs: NotePair[] = [];
   const skipped: string[] = [];
   for (const task of folders.flatMap(findTasks)) {
@@ -23,22 +27,43 @@ export function measureAgreement(folders: readonly string[], annotators: readonl
     try {
       const unfinished = [a, b].find(({ progress }) => progress !== 'completed');
       if (unfinished) throw new Error(`${unfinished.annotator} has not completed it.`);
-      pairs.push({ name: task.name, reference: readAnaforaFile(a.path).annotations, predicted: readAnaforaFile(b.path).annotations });
+      pairs.push({
+        name: task.name,
+        reference: readAnaforaFile(a.path).annotations,
+        predicted: readAnaforaFile(b.path).annotations,
+      });
     } catch (error) {
       skipped.push(`${task.name}: ${messageOf(error)}`);
     }
   }
-  if (pairs.length === 0) throw new Error(`No note in ${folders.join(', ')} has a readable, completed ${pass} file by both ${annotators.join(' and ')}.`);
-  return { annotators, notes: pairs.map((pair) => ({ name: pair.name, scores: scoreNotes([pair]) })), total: scoreNotes(pairs), skipped };
+  if (pairs.length === 0)
+    throw new Error(
+      `No note in ${folders.join(', ')} has a readable, completed ${pass} file by both ${annotators.join(' and ')}.`,
+    );
+  return {
+    annotators,
+    notes: pairs.map((pair) => ({ name: pair.name, scores: scoreNotes([pair]) })),
+    total: scoreNotes(pairs),
+    skipped,
+  };
 }
 
-const COLUMNS = { eventSpan: 'EVENT', timex3Span: 'TIMEX3', eventDocTimeRel: 'DocTimeRel', containsClosure: 'CONTAINS', allTlinkClosure: 'All TLINKs' } as const;
+const COLUMNS = {
+  eventSpan: 'EVENT',
+  timex3Span: 'TIMEX3',
+  eventDocTimeRel: 'DocTimeRel',
+  containsClosure: 'CONTAINS',
+  allTlinkClosure: 'All TLINKs',
+} as const;
 
 export function agreementTable({ annotators, notes, total, skipped }: Agreement): string {
   const width = Math.max(7, ...notes.map(({ name }) => name.length));
-  const row = (name: string, cells: string[]): string => name.padEnd(width) + cells.map((cell) => cell.padStart(12)).join('');
+  const row = (name: string, cells: string[]): string =>
+    name.padEnd(width) + cells.map((cell) => cell.padStart(12)).join('');
   const cells = (report: Report): string[] =>
-    Object.keys(COLUMNS).map((measure) => report[measure as keyof typeof COLUMNS]).map(({ reference, predicted, f1 }) => (reference + predicted > 0 ? f1.toFixed(3) : '-'));
+    Object.keys(COLUMNS)
+      .map((measure) => report[measure as keyof typeof COLUMNS])
+      .map(({ reference, predicted, f1 }) => (reference + predicted > 0 ? f1.toFixed(3) : '-'));
   return [
     `Agreement between ${annotators.join(' and ')}: F1, links with closure`,
     '',

@@ -16,17 +16,24 @@ export function stateOf(task: NoteTask, pass: Pass, annotator: string): NoteStat
 
 /** From file names alone: no note is read. */
 export function listCorpus(folders: readonly string[], pass: Pass, annotator: string): CorpusEntry[] {
-  return folders.flatMap(findTasks).filter(hasNote).map((task) => ({
-    name: task.name,
-    path: task.notePath,
-    state: stateOf(task, pass, annotator),
-    others: [...new Set(task.files.filter(({ schema }) => schema.startsWith(pass)).map((file) => file.annotator))].filter((name) => name !== annotator && name !== MACHINE),
-  }));
+  return folders
+    .flatMap(findTasks)
+    .filter(hasNote)
+    .map((task) => ({
+      name: task.name,
+      path: task.notePath,
+      state: stateOf(task, pass, annotator),
+      others: [
+        ...new Set(task.files.filter(({ schema }) => schema.startsWith(pass)).map((file) => file.annotator)),
+      ].filter((name) => name !== annotator && name !== MACHINE),
+    }));
 }
 
 /** The share of a note's sentences that are reviewed. */
 export function reviewedShare(path: string, settings: Settings): number {
   const { context, store } = loadNote({ path }, settings);
-  const reviewed = store ? reviewedSentences(context, store.initial).filter((_, i) => context.sentences[i].annotated) : [];
+  const reviewed = store
+    ? reviewedSentences(context, store.initial).filter((_, i) => context.sentences[i].annotated)
+    : [];
   return reviewed.filter(Boolean).length / Math.max(1, reviewed.length);
 }

@@ -20,12 +20,17 @@ function warningsFor(task: Task, file: TaskFile, xml: string, encoding: string):
   const { annotations } = readAnafora(xml, file.path);
   const text = task.notePath && readNote(task.notePath, encoding);
   const decisions = readDecisions(decisionsPath(task, file.annotator));
-  const unconfirmed = decisions ? Object.values(fromRecords(decisions, file.schema, annotations).unconfirmed).filter(({ length }) => length > 0).length : 0;
+  const unconfirmed = decisions
+    ? Object.values(fromRecords(decisions, file.schema, annotations).unconfirmed).filter(({ length }) => length > 0)
+        .length
+    : 0;
   const problems = findProblems(annotations, text);
   const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
   return [
     ...(file.progress === 'inprogress' ? ['It is not finished, and stays inprogress.'] : []),
-    ...(decisions && text !== undefined && decisions.note !== digest(text) ? ['The note has changed since it was annotated.'] : []),
+    ...(decisions && text !== undefined && decisions.note !== digest(text)
+      ? ['The note has changed since it was annotated.']
+      : []),
     ...(unconfirmed > 0 ? [`Nobody confirmed the attributes of ${plural(unconfirmed, 'entity', 'entities')}.`] : []),
     ...(undated > 0 ? [`DocTimeRel is missing on ${plural(undated, 'event')}.`] : []),
     ...problems.filter(({ code }) => code !== 'missing-doctimerel').map(({ message }) => message),
@@ -45,19 +50,26 @@ function exportFile(task: Task, file: TaskFile, out: string, encoding: string, r
   if (task.notePath) {
     const [bytes, copy] = [readBytes(task.notePath, LIMITS.noteBytes), join(target.folder, task.name)];
     if (!existsSync(copy)) saveFile(copy, bytes);
-    else if (!bytes.equals(readBytes(copy, LIMITS.noteBytes))) throw new Error(`${copy} is another text than ${task.notePath}, and was left alone.`);
+    else if (!bytes.equals(readBytes(copy, LIMITS.noteBytes)))
+      throw new Error(`${copy} is another text than ${task.notePath}, and was left alone.`);
   }
   const { path } = taskFile(target, file);
   saveFile(path, xml);
-  if (file.progress === 'completed') rmSync(taskFile(target, { ...file, progress: 'inprogress' }).path, { force: true });
-  else if (existsSync(taskFile(target, { ...file, progress: 'completed' }).path)) warnings.push('An earlier completed file is there too, and Anafora will prefer it.');
+  if (file.progress === 'completed')
+    rmSync(taskFile(target, { ...file, progress: 'inprogress' }).path, { force: true });
+  else if (existsSync(taskFile(target, { ...file, progress: 'completed' }).path))
+    warnings.push('An earlier completed file is there too, and Anafora will prefer it.');
   result.files.push(path);
   result.warnings.push(...warnings.map((warning) => `${task.name}: ${warning}`));
 }
 
 export function exportWork(path: string, annotator: string, out: string, encoding: string): ExportResult {
   const theirs = ({ files }: Task): TaskFile[] =>
-    files.filter((file, i) => file.annotator === annotator && files.findIndex((other) => other.annotator === annotator && other.schema === file.schema) === i);
+    files.filter(
+      (file, i) =>
+        file.annotator === annotator &&
+        files.findIndex((other) => other.annotator === annotator && other.schema === file.schema) === i,
+    );
   // An earlier export may lie inside the folder being exported.
   const isEarlierExport = (task: Task): boolean => task.folder === join(resolve(out), task.name);
   const found = findTasks(path).filter((task) => theirs(task).length > 0);

@@ -19,7 +19,10 @@ const CAUSES: Record<string, string> = {
 };
 
 export function fileError(verb: string, path: string, error: unknown): Error {
-  return new Error(`Cannot ${verb} ${path}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error)}.`, { cause: error });
+  return new Error(
+    `Cannot ${verb} ${path}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error)}.`,
+    { cause: error },
+  );
 }
 
 export function readBytes(path: string, limit: number): Buffer {
@@ -43,8 +46,12 @@ export function readNote(path: string, encoding: string = 'utf-8'): string {
     if (text.includes('\0')) throw new Error('a NUL character');
     return text;
   } catch (error) {
-    const cause = error instanceof RangeError ? `the encoding ${encoding} is not supported` : `it is not ${encoding} text`;
-    throw new Error(`Cannot read ${path}: ${cause}. Name its encoding with the files.encoding setting, or --encoding on the command line.`, { cause: error });
+    const cause =
+      error instanceof RangeError ? `the encoding ${encoding} is not supported` : `it is not ${encoding} text`;
+    throw new Error(
+      `Cannot read ${path}: ${cause}. Name its encoding with the files.encoding setting, or --encoding on the command line.`,
+      { cause: error },
+    );
   }
 }
 

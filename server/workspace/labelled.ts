@@ -23,15 +23,23 @@ export interface Gathered {
 /** Relations before entities alone, finished before unfinished, and then gold, this annotator, anyone else. */
 function bestFile({ files }: Task, annotator?: string): TaskFile | undefined {
   const people = files.filter((file) => file.annotator !== MACHINE);
-  const equals = people.filter((file) => file.progress === people[0].progress && isEntityPass(file) === isEntityPass(people[0]));
-  return equals.find((file) => file.annotator === GOLD) ?? equals.find((file) => file.annotator === annotator) ?? equals.at(0);
+  const equals = people.filter(
+    (file) => file.progress === people[0].progress && isEntityPass(file) === isEntityPass(people[0]),
+  );
+  return (
+    equals.find((file) => file.annotator === GOLD) ??
+    equals.find((file) => file.annotator === annotator) ??
+    equals.at(0)
+  );
 }
 
 function readLabelled(task: NoteTask, file: TaskFile, encoding: string): LabelledNote {
   const text = readNote(task.notePath, encoding);
   const stored = readAnaforaFile(file.path).annotations;
   const recorded = readDecisions(decisionsPath(task, file.annotator));
-  const problem = misalignment(stored, text) ?? (recorded && recorded.note !== digest(text) ? 'The note has changed since it was annotated.' : undefined);
+  const problem =
+    misalignment(stored, text) ??
+    (recorded && recorded.note !== digest(text) ? 'The note has changed since it was annotated.' : undefined);
   if (problem) throw new Error(`${file.path} does not fit its note. ${problem}`);
 
   const finished = file.progress === 'completed';
@@ -40,15 +48,22 @@ function readLabelled(task: NoteTask, file: TaskFile, encoding: string): Labelle
   const { entities, links } = finished ? stored : peoplesItems(stored);
   const masked = entities.map((entity) => ({
     ...entity,
-    properties: Object.fromEntries(Object.entries(entity.properties).filter(([name]) => !unconfirmed[entityKey(entity)]?.includes(name))),
+    properties: Object.fromEntries(
+      Object.entries(entity.properties).filter(([name]) => !unconfirmed[entityKey(entity)]?.includes(name)),
+    ),
   }));
   const whole = (linkTypes?: string[]): Coverage[] => [{ start: 0, end: text.length, linkTypes }];
-  const afterEntityPass = task.files.some((other) => isEntityPass(other) && other.progress === 'completed' && [GOLD, file.annotator].includes(other.annotator));
+  const afterEntityPass = task.files.some(
+    (other) =>
+      isEntityPass(other) && other.progress === 'completed' && [GOLD, file.annotator].includes(other.annotator),
+  );
   return {
     name: task.name,
     text,
     annotations: { entities: masked, links: isEntityPass(file) ? [] : links },
-    covered: finished ? whole(isEntityPass(file) ? [] : undefined) : [...reviewed, ...(afterEntityPass ? whole([]) : [])],
+    covered: finished
+      ? whole(isEntityPass(file) ? [] : undefined)
+      : [...reviewed, ...(afterEntityPass ? whole([]) : [])],
     rejectedLinks,
     rejectedEntities: rejectedEntities.map(({ entity }) => parseEntityKey(entity)),
   };
@@ -59,7 +74,8 @@ export function gatherLabels(folders: readonly string[], encoding: string, annot
   for (const task of folders.flatMap(findTasks).filter(hasNote)) {
     const file = bestFile(task, annotator);
     try {
-      if (file) gathered[file.progress === 'completed' ? 'finished' : 'partial'].push(readLabelled(task, file, encoding));
+      if (file)
+        gathered[file.progress === 'completed' ? 'finished' : 'partial'].push(readLabelled(task, file, encoding));
       else gathered.untouched.push(task);
     } catch (error) {
       gathered.skipped.push(`Skipped ${task.name}. ${messageOf(error)}`);
@@ -69,7 +85,13 @@ export function gatherLabels(folders: readonly string[], encoding: string, annot
 }
 
 /** Reads notes in order until it has `mostWords`. One that cannot be read is named in `skipped`. */
-export function readUnlabelled(tasks: readonly NoteTask[], encoding: string, skipped: string[], annotator?: string, mostWords: number = Infinity): UnlabelledNote[] {
+export function readUnlabelled(
+  tasks: readonly NoteTask[],
+  encoding: string,
+  skipped: string[],
+  annotator?: string,
+  mostWords: number = Infinity,
+): UnlabelledNote[] {
   const notes: UnlabelledNote[] = [];
   let words = 0;
   for (const task of tasks) {
@@ -79,7 +101,12 @@ export function readUnlabelled(tasks: readonly NoteTask[], encoding: string, ski
       const annotators = new Set([...task.files.map((file) => file.annotator), ...(annotator ? [annotator] : [])]);
       const records = [...annotators].flatMap((name) => readDecisions(decisionsPath(task, name))?.records ?? []);
       const rejectedEntities = records.flatMap((record) => (record.decision === 'rejectEntity' ? [record.entity] : []));
-      notes.push({ name: task.name, text, rejectedLinks: records.filter((record) => record.decision === 'rejectLink'), rejectedEntities });
+      notes.push({
+        name: task.name,
+        text,
+        rejectedLinks: records.filter((record) => record.decision === 'rejectLink'),
+        rejectedEntities,
+      });
       words += countWords(text);
     } catch (error) {
       skipped.push(`Skipped ${task.name}. ${messageOf(error)}`);

@@ -34,10 +34,17 @@ export type NoteSource = { readonly path: string } | { readonly text: string };
 
 function lockOf(store: NoteStore, text: string, annotator: string, theirs: boolean): Lock | undefined {
   const misaligned = misalignment(store.initial.annotations, text);
-  if (theirs) return { cause: 'theirs', message: `These are ${annotator}'s annotations, which can be read but not edited.` };
-  if (store.textChanged) return { cause: 'changed', message: 'The note has changed since it was annotated, so editing is paused. Restore the text, or run "Resume on Changed Text".' };
+  if (theirs)
+    return { cause: 'theirs', message: `These are ${annotator}'s annotations, which can be read but not edited.` };
+  if (store.textChanged)
+    return {
+      cause: 'changed',
+      message:
+        'The note has changed since it was annotated, so editing is paused. Restore the text, or run "Resume on Changed Text".',
+    };
   if (misaligned) return { cause: 'misaligned', message: `Editing is paused. ${misaligned}` };
-  if (store.start.own?.progress === 'completed') return { cause: 'completed', message: 'This note is completed. Reopen it to edit.' };
+  if (store.start.own?.progress === 'completed')
+    return { cause: 'completed', message: 'This note is completed. Reopen it to edit.' };
   return undefined;
 }
 
@@ -50,8 +57,18 @@ function annotatorFor(task: NoteTask, { annotator, pass, blind }: Settings): str
 /** Never throws: what cannot be read comes back as a lock. `viewing` names a colleague whose file to show. */
 export function loadNote(source: NoteSource, settings: Settings, viewing?: string): LoadedNote {
   const { pass, encoding } = settings;
-  const contextOf = (text: string): NoteContext => ({ text, sentences: sentencesOf(text), schema: THYME, withLinks: pass === RELATION_PASS });
-  if ('text' in source) return { context: contextOf(source.text), annotator: '', lock: { cause: 'unsaved', message: 'Save the note as a file to annotate it.' } };
+  const contextOf = (text: string): NoteContext => ({
+    text,
+    sentences: sentencesOf(text),
+    schema: THYME,
+    withLinks: pass === RELATION_PASS,
+  });
+  if ('text' in source)
+    return {
+      context: contextOf(source.text),
+      annotator: '',
+      lock: { cause: 'unsaved', message: 'Save the note as a file to annotate it.' },
+    };
 
   let loaded: LoadedNote = { context: contextOf(''), annotator: '' };
   try {
@@ -63,7 +80,12 @@ export function loadNote(source: NoteSource, settings: Settings, viewing?: strin
     if (nameProblem) throw new Error(`The setting chronolens.annotator is unusable. ${nameProblem}`);
     const context = { ...loaded.context, schema: schemaFor(task.folder) };
     const store = new NoteStore(task, context.text, pass, annotator, context.schema);
-    return { ...loaded, context, store, lock: lockOf(store, context.text, annotator, viewing !== undefined || [GOLD, MACHINE].includes(annotator)) };
+    return {
+      ...loaded,
+      context,
+      store,
+      lock: lockOf(store, context.text, annotator, viewing !== undefined || [GOLD, MACHINE].includes(annotator)),
+    };
   } catch (error) {
     return { ...loaded, lock: { cause: 'damaged', message: messageOf(error) } };
   }

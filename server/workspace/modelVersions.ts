@@ -60,7 +60,8 @@ export class ModelVersions {
     const staging = join(this.folder, `unfinished-${process.pid}`);
     try {
       this.prepare();
-      for (const stale of readdirSync(this.folder).filter((entry) => entry.startsWith('unfinished-'))) rmSync(join(this.folder, stale), { recursive: true });
+      for (const stale of readdirSync(this.folder).filter((entry) => entry.startsWith('unfinished-')))
+        rmSync(join(this.folder, stale), { recursive: true });
       await write(staging);
       renameSync(staging, this.folderOf(name));
     } catch (error) {
@@ -86,7 +87,11 @@ export class ModelVersions {
     this.require(name);
     if (name === BASE) throw new Error('The base model cannot be deleted.');
     if (name === this.active) throw new Error(`${name} is the active model. Switch to another first.`);
-    this.update({ history: this.index().history.filter((other) => other !== name).filter((other, i, rest) => other !== (rest[i - 1] ?? BASE)) });
+    this.update({
+      history: this.index()
+        .history.filter((other) => other !== name)
+        .filter((other, i, rest) => other !== (rest[i - 1] ?? BASE)),
+    });
     rmSync(this.folderOf(name), { recursive: true });
   }
 
@@ -106,15 +111,21 @@ export class ModelVersions {
   }
 
   private require(name: string): void {
-    if (name !== BASE && !this.names().includes(name)) throw new Error(`There is no model ${name}. The models are ${[BASE, ...this.names()].join(', ')}.`);
+    if (name !== BASE && !this.names().includes(name))
+      throw new Error(`There is no model ${name}. The models are ${[BASE, ...this.names()].join(', ')}.`);
   }
 
   private index(): ModelIndex {
     const path = join(this.folder, 'index.json');
     try {
-      return existsSync(path) ? modelIndex.parse(JSON.parse(readFileSync(path, 'utf8'))) : { formatVersion: 1, history: [], lastNumber: 0 };
+      return existsSync(path)
+        ? modelIndex.parse(JSON.parse(readFileSync(path, 'utf8')))
+        : { formatVersion: 1, history: [], lastNumber: 0 };
     } catch (error) {
-      throw new Error(`Cannot read ${path}: ${describeIssue(error)}. Delete it to go back to the starter; the trained models stay.`, { cause: error });
+      throw new Error(
+        `Cannot read ${path}: ${describeIssue(error)}. Delete it to go back to the starter; the trained models stay.`,
+        { cause: error },
+      );
     }
   }
 

@@ -10,7 +10,9 @@ const SCORED_CHARACTERS = 3000;
 /** The notes still to do, in order from the one after `path`, round to the one before it. */
 export function notesAfter(corpus: readonly CorpusEntry[], path?: string): CorpusEntry[] {
   const index = corpus.findIndex((entry) => entry.path === path);
-  return [...corpus.slice(index + 1), ...corpus.slice(0, Math.max(0, index))].filter(({ state }) => state === 'new' || state === 'inprogress');
+  return [...corpus.slice(index + 1), ...corpus.slice(0, Math.max(0, index))].filter(
+    ({ state }) => state === 'new' || state === 'inprogress',
+  );
 }
 
 /** The mean chance of being wrong, over the decisions that the model would put to the annotator. */
@@ -19,7 +21,9 @@ export async function uncertainty(model: Suggester, text: string): Promise<numbe
   const { links, properties } = await model.relate(text, mentions);
   const scores = [
     ...[...mentions, ...nearMisses, ...links].map(({ score }) => score).filter((score) => score >= 0.1),
-    ...Object.values(properties).flatMap((entity) => ('DocTimeRel' in entity ? [Math.max(...Object.values(entity.DocTimeRel))] : [])),
+    ...Object.values(properties).flatMap((entity) =>
+      'DocTimeRel' in entity ? [Math.max(...Object.values(entity.DocTimeRel))] : [],
+    ),
   ];
   return scores.reduce((sum, score) => sum + Math.min(score, 1 - score), 0) / Math.max(1, scores.length);
 }
@@ -33,7 +37,8 @@ export class UncertaintyOrder {
   async leastSure(notes: readonly CorpusEntry[], encoding: string): Promise<CorpusEntry | undefined> {
     await this.model.describe();
     for (const { path } of notes.filter((note) => !this.scores.has(note.path)).slice(0, SCORED_PER_CALL)) {
-      const score = async (): Promise<number> => uncertainty(this.model, readNote(path, encoding).slice(0, SCORED_CHARACTERS));
+      const score = async (): Promise<number> =>
+        uncertainty(this.model, readNote(path, encoding).slice(0, SCORED_CHARACTERS));
       // A note that cannot be read goes last; opening it says why.
       this.scores.set(path, await score().catch(() => -1));
     }

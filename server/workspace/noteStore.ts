@@ -4,7 +4,14 @@ import type { Pass, Progress } from '../anafora/names';
 import { writeAnafora } from '../anafora/write';
 import type { Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
-import { decisionsPath, formatDecisions, fromRecords, readDecisions, toRecords, type DecisionsFile } from './decisionsFile';
+import {
+  decisionsPath,
+  formatDecisions,
+  fromRecords,
+  readDecisions,
+  toRecords,
+  type DecisionsFile,
+} from './decisionsFile';
 import { digest, fileError, saveFile } from './files';
 import { startingPoint, type StartingPoint } from './startingPoint';
 import { taskFile, type NoteTask } from './tasks';
@@ -15,15 +22,22 @@ function xmlPath(task: NoteTask, pass: Pass, annotator: string, progress: Progre
 
 /** Changes whenever the note or one of this annotator's files does. */
 export function diskSignature(task: NoteTask, pass: Pass, annotator: string): string {
-  const paths = [task.notePath, decisionsPath(task, annotator), xmlPath(task, pass, annotator, 'inprogress'), xmlPath(task, pass, annotator, 'completed')];
-  return paths.map((path) => {
-    try {
-      const { ino, size, mtimeNs } = statSync(path, { bigint: true });
-      return `${ino}:${size}:${mtimeNs}`;
-    } catch {
-      return '';
-    }
-  }).join();
+  const paths = [
+    task.notePath,
+    decisionsPath(task, annotator),
+    xmlPath(task, pass, annotator, 'inprogress'),
+    xmlPath(task, pass, annotator, 'completed'),
+  ];
+  return paths
+    .map((path) => {
+      try {
+        const { ino, size, mtimeNs } = statSync(path, { bigint: true });
+        return `${ino}:${size}:${mtimeNs}`;
+      } catch {
+        return '';
+      }
+    })
+    .join();
 }
 
 export class NoteStore {
@@ -55,14 +69,21 @@ export class NoteStore {
     const { own, document } = this.start;
     const untouched = work === this.initial;
     if (untouched && !own) rmSync(this.path('inprogress'), { force: true });
-    else saveFile(this.path('inprogress'), writeAnafora(document, work.annotations, { schema: this.schema, progress: own ? undefined : 'inprogress' }));
+    else
+      saveFile(
+        this.path('inprogress'),
+        writeAnafora(document, work.annotations, { schema: this.schema, progress: own ? undefined : 'inprogress' }),
+      );
     if (untouched && !this.decisions) rmSync(decisionsPath(this.task, this.annotator), { force: true });
     else this.saveDecisions(work);
   }
 
   saveDecisions(work: Work): void {
     const otherPass = this.decisions?.records.filter(({ pass }) => pass !== this.pass) ?? [];
-    saveFile(decisionsPath(this.task, this.annotator), formatDecisions({ note: this.textDigest, records: [...otherPass, ...toRecords(work, this.pass)] }));
+    saveFile(
+      decisionsPath(this.task, this.annotator),
+      formatDecisions({ note: this.textDigest, records: [...otherPass, ...toRecords(work, this.pass)] }),
+    );
   }
 
   /** Anafora's way to complete or reopen: the file says so, and is renamed. */

@@ -133,7 +133,9 @@ export class OpenNote {
   restartSuggestions(): void {
     this.suggestions?.stop();
     const wanted = !this.settings.blind && (!this.lock || this.lock.cause === 'unsaved');
-    this.suggestions = wanted ? new Suggestions(this.context, this.loaded.store?.start, this.suggester, () => this.changed()) : undefined;
+    this.suggestions = wanted
+      ? new Suggestions(this.context, this.loaded.store?.start, this.suggester, () => this.changed())
+      : undefined;
     this.suggestions?.follow(this.work);
     this.changed();
   }
@@ -148,7 +150,8 @@ export class OpenNote {
     this.work = this.loaded.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
     [this.done, this.undone] = [[], []];
     // Keeping the proposal lets a click that was made on it still land, as after the first edit asks for a name.
-    const basis = ({ context, lock, store }: LoadedNote): string => JSON.stringify([context, lock, store?.start.suggested, store?.start.entitiesSettled]);
+    const basis = ({ context, lock, store }: LoadedNote): string =>
+      JSON.stringify([context, lock, store?.start.suggested, store?.start.entitiesSettled]);
     if (before && basis(before) === basis(this.loaded)) this.suggestions?.follow(this.work);
     else this.restartSuggestions();
   }
@@ -158,7 +161,10 @@ export class OpenNote {
   }
 
   private editableStore(despite?: Lock['cause']): NoteStore {
-    if (this.refresh()) throw new Error('Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.');
+    if (this.refresh())
+      throw new Error(
+        'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
+      );
     if (this.lock && this.lock.cause !== despite) throw new Error(this.lock.message);
     return this.loaded.store as NoteStore;
   }

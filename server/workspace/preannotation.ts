@@ -16,7 +16,10 @@ export function writePreannotation(out: string, name: string, { entities, links 
   } catch (error) {
     throw fileError('create', folder, error);
   }
-  const complete = entities.map((entity) => ({ ...entity, properties: completeProperties(THYME, entity.type, entity.properties) }));
+  const complete = entities.map((entity) => ({
+    ...entity,
+    properties: completeProperties(THYME, entity.type, entity.properties),
+  }));
   const { path } = taskFile({ name, folder }, { schema: RELATION_PASS, annotator: MACHINE, progress: 'completed' });
   saveFile(path, writeAnafora(EMPTY_DOCUMENT, { entities: complete, links }, { progress: 'completed' }));
 }

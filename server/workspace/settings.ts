@@ -13,7 +13,9 @@ export const settingsSchema = z.object({
   model: z.string().catch(''),
   device: z.enum(DEVICE_CHOICES).catch('auto'),
   nextNoteOrder: z.enum(['name', 'uncertainty']).catch('name'),
-  retrain: z.object({ silver: z.boolean().catch(false), pretrain: z.boolean().catch(false) }).catch({ silver: false, pretrain: false }),
+  retrain: z
+    .object({ silver: z.boolean().catch(false), pretrain: z.boolean().catch(false) })
+    .catch({ silver: false, pretrain: false }),
   encoding: z.string().catch('utf-8'),
 });
 

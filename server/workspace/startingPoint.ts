@@ -2,7 +2,15 @@
 import { isEntityPass, RELATION_PASS, type Pass } from '../anafora/names';
 import { EMPTY_DOCUMENT, readAnafora, type AnaforaDocument } from '../anafora/read';
 import { writeAnafora } from '../anafora/write';
-import { GOLD, isMachineMade, MACHINE, NO_ANNOTATIONS, resolveLinks, type Annotations, type LinkRef } from '../annotation/annotations';
+import {
+  GOLD,
+  isMachineMade,
+  MACHINE,
+  NO_ANNOTATIONS,
+  resolveLinks,
+  type Annotations,
+  type LinkRef,
+} from '../annotation/annotations';
 import type { ProposedEntity } from '../annotation/view';
 import { readAnaforaFile } from './files';
 import type { Task, TaskFile } from './tasks';
@@ -19,7 +27,10 @@ export interface StartingPoint {
 
 /** Gold is also found under the pass's adjudication name. */
 export function fileOf({ files }: Task, pass: Pass, annotator: string | undefined): TaskFile | undefined {
-  return files.find((file) => file.annotator === annotator && (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))));
+  return files.find(
+    (file) =>
+      file.annotator === annotator && (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))),
+  );
 }
 
 export function peoplesItems({ entities, links }: Annotations): Annotations {
@@ -37,7 +48,13 @@ export function startingPoint(task: Task, pass: Pass, annotator: string | undefi
   const preFile = finished ? undefined : fileOf(task, pass, MACHINE);
   const pre = preFile && readAnaforaFile(preFile.path);
   const people = peoplesItems(pre?.annotations ?? NO_ANNOTATIONS);
-  const entityPass = task.files.find((file) => pass === RELATION_PASS && isEntityPass(file) && file.progress === 'completed' && [GOLD, annotator].includes(file.annotator));
+  const entityPass = task.files.find(
+    (file) =>
+      pass === RELATION_PASS &&
+      isEntityPass(file) &&
+      file.progress === 'completed' &&
+      [GOLD, annotator].includes(file.annotator),
+  );
 
   const document = (): AnaforaDocument => {
     if (own) return readAnaforaFile(own.path);
@@ -47,7 +64,14 @@ export function startingPoint(task: Task, pass: Pass, annotator: string | undefi
   const all = pre?.annotations ?? NO_ANNOTATIONS;
   const suggested = {
     entities: all.entities.filter(isMachineMade).map(({ type, span, properties }) => ({ type, span, properties })),
-    links: resolveLinks(all).filter(({ link }) => !people.links.includes(link)).map(({ ref }) => ref),
+    links: resolveLinks(all)
+      .filter(({ link }) => !people.links.includes(link))
+      .map(({ ref }) => ref),
   };
-  return { own, document: document(), suggested, entitiesSettled: people.entities.length > 0 || entityPass !== undefined };
+  return {
+    own,
+    document: document(),
+    suggested,
+    entitiesSettled: people.entities.length > 0 || entityPass !== undefined,
+  };
 }

@@ -20,7 +20,9 @@ export interface Suggester {
 export function moveThresholds(thresholds: Thresholds, contains: number | null): Thresholds {
   if (contains === null) return thresholds;
   const shift = contains - (thresholds.CONTAINS ?? contains);
-  return Object.fromEntries(Object.entries(thresholds).map(([type, value]) => [type, type === 'CONTAINS' ? contains : value + shift]));
+  return Object.fromEntries(
+    Object.entries(thresholds).map(([type, value]) => [type, type === 'CONTAINS' ? contains : value + shift]),
+  );
 }
 
 export class Suggestions {
@@ -42,7 +44,9 @@ export class Suggestions {
     private readonly onChange: () => void,
   ) {
     const docTime = docTimeOf(context.text);
-    const entities = start?.entitiesSettled ? [] : [...(start?.suggested.entities ?? []), ...(docTime ? [docTime] : [])];
+    const entities = start?.entitiesSettled
+      ? []
+      : [...(start?.suggested.entities ?? []), ...(docTime ? [docTime] : [])];
     this.proposal = { ...NO_PROPOSAL, entities, preannotatedLinks: start?.suggested.links ?? [] };
   }
 
@@ -74,10 +78,17 @@ export class Suggestions {
       const { name, thresholds } = await this.suggester.describe();
       const { mentions, nearMisses } = await this.suggester.tag(text);
       this.model = name;
-      proposal = { ...proposal, thresholds, nearMisses, entities: [...proposal.entities, ...(this.start?.entitiesSettled ? [] : mentions)] };
+      proposal = {
+        ...proposal,
+        thresholds,
+        nearMisses,
+        entities: [...proposal.entities, ...(this.start?.entitiesSettled ? [] : mentions)],
+      };
     }
     const work = this.work as Work;
-    const mentions = [...work.annotations.entities, ...openEntities(this.context, work, proposal.entities)].map(({ type, span }) => ({ type, span }));
+    const mentions = [...work.annotations.entities, ...openEntities(this.context, work, proposal.entities)].map(
+      ({ type, span }) => ({ type, span }),
+    );
     const keys = mentions.map(entityKey).sort().join();
     if (keys === this.related || this.stopped) return proposal;
     proposal = { ...proposal, ...(await this.suggester.relate(text, mentions)) };

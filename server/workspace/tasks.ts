@@ -35,7 +35,9 @@ function withoutTxt(name: string): string {
 
 function entriesOf(folder: string): Dirent[] {
   try {
-    return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !name.startsWith('.')).sort((a, b) => (a.name < b.name ? -1 : 1));
+    return readdirSync(folder, { withFileTypes: true })
+      .filter(({ name }) => !name.startsWith('.'))
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
   } catch (error) {
     throw fileError('read', folder, error);
   }
@@ -54,19 +56,33 @@ function filesByTask(folder: string, names: readonly string[]): Map<string, Task
 function makeTask(folder: string, fileName: string, files: ReadonlyMap<string, TaskFile[]>): NoteTask {
   // Anafora itself keeps `.txt` in a task's name when the task's folder has it.
   const name = basename(folder) === fileName || files.has(fileName) ? fileName : withoutTxt(fileName);
-  return { name, folder, notePath: join(folder, fileName), files: (files.get(name) ?? []).filter(isTemporal).sort(byAuthority) };
+  return {
+    name,
+    folder,
+    notePath: join(folder, fileName),
+    files: (files.get(name) ?? []).filter(isTemporal).sort(byAuthority),
+  };
 }
 
 export function taskOfNote(notePath: string): NoteTask {
   const folder = dirname(resolve(notePath));
-  return makeTask(folder, basename(notePath), filesByTask(folder, entriesOf(folder).map(({ name }) => name)));
+  return makeTask(
+    folder,
+    basename(notePath),
+    filesByTask(
+      folder,
+      entriesOf(folder).map(({ name }) => name),
+    ),
+  );
 }
 
 function* walk(folder: string): Generator<Task> {
   const entries = entriesOf(folder);
   const names = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
   const files = filesByTask(folder, names);
-  const tasks = names.filter((name) => name === basename(folder) || files.has(name) || /\.txt$/i.test(name)).map((name) => makeTask(folder, name, files));
+  const tasks = names
+    .filter((name) => name === basename(folder) || files.has(name) || /\.txt$/i.test(name))
+    .map((name) => makeTask(folder, name, files));
   yield* tasks;
   const withText = new Set(tasks.map(({ name }) => name));
   for (const name of files.keys()) {
@@ -84,7 +100,9 @@ export function findTasks(path: string): Task[] {
   const file = parseFileName(basename(path));
   if (!file) return [taskOfNote(path)];
   const folder = dirname(resolve(path));
-  const notePath = [file.task, `${file.task}.txt`].map((name) => join(folder, name)).find((candidate) => existsSync(candidate));
+  const notePath = [file.task, `${file.task}.txt`]
+    .map((name) => join(folder, name))
+    .find((candidate) => existsSync(candidate));
   return [{ name: file.task, folder, notePath, files: [{ ...file, path: resolve(path) }] }];
 }
 
@@ -93,7 +111,10 @@ export function refuseSameNames(tasks: readonly Task[]): void {
   const seen = new Map<string, Task>();
   for (const task of tasks) {
     const other = seen.get(task.name);
-    if (other) throw new Error(`Two tasks are named ${task.name}, in ${other.folder} and ${task.folder}. Give their folders one at a time.`);
+    if (other)
+      throw new Error(
+        `Two tasks are named ${task.name}, in ${other.folder} and ${task.folder}. Give their folders one at a time.`,
+      );
     seen.set(task.name, task);
   }
 }

@@ -3,7 +3,11 @@ declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
 
 export const host: ReturnType<typeof acquireVsCodeApi> = acquireVsCodeApi();
 
-export function element<K extends keyof HTMLElementTagNameMap>(tag: K, className: string, ...children: (Node | string)[]): HTMLElementTagNameMap[K] {
+export function element<K extends keyof HTMLElementTagNameMap>(
+  tag: K,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[K] {
   const node = document.createElement(tag);
   node.className = className;
   node.append(...children);
@@ -11,6 +15,8 @@ export function element<K extends keyof HTMLElementTagNameMap>(tag: K, className
 }
 
 export function showOnMessage<T>(render: (data: T) => Node[]): void {
-  window.addEventListener('message', ({ data }: MessageEvent<T>) => document.querySelector('main')?.replaceChildren(...render(data)));
+  window.addEventListener('message', ({ data }: MessageEvent<T>) =>
+    document.querySelector('main')?.replaceChildren(...render(data)),
+  );
   host.postMessage('ready');
 }

@@ -26,18 +26,30 @@ const rewrite = (xml, change = (annotations) => annotations) => {
 };
 
 describe('reading and writing', () => {
-  test.each([['LF', ODD], ['CRLF', ODD.replaceAll('\n', '\r\n')]])('keeps what it does not understand, with %s', (_, xml) => {
+  test.each([
+    ['LF', ODD],
+    ['CRLF', ODD.replaceAll('\n', '\r\n')],
+  ])('keeps what it does not understand, with %s', (_, xml) => {
     expect(rewrite(xml)).toBe(xml);
   });
 
   test('decodes escapes, disjoint spans and the highest ids', () => {
     const { annotations, highestId } = readAnafora(ODD, 'file.xml');
-    expect(annotations.entities[0]).toMatchObject({ span: [{ start: 0, end: 3 }, { start: 5, end: 9 }], properties: { Note: 'café & <b>' } });
+    expect(annotations.entities[0]).toMatchObject({
+      span: [
+        { start: 0, end: 3 },
+        { start: 5, end: 9 },
+      ],
+      properties: { Note: 'café & <b>' },
+    });
     expect(highestId).toEqual({ e: 90, r: 4 });
   });
 
   test('a changed property changes nothing else', () => {
-    const change = ({ entities: [first, ...rest], links }) => ({ entities: [{ ...first, properties: { ...first.properties, DocTimeRel: 'AFTER' } }, ...rest], links });
+    const change = ({ entities: [first, ...rest], links }) => ({
+      entities: [{ ...first, properties: { ...first.properties, DocTimeRel: 'AFTER' } }, ...rest],
+      links,
+    });
     expect(rewrite(ODD, change)).toBe(ODD.replace('BEFORE', 'AFTER'));
   });
 
@@ -48,20 +60,38 @@ describe('reading and writing', () => {
   });
 
   test('a new entity has its children in the order that Anafora needs', () => {
-    const xml = writeAnafora(EMPTY_DOCUMENT, { entities: [{ id: '1@e@t@a', type: 'TIMEX3', span: [{ start: 1, end: 2 }], properties: { Class: 'DATE' } }], links: [] });
-    expect(xml.replace(/\s/g, '')).toContain('<entity><id>1@e@t@a</id><span>1,2</span><type>TIMEX3</type><parentsType>TemporalEntities</parentsType><properties><Class>DATE</Class></properties></entity>');
+    const xml = writeAnafora(EMPTY_DOCUMENT, {
+      entities: [{ id: '1@e@t@a', type: 'TIMEX3', span: [{ start: 1, end: 2 }], properties: { Class: 'DATE' } }],
+      links: [],
+    });
+    expect(xml.replace(/\s/g, '')).toContain(
+      '<entity><id>1@e@t@a</id><span>1,2</span><type>TIMEX3</type><parentsType>TemporalEntities</parentsType><properties><Class>DATE</Class></properties></entity>',
+    );
   });
 
   test('any printable value survives', () => {
-    fc.assert(fc.property(fc.oneof(fc.string(), fc.string({ unit: 'grapheme' })), (value) => {
-      const entity = { id: '1@e@t@a', type: 'EVENT', span: [{ start: 0, end: 1 }], properties: { Note: value.trim() } };
-      expect(readAnafora(writeAnafora(EMPTY_DOCUMENT, { entities: [entity], links: [] }), 'f').annotations.entities).toMatchObject([entity]);
-    }), { seed: 1 });
+    fc.assert(
+      fc.property(fc.oneof(fc.string(), fc.string({ unit: 'grapheme' })), (value) => {
+        const entity = {
+          id: '1@e@t@a',
+          type: 'EVENT',
+          span: [{ start: 0, end: 1 }],
+          properties: { Note: value.trim() },
+        };
+        expect(
+          readAnafora(writeAnafora(EMPTY_DOCUMENT, { entities: [entity], links: [] }), 'f').annotations.entities,
+        ).toMatchObject([entity]);
+      }),
+      { seed: 1 },
+    );
   });
 
   test.each([
     [ODD.slice(0, 300), /file.xml is not well-formed XML: it ends at line 7/],
-    [ODD.replace('<annotations>', '<annotations>\n<<<<<<< HEAD'), /file.xml.*line 6 starts an unresolved merge conflict/],
+    [
+      ODD.replace('<annotations>', '<annotations>\n<<<<<<< HEAD'),
+      /file.xml.*line 6 starts an unresolved merge conflict/,
+    ],
     [ODD.replace('</span>', '</spam>'), /file.xml is not well-formed XML: line 6/],
     ['', /file.xml is not well-formed/],
     ['<html></html>', /file.xml is not an Anafora file/],
@@ -86,11 +116,20 @@ describe('reading and writing', () => {
 
 describe('names', () => {
   test('are parsed from the right', () => {
-    expect(parseFileName('scan.v1.2.Temporal-Entity-Adjudication.gold.inprogress.xml')).toEqual({ task: 'scan.v1.2', schema: 'Temporal-Entity-Adjudication', annotator: 'gold', progress: 'inprogress' });
+    expect(parseFileName('scan.v1.2.Temporal-Entity-Adjudication.gold.inprogress.xml')).toEqual({
+      task: 'scan.v1.2',
+      schema: 'Temporal-Entity-Adjudication',
+      annotator: 'gold',
+      progress: 'inprogress',
+    });
     expect(parseFileName('settings.xml')).toBeUndefined();
   });
 
   test('of annotators exclude dots, paths and the reserved ones', () => {
-    expect(['ann', 'Zoë_2', 'a.b', '../x', 'a\\b', 'gold', 'Preannotation', ''].filter((name) => !annotatorNameProblem(name))).toEqual(['ann', 'Zoë_2']);
+    expect(
+      ['ann', 'Zoë_2', 'a.b', '../x', 'a\\b', 'gold', 'Preannotation', ''].filter(
+        (name) => !annotatorNameProblem(name),
+      ),
+    ).toEqual(['ann', 'Zoë_2']);
   });
 });

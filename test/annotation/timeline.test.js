@@ -8,13 +8,19 @@ async function timeline(markup) {
   const { note } = await suggesting(markup, { files: { [GOLD]: markup }, settings: { annotator: 'gold' } });
   const draw = ({ label, children }) => (children.length > 0 ? `${label}(${children.map(draw).join(' ')})` : label);
   const { zones } = timelineOf(note.view, note.context.text);
-  return Object.fromEntries(zones.map(({ name, containers, unanchored }) => [name, [...containers, ...unanchored].map(draw)]).filter(([, nodes]) => nodes.length > 0));
+  return Object.fromEntries(
+    zones
+      .map(({ name, containers, unanchored }) => [name, [...containers, ...unanchored].map(draw)])
+      .filter(([, nodes]) => nodes.length > 0),
+  );
 }
 
 test('containers are nested, in date order, on their side of the document time', async () => {
-  expect(await timeline(`[meta start_date="{04/02/2019|DOCTIME}"]
+  expect(
+    await timeline(`[meta start_date="{04/02/2019|DOCTIME}"]
     {March 8|DATE #b} {scan|B #s in:b} {cyst|B in:s}. {1994|DATE #a} {repair|B in:a}. {stay|B #x} {fall|B in:x}.
-    {Today|DATE #t} {pain|O in:t}. {December|DATE #f} {visit|A in:f}. {asthma|O}.`)).toEqual({
+    {Today|DATE #t} {pain|O in:t}. {December|DATE #f} {visit|A in:f}. {asthma|O}.`),
+  ).toEqual({
     before: ['1994(repair)', 'March 8(scan(cyst))', 'stay(fall)'],
     at: ['Today(pain)', 'asthma'],
     after: ['December(visit)'],

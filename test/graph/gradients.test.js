@@ -31,9 +31,15 @@ test.each([
 
   const graph = new Graph();
   const loss = build({ graph, weight: (name, dims) => graph.input(name, dims), dropout: (x) => x });
-  const found = gradients(loss, Object.keys(values).map((name) => graph.inputs.get(name)));
+  const found = gradients(
+    loss,
+    Object.keys(values).map((name) => graph.inputs.get(name)),
+  );
   expect([...found.keys()].sort()).toEqual(Object.keys(values).sort());
-  const session = await openSession(toOnnx(graph, { loss, ...Object.fromEntries([...found].map(([name, value]) => [`d ${name}`, value])) }), 'cpu');
+  const session = await openSession(
+    toOnnx(graph, { loss, ...Object.fromEntries([...found].map(([name, value]) => [`d ${name}`, value])) }),
+    'cpu',
+  );
   const run = (changed) => session.run({ ...step.inputs, ...values, ...changed });
   const analytic = await run();
 
@@ -43,7 +49,9 @@ test.each([
     const norm = Math.hypot(...gradient) || 1;
     // Along the gradient, where the signal is largest, plus a random direction, which would show a missing term.
     const direction = gradient.map((value) => value / norm + random.normal() / Math.sqrt(data.length));
-    const lossAt = async (sign) => (await run({ [name]: { dims, data: data.map((value, i) => value + sign * STEP * direction[i]) } })).loss.native.data[0];
+    const lossAt = async (sign) =>
+      (await run({ [name]: { dims, data: data.map((value, i) => value + sign * STEP * direction[i]) } })).loss.native
+        .data[0];
     const measured = ((await lossAt(1)) - (await lossAt(-1))) / (2 * STEP);
     const predicted = gradient.reduce((sum, value, i) => sum + value * direction[i], 0);
     expect(Math.abs(measured - predicted), name).toBeLessThan(0.005 * Math.abs(predicted) + 1e-4);
@@ -54,12 +62,23 @@ test('AdamW and clipping follow their formulas', async () => {
   const graph = new Graph();
   const [weight, m, v, gradient] = ['weight', 'm', 'v', 'gradient'].map((name) => graph.input(name, [1, 2]));
   const next = adamW({ weight, m, v }, gradient, graph.input('step', []), graph.scalar(1 - 0.1 * 0.01));
-  const session = await openSession(toOnnx(graph, { w2: next.weight, m2: next.m, v2: next.v, clip: clipFactor([gradient], 1) }), 'cpu');
+  const session = await openSession(
+    toOnnx(graph, { w2: next.weight, m2: next.m, v2: next.v, clip: clipFactor([gradient], 1) }),
+    'cpu',
+  );
   const row = (...numbers) => ({ dims: [1, 2], data: Float32Array.from(numbers) });
   let state = { weight: row(1, 0), m: row(0, 0), v: row(0, 0) };
   let [w, mean, square] = [1, 0, 0];
-  for (const [t, g] of [[1, 3], [2, -0.3], [3, 0.6]]) {
-    const { w2, m2, v2, clip } = await session.run({ ...state, gradient: row(g, (4 * g) / 3), step: { dims: [], data: Float32Array.of(0.1 * stepCorrection(t)) } });
+  for (const [t, g] of [
+    [1, 3],
+    [2, -0.3],
+    [3, 0.6],
+  ]) {
+    const { w2, m2, v2, clip } = await session.run({
+      ...state,
+      gradient: row(g, (4 * g) / 3),
+      step: { dims: [], data: Float32Array.of(0.1 * stepCorrection(t)) },
+    });
     state = { weight: w2, m: m2, v: v2 };
     [mean, square] = [0.9 * mean + 0.1 * g, 0.999 * square + 0.001 * g * g];
     w -= 0.1 * (0.01 * w + mean / (1 - 0.9 ** t) / Math.sqrt(square / (1 - 0.999 ** t)));

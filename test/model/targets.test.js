@@ -15,13 +15,22 @@ function pairs(note) {
   const [window] = entityWindows(section, placeEntities(section, full.annotations.entities), config, { overlap: 0 });
   const { targets } = relationExamples(note, config.labels)(window);
   const name = (pair) => pair.map((i) => window.words[window.entities[i].first].text).join(' ');
-  return Object.fromEntries(pairsOf(window).map((pair, p) => [name(pair), targets.pairs[p]?.map((row) => ROWS[row]).join('|') ?? 'unknown']));
+  return Object.fromEntries(
+    pairsOf(window).map((pair, p) => [name(pair), targets.pairs[p]?.map((row) => ROWS[row]).join('|') ?? 'unknown']),
+  );
 }
 
 const contains = (source, target) => ({ kind: 'TLINK', source, type: 'CONTAINS', target });
 
 test('in a finished note, closure gives positives and everything else is negative', () => {
-  expect(pairs(full)).toEqual({ 'May scan': 'CONTAINS', 'May mass': 'CONTAINS', 'May pain': 'NONE', 'scan mass': 'CONTAINS', 'scan pain': 'BEFORE', 'mass pain': 'NONE' });
+  expect(pairs(full)).toEqual({
+    'May scan': 'CONTAINS',
+    'May mass': 'CONTAINS',
+    'May pain': 'NONE',
+    'scan mass': 'CONTAINS',
+    'scan pain': 'BEFORE',
+    'mass pain': 'NONE',
+  });
 });
 
 test('an unreviewed pair is unknown, a rejection rules out one label, and closure beats a rejection', () => {
@@ -44,6 +53,20 @@ test('a pair is negative only with both ends reviewed, and only for the types un
 
 test('an unmarked word is "outside" only where reviewed, and a rejected one is anything but that entity', () => {
   const rejectedEntities = [{ type: 'EVENT', span: [{ start: 21, end: 26 }] }];
-  expect(wordTags({ ...full, covered: [] }, section, config.labels)).toEqual([[3], [1], [1], undefined, [1], undefined]);
-  expect(wordTags({ ...full, covered: [{ start: 0, end: 15 }], rejectedEntities }, section, config.labels)).toEqual([[3], [1], [1], [0], [1], [0, 2, 3, 4]]);
+  expect(wordTags({ ...full, covered: [] }, section, config.labels)).toEqual([
+    [3],
+    [1],
+    [1],
+    undefined,
+    [1],
+    undefined,
+  ]);
+  expect(wordTags({ ...full, covered: [{ start: 0, end: 15 }], rejectedEntities }, section, config.labels)).toEqual([
+    [3],
+    [1],
+    [1],
+    [0],
+    [1],
+    [0, 2, 3, 4],
+  ]);
 });

@@ -11,17 +11,73 @@ const START = ['?May', '?scan B?', '?May ⊃ scan', '?mass B? neg?', '?scan ⊃ 
 test.each([
   ['nothing', [], START],
   ['accept a sentence', ['enter'], ['May', 'scan B', 'May ⊃ scan', 'mass B neg', 'scan ⊃ mass', '?pain O?']],
-  ['accept a link, which confirms only the spans of its ends', ['3', 'j', 'y'], ['?May', 'scan B?', '?May ⊃ scan', 'mass B? neg?', 'scan ⊃ mass', '?pain O?']],
-  ['reject a link, then accept the rest', ['j', 'j', 'x', 'enter'], ['May', 'scan B', 'mass B neg', 'scan ⊃ mass', '?pain O?']],
+  [
+    'accept a link, which confirms only the spans of its ends',
+    ['3', 'j', 'y'],
+    ['?May', 'scan B?', '?May ⊃ scan', 'mass B? neg?', 'scan ⊃ mass', '?pain O?'],
+  ],
+  [
+    'reject a link, then accept the rest',
+    ['j', 'j', 'x', 'enter'],
+    ['May', 'scan B', 'mass B neg', 'scan ⊃ mass', '?pain O?'],
+  ],
   ['reject an entity with its links', ['2', 'x'], ['?May', '?mass B? neg?', '?pain O?']],
-  ['accept a container with what is nested in it', ['c'], ['May', 'scan B?', 'May ⊃ scan', 'mass B? neg?', 'scan ⊃ mass', '?pain O?']],
-  ['set DocTimeRel', ['3', 'a', 'shift+j', 'shift+b'], [...START.slice(0, 3), 'mass A neg?', '?scan ⊃ mass', 'pain B/O']],
-  ['set another property', ['3', 'p', '>POS', 'p', '>HEDGED'], [...START.slice(0, 3), 'mass B? hedged', '?scan ⊃ mass', '?pain O?']],
-  ['resize, keeping the links', ['c', '.', ',', 'shift+,'], ['May 2', 'scan B?', 'May 2 ⊃ scan', 'mass B? neg?', 'scan ⊃ mass', '?pain O?']],
-  ['mark an event and put it in a container', ['e', '>showed', 'b', 'i', '>May', '3', 'j', 'j', 'g'], ['May', '?scan B?', '?May ⊃ scan', 'showed B', 'May ⊃ showed', 'mass B? neg?', '?scan ⊃ mass', 'May ⊃ mass', '?pain O?']],
-  ['link across sentences', ['shift+j', 'l', '>scan', '>scan BEFORE pain'], ['?May', 'scan B?', ...START.slice(2, 5), 'pain O?', 'scan before pain']],
-  ['add an ALINK', ['shift+j', 'l', '>scan', '>pain INITIATES'], ['?May', 'scan B?', ...START.slice(2, 5), 'pain O?', 'pain INITIATES scan']],
-  ['reverse and retype a link', ['3', 'j', 'f', 'r', '>mass OVERLAP'], ['?May', 'scan B?', '?May ⊃ scan', 'mass B? neg?', 'mass overlaps scan', '?pain O?']],
+  [
+    'accept a container with what is nested in it',
+    ['c'],
+    ['May', 'scan B?', 'May ⊃ scan', 'mass B? neg?', 'scan ⊃ mass', '?pain O?'],
+  ],
+  [
+    'set DocTimeRel',
+    ['3', 'a', 'shift+j', 'shift+b'],
+    [...START.slice(0, 3), 'mass A neg?', '?scan ⊃ mass', 'pain B/O'],
+  ],
+  [
+    'set another property',
+    ['3', 'p', '>POS', 'p', '>HEDGED'],
+    [...START.slice(0, 3), 'mass B? hedged', '?scan ⊃ mass', '?pain O?'],
+  ],
+  [
+    'resize, keeping the links',
+    ['c', '.', ',', 'shift+,'],
+    ['May 2', 'scan B?', 'May 2 ⊃ scan', 'mass B? neg?', 'scan ⊃ mass', '?pain O?'],
+  ],
+  [
+    'mark an event and put it in a container',
+    ['e', '>showed', 'b', 'i', '>May', 'g'],
+    [
+      'May',
+      '?scan B?',
+      '?May ⊃ scan',
+      'showed B',
+      'May ⊃ showed',
+      'mass B? neg?',
+      '?scan ⊃ mass',
+      'May ⊃ mass',
+      '?pain O?',
+    ],
+  ],
+  [
+    'replace a wrong container',
+    ['3', 'j', 'i', '>May'],
+    ['May', '?scan B?', '?May ⊃ scan', 'mass B? neg?', 'May ⊃ mass', '?pain O?'],
+  ],
+  ["reject a container's links", ['2', 'shift+x'], START.filter((label) => label !== '?scan ⊃ mass')],
+  [
+    'link across sentences',
+    ['shift+j', 'l', '>scan', '>scan BEFORE pain'],
+    ['?May', 'scan B?', ...START.slice(2, 5), 'pain O?', 'scan before pain'],
+  ],
+  [
+    'add an ALINK',
+    ['shift+j', 'l', '>scan', '>pain INITIATES'],
+    ['?May', 'scan B?', ...START.slice(2, 5), 'pain O?', 'pain INITIATES scan'],
+  ],
+  [
+    'reverse and retype a link',
+    ['3', 'j', 'f', 'r', '>mass OVERLAP'],
+    ['?May', 'scan B?', '?May ⊃ scan', 'mass B? neg?', 'mass overlaps scan', '?pain O?'],
+  ],
   ['retype an entity', ['shift+j', 'r', '>TIMEX3', 'p', '>SET'], [...START.slice(0, 5), 'pain set']],
   ['delete, which does not bring the suggestion back', ['shift+j', 'y', 'x'], START.slice(0, 5)],
   ['undo a bulk accept in one step', ['enter', 'u'], START],
@@ -38,7 +94,13 @@ test('the focus follows the review, and an undo goes back to what it undid', asy
   const { note } = await suggesting(NOTE);
   const press = keyboard(note);
   const focus = async (...keys) => press(...keys).then(() => say(note, press.cursor.item));
-  expect([await focus(), await focus('y'), await focus('enter'), await focus('u'), await focus('n', 'k')]).toEqual(['?May', '?scan B?', '?pain O?', '?scan B?', '?scan B?']);
+  expect([await focus(), await focus('y'), await focus('enter'), await focus('u'), await focus('n', 'k')]).toEqual([
+    '?May',
+    '?scan B?',
+    '?pain O?',
+    '?scan B?',
+    '?scan B?',
+  ]);
 });
 
 test('the likeliest other end comes first, so a link takes three keys', async () => {
@@ -51,9 +113,15 @@ test('the likeliest other end comes first, so a link takes three keys', async ()
 test('a selection is marked without its white space, and several make a disjoint span', async () => {
   const { note, path } = await suggesting(NOTE);
   const press = keyboard(note);
-  press.cursor.select([{ start: 15, end: 23 }, { start: 0, end: 2 }]);
+  press.cursor.select([
+    { start: 15, end: 23 },
+    { start: 0, end: 2 },
+  ]);
   await press('e');
-  expect(readAnnotations(`${path}.Temporal-Relation.ann.inprogress.xml`).entities[0].span).toEqual([{ start: 0, end: 2 }, { start: 16, end: 22 }]);
+  expect(readAnnotations(`${path}.Temporal-Relation.ann.inprogress.xml`).entities[0].span).toEqual([
+    { start: 0, end: 2 },
+    { start: 16, end: 22 },
+  ]);
 });
 
 test('adding an entity reopens its sentence', async () => {
@@ -75,6 +143,9 @@ test('the manifest binds every key to its action', () => {
   const { commands, keybindings } = JSON.parse(readFileSync('package.json', 'utf8')).contributes;
   for (const [name, { key, title }] of Object.entries(ACTIONS)) {
     expect(commands).toContainEqual(expect.objectContaining({ command: `chronolens.${name}`, title }));
-    if (key) expect(keybindings.filter((binding) => binding.key === key).map(({ command }) => command)).toEqual([`chronolens.${name}`]);
+    if (key)
+      expect(keybindings.filter((binding) => binding.key === key).map(({ command }) => command)).toEqual([
+        `chronolens.${name}`,
+      ]);
   }
 });

@@ -11,7 +11,8 @@ import { writeTinyBert } from '../support/tinyBert';
 
 afterEach(() => vi.unstubAllEnvs());
 
-const editConfig = (change) => (folder) => put(join(folder, 'config.json'), readFileSync(join(folder, 'config.json'), 'utf8').replace(...change));
+const editConfig = (change) => (folder) =>
+  put(join(folder, 'config.json'), readFileSync(join(folder, 'config.json'), 'utf8').replace(...change));
 
 test.each([
   [(folder) => rmSync(join(folder, 'tokenizer.json')), /tokenizer.json is missing/],

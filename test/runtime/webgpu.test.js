@@ -10,7 +10,14 @@ import { TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
 describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
   test('trains and predicts as the CPU does', async () => {
     const notes = toyNotes(2);
-    const run = { name: 'tiny', base: await loadBase(writeTinyBert()), notes, dev: [], seed: 1, settings: trainingSettings.parse({ ...TOY_SETTINGS, epochs: 3 }) };
+    const run = {
+      name: 'tiny',
+      base: await loadBase(writeTinyBert()),
+      notes,
+      dev: [],
+      seed: 1,
+      settings: trainingSettings.parse({ ...TOY_SETTINGS, epochs: 3 }),
+    };
     const [cpu, gpu] = [await train({ ...run, device: 'cpu' }), await train({ ...run, device: 'gpu' })];
     expect(cpu.history[2].loss).toBeLessThan(0.95 * cpu.history[0].loss);
     cpu.history.forEach(({ loss }, i) => expect(gpu.history[i].loss).toBeCloseTo(loss, 3));
@@ -20,15 +27,21 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
       const { links, properties } = await predictor.relate(notes[0].text, notes[0].annotations.entities);
       const { mentions, nearMisses } = await predictor.tag(notes[0].text);
       await predictor.close();
-      return [...[...links, ...mentions, ...nearMisses].map(({ score }) => score), ...Object.values(properties).flatMap(Object.values).flatMap(Object.values)];
+      return [
+        ...[...links, ...mentions, ...nearMisses].map(({ score }) => score),
+        ...Object.values(properties).flatMap(Object.values).flatMap(Object.values),
+      ];
     };
     const expected = await scores('cpu');
     expect(expected.length).toBeGreaterThan(30);
     expect(await scores('gpu')).toEqual(expected.map((score) => expect.closeTo(score, 4)));
   }, 300_000);
 
-  test.skipIf(!/swiftshader/.test(process.env.VK_ICD_FILENAMES ?? ''))('auto does not settle on a software adapter', async () => {
-    expect(await chooseDevice('auto')).toEqual({ device: 'cpu', reason: 'the GPU is slower than the CPU here' });
-    expect(await chooseDevice('gpu')).toEqual({ device: 'gpu' });
-  });
+  test.skipIf(!/swiftshader/.test(process.env.VK_ICD_FILENAMES ?? ''))(
+    'auto does not settle on a software adapter',
+    async () => {
+      expect(await chooseDevice('auto')).toEqual({ device: 'cpu', reason: 'the GPU is slower than the CPU here' });
+      expect(await chooseDevice('gpu')).toEqual({ device: 'gpu' });
+    },
+  );
 });

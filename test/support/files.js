@@ -29,12 +29,20 @@ export function put(path, content) {
 
 export function xmlOf(markup, task, annotator) {
   const { annotations } = parseMarkup(markup, task);
-  return writeAnafora(EMPTY_DOCUMENT, withIds(annotations.entities, resolveLinks(annotations).map(({ ref }) => ref), { task, annotator }));
+  return writeAnafora(
+    EMPTY_DOCUMENT,
+    withIds(
+      annotations.entities,
+      resolveLinks(annotations).map(({ ref }) => ref),
+      { task, annotator },
+    ),
+  );
 }
 
 /** An Anafora task folder. `files` maps `Schema.annotator.progress` to markup. Returns the note's path. */
 export function makeTask(folder, name, markup, files = {}) {
-  for (const [parts, content] of Object.entries(files)) put(join(folder, name, `${name}.${parts}.xml`), xmlOf(content, name, parts.split('.')[1]));
+  for (const [parts, content] of Object.entries(files))
+    put(join(folder, name, `${name}.${parts}.xml`), xmlOf(content, name, parts.split('.')[1]));
   return put(join(folder, name, name), parseMarkup(markup).text);
 }
 
@@ -45,7 +53,9 @@ export function readAnnotations(path) {
 }
 
 export function sayLinks(annotations, text) {
-  return resolveLinks(annotations).map(({ source, link, target }) => `${spanText(source.span, text)} ${link.type} ${spanText(target.span, text)}`);
+  return resolveLinks(annotations).map(
+    ({ source, link, target }) => `${spanText(source.span, text)} ${link.type} ${spanText(target.span, text)}`,
+  );
 }
 
 export function sayEntities({ entities }, text) {
@@ -55,7 +65,12 @@ export function sayEntities({ entities }, text) {
 /** Every file of a folder with its content. */
 export function snapshot(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return Object.fromEntries(files.map((file) => join(file.parentPath ?? file.path, file.name)).sort().map((path) => [path.slice(folder.length + 1), readFileSync(path, 'latin1')]));
+  return Object.fromEntries(
+    files
+      .map((file) => join(file.parentPath ?? file.path, file.name))
+      .sort()
+      .map((path) => [path.slice(folder.length + 1), readFileSync(path, 'latin1')]),
+  );
 }
 
 export function cli(...values) {

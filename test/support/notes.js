@@ -14,9 +14,14 @@ export function scriptedModel(markup, moreLinks = []) {
   const sure = (values) => Object.fromEntries(Object.entries(values).map(([name, value]) => [name, { [value]: 1 }]));
   return {
     describe: async () => ({ name: 'scripted', thresholds: { CONTAINS: 0.5, BEFORE: 0.5, OVERLAP: 0.5 } }),
-    tag: async () => ({ mentions: annotations.entities.map(({ type, span }) => ({ type, span, score: 0.9 })), nearMisses: [] }),
+    tag: async () => ({
+      mentions: annotations.entities.map(({ type, span }) => ({ type, span, score: 0.9 })),
+      nearMisses: [],
+    }),
     relate: async () => ({
-      properties: Object.fromEntries(annotations.entities.map((entity) => [entityKey(entity), sure(entity.properties)])),
+      properties: Object.fromEntries(
+        annotations.entities.map((entity) => [entityKey(entity), sure(entity.properties)]),
+      ),
       links: [...tlinkRefs(annotations).map((ref) => ({ ...ref, score: 0.9 })), ...moreLinks],
     }),
   };
@@ -37,7 +42,12 @@ export async function suggesting(markup, { files, settings, moreLinks } = {}) {
 /** `scan B`, `May ⊃ scan`; a suggestion starts with `?`. */
 export function say(note, item) {
   const { text } = note.context;
-  return (item.confirmed ? '' : '?') + (isLink(item) ? linkTitle({ ...item, score: undefined }, text) : `${nameOf(item, text)} ${valuesLabel(item)}`.trim());
+  return (
+    (item.confirmed ? '' : '?') +
+    (isLink(item)
+      ? linkTitle({ ...item, score: undefined }, text)
+      : `${nameOf(item, text)} ${valuesLabel(item)}`.trim())
+  );
 }
 
 export const shown = (note, kind = 'items') => note.view[kind].map((item) => say(note, item));
@@ -62,7 +72,11 @@ export function keyboard(note) {
   const press = async (...pressed) => {
     for (keys = pressed; keys.length > 0; await note.settled()) {
       const key = keys.shift();
-      await reviewer.act(/^\d$/.test(key) ? { name: 'jump', number: Number(key) } : { name: Object.keys(ACTIONS).find((name) => ACTIONS[name].key === key) });
+      await reviewer.act(
+        /^\d$/.test(key)
+          ? { name: 'jump', number: Number(key) }
+          : { name: Object.keys(ACTIONS).find((name) => ACTIONS[name].key === key) },
+      );
     }
   };
   return Object.assign(press, { cursor: reviewer.cursor });

@@ -9,14 +9,19 @@ import { fullyLabelled } from '../../server/model/targets';
 import { loadBase } from '../../server/runtime/modelFolder';
 import { put, scratch } from './files';
 
-const WORDS = 'on in she he had a no the will have and showed scan biopsy surgery fever pain mass may june july . , ¶'.split(' ');
+const WORDS =
+  'on in she he had a no the will have and showed scan biopsy surgery fever pain mass may june july . , ¶'.split(' ');
 
 /** A checkpoint laid out as older ones are: a `bert.` prefix, `gamma` and `beta`, and only vocab.txt. */
 export function writeTinyBert(folder = scratch(), H = 16) {
   const vocabulary = ['[PAD]', '[UNK]', '[CLS]', '[SEP]', '[MASK]', ...WORDS];
   const random = new Random(7);
   const weights = {};
-  const add = (name, dims, mean = 0) => (weights[`bert.${name}`] = { dims, data: Float32Array.from({ length: sizeOf(dims) }, () => mean + 0.2 * random.normal()) });
+  const add = (name, dims, mean = 0) =>
+    (weights[`bert.${name}`] = {
+      dims,
+      data: Float32Array.from({ length: sizeOf(dims) }, () => mean + 0.2 * random.normal()),
+    });
   const norm = (name) => [add(`${name}.LayerNorm.gamma`, [H], 1), add(`${name}.LayerNorm.beta`, [H])];
   const dense = (name, rows, columns) => [add(`${name}.weight`, [rows, columns]), add(`${name}.bias`, [rows])];
   add('embeddings.word_embeddings.weight', [vocabulary.length, H]);
@@ -24,12 +29,21 @@ export function writeTinyBert(folder = scratch(), H = 16) {
   add('embeddings.token_type_embeddings.weight', [2, H]);
   norm('embeddings');
   for (const layer of ['encoder.layer.0', 'encoder.layer.1']) {
-    for (const part of ['self.query', 'self.key', 'self.value', 'output.dense']) dense(`${layer}.attention.${part}`, H, H);
+    for (const part of ['self.query', 'self.key', 'self.value', 'output.dense'])
+      dense(`${layer}.attention.${part}`, H, H);
     dense(`${layer}.intermediate.dense`, 2 * H, H);
     dense(`${layer}.output.dense`, H, 2 * H);
     [`${layer}.attention.output`, `${layer}.output`].forEach(norm);
   }
-  const config = { model_type: 'bert', vocab_size: vocabulary.length, hidden_size: H, num_hidden_layers: 2, num_attention_heads: 2, intermediate_size: 2 * H, max_position_embeddings: 128 };
+  const config = {
+    model_type: 'bert',
+    vocab_size: vocabulary.length,
+    hidden_size: H,
+    num_hidden_layers: 2,
+    num_attention_heads: 2,
+    intermediate_size: 2 * H,
+    max_position_embeddings: 128,
+  };
   put(join(folder, 'config.json'), JSON.stringify(config));
   put(join(folder, 'vocab.txt'), vocabulary.join('\n'));
   writeFileSync(join(folder, 'model.safetensors'), Buffer.concat(writeSafetensors(weights, 'F32')));
@@ -40,11 +54,15 @@ export function writeTinyBert(folder = scratch(), H = 16) {
 export function toyMarkup(count, seed = 0) {
   const random = new Random(seed);
   const pick = (words) => words.split(' ')[random.below(words.split(' ').length)];
-  return Array.from({ length: count }, () => random.shuffled([
-    `On {${pick('May June July')}|DATE #a} she had a {${pick('scan biopsy surgery')}|B in:a}.`,
-    `He had no {${pick('fever pain mass')}|O neg}.`,
-    `She will have a {${pick('scan biopsy')}|A in:b} in {${pick('May June July')}|DATE #b}.`,
-  ]).join(' '));
+  return Array.from({ length: count }, () =>
+    random
+      .shuffled([
+        `On {${pick('May June July')}|DATE #a} she had a {${pick('scan biopsy surgery')}|B in:a}.`,
+        `He had no {${pick('fever pain mass')}|O neg}.`,
+        `She will have a {${pick('scan biopsy')}|A in:b} in {${pick('May June July')}|DATE #b}.`,
+      ])
+      .join(' '),
+  );
 }
 
 export function labelled(markup, name = 'note') {
@@ -54,11 +72,26 @@ export function labelled(markup, name = 'note') {
 
 export const toyNotes = (count, seed) => toyMarkup(count, seed).map((markup, i) => labelled(markup, `toy${i}`));
 
-export const TOY_SETTINGS = { epochs: 25, patience: 25, batchTokens: 128, learningRate: 0.003, headLearningRate: 0.01, dropout: 0.02, wordDropout: 0, architecture: { pairHidden: 16 } };
+export const TOY_SETTINGS = {
+  epochs: 25,
+  patience: 25,
+  batchTokens: 128,
+  learningRate: 0.003,
+  headLearningRate: 0.01,
+  dropout: 0.02,
+  wordDropout: 0,
+  architecture: { pairHidden: 16 },
+};
 
 /** The tiny BERT with the label sets of these notes, and no heads yet. */
 export async function tinyModel(notes, architecture = {}) {
   const base = await loadBase(writeTinyBert());
-  const labels = extendLabels(base.config.labels, notes.map(({ annotations }) => annotations));
-  return { ...base, config: { ...base.config, labels, architecture: { ...base.config.architecture, pairHidden: 8, ...architecture } } };
+  const labels = extendLabels(
+    base.config.labels,
+    notes.map(({ annotations }) => annotations),
+  );
+  return {
+    ...base,
+    config: { ...base.config, labels, architecture: { ...base.config.architecture, pairHidden: 8, ...architecture } },
+  };
 }

@@ -11,7 +11,11 @@ const corpus = readStarterCorpus();
 test('the corpus passes every check', () => {
   const notes = Object.values(corpus).flat();
   expect(new Set(notes.map(({ name }) => name)).size).toBe(notes.length);
-  expect(notes.flatMap(({ name, annotations, text }) => findProblems(annotations, text).map(({ message }) => `${name}: ${message}`))).toEqual([]);
+  expect(
+    notes.flatMap(({ name, annotations, text }) =>
+      findProblems(annotations, text).map(({ message }) => `${name}: ${message}`),
+    ),
+  ).toEqual([]);
 });
 
 test("the starter's card tells the truth about its data and scores", async () => {

@@ -12,7 +12,17 @@ import { labelled, TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tiny
 
 const base = await loadBase(writeTinyBert());
 const settingsWith = (settings) => trainingSettings.parse({ ...TOY_SETTINGS, ...settings });
-const run = (settings, more) => train({ name: 'toy', base, notes: toyNotes(16), dev: toyNotes(3, 1), seed: 1, device: 'cpu', settings: settingsWith(settings), ...more });
+const run = (settings, more) =>
+  train({
+    name: 'toy',
+    base,
+    notes: toyNotes(16),
+    dev: toyNotes(3, 1),
+    seed: 1,
+    device: 'cpu',
+    settings: settingsWith(settings),
+    ...more,
+  });
 const trained = await run();
 
 test('learns every task, moves the whole encoder, and keeps its scores through a save', async () => {
@@ -20,7 +30,8 @@ test('learns every task, moves the whole encoder, and keeps its scores through a
   await saveModel(folder, trained.model);
   const { scores } = await assess(await loadModel(folder), toyNotes(6, 2), 'cpu');
   for (const score of Object.values(scores)) expect(score).toBeGreaterThan(0.9);
-  for (const [name, weight] of Object.entries(base.weights)) expect(trained.model.weights[name], name).not.toEqual(weight);
+  for (const [name, weight] of Object.entries(base.weights))
+    expect(trained.model.weights[name], name).not.toEqual(weight);
 });
 
 test('the seed decides the result, and an interrupted run resumes to the same weights', async () => {
@@ -48,19 +59,30 @@ test('stops early when dev gets no better, and keeps the best epoch', async () =
 
 test("a child keeps its parent's labels and head rows, adds new ones, and leaves frozen layers alone", async () => {
   const notes = [labelled('{scan|BO #s} and {biopsy|B after:s}')];
-  const { model } = await run({ epochs: 1, headLearningRate: 1e-9, frozenLayers: 1 }, { base: trained.model, notes, dev: [] });
+  const { model } = await run(
+    { epochs: 1, headLearningRate: 1e-9, frozenLayers: 1 },
+    { base: trained.model, notes, dev: [] },
+  );
   const parent = trained.model.weights;
   expect(model.config.labels.linkTypes).toEqual(['CONTAINS', 'BEFORE']);
-  expect(model.config.labels.properties.DocTimeRel).toEqual([...trained.model.config.labels.properties.DocTimeRel, 'BEFORE/OVERLAP']);
-  expect([...model.weights['head.pairs.weight'].data.subarray(0, 48)]).toEqual([...parent['head.pairs.weight'].data].map((value) => expect.closeTo(value, 5)));
-  const moved = Object.keys(parent).filter((name) => isPretrained(name) && model.weights[name].data.some((value, i) => value !== parent[name].data[i]));
+  expect(model.config.labels.properties.DocTimeRel).toEqual([
+    ...trained.model.config.labels.properties.DocTimeRel,
+    'BEFORE/OVERLAP',
+  ]);
+  expect([...model.weights['head.pairs.weight'].data.subarray(0, 48)]).toEqual(
+    [...parent['head.pairs.weight'].data].map((value) => expect.closeTo(value, 5)),
+  );
+  const moved = Object.keys(parent).filter(
+    (name) => isPretrained(name) && model.weights[name].data.some((value, i) => value !== parent[name].data[i]),
+  );
   expect(new Set(moved.map((name) => name.slice(0, 15)))).toEqual(new Set(['encoder.layer.1']));
 });
 
 test('silver data holds confident links, covers nothing, and never a rejected link', async () => {
   const teacher = await Predictor.open(trained.model, 'cpu');
   const { text } = toyNotes(1, 5)[0];
-  const label = (rejectedLinks, threshold = 0.6) => makeSilver(teacher, [{ name: 'n', text, rejectedLinks, rejectedEntities: [] }], { threshold, weight: 0.3 });
+  const label = (rejectedLinks, threshold = 0.6) =>
+    makeSilver(teacher, [{ name: 'n', text, rejectedLinks, rejectedEntities: [] }], { threshold, weight: 0.3 });
   const [silver] = await label([]);
   expect(silver).toMatchObject({ covered: [], silver: { weight: 0.3 } });
   expect(sayLinks(silver.annotations, text).sort()).toEqual(sayLinks(toyNotes(1, 5)[0].annotations, text).sort());
@@ -72,10 +94,19 @@ test('silver data holds confident links, covers nothing, and never a rejected li
 test('pre-training learns to fill in masked words, and leaves the heads as they were', async () => {
   const losses = [];
   const settings = settingsWith({ pretraining: { epochs: 20, learningRate: 0.003 } });
-  const model = await pretrain({ base: trained.model, texts: toyNotes(30).map(({ text }) => text), settings, seed: 1, device: 'cpu', onProgress: ({ loss }) => losses.push(loss) });
+  const model = await pretrain({
+    base: trained.model,
+    texts: toyNotes(30).map(({ text }) => text),
+    settings,
+    seed: 1,
+    device: 'cpu',
+    onProgress: ({ loss }) => losses.push(loss),
+  });
   const mean = (values) => values.reduce((a, b) => a + b) / values.length;
   expect(mean(losses.slice(-15))).toBeLessThan(0.8 * mean(losses.slice(0, 15)));
   expect(Object.keys(model.weights)).toEqual(Object.keys(trained.model.weights));
   expect(model.weights['head.tags.weight']).toBe(trained.model.weights['head.tags.weight']);
-  expect(model.weights['encoder.layer.0.output.dense.weight']).not.toEqual(trained.model.weights['encoder.layer.0.output.dense.weight']);
+  expect(model.weights['encoder.layer.0.output.dense.weight']).not.toEqual(
+    trained.model.weights['encoder.layer.0.output.dense.weight'],
+  );
 });

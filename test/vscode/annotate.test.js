@@ -6,9 +6,15 @@ import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '
 import { Editor } from './editor';
 
 const folder = scratch();
-const RAW = '\uFEFFHistory 😀\r\n\r\nOn March 3, 2014, she had a colonoscopy.\r\n\r\nOn June 5, 2015, she had a biopsy. She denies fever.\r\n';
+const RAW =
+  '\uFEFFHistory 😀\r\n\r\nOn March 3, 2014, she had a colonoscopy.\r\n\r\nOn June 5, 2015, she had a biopsy. She denies fever.\r\n';
 const KEYS = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather was cold.\n';
-const PARAGRAPH = readStarterCorpus().test.map(({ text }) => text).join(' ').replace(/\[[^\]]*\]/g, '').replace(/\s+/g, ' ').trim();
+const PARAGRAPH = readStarterCorpus()
+  .test.map(({ text }) => text)
+  .join(' ')
+  .replace(/\[[^\]]*\]/g, '')
+  .replace(/\s+/g, ' ')
+  .trim();
 const CYCLE = 'The {stay|B #a in:b} and the {surgery|B #b in:a} $(bug) <b>x</b>.';
 const paths = {
   raw: put(join(folder, 'raw', 'raw'), RAW),
@@ -34,7 +40,16 @@ afterEach(async ({ task }) => {
 test('accept one link and reject another, reload, and export only what was confirmed', async () => {
   const bytes = readFileSync(paths.raw);
   await editor.openFile('raw');
-  await expect.poll(editor.lenses).toEqual([expect.stringMatching(/^March 3, 2014 ⊃ colonoscopy \d+%$/), '✓', '✗', expect.stringMatching(/^June 5, 2015 ⊃ biopsy \d+%$/), '✓', '✗']);
+  await expect
+    .poll(editor.lenses)
+    .toEqual([
+      expect.stringMatching(/^March 3, 2014 ⊃ colonoscopy \d+%$/),
+      '✓',
+      '✗',
+      expect.stringMatching(/^June 5, 2015 ⊃ biopsy \d+%$/),
+      '✓',
+      '✗',
+    ]);
   await expect.poll(editor.screen).toMatch(/colonoscopy B\?.*fever O\? neg\?/);
   expect(await editor.status('model')).toBe('starter · CPU');
   expect(readdirSync(join(folder, 'raw'))).toEqual(['raw']);
@@ -61,7 +76,9 @@ test('accept one link and reject another, reload, and export only what was confi
   expect(readFileSync(join(out, 'raw', 'raw'))).toEqual(bytes);
 
   // A hint confirms or changes its value, and a stray key cannot change the annotated note.
-  await editor.page.locator('.view-line span[class*="dyn-rule"]', { hasText: 'neg?' }).click({ modifiers: ['Control'] });
+  await editor.page
+    .locator('.view-line span[class*="dyn-rule"]', { hasText: 'neg?' })
+    .click({ modifiers: ['Control'] });
   await editor.choose('DocTimeRel: AFTER');
   await expect.poll(editor.screen).toMatch(/fever A neg\?/);
   await editor.press('z', 'Control+s');
@@ -94,18 +111,27 @@ test('a raw note becomes a completed file by keyboard alone', async () => {
   await expect.poll(() => editor.status('progress')).toBe('Completed · ann');
 
   const completed = readAnnotations(`${paths.keys}.Temporal-Relation.ann.completed.xml`);
-  expect(sayLinks(completed, KEYS)).toEqual(['March 3 CONTAINS colonoscopy', 'colonoscopy CONTAINS polyp', 'colonoscopy BEFORE nausea']);
-  expect(completed.entities[sayEntities(completed, KEYS).indexOf('nausea')].properties.DocTimeRel).toBe('BEFORE/OVERLAP');
+  expect(sayLinks(completed, KEYS)).toEqual([
+    'March 3 CONTAINS colonoscopy',
+    'colonoscopy CONTAINS polyp',
+    'colonoscopy BEFORE nausea',
+  ]);
+  expect(completed.entities[sayEntities(completed, KEYS).indexOf('nausea')].properties.DocTimeRel).toBe(
+    'BEFORE/OVERLAP',
+  );
   expect(existsSync(`${paths.keys}.Temporal-Relation.ann.inprogress.xml`)).toBe(false);
   expect(readFileSync(paths.keys, 'utf8')).toBe(KEYS);
 });
 
 test('on a 2,000-character paragraph at 1280×720, every lens and hint is drawn whole', async () => {
-  const clipped = () => editor.page.evaluate(() => {
-    const edge = document.querySelector('.editor-instance .scrollbar.vertical').getBoundingClientRect().left;
-    const drawn = [...document.querySelectorAll('.codelens-decoration a, .view-line span[class*="dyn-rule"]')];
-    return drawn.filter((node) => node.textContent.trim() && node.getBoundingClientRect().right > edge).map((node) => node.textContent);
-  });
+  const clipped = () =>
+    editor.page.evaluate(() => {
+      const edge = document.querySelector('.editor-instance .scrollbar.vertical').getBoundingClientRect().left;
+      const drawn = [...document.querySelectorAll('.codelens-decoration a, .view-line span[class*="dyn-rule"]')];
+      return drawn
+        .filter((node) => node.textContent.trim() && node.getBoundingClientRect().right > edge)
+        .map((node) => node.textContent);
+    });
   await editor.openFile('paragraph');
   await expect.poll(editor.lenses).toContainEqual(expect.stringMatching(/^\+\d+ more$/));
   await expect.poll(() => editor.hints().then(({ length }) => length)).toBeGreaterThan(40);
@@ -134,9 +160,13 @@ test('without a model the editor says why, and annotations, problems and quick f
   await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)', 'stay ⊃ surgery (confirmed)']);
 
   await editor.press('F8');
-  await expect.poll(() => editor.texts('.marker-widget .message').then(String)).toMatch(/CONTAINS cycle: “surgery” CONTAINS “stay”; “stay” CONTAINS “surgery”/);
+  await expect
+    .poll(() => editor.texts('.marker-widget .message').then(String))
+    .toMatch(/CONTAINS cycle: “surgery” CONTAINS “stay”; “stay” CONTAINS “surgery”/);
   await editor.press('Escape', 'Control+Period');
-  await editor.page.locator('.action-widget .monaco-list-row', { hasText: 'Delete “stay” CONTAINS “surgery”' }).waitFor();
+  await editor.page
+    .locator('.action-widget .monaco-list-row', { hasText: 'Delete “stay” CONTAINS “surgery”' })
+    .waitFor();
   await editor.press('Enter');
   await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)']);
   editor.configure({ 'chronolens.model': '' });
@@ -145,7 +175,9 @@ test('without a model the editor says why, and annotations, problems and quick f
 
 test('a damaged file is named, and another text file is left alone until asked for', async () => {
   await editor.openFile('damaged');
-  await expect.poll(editor.notifications).toMatch(/damaged.Temporal-Relation.ann.inprogress.xml is not well-formed XML: it ends at line 2/);
+  await expect
+    .poll(editor.notifications)
+    .toMatch(/damaged.Temporal-Relation.ann.inprogress.xml is not well-formed XML: it ends at line 2/);
   await editor.openFile('other.txt');
   await expect.poll(() => editor.texts('[id="status.editor.mode"]')).toEqual(['Plain Text']);
   await editor.run('Chronolens: Annotate This Note');

@@ -11,8 +11,21 @@ import { put, scratch } from '../support/files';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const VSIX = resolve(`chronolens-${process.platform}-${process.arch}-${version}.vsix`);
-const QUIET = ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic', '--no-first-run'];
-const SERVER_FLAGS = ['--auth=none', '--disable-telemetry', '--disable-update-check', '--disable-workspace-trust', '--disable-getting-started-override', '--disable-proxy'];
+const QUIET = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--no-first-run',
+];
+const SERVER_FLAGS = [
+  '--auth=none',
+  '--disable-telemetry',
+  '--disable-update-check',
+  '--disable-workspace-trust',
+  '--disable-getting-started-override',
+  '--disable-proxy',
+];
 const SETTINGS = {
   'workbench.startupEditor': 'none',
   'workbench.colorTheme': 'Default Dark Modern',
@@ -22,7 +35,9 @@ const SETTINGS = {
 };
 
 export function launchBrowser() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, 'chromium')).find(existsSync);
+  const onPath = process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, 'chromium'))
+    .find(existsSync);
   return chromium.launch({ executablePath: process.env.CHROMIUM ?? onPath, args: QUIET });
 }
 
@@ -38,20 +53,38 @@ const tidy = (texts) => texts.map((text) => text.replace(/\s+/g, ' ').replaceAll
 
 export class Editor {
   static async open(folder, settings = {}, viewport = { width: 1280, height: 720 }) {
-    if (!process.env.CODE_SERVER) throw new Error('Set CODE_SERVER to the folder that code-server is installed in; see docs/architecture.md.');
+    if (!process.env.CODE_SERVER)
+      throw new Error('Set CODE_SERVER to the folder that code-server is installed in; see docs/architecture.md.');
     const editor = new Editor();
     const home = scratch();
     put(join(home, 'data', 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
     // Only a workspace's settings are watched for changes.
     editor.settingsPath = put(join(folder, '.vscode', 'settings.json'), '{}');
     const node = join(process.env.CODE_SERVER, 'bin', 'node');
-    const flags = [join(process.env.CODE_SERVER, 'share/code-server/out/node/entry.js'), '--user-data-dir', join(home, 'data'), '--extensions-dir', join(home, 'extensions')];
+    const flags = [
+      join(process.env.CODE_SERVER, 'share/code-server/out/node/entry.js'),
+      '--user-data-dir',
+      join(home, 'data'),
+      '--extensions-dir',
+      join(home, 'extensions'),
+    ];
     // The extension has to turn ONNX Runtime's telemetry off by itself, and should not find the tests' GPU driver.
-    const env = { ...process.env, VK_ICD_FILENAMES: undefined, ORT_DISABLE_TELEMETRY: undefined, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: join(home, 'config'), XDG_DATA_HOME: join(home, 'share') };
+    const env = {
+      ...process.env,
+      VK_ICD_FILENAMES: undefined,
+      ORT_DISABLE_TELEMETRY: undefined,
+      EXTENSIONS_GALLERY: '{}',
+      XDG_CONFIG_HOME: join(home, 'config'),
+      XDG_DATA_HOME: join(home, 'share'),
+    };
     execFileSync(node, [...flags, '--install-extension', VSIX], { env, stdio: 'pipe' });
 
     const address = `127.0.0.1:${await freePort()}`;
-    editor.server = spawn(node, [...flags, '--bind-addr', address, ...SERVER_FLAGS], { env, stdio: 'ignore', detached: true });
+    editor.server = spawn(node, [...flags, '--bind-addr', address, ...SERVER_FLAGS], {
+      env,
+      stdio: 'ignore',
+      detached: true,
+    });
     await vi.waitFor(() => fetch(`http://${address}/healthz`), { timeout: 30_000 });
     editor.browser = await launchBrowser();
     editor.page = await editor.browser.newPage({ viewport });
@@ -68,7 +101,8 @@ export class Editor {
 
   /** For `afterEach`: leaves a picture of a failure in .cache. */
   async record({ task }) {
-    if (task.result.state === 'fail') await this.page.screenshot({ path: join('.cache', `failed-${task.name.replace(/\W+/g, '-').slice(0, 30)}.png`) });
+    if (task.result.state === 'fail')
+      await this.page.screenshot({ path: join('.cache', `failed-${task.name.replace(/\W+/g, '-').slice(0, 30)}.png`) });
   }
 
   configure(settings) {
@@ -113,23 +147,37 @@ export class Editor {
   lenses = () => this.texts('.codelens-decoration a');
   hints = () => this.texts('.view-line span[class*="dyn-rule"]').then((texts) => texts.filter(Boolean));
   /** The drawn text with its hints, top to bottom. */
-  screen = () => this.page.locator('.editor-instance .view-line').evaluateAll((lines) => lines.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent).join('')).then((text) => tidy([text])[0]);
+  screen = () =>
+    this.page
+      .locator('.editor-instance .view-line')
+      .evaluateAll((lines) =>
+        lines
+          .sort((a, b) => a.offsetTop - b.offsetTop)
+          .map((line) => line.textContent)
+          .join(''),
+      )
+      .then((text) => tidy([text])[0]);
   status = (item) => this.texts(`[id="chronolens.chronolens.${item}"]`).then((texts) => texts.join(''));
   notifications = () => this.texts('.notification-list-item-message').then((texts) => texts.join('\n'));
 
   async hover(word) {
-    const { x, y } = await this.page.locator('.view-line span span', { hasText: word }).first().evaluate(({ firstChild }, target) => {
-      const range = document.createRange();
-      range.setStart(firstChild, firstChild.data.indexOf(target));
-      range.setEnd(firstChild, range.startOffset + target.length);
-      return range.getBoundingClientRect().toJSON();
-    }, word);
+    const { x, y } = await this.page
+      .locator('.view-line span span', { hasText: word })
+      .first()
+      .evaluate(({ firstChild }, target) => {
+        const range = document.createRange();
+        range.setStart(firstChild, firstChild.data.indexOf(target));
+        range.setEnd(firstChild, range.startOffset + target.length);
+        return range.getBoundingClientRect().toJSON();
+      }, word);
     await this.page.mouse.move(x + 20, y + 8, { steps: 3 });
   }
 
   /** The ✓ or ✗ that follows a lens. */
   lensButton(title, sign) {
-    return this.page.locator('.codelens-decoration a', { hasText: title }).locator(`xpath=following-sibling::a[normalize-space()="${sign}"][1]`);
+    return this.page
+      .locator('.codelens-decoration a', { hasText: title })
+      .locator(`xpath=following-sibling::a[normalize-space()="${sign}"][1]`);
   }
 
   get webview() {

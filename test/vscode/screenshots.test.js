@@ -20,7 +20,10 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   const folder = join(scratch(), 'notes');
   cpSync('media/example', join(folder, 'example'), { recursive: true });
   const SHORT = 'On {May 2|DATE #d} she had a {biopsy|B in:d}.';
-  makeTask(folder, 'ID001_clinic_001', SHORT, { 'Temporal-Relation.ann.completed': SHORT, 'Temporal-Relation.bo.completed': SHORT.replace('|B', '|O') });
+  makeTask(folder, 'ID001_clinic_001', SHORT, {
+    'Temporal-Relation.ann.completed': SHORT,
+    'Temporal-Relation.bo.completed': SHORT.replace('|B', '|O'),
+  });
   makeTask(folder, 'ID001_path_002', SHORT, { [GOLD]: SHORT });
   makeTask(folder, 'ID002_clinic_003', SHORT);
   editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
@@ -29,7 +32,9 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await editor.press('Control+b');
   await expect.poll(editor.screen).toContain('colonoscopy B?');
   await editor.hover('colonoscopy');
-  await expect.poll(() => editor.texts('.monaco-hover').then(String)).toMatch(/EVENT colonoscopy, suggested \(\d+%\).*DocTimeRel BEFORE.*BEFORE \d+%/);
+  await expect
+    .poll(() => editor.texts('.monaco-hover').then(String))
+    .toMatch(/EVENT colonoscopy, suggested \(\d+%\).*DocTimeRel BEFORE.*BEFORE \d+%/);
   await shoot('note');
 
   await editor.page.mouse.move(0, 0);
@@ -49,7 +54,9 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await editor.key('Enter', /CT|scan/);
   await editor.press('w');
   const dated = editor.webview.locator('section.before > ol > li.dated > .container > .head .date');
-  await expect.poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7))).toEqual(['1994', '2019-03-03', '2019-03-08', '2019-03-15']);
+  await expect
+    .poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7)))
+    .toEqual(['1994', '2019-03-03', '2019-03-08', '2019-03-15']);
   await expect.poll(() => editor.webview.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
   editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
   await editor.page.locator('.monaco-workbench.vs').waitFor();
@@ -63,7 +70,16 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   editor.configure({ 'workbench.colorTheme': 'Default Dark Modern' });
   await editor.run('Close Editors in Other Groups');
   await editor.run('Focus on Corpus View');
-  await expect.poll(() => editor.texts('[id="workbench.view.extension.chronolens"] .monaco-list-row')).toEqual(['In progress1', expect.stringMatching(/^example\d+%$/), 'Not started1', 'ID002_clinic_003', 'Completed1', 'Gold1']);
+  await expect
+    .poll(() => editor.texts('[id="workbench.view.extension.chronolens"] .monaco-list-row'))
+    .toEqual([
+      'In progress1',
+      expect.stringMatching(/^example\d+%$/),
+      'Not started1',
+      'ID002_clinic_003',
+      'Completed1',
+      'Gold1',
+    ]);
   await shoot('corpus');
   await editor.run('Chronolens: Next Note');
   await editor.page.locator('.tab.active', { hasText: 'ID002_clinic_003 (review)' }).waitFor();

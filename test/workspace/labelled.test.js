@@ -22,7 +22,17 @@ test("gold wins, then the annotator's own; pre-annotation is never a label", () 
   makeTask(folder, 'c', NOTE, { 'Temporal-Relation.preannotation.completed': NOTE });
   makeTask(folder, 'd', NOTE, { 'Temporal-Entity.gold.completed': ONE });
   const { finished, partial, untouched } = gather(folder);
-  expect(finished.map(({ name, annotations, text, covered }) => [name, sayEntities(annotations, text), covered[0].linkTypes])).toEqual([['a', ['pain'], undefined], ['b', ['pain'], undefined], ['d', ['pain'], []]]);
+  expect(
+    finished.map(({ name, annotations, text, covered }) => [
+      name,
+      sayEntities(annotations, text),
+      covered[0].linkTypes,
+    ]),
+  ).toEqual([
+    ['a', ['pain'], undefined],
+    ['b', ['pain'], undefined],
+    ['d', ['pain'], []],
+  ]);
   expect([partial, untouched.map(({ name }) => name)]).toEqual([[], ['c']]);
 });
 
@@ -35,13 +45,20 @@ test('an accepted link teaches itself, but not the unconfirmed attributes of its
 
 test('a review covers its sentence, a rejection teaches, and an undone decision does not', async () => {
   const [note] = (await after('j', 'j', 'x', 'enter', 'x', 'u')).partial;
-  expect(note).toMatchObject({ covered: [{ start: 0, end: 29 }], rejectedLinks: [{ source: 'TIMEX3@3,6', target: 'EVENT@9,13' }], rejectedEntities: [] });
+  expect(note).toMatchObject({
+    covered: [{ start: 0, end: 29 }],
+    rejectedLinks: [{ source: 'TIMEX3@3,6', target: 'EVENT@9,13' }],
+    rejectedEntities: [],
+  });
   expect((await after('enter', 'u')).partial).toEqual([]);
 });
 
 test('suggestions that Anafora copied into an unfinished file are not labels', () => {
   const path = makeTask(scratch(), 'note', NOTE);
-  put(`${path}.Temporal-Relation.bo.inprogress.xml`, xmlOf(NOTE, 'note', 'preannotation').replaceAll('4@e@note@preannotation', '4@e@note@bo'));
+  put(
+    `${path}.Temporal-Relation.bo.inprogress.xml`,
+    xmlOf(NOTE, 'note', 'preannotation').replaceAll('4@e@note@preannotation', '4@e@note@bo'),
+  );
   const [{ annotations, text }] = gather(dirname(path)).partial;
   expect([sayEntities(annotations, text), annotations.links]).toEqual([['pain'], []]);
 });
@@ -51,7 +68,10 @@ test('a damaged or misaligned note is skipped and named', async () => {
   put(`${makeTask(folder, 'damaged', NOTE)}.${GOLD}.xml`, '<data>');
   makeTask(folder, 'shifted', `xx${NOTE}`, { [GOLD]: NOTE });
   makeTask(folder, 'sound', NOTE, { [GOLD]: NOTE });
-  expect(gather(folder)).toMatchObject({ finished: [{ name: 'sound' }], skipped: [expect.stringMatching(/damaged.*not well-formed/), expect.stringMatching(/shifted.*cut through words/)] });
+  expect(gather(folder)).toMatchObject({
+    finished: [{ name: 'sound' }],
+    skipped: [expect.stringMatching(/damaged.*not well-formed/), expect.stringMatching(/shifted.*cut through words/)],
+  });
 
   const { note, path } = await suggesting(NOTE);
   await keyboard(note)('enter');

@@ -21,29 +21,59 @@ describe('saving', () => {
     const { note, path } = await suggesting(NOTE);
     accept(note, 'scan ⊃ mass');
     const { entities, links } = readAnnotations(`${path}.${OWN}.xml`);
-    expect(links).toMatchObject([{ id: '1@r@note@ann', source: '1@e@note@ann', type: 'CONTAINS', target: '2@e@note@ann' }]);
+    expect(links).toMatchObject([
+      { id: '1@r@note@ann', source: '1@e@note@ann', type: 'CONTAINS', target: '2@e@note@ann' },
+    ]);
     expect(entities).toHaveLength(2);
-    expect(entities[1].properties).toEqual({ DocTimeRel: '', Type: 'N/A', Degree: 'N/A', Polarity: 'NEG', ContextualModality: 'ACTUAL', ContextualAspect: 'N/A', Permanence: 'UNDETERMINED' });
+    expect(entities[1].properties).toEqual({
+      DocTimeRel: '',
+      Type: 'N/A',
+      Degree: 'N/A',
+      Polarity: 'NEG',
+      ContextualModality: 'ACTUAL',
+      ContextualAspect: 'N/A',
+      Permanence: 'UNDETERMINED',
+    });
   });
 
   test('the decisions file has a version and the model, and no word of the note', async () => {
     const { note, path } = await suggesting(NOTE);
     await keyboard(note)('3', 'x', 'enter');
     const content = readFileSync(`${path}.ann.decisions.jsonl`, 'utf8');
-    expect(content.trim().split('\n').map(JSON.parse)).toMatchObject([{ version: 1 }, { decision: 'rejectEntity', model: 'scripted' }, { decision: 'reviewed' }]);
+    expect(content.trim().split('\n').map(JSON.parse)).toMatchObject([
+      { version: 1 },
+      { decision: 'rejectEntity', model: 'scripted' },
+      { decision: 'reviewed' },
+    ]);
     expect(content).not.toMatch(/May|scan|mass/);
   });
 
   test('a stale or doubled click decides nothing twice', async () => {
     const { note } = await suggesting(NOTE);
     const [first, second] = [keyOf(note, 'May ⊃ scan'), keyOf(note, 'scan ⊃ mass')];
-    const clicks = [['accept', first], ['accept', first], ['reject', first], ['reject', second], ['reject', second], ['accept', second]];
-    expect(clicks.map(([op, key]) => note.edit({ op, key, keys: [key] }))).toEqual([true, false, false, true, false, false]);
+    const clicks = [
+      ['accept', first],
+      ['accept', first],
+      ['reject', first],
+      ['reject', second],
+      ['reject', second],
+      ['accept', second],
+    ];
+    expect(clicks.map(([op, key]) => note.edit({ op, key, keys: [key] }))).toEqual([
+      true,
+      false,
+      false,
+      true,
+      false,
+      false,
+    ]);
     expect(shown(note, 'links')).toEqual(['May ⊃ scan']);
   });
 
   test('a rejection follows its entity when that is resized', async () => {
-    const { note } = await suggesting(NOTE, { moreLinks: [{ kind: 'TLINK', source: 'TIMEX3@0,6', type: 'CONTAINS', target: 'EVENT@9,13', score: 0.9 }] });
+    const { note } = await suggesting(NOTE, {
+      moreLinks: [{ kind: 'TLINK', source: 'TIMEX3@0,6', type: 'CONTAINS', target: 'EVENT@9,13', score: 0.9 }],
+    });
     await keyboard(note)('j', 'j', 'x', '1', ',');
     expect(shown(note)).toEqual(['On May', '?scan B?', '?mass B? neg?', '?scan ⊃ mass', '?pain O?']);
   });
@@ -95,8 +125,14 @@ describe('saving', () => {
     accept(note, 'pain');
     const open = snapshot(dirname(path));
     note.complete();
-    expect(Object.keys(snapshot(dirname(path)))).toEqual(['note', 'note.Temporal-Relation.ann.completed.xml', 'note.ann.decisions.jsonl']);
-    expect(readFileSync(`${path}.Temporal-Relation.ann.completed.xml`, 'utf8')).toContain('<progress>completed</progress>');
+    expect(Object.keys(snapshot(dirname(path)))).toEqual([
+      'note',
+      'note.Temporal-Relation.ann.completed.xml',
+      'note.ann.decisions.jsonl',
+    ]);
+    expect(readFileSync(`${path}.Temporal-Relation.ann.completed.xml`, 'utf8')).toContain(
+      '<progress>completed</progress>',
+    );
     expect(shown(note)).toEqual(['pain O']);
     note.reopen();
     expect(snapshot(dirname(path))).toEqual(open);
@@ -104,13 +140,19 @@ describe('saving', () => {
 
   test.each([
     [`${OWN}.xml`, '<data><annotations>', /inprogress.xml is not well-formed XML/],
-    ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":1,"note":""}\n{"dec', /decisions.jsonl: line 2 is not JSON/],
+    [
+      'ann.decisions.jsonl',
+      '{"format":"chronolens-decisions","version":1,"note":""}\n{"dec',
+      /decisions.jsonl: line 2 is not JSON/,
+    ],
     ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":2}', /needs a later Chronolens/],
   ])('a damaged %s is named and never overwritten', async (suffix, content, message) => {
     const { path, reopen } = await suggesting(NOTE);
     put(`${path}.${suffix}`, content);
     const [note, before] = [await reopen(), snapshot(dirname(path))];
-    expect(() => note.edit({ op: 'addEntity', entity: { type: 'EVENT', span: [{ start: 0, end: 2 }] } })).toThrow(message);
+    expect(() => note.edit({ op: 'addEntity', entity: { type: 'EVENT', span: [{ start: 0, end: 2 }] } })).toThrow(
+      message,
+    );
     expect(() => note.complete()).toThrow(message);
     expect(snapshot(dirname(path))).toEqual(before);
   });
@@ -143,15 +185,29 @@ describe('where an annotator starts', () => {
 
   test("from people's items in a pre-annotation as confirmed", async () => {
     const path = makeTask(scratch(), 'note', NOTE);
-    put(`${path}.Temporal-Relation.preannotation.completed.xml`, xmlOf(NOTE, 'note', 'gold').replaceAll('@r@note@gold', '@r@note@preannotation'));
-    expect(shown(await openNote(path, silent))).toEqual(['May', 'scan B', '?May ⊃ scan', 'mass B neg', '?scan ⊃ mass', 'pain O']);
+    put(
+      `${path}.Temporal-Relation.preannotation.completed.xml`,
+      xmlOf(NOTE, 'note', 'gold').replaceAll('@r@note@gold', '@r@note@preannotation'),
+    );
+    expect(shown(await openNote(path, silent))).toEqual([
+      'May',
+      'scan B',
+      '?May ⊃ scan',
+      'mass B neg',
+      '?scan ⊃ mass',
+      'pain O',
+    ]);
   });
 
   test('from the finished entity pass, with its ids and no further entities', async () => {
-    const { note, path } = await suggesting(NOTE, { files: { 'Temporal-Entity-Adjudication.gold.completed': ENTITIES.replace('{pain|O}', 'pain') } });
+    const { note, path } = await suggesting(NOTE, {
+      files: { 'Temporal-Entity-Adjudication.gold.completed': ENTITIES.replace('{pain|O}', 'pain') },
+    });
     expect(shown(note)).toEqual(['May', 'scan B', '?May ⊃ scan', 'mass B neg', '?scan ⊃ mass']);
     accept(note, 'May ⊃ scan');
-    expect(readAnnotations(`${path}.${OWN}.xml`).links).toMatchObject([{ id: '1@r@note@ann', source: '1@e@note@gold' }]);
+    expect(readAnnotations(`${path}.${OWN}.xml`).links).toMatchObject([
+      { id: '1@r@note@ann', source: '1@e@note@gold' },
+    ]);
   });
 
   test('the entity pass has no links, and its review does not count for the relation pass', async () => {
@@ -179,21 +235,29 @@ describe('settings', () => {
   test("a project's own schema gives the types, values and parents", async () => {
     const root = scratch();
     mkdirSync(join(root, '.schema'));
-    put(join(root, '.setting.xml'), '<setting><schemas><schema name="Temporal"><mode name="Relation"><file>own.xml</file></mode></schema></schemas></setting>');
-    put(join(root, '.schema', 'own.xml'), `<schema><definition>
+    put(
+      join(root, '.setting.xml'),
+      '<setting><schemas><schema name="Temporal"><mode name="Relation"><file>own.xml</file></mode></schema></schemas></setting>',
+    );
+    put(
+      join(root, '.schema', 'own.xml'),
+      `<schema><definition>
       <entities type="Things"><entity type="EVENT"><properties>
         <property type="DocTimeRel" input="choice">,BEFORE, OVERLAP</property>
         <property type="Site" input="multichoice">,Left,Right</property>
         <property type="Remark" input="text"/>
       </properties></entity></entities>
       <relations type="Ties"><relation type="TLINK"><properties><property type="Type" input="choice">NOTED-ON</property></properties></relation></relations>
-    </definition></schema>`);
+    </definition></schema>`,
+    );
     const path = makeTask(join(root, 'Project', 'Corpus'), 'note', NOTE);
     const note = await openNote(path, scriptedModel(NOTE));
     expect(shown(note)).toEqual(['?scan B?', '?mass B?', '?pain O?']);
     await keyboard(note)('p', '>Left', 'p', '>Right', 'p', '>Remark', '>a < b', 'l', '>mass', '>');
     const xml = readFileSync(`${path}.${OWN}.xml`, 'utf8').replace(/[\n\t]/g, '');
-    expect(xml).toContain('<parentsType>Things</parentsType><properties><DocTimeRel></DocTimeRel><Site>Left,Right</Site><Remark>a &lt; b</Remark></properties>');
+    expect(xml).toContain(
+      '<parentsType>Things</parentsType><properties><DocTimeRel></DocTimeRel><Site>Left,Right</Site><Remark>a &lt; b</Remark></properties>',
+    );
     expect(xml).toMatch(/<parentsType>Ties<.*<Type>NOTED-ON</);
 
     rmSync(join(root, '.schema', 'own.xml'));

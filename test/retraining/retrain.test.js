@@ -1,0 +1,124 @@
+// With a tiny base model, so that whole retrainings take seconds.
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { retrain } from '../../server/retraining/retrain';
+import { startRetraining } from '../../server/retraining/startRetraining';
+import { loadBase, saveModel } from '../../server/runtime/modelFolder';
+import { loadCard } from '../../server/training/card';
+import { trainingSettings } from '../../server/training/settings';
+import { lotOf } from '../../server/training/split';
+import { train } from '../../server/training/train';
+import { ModelVersions } from '../../server/workspace/modelVersions';
+import { cli, GOLD, makeTask, put, readAnnotations, scratch, snapshot } from '../support/files';
+import { TOY_SETTINGS, toyMarkup, toyNotes, writeTinyBert } from '../support/tinyBert';
+
+const baseFolder = scratch();
+const base = await train({
+  name: 'toy',
+  base: await loadBase(writeTinyBert()),
+  notes: toyNotes(16),
+  dev: [],
+  seed: 1,
+  device: 'cpu',
+  settings: trainingSettings.parse(TOY_SETTINGS),
+});
+await saveModel(baseFolder, base.model);
+
+/** This project holds that symptoms are BEFORE/OVERLAP, which the base model has never heard of. */
+const ownConvention = (markup) => markup.replace('|O neg', '|BO neg');
+
+function workspace(count, label = ownConvention) {
+  const folder = scratch();
+  toyMarkup(count, 3).forEach((markup, i) => makeTask(folder, `n${i}`, markup, { [GOLD]: label(markup, `n${i}`) }));
+  const versions = new ModelVersions(folder);
+  versions.setBase(baseFolder);
+  const request = (more) => ({
+    folders: [folder],
+    annotator: 'ann',
+    encoding: 'utf-8',
+    silver: false,
+    pretrain: false,
+    seed: 1,
+    settings: { ...TOY_SETTINGS, frozenLayers: 0, epochs: 15, silver: { threshold: 0.6 } },
+    ...more,
+  });
+  return { folder, versions, request };
+}
+
+test('a better model becomes active, and the next retraining starts from the base again', async () => {
+  const { folder, versions, request } = workspace(40);
+  put(`${makeTask(folder, 'broken', 'x')}.${GOLD}.xml`, '<data>');
+  const first = await retrain(request(), 'cpu');
+  expect(first).toMatchObject({
+    name: 'v1',
+    previous: 'base',
+    verdict: 'better',
+    skipped: [expect.stringMatching(/^Skipped broken/)],
+  });
+  const docTimeRel = first.tasks.find(({ task }) => task === 'docTimeRel');
+  expect(docTimeRel.new - docTimeRel.old).toBeGreaterThan(0.25);
+  expect(versions.active).toBe('v1');
+  expect(readFileSync(join(folder, '.chronolens', '.gitignore'), 'utf8')).toMatch(/^\*$/m);
+
+  toyMarkup(20, 4).forEach((markup, i) => makeTask(folder, `raw${i}`, markup));
+  const silverOut = scratch();
+  const second = await retrain(request({ silver: true, silverOut, pretrain: true }), 'cpu');
+  expect(second.curve.map(({ name }) => name)).toEqual(['base', 'v1', 'v2']);
+  const card = await loadCard(versions.folderOf('v2'));
+  expect([card.parent, Object.keys(card.data)]).toEqual([
+    'toy',
+    ['training', 'silver', 'dev', 'held out', 'pre-training'],
+  ]);
+  expect(readdirSync(silverOut).filter((name) => lotOf(name) < 0.2)).toEqual([]);
+  const [silver] = readdirSync(silverOut);
+  expect(
+    readAnnotations(join(silverOut, silver, `${silver}.Temporal-Relation.preannotation.completed.xml`)).links[0].id,
+  ).toMatch(/@preannotation$/);
+});
+
+test('a worse model is kept, but does not become active', async () => {
+  const { versions, request } = workspace(40, (markup, name) => (lotOf(name) < 0.2 ? markup : ownConvention(markup)));
+  expect(await retrain(request(), 'cpu')).toMatchObject({
+    verdict: 'worse',
+    reason: expect.stringMatching(/worse at: DocTimeRel/),
+  });
+  expect([versions.names(), versions.active]).toEqual([['v1'], 'base']);
+});
+
+test('with too few notes to judge, the user chooses, and can switch, roll back and delete', () => {
+  const { folder } = workspace(3);
+  const again = (...more) => cli('retrain', folder, '--annotator', 'ann', '--device', 'cpu', ...more).stdout;
+  const models = (...more) =>
+    cli('models', folder, ...more)
+      .stdout.split('\n')
+      .filter(Boolean)
+      .map((line) => line.slice(0, 6).trim());
+  expect(again()).toMatch(/too few finished notes to judge[^]*base stays active/);
+  expect(again('--activate')).toMatch(/v2 is now the active model/);
+  expect(cli('predict', join(folder, 'n0', 'n0'), '--device', 'cpu', '--out', scratch()).stderr).toMatch(
+    /with the model v2/,
+  );
+  expect(models('--use', 'v1')).toEqual(['v2', '* v1', 'base']);
+  expect(cli('models', folder, '--delete', 'v1').stderr).toMatch(/v1 is the active model/);
+  expect(models('--roll-back')).toEqual(['* v2', 'v1', 'base']);
+  expect(models('--roll-back', '--delete', 'v2')).toEqual(['v1', '* base']);
+  expect(again()).toMatch(/^Trained v3/);
+});
+
+test('a cancelled run, and one that fills the disk, leave the models as they were', async () => {
+  const { folder, versions, request } = workspace(40);
+  const before = snapshot(folder);
+  const cancel = new AbortController();
+  expect(
+    await startRetraining(request(), 'cpu', ({ secondsLeft }) => secondsLeft > 0 && cancel.abort(), cancel.signal),
+  ).toBeNull();
+  expect(snapshot(folder)).toEqual(before);
+
+  const fill = async (staging) => {
+    put(join(staging, 'model.safetensors'), 'half');
+    throw Object.assign(new Error(), { code: 'ENOSPC' });
+  };
+  await expect(versions.add('v1', fill)).rejects.toThrow(/the disk is full/);
+  expect([snapshot(folder), existsSync(versions.folderOf('v1'))]).toEqual([before, false]);
+});

@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import { afterAll, afterEach, expect, test } from 'vitest';
+import { STARTER_MODEL } from '../../server/runtime/install';
+import { loadModel } from '../../server/runtime/modelFolder';
+import { assess } from '../../server/training/assess';
+import { loadCard } from '../../server/training/card';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { put, scratch } from '../support/files';
+import { Editor } from './editor';
+
+let editor;
+afterAll(() => editor?.close());
+afterEach(({ task }) => editor?.record({ task }));
+
+// This project holds that a drug which the patient "is maintained on" is BEFORE/OVERLAP. The starter says OVERLAP.
+const CORRECTED = {
+  first: ['He', 'warfarin'],
+  second: ['She', 'metformin'],
+  third: ['The patient', 'lithium'],
+  fourth: ['He', 'insulin'],
+};
+
+test('a mistake corrected in several notes is mended in another by retraining, and returns with a roll back', async () => {
+  const folder = scratch();
+  const write = (name, who, drug) => put(join(folder, name, name), `${who} is maintained on ${drug}.\n`);
+  for (const [name, [who, drug]] of Object.entries(CORRECTED)) write(name, who, drug);
+  write('unseen', 'She', 'prednisone');
+  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
+
+  for (const [name, [, drug]] of Object.entries(CORRECTED)) {
+    await editor.openFile(name);
+    await expect.poll(editor.screen).toContain(`${drug} O?`);
+    await editor.key('Alt+r', /Suggested/);
+    await editor.press('j');
+    await editor.key('j', drug);
+    await editor.key('Shift+B', `Confirmed: EVENT · ${drug} · BEFORE/OVERLAP`);
+    await editor.press('Enter');
+    await expect.poll(() => editor.status('progress')).toContain('1/1');
+  }
+
+  await editor.openFile('unseen');
+  await expect.poll(editor.screen).toContain('prednisone O?');
+  await editor.run('Chronolens: Retrain from Corrections');
+  await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/Training, about .* left/);
+  await editor.page.getByRole('button', { name: 'Cancel' }).waitFor();
+  await expect
+    .poll(editor.notifications, { timeout: 240_000 })
+    .toMatch(/v1 is trained, but not active. There are too few finished notes/);
+  await editor.webview.locator('svg polyline').waitFor({ state: 'attached' });
+  await editor.page.getByRole('button', { name: 'Use v1' }).click();
+  await expect.poll(editor.screen).toContain('prednisone B/O?');
+  expect(await editor.status('model')).toBe('v1 · CPU');
+
+  await editor.run('Chronolens: Roll Back the Model');
+  await expect.poll(editor.screen).toContain('prednisone O?');
+  expect(await editor.status('model')).toBe('starter · CPU');
+
+  // A handful of corrections must not wreck what the starter knew.
+  const { scores } = await assess(
+    await loadModel(join(folder, '.chronolens', 'models', 'v1')),
+    readStarterCorpus().test,
+    'cpu',
+  );
+  for (const [task, before] of Object.entries((await loadCard(STARTER_MODEL)).scores.test))
+    expect(scores[task], task).toBeGreaterThan(before - 0.03);
+}, 480_000);
