@@ -7,12 +7,13 @@ export default defineConfig({
     // Many tests run the model on every core, so files take turns.
     fileParallelism: false,
     projects: [
+      { test: { name: 'install', env, include: ['test/install/*.test.js'], testTimeout: 300_000 } },
       {
         test: {
           name: 'node',
           env,
           include: ['test/**/*.test.js'],
-          exclude: ['test/vscode/**'],
+          exclude: ['test/vscode/**', 'test/install/**'],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

@@ -36,9 +36,6 @@ export function registerDecorations(context: vscode.ExtensionContext, server: Se
   const sentence = create({
     isWholeLine: true,
     backgroundColor: colour('sentenceBackground'),
-    borderColor: colour('focus'),
-    borderStyle: 'solid',
-    borderWidth: '0 0 0 2px',
   });
   const end = (style: string): vscode.TextEditorDecorationType =>
     create({

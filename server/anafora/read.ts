@@ -25,7 +25,11 @@ function highestId(data: XmlNode, tag: string): number {
   return nodes.reduce((highest, node) => Math.max(highest, idNumber(textOf(childOf(node, 'id')))), 0);
 }
 
+const MOST_ANNOTATIONS = 100_000;
+
 export function readAnafora(xml: string, fileName: string): AnaforaDocument {
+  if ((xml.match(/<(?:entity|relation)[\s/>]/g)?.length ?? 0) > MOST_ANNOTATIONS)
+    throw new Error(`${fileName} has more than the limit of ${MOST_ANNOTATIONS} entities and relations.`);
   const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
   if (!data) throw new Error(`${fileName} is not an Anafora file: its root element is not <data>.`);
 

@@ -15,7 +15,14 @@ const VERBATIM = {
   commentPropName: '#comment',
   cdataPropName: '#cdata',
 };
-const parser = new XMLParser({ ...VERBATIM, parseTagValue: false, parseAttributeValue: false, trimValues: false });
+const MOST_DEPTH = 64;
+const parser = new XMLParser({
+  ...VERBATIM,
+  parseTagValue: false,
+  parseAttributeValue: false,
+  trimValues: false,
+  maxNestedTags: MOST_DEPTH,
+});
 const builder = new XMLBuilder(VERBATIM);
 
 export function parseXml(xml: string, fileName: string): XmlNode[] {
@@ -32,6 +39,7 @@ export function parseXml(xml: string, fileName: string): XmlNode[] {
 
 function describeFault(xml: string, error: unknown): string {
   const lineAt = (offset: number): number => xml.slice(0, offset).split('\n').length;
+  if (/nested/i.test(messageOf(error))) return `its elements are nested deeper than the limit of ${MOST_DEPTH}.`;
   const conflict = /^<{7}/m.exec(xml);
   if (conflict) return `line ${lineAt(conflict.index)} starts an unresolved merge conflict.`;
   if (!/<\/(data|schema|setting)>\s*$/.test(xml))

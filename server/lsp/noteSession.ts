@@ -156,6 +156,8 @@ export class NoteSession {
       note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock.message : undefined;
     if (fault && fault !== this.reported) client.tell(note.lock?.cause === 'damaged' ? 'Error' : 'Warning', fault);
     this.reported = fault;
+    if (note.notice) client.tell('Warning', note.notice);
+    note.notice = undefined;
   }
 
   private blank(uri: string): Surface {

@@ -20,13 +20,16 @@ import { writePreannotation } from '../workspace/preannotation';
 import { rehearsal, reviewedWords, withContext } from './lessons';
 import { judge } from './verdict';
 
-/** Shorter and gentler than training from a plain BERT. */
-export const RETRAINING: Partial<TrainingSettings> = {
+/** Shorter than training from a plain BERT, and with the lower layers left alone. */
+const RETRAINING = {
   epochs: 10,
   patience: 4,
   batchTokens: 512,
-  learningRate: 1e-4,
+  learningRate: 3e-4,
+  headLearningRate: 2e-3,
   frozenLayers: 2,
+  overlap: 0.5,
+  lossWeights: { links: 8 },
 };
 
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */

@@ -89,12 +89,9 @@ export async function pretrain({
       );
       const batches = random.shuffled(groupByLength(windows, tokenCount, settings.batchTokens));
       for (const [i, batch] of batches.entries()) {
-        const done = (epoch - 1 + (i + 0.5) / batches.length) / settings.epochs;
-        const loss = await stepper.step(
-          maskedStep(batch, base, vocabulary, random),
-          learningRateAt(done, settings.warmUp),
-          random,
-        );
+        const done = (epoch - 1 + (i + 1) / batches.length) / settings.epochs;
+        const rate = learningRateAt(done - 0.5 / batches.length / settings.epochs, settings.warmUp);
+        const loss = await stepper.step(maskedStep(batch, base, vocabulary, random), rate, random);
         onProgress?.({ done, secondsLeft: secondsLeft(done), epoch, loss });
       }
     }

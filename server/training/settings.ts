@@ -10,7 +10,7 @@ export const trainingSettings = z.strictObject({
   architecture: architecture.partial().default({}),
   /** The TLINK types to learn; all that occur, if not given. */
   linkTypes: z.array(z.string()).optional(),
-  epochs: z.int().positive().default(30),
+  epochs: z.int().positive().default(20),
   /** Epochs without a better dev score before stopping. */
   patience: z.int().positive().default(10),
   batchTokens: z.int().positive().default(768),

@@ -97,8 +97,9 @@ export async function train(run: TrainingRun): Promise<Trained> {
       if (batches.length === 0) throw new Error('The training notes have no labels to learn from.');
       let total = 0;
       for (const [i, batch] of batches.entries()) {
-        const done = (epoch - 1 + (i + 0.5) / batches.length) / settings.epochs;
-        total += await stepper.step(dataset.step(batch, random), learningRateAt(done, settings.warmUp), random);
+        const done = (epoch - 1 + (i + 1) / batches.length) / settings.epochs;
+        const rate = learningRateAt(done - 0.5 / batches.length / settings.epochs, settings.warmUp);
+        total += await stepper.step(dataset.step(batch, random), rate, random);
         run.onProgress?.({ done, secondsLeft: secondsLeft(done), epoch, loss: total / (i + 1) });
       }
 

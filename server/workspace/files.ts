@@ -6,7 +6,7 @@ import { readAnafora, type AnaforaDocument } from '../anafora/read';
 import { messageOf } from '../annotation/errors';
 
 const MEGABYTE = 1024 * 1024;
-export const LIMITS = { noteBytes: 2 * MEGABYTE, xmlBytes: 32 * MEGABYTE };
+export const LIMITS = { noteBytes: 2 * MEGABYTE, xmlBytes: 48 * MEGABYTE };
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'it does not exist',

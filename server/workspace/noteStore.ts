@@ -13,6 +13,7 @@ import {
   type DecisionsFile,
 } from './decisionsFile';
 import { digest, fileError, saveFile } from './files';
+import { whileLocked } from './saveLock';
 import { startingPoint, type StartingPoint } from './startingPoint';
 import { taskFile, type NoteTask } from './tasks';
 
@@ -62,6 +63,13 @@ export class NoteStore {
     this.textChanged = this.decisions !== undefined && this.decisions.note !== this.textDigest;
     const { annotations } = this.start.document;
     this.initial = { annotations, decisions: fromRecords(this.decisions, pass, annotations) };
+  }
+
+  exclusively<T>(save: () => T): T {
+    return whileLocked(
+      [decisionsPath(this.task, this.annotator), this.path('inprogress'), this.path('completed')],
+      save,
+    );
   }
 
   /** The XML goes first. Undoing everything takes away the files that the edits had created. */

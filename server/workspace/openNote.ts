@@ -1,7 +1,9 @@
 // The one object that owns an open note. Lenses, keys and views all send it the same edits.
 import { NO_ANNOTATIONS } from '../annotation/annotations';
 import { applyEdit, type Edit } from '../annotation/edits';
+import { countLost, rebase } from '../annotation/overwrite';
 import { NO_PROPOSAL, viewOf, type NoteContext, type NoteView, type Proposal } from '../annotation/view';
+import { plural } from '../annotation/wording';
 import { NO_DECISIONS, type Work } from '../annotation/work';
 import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
 import { diskSignature, type NoteStore } from './noteStore';
@@ -13,6 +15,8 @@ export class OpenNote {
   work!: Work;
   /** A colleague, or gold, whose file is shown in place of the annotator's own. */
   viewing?: string;
+  /** Something that the annotator must be told once. Whoever tells them clears it. */
+  notice?: string;
   private loaded!: LoadedNote;
   private suggestions?: Suggestions;
   private cachedView?: NoteView;
@@ -68,21 +72,22 @@ export class OpenNote {
 
   /** Returns once the edit is on disk, with false if there was nothing to do. */
   edit(edit: Edit): boolean {
-    const store = this.editableStore();
-    const { thresholds, preannotatedLinks } = this.proposal;
-    const linkTypes = new Set(['CONTAINS', ...Object.keys(thresholds), ...preannotatedLinks.map(({ type }) => type)]);
-    const next = applyEdit(this.work, edit, {
-      ...this.context,
-      view: this.view,
-      author: { task: (this.task as NoteTask).name, annotator: this.annotator },
-      highestId: store.start.document.highestId,
-      linkTypes: this.context.withLinks ? [...linkTypes] : [],
-      model: this.suggestions?.model,
+    return this.writing((store) => {
+      const { thresholds, preannotatedLinks } = this.proposal;
+      const linkTypes = new Set(['CONTAINS', ...Object.keys(thresholds), ...preannotatedLinks.map(({ type }) => type)]);
+      const next = applyEdit(this.work, edit, {
+        ...this.context,
+        view: this.view,
+        author: { task: (this.task as NoteTask).name, annotator: this.annotator },
+        highestId: store.start.document.highestId,
+        linkTypes: this.context.withLinks ? [...linkTypes] : [],
+        model: this.suggestions?.model,
+      });
+      if (next === this.work) return false;
+      this.done.push(this.commit(store, next));
+      this.undone = [];
+      return true;
     });
-    if (next === this.work) return false;
-    this.done.push(this.commit(store, next));
-    this.undone = [];
-    return true;
   }
 
   undo(): boolean {
@@ -94,18 +99,18 @@ export class OpenNote {
   }
 
   complete(): void {
-    this.writeAndReload(this.editableStore(), (store) => store.setProgress(this.work, 'completed'));
+    this.writeAndReload((store) => store.setProgress(this.work, 'completed'));
   }
 
   reopen(): void {
     if (this.lock?.cause !== 'completed') throw new Error(this.lock?.message ?? 'This note is not completed.');
-    this.writeAndReload(this.editableStore('completed'), (store) => store.setProgress(this.work, 'inprogress'));
+    this.writeAndReload((store) => store.setProgress(this.work, 'inprogress'), 'completed');
   }
 
   /** Takes the changed text as the note's own. Offsets stay as they are. */
   resume(): void {
     if (this.lock?.cause !== 'changed') throw new Error('The text of this note has not changed.');
-    this.writeAndReload(this.editableStore('changed'), (store) => store.saveDecisions(this.work));
+    this.writeAndReload((store) => store.saveDecisions(this.work), 'changed');
   }
 
   configure(settings: Settings): void {
@@ -119,7 +124,14 @@ export class OpenNote {
   /** Loads again, and says so, if someone else changed the note or its files. */
   refresh(): boolean {
     if (this.loaded.signature === this.signature()) return false;
+    const before = this.work;
     this.reload();
+    // Anafora saves without looking, so it can write an old copy over newer work.
+    const lost = this.loaded.store ? countLost(before.annotations, this.work.annotations) : 0;
+    if (lost > 0) {
+      this.done = [{ ...before, annotations: rebase(before.annotations, this.work.annotations) }];
+      this.notice = `Someone else saved this note, which changed or removed ${plural(lost, 'annotation')}. Undo brings your version back.`;
+    }
     return true;
   }
 
@@ -160,13 +172,20 @@ export class OpenNote {
     return this.task && diskSignature(this.task, this.settings.pass, this.annotator);
   }
 
-  private editableStore(despite?: Lock['cause']): NoteStore {
-    if (this.refresh())
-      throw new Error(
-        'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
-      );
+  private writing<T>(write: (store: NoteStore) => T, despite?: Lock['cause']): T {
+    const requireUnchanged = (): void => {
+      if (this.refresh())
+        throw new Error(
+          'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
+        );
+    };
+    requireUnchanged();
     if (this.lock && this.lock.cause !== despite) throw new Error(this.lock.message);
-    return this.loaded.store as NoteStore;
+    const store = this.loaded.store as NoteStore;
+    return store.exclusively(() => {
+      requireUnchanged();
+      return write(store);
+    });
   }
 
   /** Returns the work that was replaced. */
@@ -175,7 +194,7 @@ export class OpenNote {
       store.save(next);
     } catch (error) {
       // The XML may have been saved without the decisions: show what is really on disk.
-      this.refresh();
+      if (this.loaded.signature !== this.signature()) this.reload();
       throw error;
     }
     const previous = this.work;
@@ -187,20 +206,23 @@ export class OpenNote {
   }
 
   private travel(from: Work[], to: Work[]): boolean {
-    const store = this.editableStore();
-    const next = from.at(-1);
-    if (!next) return false;
-    to.push(this.commit(store, next));
-    from.pop();
-    return true;
+    return this.writing((store) => {
+      const next = from.at(-1);
+      if (!next) return false;
+      to.push(this.commit(store, next));
+      from.pop();
+      return true;
+    });
   }
 
-  private writeAndReload(store: NoteStore, write: (store: NoteStore) => void): void {
-    try {
-      write(store);
-    } finally {
-      this.reload();
-    }
+  private writeAndReload(write: (store: NoteStore) => void, despite?: Lock['cause']): void {
+    this.writing((store) => {
+      try {
+        write(store);
+      } finally {
+        this.reload();
+      }
+    }, despite);
   }
 
   private changed(): void {

@@ -1,20 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import {
-  cli,
-  DATA,
-  GOLD,
-  hasData,
-  makeTask,
-  put,
-  readAnnotations,
-  sayEntities,
-  sayLinks,
-  scratch,
-  snapshot,
-} from '../support/files';
+import { cli, GOLD, makeTask, put, readAnnotations, sayEntities, sayLinks, scratch, snapshot } from '../support/files';
 import { keyboard, suggesting } from '../support/notes';
 import { TOY_SETTINGS, toyMarkup, writeTinyBert } from '../support/tinyBert';
 
@@ -207,22 +195,4 @@ test.skipIf(!process.env.ANAFORA_PYTHON)('the official scorer reads what predict
     /TLINK:Type:CONTAINS\s+1\s+1\s+\(1, 1\)\s+1.000/,
   );
   expect(official('-i', 'EVENT:DocTimeRel')).toMatch(/EVENT:DocTimeRel\s+3\s+3\s+3\s+1.000/);
-});
-
-test.skipIf(!hasData)('check finds each of the known faults, and nothing in the sound files', () => {
-  const folder = scratch();
-  cpSync(join(DATA, 'hard-inputs'), folder, { recursive: true });
-  const found = JSON.parse(cli('check', folder, '--json').stdout).filter(({ severity }) => severity !== 'info');
-  expect([
-    ...new Set(found.map(({ file, code }) => `${file.slice(folder.length + 1).split(/[\\/]/)[0]} ${code}`)),
-  ]).toEqual([
-    'cycle cycle',
-    'dangling_link dangling-link',
-    'merge_conflict unreadable',
-    'offsets_without_cr misaligned',
-    'same_id_number same-id-number',
-    'span_past_end bad-span',
-    'truncated unreadable',
-    'windows_1252 unreadable',
-  ]);
 });

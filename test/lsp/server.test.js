@@ -1,66 +1,14 @@
 // A plain LSP client: no settings, no custom messages.
-import { execFileSync, spawn } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
 import { dirname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { createMessageConnection } from 'vscode-languageserver/node';
-import { CLI, GOLD, makeTask, put, readAnnotations, sayLinks, scratch, snapshot } from '../support/files';
+import { afterAll, expect, test } from 'vitest';
+import { GOLD, makeTask, put, readAnnotations, sayLinks, scratch, snapshot } from '../support/files';
+import { startServer, WHOLE } from '../support/lspClient';
 
-const WHOLE = { start: { line: 0, character: 0 }, end: { line: 999, character: 0 } };
-const child = spawn(process.execPath, [CLI, 'lsp', '--stdio'], {
-  env: { ...process.env, USER: 'ann', VK_ICD_FILENAMES: undefined },
-});
-const server = createMessageConnection(child.stdout, child.stdin);
-const messages = [];
-const problems = new Map();
-let log = '';
-
-beforeAll(async () => {
-  child.stderr.on('data', (chunk) => (log += chunk));
-  server.onNotification('window/logMessage', ({ message }) => (log += message));
-  server.onNotification('window/showMessage', ({ message }) => messages.push(message));
-  server.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) => problems.set(uri, diagnostics));
-  server.listen();
-  await server.sendRequest('initialize', { processId: process.pid, rootUri: null, capabilities: {} });
-  await server.sendNotification('initialized', {});
-});
+const server = await startServer();
+const { child, open, run, messages } = server;
 afterAll(() => child.kill());
 
-/** As an editor would: without the byte order mark, and with its own line ends. */
-async function open(
-  path,
-  text = readFileSync(path, 'utf8')
-    .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n'),
-) {
-  const textDocument = { uri: path.startsWith('untitled:') ? path : pathToFileURL(path).href };
-  await server.sendNotification('textDocument/didOpen', {
-    textDocument: { ...textDocument, languageId: 'plaintext', version: 1, text },
-  });
-  const ask = (method, more) => server.sendRequest(`textDocument/${method}`, { textDocument, ...more });
-  const lenses = () => ask('codeLens').then((all) => all.map(({ command }) => command));
-  return {
-    ask,
-    lenses,
-    textDocument,
-    titles: () => lenses().then((all) => all.map(({ title }) => title.replace(/ \d+%$/, ''))),
-    /** The text with its hints written in. */
-    hinted: async () => {
-      const lines = text.split('\n');
-      for (const {
-        position: { line, character },
-        label,
-      } of (await ask('inlayHint', { range: WHOLE })).reverse()) {
-        lines[line] = `${lines[line].slice(0, character)}«${label[0].value}»${lines[line].slice(character)}`;
-      }
-      return lines.join('\n');
-    },
-    problems: () => problems.get(textDocument.uri) ?? [],
-  };
-}
-
-const run = (command) => server.sendRequest('workspace/executeCommand', command);
 const OWN = 'Temporal-Relation.ann.completed';
 const SENTENCE = 'On March 3, 2014, she had a colonoscopy.';
 
@@ -91,19 +39,7 @@ test('a raw note gets lenses, hints and a hover from the starter, and a lens acc
   await run(fix.command);
   expect(await note.hinted()).toContain('colonoscopy«B»«⊂ March 3, 2014»');
   expect(note.problems()).toEqual([]);
-  expect(log).not.toMatch(/colonoscopy/);
-});
-
-test.each([
-  ['CRLF', 'A\r\n\r\nB\r\n'],
-  ['mixed line ends and a lone CR', 'A\r\nB\nC\rD\r'],
-  ['a byte order mark', '\uFEFF'],
-  ['emoji and combining accents', '😀😀 cafe\u0301\u00A0\t\f'],
-])('marks fall on the right words after %s', async (_, before) => {
-  const markup = `${before}A {colonoscopy|B in:d} on {March\r\n3|DATE #d}.`;
-  const note = await open(makeTask(scratch(), 'scan.v1.2', markup, { [OWN]: markup }));
-  expect(await note.titles()).toEqual(['March 3 ⊃ colonoscopy (confirmed)']);
-  expect(await note.hinted()).toMatch(/A colonoscopy«B» on March\n3«⊃ colonoscopy»\.$/);
+  expect(server.log).not.toMatch(/colonoscopy/);
 });
 
 test("a note's markup stays text", async () => {
@@ -129,7 +65,7 @@ test('an edited buffer shows no marks, and takes no decisions, until it matches 
   const path = put(join(scratch(), 'note.txt'), SENTENCE);
   const note = await open(path);
   const [, accept] = await note.lenses();
-  await server.sendNotification('textDocument/didChange', {
+  await server.connection.sendNotification('textDocument/didChange', {
     textDocument: { ...note.textDocument, version: 2 },
     contentChanges: [{ text: `\n${SENTENCE}` }],
   });
@@ -141,14 +77,6 @@ test('an edited buffer shows no marks, and takes no decisions, until it matches 
   ]);
   put(path, `\n${SENTENCE}`);
   await expect.poll(note.titles, { timeout: 10_000 }).toHaveLength(3);
-});
-
-test('an undecodable note is named with its cause', async () => {
-  const path = put(join(scratch(), 'old.txt'), Buffer.from('Caf\xE9', 'latin1'));
-  const note = await open(path);
-  expect(await note.titles()).toEqual([]);
-  await expect.poll(() => messages.at(-1)).toMatch(/old.txt: it is not utf-8 text.*files.encoding/);
-  expect(note.problems()).toMatchObject([{ severity: 1, code: 'damaged' }]);
 });
 
 test.skipIf(process.platform !== 'linux')('a crashed model process is started again', async () => {

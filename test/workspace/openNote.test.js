@@ -1,4 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import writeFileAtomic from 'write-file-atomic';
@@ -107,6 +109,29 @@ describe('saving', () => {
     expect(() => accept(note, 'May')).toThrow(/Someone else changed/);
     accept(note, 'May');
     expect(shown(await reopen()).filter((label) => label[0] !== '?')).toEqual(['May', 'pain O']);
+  });
+
+  test('when Anafora saves an old copy over newer work, the annotator is told and can take it back', async () => {
+    const { note, path, reopen } = await suggesting(NOTE);
+    accept(note, 'pain');
+    const old = readFileSync(`${path}.${OWN}.xml`, 'utf8');
+    await keyboard(note)('enter');
+    const newer = shown(note);
+    put(`${path}.${OWN}.xml`, old.replace('<info>', '<info><savetime>1</savetime>'));
+    note.refresh();
+    expect(note.notice).toMatch(/changed or removed 5 annotations/);
+    note.undo();
+    expect(shown(await reopen())).toEqual(newer);
+  });
+
+  test('a save gives way to a live window's lock, and clears up after a crashed one', async () => {
+    const { note, path } = await suggesting(NOTE);
+    put(`${path}.ann.decisions.jsonl.lock`, `${process.pid} ${hostname()}`);
+    expect(() => accept(note, 'pain')).toThrow(/Another window is saving/);
+    put(`${path}.ann.decisions.jsonl.lock`, `${spawnSync(process.execPath, ['-v']).pid} ${hostname()}`);
+    put(`${path}.${OWN}.xml.12345`, '<data>');
+    accept(note, 'pain');
+    expect(readdirSync(dirname(path))).toEqual(['note', `note.${OWN}.xml`, 'note.ann.decisions.jsonl']);
   });
 
   test('changed text pauses editing until the annotator resumes', async () => {
