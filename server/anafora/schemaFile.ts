@@ -19,14 +19,19 @@ export function temporalSchemaFiles(xml: string, fileName: string): string[] {
 function readProperty(node: XmlNode): PropertySchema {
   const input =
     (['choice', 'multichoice', 'list'] as const).find((kind) => kind === attributeOf(node, 'input')) ?? 'text';
-  // The first choice is the default, so a leading comma means none.
+  // The first choice is the default, so a leading comma means none. DocTimeRel is never taken for granted.
   const choices =
     input === 'choice' || input === 'multichoice'
       ? textOf(node)
           .split(',')
           .map((choice) => choice.trim())
       : [''];
-  return { name: attributeOf(node, 'type'), input, choices: choices.filter(Boolean), initial: choices[0] };
+  return {
+    name: attributeOf(node, 'type'),
+    input,
+    choices: choices.filter(Boolean),
+    initial: attributeOf(node, 'type') === 'DocTimeRel' ? '' : choices[0],
+  };
 }
 
 export function readSchema(xml: string, fileName: string): Schema {

@@ -9,7 +9,7 @@ import {
   type LinkRef,
   type ResolvedLink,
 } from './annotations';
-import { isSymmetric, TimeOrder } from './order';
+import { crossesDocTime, isSymmetric, TimeOrder } from './order';
 import { fitsText, formatSpan, spanText, type Span } from './span';
 
 export type ProblemCode =
@@ -48,7 +48,7 @@ function problem(
   return { code, severity, message, entities, links: links.map(({ link }) => link), spans };
 }
 
-function cutsWord(span: Span, text: string): boolean {
+export function cutsWord(span: Span, text: string): boolean {
   const inWord = (offset: number): boolean => offset > 0 && /^\p{L}\p{L}$/u.test(text.slice(offset - 1, offset + 1));
   return span.some(({ start, end }) => inWord(start) || inWord(end) || /^\s|\s$/.test(text.slice(start, end)));
 }
@@ -176,8 +176,7 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
         ),
       );
 
-    const times = [resolved.source, resolved.target].map(({ properties }) => properties.DocTimeRel).join(' ');
-    if (times === 'AFTER BEFORE' || (times === 'BEFORE AFTER' && step.type !== 'BEFORE')) {
+    if (crossesDocTime(resolved.source.properties.DocTimeRel, step.type, resolved.target.properties.DocTimeRel)) {
       problems.push(
         problem(
           'before-after',

@@ -3,6 +3,7 @@ import {
   entityKey,
   formatId,
   idNumber,
+  isMachineMade,
   linkKey,
   resolveLinks,
   type Author,
@@ -204,12 +205,12 @@ export class Draft {
     this.decisions = { ...this.decisions, ...change };
   }
 
-  /** An event without DocTimeRel keeps even an empty record: one with no record is taken for a half-saved edit. */
+  /** An event without DocTimeRel, or a machine's entity, keeps even an empty record: with none, it loads as unconfirmed. */
   private setUnconfirmed(entity: Entity, names: readonly string[]): void {
     const key = entityKey(entity);
-    const open = names.filter((name) => name !== 'DocTimeRel' && entity.properties[name] !== '');
+    const open = names.filter((name) => entity.properties[name]);
     const others = Object.entries(this.decisions.unconfirmed).filter(([other]) => other !== key);
-    const keep = open.length > 0 || (entity.type === 'EVENT' && !entity.properties.DocTimeRel);
+    const keep = open.length > 0 || isMachineMade(entity) || (entity.type === 'EVENT' && !entity.properties.DocTimeRel);
     this.decide({ unconfirmed: keep ? { ...this.decisions.unconfirmed, [key]: open } : Object.fromEntries(others) });
   }
 

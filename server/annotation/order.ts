@@ -81,6 +81,13 @@ export function isSymmetric(type: string): boolean {
   return type === 'OVERLAP' || type === 'SIMULTANEOUS';
 }
 
+/** Whether a link cannot hold between events with these DocTimeRels. */
+export function crossesDocTime(source: string | undefined, type: string, target: string | undefined): boolean {
+  return (
+    (source === 'AFTER' && target === 'BEFORE') || (source === 'BEFORE' && target === 'AFTER' && type !== 'BEFORE')
+  );
+}
+
 export type Ends = Pick<LinkRef, 'source' | 'type' | 'target'>;
 
 /** The link's point relations, with points named `s<entity>` and `e<entity>`. */

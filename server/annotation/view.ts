@@ -17,7 +17,7 @@ import {
   type ScoredMention,
   type Thresholds,
 } from './candidates';
-import { isSymmetric } from './order';
+import { crossesDocTime, isSymmetric } from './order';
 import { choicesOf, typeSchema, type Schema } from './schema';
 import type { Sentence } from './sentences';
 import { compareSpans, extent, firstEndingAfter, fitsText, holds, type Range } from './span';
@@ -205,7 +205,10 @@ function showLinks(
       .flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref]))
       .map(linkKey),
   );
-  const isOpen = ({ key, ref, later }: ShownLink): boolean =>
+  const settledTime = ({ values }: ShownEntity): string | undefined =>
+    values.find(({ name, confirmed }) => name === 'DocTimeRel' && confirmed)?.value;
+  const isOpen = ({ key, ref, later, source, target }: ShownLink): boolean =>
+    !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
     !rejected.has(key) &&
     choicesOf(context.schema, ref.kind, 'Type').includes(ref.type) &&
     !decisions.reviewed.some((range) => holds(range, extent(later.span).start) && range.linkTypes.includes(ref.type));

@@ -1,10 +1,12 @@
 import { Command } from 'commander';
+import { loaderFaults } from '../anafora/loaderFaults';
 import { findProblems, type Problem } from '../annotation/checks';
 import { messageOf } from '../annotation/errors';
 import { formatSpan } from '../annotation/span';
 import { plural } from '../annotation/wording';
 import { decisionsPath, readDecisions } from '../workspace/decisionsFile';
 import { digest, readAnaforaFile, readNote } from '../workspace/files';
+import { schemaFor } from '../workspace/projectSchema';
 import { findTasks, type Task } from '../workspace/tasks';
 import { encodingOption, say } from './options';
 
@@ -25,9 +27,13 @@ function checkTask(task: Task, encoding: string): Finding[] {
       return undefined;
     }
   };
+  const schema = read(task.folder, schemaFor);
   const text = task.notePath && read(task.notePath, (path) => readNote(path, encoding));
   for (const { path: file } of task.files) {
     const document = read(file, readAnaforaFile);
+    for (const message of document && schema ? loaderFaults(document, task.name, schema) : []) {
+      findings.push({ file, severity: 'warning', code: 'anafora-refuses', message, ids: [], spans: [] });
+    }
     for (const { severity, code, message, entities, links, spans } of document
       ? findProblems(document.annotations, text)
       : []) {

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { entityKey, isMachineMade, parseEntityKey } from '../annotation/annotations';
+import { entityKey, isMachineMade, MACHINE, parseEntityKey } from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
 import { THYME, typeSchema } from '../annotation/schema';
 import { fitsText, formatSpan, spanText } from '../annotation/span';
@@ -11,6 +11,7 @@ import { Predictor } from '../runtime/predictor';
 import { readAnaforaFile, readNote } from '../workspace/files';
 import { ModelVersions } from '../workspace/modelVersions';
 import { writePreannotation } from '../workspace/preannotation';
+import { schemaFor } from '../workspace/projectSchema';
 import { findTasks, hasNote, refuseSameNames, type NoteTask } from '../workspace/tasks';
 import { announceDevice, deviceOption, encodingOption, forEachNote, say } from './options';
 
@@ -24,7 +25,9 @@ interface Options {
 
 /** The entities that people marked, from the most authoritative file. Its links and DocTimeRel are left behind. */
 function givenEntities(task: NoteTask, text: string): GivenEntity[] | undefined {
-  const [file] = task.files;
+  // A finished entity pass has all the entities, where an unfinished relation pass may have only some.
+  const file =
+    task.files.find(({ annotator, progress }) => annotator !== MACHINE && progress === 'completed') ?? task.files.at(0);
   if (!file) return undefined;
   const { annotations } = readAnaforaFile(file.path);
   const problem = misalignment(annotations, text);
@@ -82,7 +85,7 @@ async function run(path: string, options: Options): Promise<void> {
     const text = readNote(task.notePath, options.encoding);
     const prediction = await predictor.annotate(task.name, text, options.raw ? undefined : givenEntities(task, text));
     if (!out) return void process.stdout.write(describe(task, text, prediction));
-    writePreannotation(out, task.name, prediction.annotations());
+    writePreannotation(out, task.name, prediction.annotations(), schemaFor(task.folder));
     written++;
   });
   await predictor.close();

@@ -7,7 +7,7 @@ import { choicesOf, type Schema } from '../annotation/schema';
 import { extent, fitsText } from '../annotation/span';
 import { nameOf } from '../annotation/wording';
 import { withoutIcons } from '../protocol';
-import type { Lock } from '../workspace/loadNote';
+import type { OpenNote } from '../workspace/openNote';
 import { COMMANDS, type Surface } from './surface';
 
 const SEVERITIES = {
@@ -58,9 +58,7 @@ function fixesFor({ code, entities, links }: Problem, annotations: Annotations, 
 
 export function diagnostics(
   { uri, text, layout }: Surface,
-  annotations: Annotations,
-  schema: Schema,
-  lock?: Lock,
+  { work: { annotations }, context: { schema }, lock, loaderFaults }: OpenNote,
 ): Diagnostic[] {
   const problems = findProblems(annotations, text, true).map((problem): Diagnostic => {
     const places = problem.spans.filter((span) => fitsText(span, text));
@@ -83,6 +81,14 @@ export function diagnostics(
       data,
     };
   });
+  for (const message of loaderFaults)
+    problems.push({
+      range: START,
+      severity: DiagnosticSeverity.Warning,
+      source: 'Chronolens',
+      code: 'anafora-refuses',
+      message,
+    });
   const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
   return blocked
     ? [

@@ -138,10 +138,7 @@ export class NoteSession {
     for (const uri of uris) {
       const surface = this.surface(uri);
       client.notify('chronolens/marks', surface ? marksOf(surface, note.context) : { uri, entities: [], reviewed: [] });
-      const problems =
-        uri === listed
-          ? diagnostics(surface ?? this.blank(uri), note.work.annotations, note.context.schema, note.lock)
-          : [];
+      const problems = uri === listed ? diagnostics(surface ?? this.blank(uri), note) : [];
       void client.connection.sendDiagnostics({
         uri,
         diagnostics: surface ? problems : problems.filter(({ code }) => code === note.lock?.cause),

@@ -1,4 +1,5 @@
 // "Retrain from Corrections": gather, train from the base model, judge, and keep the result as a new version.
+import { resolve } from 'node:path';
 import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
@@ -17,6 +18,7 @@ import { train, type TrainingProgress, type TrainingRun } from '../training/trai
 import { gatherLabels, readUnlabelled } from '../workspace/labelled';
 import { BASE, ModelVersions } from '../workspace/modelVersions';
 import { writePreannotation } from '../workspace/preannotation';
+import { schemaFor } from '../workspace/projectSchema';
 import { rehearsal, reviewedWords, withContext } from './lessons';
 import { judge } from './verdict';
 
@@ -112,7 +114,7 @@ export async function retrain(
     device,
   );
   for (const { name, annotations } of request.silverOut ? silver : [])
-    writePreannotation(request.silverOut as string, name, annotations);
+    writePreannotation(request.silverOut as string, name, annotations, schemaFor(resolve(request.folders[0])));
   const rehearsed = versions.folderOf(BASE) === STARTER_MODEL ? rehearsal(corrections, seed) : [];
 
   const texts = request.pretrain ? [...unlabelled, ...corrections] : [];

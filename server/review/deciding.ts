@@ -17,14 +17,19 @@ export function accept(scene: Scene): void {
   decide(scene, ({ key }) => scene.note.edit({ op: 'accept', keys: [key] }));
 }
 
-export function reject(scene: Scene): void {
-  decide(scene, ({ key, confirmed }) =>
-    scene.note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }),
-  );
+/** A doubled key must not go on to delete the confirmed item that the focus fell on. */
+export function reject(scene: Scene): string | void {
+  const { note, cursor, memory } = scene;
+  const item = focusedItem(scene);
+  if (item.confirmed && memory.lastAction === 'reject' && cursor.selections.length === 0)
+    return 'That is confirmed. To delete it, move to it first.';
+  decide(scene, ({ key, confirmed }) => note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }));
+  if (item.confirmed) return 'Deleted. U undoes it.';
 }
 
 export function acceptSentence({ note, cursor }: Scene): string | void {
-  if (note.waiting) throw new Error('The suggestions are not here yet.');
+  // Reviewing a sentence rules out whatever it does not accept, so its suggestions must have been on show.
+  if (note.waiting) throw new Error('The suggestions are not here yet. Press Enter again when they are.');
   const { sentence } = cursor;
   const keys = cursor
     .itemsHere()

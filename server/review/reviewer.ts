@@ -67,6 +67,17 @@ export class Reviewer {
 
   /** Returns a line for the status bar, if there is something to say. */
   async act(action: Action): Promise<string | undefined> {
+    try {
+      return await this.perform(action);
+    } catch (error) {
+      if (error instanceof Dismissed) return undefined;
+      throw error;
+    } finally {
+      this.scene.memory.lastAction = action.name;
+    }
+  }
+
+  private async perform(action: Action): Promise<string | undefined> {
     const { cursor, note } = this.scene;
     cursor.hold();
     if (action.name === 'focus') return void cursor.focus(action.key);
@@ -74,11 +85,6 @@ export class Reviewer {
     if (!Object.hasOwn(HANDLERS, action.name)) throw new Error('That is not an action.');
     if (note.lock && changesNote(action) && action.name !== 'reopen' && action.name !== 'resume')
       throw new Error(note.lock.message);
-    try {
-      return (await HANDLERS[action.name](this.scene)) ?? undefined;
-    } catch (error) {
-      if (error instanceof Dismissed) return undefined;
-      throw error;
-    }
+    return (await HANDLERS[action.name](this.scene)) ?? undefined;
   }
 }

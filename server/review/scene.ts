@@ -8,8 +8,8 @@ export interface Scene {
   readonly note: OpenNote;
   readonly cursor: Cursor;
   readonly prompter: Prompter;
-  /** The key of the container that something was last put in. */
-  readonly memory: { container?: string };
+  /** `container` is the key of the one that something was last put in. */
+  readonly memory: { container?: string; lastAction?: string };
 }
 
 /** May return a line for the status bar. */

@@ -2,7 +2,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { entityKey, linkKey, resolveLinks, type Annotations } from '../annotation/annotations';
+import type { FileName } from '../anafora/names';
+import {
+  entityKey,
+  isMachineMade,
+  linkKey,
+  resolveLinks,
+  type Annotations,
+  type Entity,
+} from '../annotation/annotations';
 import { extent, holds, type Range } from '../annotation/span';
 import type { Decisions, Work } from '../annotation/work';
 import { describeIssue } from '../runtime/modelFolder';
@@ -132,7 +140,11 @@ export function toRecords({ annotations, decisions }: Work, pass: string): Decis
 }
 
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
-export function fromRecords(file: DecisionsFile | undefined, pass: string, annotations: Annotations): Decisions {
+export function fromRecords(
+  file: DecisionsFile | undefined,
+  { schema: pass, annotator, progress }: Omit<FileName, 'task'>,
+  annotations: Annotations,
+): Decisions {
   const of = <K extends DecisionRecord['decision']>(decision: K): Extract<DecisionRecord, { decision: K }>[] =>
     (file?.records ?? []).filter(
       (each): each is Extract<DecisionRecord, { decision: K }> => each.pass === pass && each.decision === decision,
@@ -140,8 +152,12 @@ export function fromRecords(file: DecisionsFile | undefined, pass: string, annot
   const entities = new Set(annotations.entities.map(entityKey));
   const links = new Set(resolveLinks(annotations).map(({ ref }) => linkKey(ref)));
   const digestOf = rangeDigests(annotations);
+  // Nobody has vouched for the values of a half-saved event, or of a suggestion that Anafora copied into the file.
+  const isDoubtful = (entity: Entity): boolean =>
+    isMachineMade(entity) ||
+    (entity.type === 'EVENT' && !entity.properties.DocTimeRel && entity.id.endsWith(`@${annotator}`));
   const unrecorded = annotations.entities
-    .filter(({ type, properties }) => type === 'EVENT' && !properties.DocTimeRel)
+    .filter((entity) => progress === 'inprogress' && isDoubtful(entity))
     .map((entity): [string, string[]] => [
       entityKey(entity),
       Object.keys(entity.properties).filter((name) => entity.properties[name]),

@@ -1,12 +1,25 @@
 // Writes one annotator's confirmed work as Anafora tasks.
-import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { readAnafora } from '../anafora/read';
+import { loaderFaults } from '../anafora/loaderFaults';
+import { readAnafora, type AnaforaDocument } from '../anafora/read';
 import { findProblems } from '../annotation/checks';
 import { messageOf } from '../annotation/errors';
+import { countLost } from '../annotation/overwrite';
 import { plural } from '../annotation/wording';
 import { decisionsPath, fromRecords, readDecisions } from './decisionsFile';
-import { digest, fileError, LIMITS, readBytes, readNote, readXml, saveFile } from './files';
+import {
+  digest,
+  keepAside,
+  LIMITS,
+  makeFolder,
+  readAnaforaFile,
+  readBytes,
+  readNote,
+  readXml,
+  saveFile,
+} from './files';
+import { schemaFor } from './projectSchema';
 import { findTasks, refuseSameNames, taskFile, type Task, type TaskFile } from './tasks';
 
 export interface ExportResult {
@@ -16,49 +29,65 @@ export interface ExportResult {
   readonly failures: string[];
 }
 
-function warningsFor(task: Task, file: TaskFile, xml: string, encoding: string): string[] {
-  const { annotations } = readAnafora(xml, file.path);
-  const text = task.notePath && readNote(task.notePath, encoding);
-  const decisions = readDecisions(decisionsPath(task, file.annotator));
-  const unconfirmed = decisions
-    ? Object.values(fromRecords(decisions, file.schema, annotations).unconfirmed).filter(({ length }) => length > 0)
-        .length
-    : 0;
+function warningsFor(task: Task, file: TaskFile, document: AnaforaDocument, encoding: string): string[] {
+  const { annotations } = document;
+  const warnings = file.progress === 'inprogress' ? ['It is not finished, and stays inprogress.'] : [];
+  // The note is copied as bytes and the decisions not at all, so neither has to be readable.
+  const attempt = <T>(read: () => T): T | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      return void warnings.push(messageOf(error));
+    }
+  };
+  const text = attempt(() => task.notePath && readNote(task.notePath, encoding));
+  const decisions = attempt(() => readDecisions(decisionsPath(task, file.annotator)));
+  const unconfirmed = Object.values(fromRecords(decisions, file, annotations).unconfirmed).filter(
+    ({ length }) => length > 0,
+  ).length;
   const problems = findProblems(annotations, text);
   const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
   return [
-    ...(file.progress === 'inprogress' ? ['It is not finished, and stays inprogress.'] : []),
+    ...warnings,
     ...(decisions && text !== undefined && decisions.note !== digest(text)
       ? ['The note has changed since it was annotated.']
       : []),
     ...(unconfirmed > 0 ? [`Nobody confirmed the attributes of ${plural(unconfirmed, 'entity', 'entities')}.`] : []),
     ...(undated > 0 ? [`DocTimeRel is missing on ${plural(undated, 'event')}.`] : []),
     ...problems.filter(({ code }) => code !== 'missing-doctimerel').map(({ message }) => message),
+    ...loaderFaults(document, task.name, schemaFor(task.folder)),
   ];
+}
+
+/** Takes away a file that the export replaces. One with work that the export lacks is kept under another name. */
+function supersede(path: string, { annotations }: AnaforaDocument): string[] {
+  if (!existsSync(path)) return [];
+  const lost = countLost(readAnaforaFile(path).annotations, annotations);
+  if (lost > 0)
+    return [`The file that was there had ${plural(lost, 'other annotation')}, and is kept as ${keepAside(path)}.`];
+  rmSync(path);
+  return [];
 }
 
 function exportFile(task: Task, file: TaskFile, out: string, encoding: string, result: ExportResult): void {
   const target = { name: task.name, folder: join(resolve(out), task.name) };
-  if (target.folder === task.folder) throw new Error(`${task.name} is already in ${out}. Export to another folder.`);
+  if (existsSync(target.folder) && realpathSync(target.folder) === realpathSync(task.folder))
+    throw new Error(`${task.name} is already in ${out}. Export to another folder.`);
   const xml = readXml(file.path);
-  const warnings = warningsFor(task, file, xml, encoding);
-  try {
-    mkdirSync(target.folder, { recursive: true });
-  } catch (error) {
-    throw fileError('create', target.folder, error);
-  }
+  const document = readAnafora(xml, file.path);
+  const warnings = warningsFor(task, file, document, encoding);
+  makeFolder(target.folder);
   if (task.notePath) {
     const [bytes, copy] = [readBytes(task.notePath, LIMITS.noteBytes), join(target.folder, task.name)];
     if (!existsSync(copy)) saveFile(copy, bytes);
     else if (!bytes.equals(readBytes(copy, LIMITS.noteBytes)))
       throw new Error(`${copy} is another text than ${task.notePath}, and was left alone.`);
   }
+  // Anafora and the scorer expect one file for an annotator, whichever its progress.
+  for (const progress of ['inprogress', 'completed'] as const)
+    warnings.push(...supersede(taskFile(target, { ...file, progress }).path, document));
   const { path } = taskFile(target, file);
   saveFile(path, xml);
-  if (file.progress === 'completed')
-    rmSync(taskFile(target, { ...file, progress: 'inprogress' }).path, { force: true });
-  else if (existsSync(taskFile(target, { ...file, progress: 'completed' }).path))
-    warnings.push('An earlier completed file is there too, and Anafora will prefer it.');
   result.files.push(path);
   result.warnings.push(...warnings.map((warning) => `${task.name}: ${warning}`));
 }

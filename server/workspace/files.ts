@@ -1,6 +1,6 @@
 // Reading and writing the user's files.
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { readAnafora, type AnaforaDocument } from '../anafora/read';
 import { messageOf } from '../annotation/errors';
@@ -36,7 +36,9 @@ export function readBytes(path: string, limit: number): Buffer {
 
 /** Keeps a byte order mark, which Anafora counts as an offset. */
 function decode(bytes: Uint8Array, encoding: string): string {
-  return new TextDecoder(encoding, { fatal: true, ignoreBOM: true }).decode(bytes);
+  const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
+  // Unless it is streaming, Node 20 and 22 read Windows-1252 as Latin-1.
+  return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
 
 export function readNote(path: string, encoding: string = 'utf-8'): string {
@@ -75,6 +77,22 @@ export function saveFile(path: string, content: string | Buffer): void {
   } catch (error) {
     throw fileError('save', path, error);
   }
+}
+
+export function makeFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true });
+  } catch (error) {
+    throw fileError('create', path, error);
+  }
+}
+
+/** Moves a file out of the way, to a name that Anafora ignores. Returns that name. */
+export function keepAside(path: string): string {
+  let backup = `${path}.bak`;
+  for (let number = 2; existsSync(backup); number++) backup = `${path}.bak${number}`;
+  renameSync(path, backup);
+  return backup;
 }
 
 export function digest(content: string): string {

@@ -1,14 +1,25 @@
 // The notes of a folder as training data. Only what people decided counts.
-import { isEntityPass } from '../anafora/names';
-import { entityKey, GOLD, MACHINE, parseEntityKey } from '../annotation/annotations';
+import { existsSync } from 'node:fs';
+import { isEntityPass, RELATION_PASS } from '../anafora/names';
+import {
+  entityKey,
+  GOLD,
+  isMachineMade,
+  MACHINE,
+  parseEntityKey,
+  resolveLinks,
+  type Annotations,
+  type Entity,
+} from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
 import { messageOf } from '../annotation/errors';
+import { compareSpans, extent, holds, type Range } from '../annotation/span';
 import { countWords } from '../annotation/words';
 import type { Coverage, LabelledNote } from '../model/targets';
 import type { UnlabelledNote } from '../training/silver';
 import { decisionsPath, fromRecords, readDecisions } from './decisionsFile';
 import { digest, readAnaforaFile, readNote } from './files';
-import { peoplesItems } from './startingPoint';
+import { startingPoint } from './startingPoint';
 import { findTasks, hasNote, type NoteTask, type Task, type TaskFile } from './tasks';
 
 export interface Gathered {
@@ -33,19 +44,32 @@ function bestFile({ files }: Task, annotator?: string): TaskFile | undefined {
   );
 }
 
+/** Anafora copies a pre-annotation into the annotator's file. Until they finish, its items count only where reviewed. */
+function vouchedFor(stored: Annotations, reviewed: readonly Range[]): Annotations {
+  const isReviewed = ({ span }: Entity): boolean => reviewed.some((range) => holds(range, extent(span).start));
+  const links = resolveLinks(stored).filter(
+    ({ link, source, target }) =>
+      !isMachineMade(link) || isReviewed(compareSpans(source.span, target.span) > 0 ? source : target),
+  );
+  const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
+  return {
+    entities: stored.entities.filter((entity) => !isMachineMade(entity) || isReviewed(entity) || linked.has(entity)),
+    links: links.map(({ link }) => link),
+  };
+}
+
 function readLabelled(task: NoteTask, file: TaskFile, encoding: string): LabelledNote {
   const text = readNote(task.notePath, encoding);
   const stored = readAnaforaFile(file.path).annotations;
   const recorded = readDecisions(decisionsPath(task, file.annotator));
-  const problem =
-    misalignment(stored, text) ??
-    (recorded && recorded.note !== digest(text) ? 'The note has changed since it was annotated.' : undefined);
+  const problem = recorded
+    ? recorded.note !== digest(text) && 'The note has changed since it was annotated.'
+    : misalignment(stored, text);
   if (problem) throw new Error(`${file.path} does not fit its note. ${problem}`);
 
   const finished = file.progress === 'completed';
-  const { unconfirmed, reviewed, rejectedLinks, rejectedEntities } = fromRecords(recorded, file.schema, stored);
-  // Anafora copies a pre-annotation into the annotator's file, where it is unreviewed until they finish.
-  const { entities, links } = finished ? stored : peoplesItems(stored);
+  const { unconfirmed, reviewed, rejectedLinks, rejectedEntities } = fromRecords(recorded, file, stored);
+  const { entities, links } = finished ? stored : vouchedFor(stored, reviewed);
   const masked = entities.map((entity) => ({
     ...entity,
     properties: Object.fromEntries(
@@ -53,30 +77,38 @@ function readLabelled(task: NoteTask, file: TaskFile, encoding: string): Labelle
     ),
   }));
   const whole = (linkTypes?: string[]): Coverage[] => [{ start: 0, end: text.length, linkTypes }];
-  const afterEntityPass = task.files.some(
-    (other) =>
-      isEntityPass(other) && other.progress === 'completed' && [GOLD, file.annotator].includes(other.annotator),
-  );
+  const start = finished || isEntityPass(file) ? undefined : startingPoint(task, RELATION_PASS, file.annotator);
+  const rejected = new Set(rejectedEntities.map(({ entity }) => entity));
+  const hasAllEntities =
+    start?.entitiesSettled && start.suggested.entities.every((entity) => rejected.has(entityKey(entity)));
   return {
     name: task.name,
     text,
     annotations: { entities: masked, links: isEntityPass(file) ? [] : links },
     covered: finished
       ? whole(isEntityPass(file) ? [] : undefined)
-      : [...reviewed, ...(afterEntityPass ? whole([]) : [])],
+      : [...reviewed, ...(hasAllEntities ? whole([]) : [])],
     rejectedLinks,
-    rejectedEntities: rejectedEntities.map(({ entity }) => parseEntityKey(entity)),
+    rejectedEntities: [...rejected].map(parseEntityKey),
   };
 }
 
 export function gatherLabels(folders: readonly string[], encoding: string, annotator?: string): Gathered {
   const gathered: Gathered = { finished: [], partial: [], untouched: [], skipped: [] };
-  for (const task of folders.flatMap(findTasks).filter(hasNote)) {
+  // An export may lie in the workspace. Of a note's copies, the one with its decisions beside it is read first.
+  const hasDecisions = (task: Task): boolean =>
+    task.files.some((file) => existsSync(decisionsPath(task, file.annotator)));
+  const tasks = folders.flatMap(findTasks).filter(hasNote);
+  const originals = new Set(tasks.filter(hasDecisions));
+  const seen = new Set<string>();
+  for (const task of new Set([...originals, ...tasks])) {
     const file = bestFile(task, annotator);
+    if (!file) gathered.untouched.push(task);
     try {
-      if (file)
-        gathered[file.progress === 'completed' ? 'finished' : 'partial'].push(readLabelled(task, file, encoding));
-      else gathered.untouched.push(task);
+      const note = file && readLabelled(task, file, encoding);
+      if (!note || seen.has(note.name + digest(note.text))) continue;
+      seen.add(note.name + digest(note.text));
+      gathered[file.progress === 'completed' ? 'finished' : 'partial'].push(note);
     } catch (error) {
       gathered.skipped.push(`Skipped ${task.name}. ${messageOf(error)}`);
     }

@@ -33,7 +33,7 @@ export interface LoadedNote {
 export type NoteSource = { readonly path: string } | { readonly text: string };
 
 function lockOf(store: NoteStore, text: string, annotator: string, theirs: boolean): Lock | undefined {
-  const misaligned = misalignment(store.initial.annotations, text);
+  const misaligned = !store.textIsKnown && misalignment(store.initial.annotations, text);
   if (theirs)
     return { cause: 'theirs', message: `These are ${annotator}'s annotations, which can be read but not edited.` };
   if (store.textChanged)

@@ -1,10 +1,10 @@
 // .chronolens/models: the workspace's trained models, which never change, and an index that points to the active one.
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { STARTER_MODEL } from '../runtime/install';
 import { describeIssue } from '../runtime/modelFolder';
-import { fileError, saveFile } from './files';
+import { fileError, makeFolder, saveFile } from './files';
 
 /** Stands for the base model in lists of versions. */
 export const BASE = 'base';
@@ -102,11 +102,7 @@ export class ModelVersions {
 
   /** Also finds out early whether the workspace can be written to. */
   prepare(): void {
-    try {
-      mkdirSync(this.folder, { recursive: true });
-    } catch (error) {
-      throw fileError('create', this.folder, error);
-    }
+    makeFolder(this.folder);
     saveFile(join(dirname(this.folder), '.gitignore'), '# Models trained on patient notes are patient data.\n*\n');
   }
 

@@ -1,5 +1,6 @@
 // One annotator's two files for one note: the Anafora XML and the decisions.
-import { renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { loaderFaults } from '../anafora/loaderFaults';
 import type { Pass, Progress } from '../anafora/names';
 import { writeAnafora } from '../anafora/write';
 import type { Schema } from '../annotation/schema';
@@ -12,7 +13,7 @@ import {
   toRecords,
   type DecisionsFile,
 } from './decisionsFile';
-import { digest, fileError, saveFile } from './files';
+import { digest, fileError, keepAside, saveFile } from './files';
 import { whileLocked } from './saveLock';
 import { startingPoint, type StartingPoint } from './startingPoint';
 import { taskFile, type NoteTask } from './tasks';
@@ -46,6 +47,9 @@ export class NoteStore {
   readonly initial: Work;
   /** The note's text is not the one that the decisions were made on. */
   readonly textChanged: boolean;
+  /** It is, so spans that cut words were meant to. */
+  readonly textIsKnown: boolean;
+  readonly loaderFaults: readonly string[];
   private readonly decisions: DecisionsFile | undefined;
   private readonly textDigest: string;
 
@@ -62,7 +66,18 @@ export class NoteStore {
     this.textDigest = digest(text);
     this.textChanged = this.decisions !== undefined && this.decisions.note !== this.textDigest;
     const { annotations } = this.start.document;
-    this.initial = { annotations, decisions: fromRecords(this.decisions, pass, annotations) };
+    const { own, entityPass } = this.start;
+    const decisions = fromRecords(
+      this.decisions,
+      own ?? { schema: pass, annotator, progress: 'inprogress' },
+      annotations,
+    );
+    // What was left unconfirmed in their own entity pass still is.
+    const { unconfirmed } =
+      entityPass?.annotator === annotator ? fromRecords(this.decisions, entityPass, annotations) : decisions;
+    this.initial = { annotations, decisions: { ...decisions, unconfirmed } };
+    this.textIsKnown = this.decisions?.note === this.textDigest;
+    this.loaderFaults = loaderFaults(this.start.document, task.name, schema);
   }
 
   exclusively<T>(save: () => T): T {
@@ -100,6 +115,7 @@ export class NoteStore {
     saveFile(from, writeAnafora(this.start.document, work.annotations, { schema: this.schema, progress }));
     this.saveDecisions(work);
     try {
+      if (existsSync(this.path(progress))) keepAside(this.path(progress));
       renameSync(from, this.path(progress));
     } catch (error) {
       throw fileError('rename', from, error);

@@ -1,7 +1,9 @@
 // The one object that owns an open note. Lenses, keys and views all send it the same edits.
-import { NO_ANNOTATIONS } from '../annotation/annotations';
+import { NO_ANNOTATIONS, parseEntityKey } from '../annotation/annotations';
+import { cutsWord } from '../annotation/checks';
 import { applyEdit, type Edit } from '../annotation/edits';
 import { countLost, rebase } from '../annotation/overwrite';
+import { fitsText } from '../annotation/span';
 import { NO_PROPOSAL, viewOf, type NoteContext, type NoteView, type Proposal } from '../annotation/view';
 import { plural } from '../annotation/wording';
 import { NO_DECISIONS, type Work } from '../annotation/work';
@@ -44,6 +46,11 @@ export class OpenNote {
     return this.loaded.annotator;
   }
 
+  /** Why Anafora would refuse the file that the work started from. */
+  get loaderFaults(): readonly string[] {
+    return this.loaded.store?.loaderFaults ?? [];
+  }
+
   get pass(): Settings['pass'] {
     return this.settings.pass;
   }
@@ -52,7 +59,7 @@ export class OpenNote {
     return this.loaded.lock;
   }
 
-  /** True until the first suggestions are in. */
+  /** True while suggestions are still to come. */
   get waiting(): boolean {
     return this.suggestions?.waiting ?? false;
   }
@@ -110,6 +117,12 @@ export class OpenNote {
   /** Takes the changed text as the note's own. Offsets stay as they are. */
   resume(): void {
     if (this.lock?.cause !== 'changed') throw new Error('The text of this note has not changed.');
+    const { annotations, decisions } = this.work;
+    const { text } = this.context;
+    const marked = [...annotations.entities, ...decisions.rejectedEntities.map(({ entity }) => parseEntityKey(entity))];
+    if (marked.some(({ span }) => !fitsText(span, text) || cutsWord(span, text))) {
+      throw new Error('The change moved words that were annotated, so the offsets no longer fit. Restore the text.');
+    }
     this.writeAndReload((store) => store.saveDecisions(this.work), 'changed');
   }
 

@@ -3,6 +3,7 @@ import { isEntityPass, RELATION_PASS, type Pass } from '../anafora/names';
 import { EMPTY_DOCUMENT, readAnafora, type AnaforaDocument } from '../anafora/read';
 import { writeAnafora } from '../anafora/write';
 import {
+  entityKey,
   GOLD,
   isMachineMade,
   MACHINE,
@@ -23,6 +24,8 @@ export interface StartingPoint {
   readonly suggested: { readonly entities: readonly ProposedEntity[]; readonly links: readonly LinkRef[] };
   /** People have settled the entities in an earlier pass, so no more are suggested. */
   readonly entitiesSettled: boolean;
+  /** The entity pass that the work starts from, while the annotator has no file for this pass. */
+  readonly entityPass?: TaskFile;
 }
 
 /** Gold is also found under the pass's adjudication name. */
@@ -33,7 +36,7 @@ export function fileOf({ files }: Task, pass: Pass, annotator: string | undefine
   );
 }
 
-export function peoplesItems({ entities, links }: Annotations): Annotations {
+function peoplesItems({ entities, links }: Annotations): Annotations {
   const machine = new Set(entities.filter(isMachineMade).map(({ id }) => id));
   return {
     entities: entities.filter((entity) => !isMachineMade(entity)),
@@ -56,22 +59,30 @@ export function startingPoint(task: Task, pass: Pass, annotator: string | undefi
       [GOLD, annotator].includes(file.annotator),
   );
 
-  const document = (): AnaforaDocument => {
-    if (own) return readAnaforaFile(own.path);
+  const earlier = (): AnaforaDocument => {
     if (pre && people.entities.length > 0) return readAnafora(writeAnafora(pre, people), preFile.path);
-    return entityPass ? readAnaforaFile(entityPass.path) : EMPTY_DOCUMENT;
+    return entityPass && !finished ? readAnaforaFile(entityPass.path) : EMPTY_DOCUMENT;
   };
+  const settled = earlier();
+  const document = own ? readAnaforaFile(own.path) : settled;
+  // A file that was begun before the entity pass ended lacks most of that pass's entities. They become suggestions.
+  const held = new Set(document.annotations.entities.map(entityKey));
+  const missing = settled.annotations.entities.filter((entity) => !held.has(entityKey(entity)));
+  const entitiesSettled = missing.length < settled.annotations.entities.length / 2;
+
   const all = pre?.annotations ?? NO_ANNOTATIONS;
+  const offered = [...missing, ...(entitiesSettled ? [] : all.entities.filter(isMachineMade))];
   const suggested = {
-    entities: all.entities.filter(isMachineMade).map(({ type, span, properties }) => ({ type, span, properties })),
+    entities: offered.map(({ type, span, properties }) => ({ type, span, properties })),
     links: resolveLinks(all)
       .filter(({ link }) => !people.links.includes(link))
       .map(({ ref }) => ref),
   };
   return {
     own,
-    document: document(),
+    document,
     suggested,
-    entitiesSettled: people.entities.length > 0 || entityPass !== undefined,
+    entitiesSettled,
+    entityPass: own || people.entities.length > 0 ? undefined : entityPass,
   };
 }

@@ -28,13 +28,13 @@ export function moveThresholds(thresholds: Thresholds, contains: number | null):
 export class Suggestions {
   proposal: Proposal;
   model?: string;
-  /** Until the model has answered or failed for the first time. */
-  waiting = true;
   /** Resolves when the proposal has caught up with the last `follow`. */
   settled: Promise<void> = Promise.resolve();
   private work?: Work;
   private tagged = false;
   private related?: string;
+  /** The entities that the model has answered for, or failed on. */
+  private answered?: ReadonlySet<string>;
   private stopped = false;
 
   constructor(
@@ -44,10 +44,14 @@ export class Suggestions {
     private readonly onChange: () => void,
   ) {
     const docTime = docTimeOf(context.text);
-    const entities = start?.entitiesSettled
-      ? []
-      : [...(start?.suggested.entities ?? []), ...(docTime ? [docTime] : [])];
+    const entities = [...(start?.suggested.entities ?? []), ...(docTime && !start?.entitiesSettled ? [docTime] : [])];
     this.proposal = { ...NO_PROPOSAL, entities, preannotatedLinks: start?.suggested.links ?? [] };
+  }
+
+  /** Until the model has seen every confirmed entity, at first and after one is marked or resized. */
+  get waiting(): boolean {
+    const { answered } = this;
+    return !answered || (this.work as Work).annotations.entities.some((entity) => !answered.has(entityKey(entity)));
   }
 
   follow(work: Work): void {
@@ -62,12 +66,13 @@ export class Suggestions {
   private async update(): Promise<void> {
     if (this.stopped) return;
     const [before, waited] = [this.proposal, this.waiting];
+    const { annotations } = this.work as Work;
     try {
       this.proposal = await this.score();
     } catch {
       // The model's owner reports why it failed. Annotating by hand goes on, and the next edit tries again.
     }
-    this.waiting = false;
+    this.answered = new Set([...annotations.entities, ...this.proposal.entities].map(entityKey));
     if (!this.stopped && (waited || this.proposal !== before)) this.onChange();
   }
 

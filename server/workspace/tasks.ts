@@ -1,5 +1,5 @@
 // Finding notes, and the Anafora files that belong to them. Only names are read.
-import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
+import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { byAuthority, formatFileName, isTemporal, parseFileName, type FileName } from '../anafora/names';
 import { fileError } from './files';
@@ -76,9 +76,18 @@ export function taskOfNote(notePath: string): NoteTask {
   );
 }
 
-function* walk(folder: string): Generator<Task> {
+/** Symbolic links to folders are followed, each folder once. */
+function* walk(folder: string, visited: Set<string> = new Set()): Generator<Task> {
+  const real = realpathSync(folder);
+  if (visited.has(real)) return;
+  visited.add(real);
+  const isFolder = (entry: Dirent): boolean =>
+    entry.isDirectory() ||
+    (entry.isSymbolicLink() &&
+      existsSync(join(folder, entry.name)) &&
+      statSync(join(folder, entry.name)).isDirectory());
   const entries = entriesOf(folder);
-  const names = entries.filter((entry) => !entry.isDirectory()).map(({ name }) => name);
+  const names = entries.filter((entry) => !isFolder(entry)).map(({ name }) => name);
   const files = filesByTask(folder, names);
   const tasks = names
     .filter((name) => name === basename(folder) || files.has(name) || /\.txt$/i.test(name))
@@ -89,7 +98,7 @@ function* walk(folder: string): Generator<Task> {
     if (!withText.has(name)) yield { ...makeTask(folder, name, files), notePath: undefined };
   }
   for (const entry of entries) {
-    if (entry.isDirectory() && entry.name !== 'node_modules') yield* walk(join(folder, entry.name));
+    if (isFolder(entry) && entry.name !== 'node_modules') yield* walk(join(folder, entry.name), visited);
   }
 }
 

@@ -142,6 +142,24 @@ test('export keeps ids and progress, warns of what is open, and leaves its sourc
   expect(snapshot(source)).toEqual(before);
 });
 
+test("export and predict never overwrite people's other work", () => {
+  const [source, out] = [scratch(), scratch()];
+  makeTask(source, 'note', MARKUP, { [GOLD]: MARKUP.replace(' in:d', '') });
+  const there = makeTask(out, 'note', MARKUP, { [GOLD]: MARKUP });
+  const gold = readFileSync(`${there}.${GOLD}.xml`, 'utf8');
+  expect(cli('export', source, '--annotator', 'gold', '--out', out).stderr).toMatch(
+    /had 1 other annotation, and is kept as/,
+  );
+  expect(readFileSync(`${there}.${GOLD}.xml.bak`, 'utf8')).toBe(gold);
+
+  const adjudicated = put(`${there}.Temporal-Relation.preannotation.completed.xml`, gold);
+  expect(predict(source, '--out', out)).toMatchObject({
+    status: 1,
+    stderr: expect.stringMatching(/holds people's annotations/),
+  });
+  expect(readFileSync(adjudicated, 'utf8')).toBe(gold);
+});
+
 test('check needs no text, names full ids and spans, and fails only on errors', () => {
   const cycle = '{a|B #a in:b} {b|B #b in:a}';
   const path = makeTask(scratch(), 'note', cycle, { [GOLD]: cycle });

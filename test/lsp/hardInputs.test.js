@@ -24,10 +24,12 @@ const check = (path, ...more) =>
 const ADDITION = { op: 'addEntity', entity: { type: 'SECTIONTIME', span: [{ start: 1, end: 2 }] } };
 const extra = (element) => (xml) => xml.replace('</annotations>', `${element}</annotations>`);
 const entity = (id, span) =>
-  extra(`<entity><id>${id}</id><span>${span}</span><type>TIMEX3</type><properties/></entity>`);
+  extra(
+    `<entity><id>${id}</id><span>${span}</span><type>TIMEX3</type><parentsType>TemporalEntities</parentsType><properties/></entity>`,
+  );
 const link = (source, type, target) =>
   extra(
-    `<relation><id>7@r@note@ann</id><type>TLINK</type><properties><Source>${source}@e@note@ann</Source><Type>${type}</Type><Target>${target}@e@note@ann</Target></properties></relation>`,
+    `<relation><id>7@r@note@ann</id><type>TLINK</type><parentsType>TemporalRelations</parentsType><properties><Source>${source}@e@note@ann</Source><Type>${type}</Type><Target>${target}@e@note@ann</Target></properties></relation>`,
   );
 
 test.each([
@@ -75,6 +77,18 @@ test.each([
   });
   await server.run(fix.command);
   expect(check(path)).toEqual([]);
+});
+
+test('what Anafora would refuse is a warning', async () => {
+  const path = task({
+    xml: (xml) =>
+      xml.replace('@r@note@', '@r@old@').replace('<Class>', '<Size/><Class>').replace('TemporalEntities', ''),
+  });
+  const expected = [/missing or wrong parentsType/, /the property Size/, /another task's name/].map((message) => ({
+    message: expect.stringMatching(message),
+  }));
+  await expect.poll((await server.open(path)).problems).toMatchObject(expected);
+  expect(check(path)).toMatchObject(expected);
 });
 
 test('an unknown link type is shown and kept', async () => {

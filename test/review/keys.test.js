@@ -80,6 +80,16 @@ test.each([
   ],
   ['retype an entity', ['shift+j', 'r', '>TIMEX3', 'p', '>SET'], [...START.slice(0, 5), 'pain set']],
   ['delete, which does not bring the suggestion back', ['shift+j', 'y', 'x'], START.slice(0, 5)],
+  [
+    'a doubled X stops short of confirmed work',
+    ['enter', 'k', 'x', 'x'],
+    ['May', 'scan B', 'May ⊃ scan', 'mass B neg', '?pain O?'],
+  ],
+  [
+    'a link across the document time is no longer suggested',
+    ['2', 'b', '3', 'a'],
+    ['?May', 'scan B', '?May ⊃ scan', 'mass A neg?', '?pain O?'],
+  ],
   ['undo a bulk accept in one step', ['enter', 'u'], START],
   ['redo', ['shift+j', 'y', 'u', 'shift+u'], [...START.slice(0, 5), 'pain O']],
   ['dismiss a list', ['l', '>nothing like this'], START],
@@ -122,6 +132,15 @@ test('a selection is marked without its white space, and several make a disjoint
     { start: 0, end: 2 },
     { start: 16, end: 22 },
   ]);
+});
+
+test('a sentence cannot be accepted before the suggestions for a new entity are on show', async () => {
+  const { note } = await suggesting(NOTE);
+  note.edit({ op: 'addEntity', entity: { type: 'EVENT', span: [{ start: 16, end: 22 }] } });
+  await expect(keyboard(note)('enter')).rejects.toThrow(/not here yet/);
+  await note.settled();
+  await keyboard(note)('enter');
+  expect(note.view.reviewed[0]).toBe(true);
 });
 
 test('adding an entity reopens its sentence', async () => {

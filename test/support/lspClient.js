@@ -8,7 +8,7 @@ export const WHOLE = { start: { line: 0, character: 0 }, end: { line: 999, chara
 
 /** A file as an editor shows it: without the byte order mark, and with its own line ends. */
 export function bufferOf(path, encoding = 'utf-8') {
-  return new TextDecoder(encoding).decode(readFileSync(path)).replace(/\r\n?/g, '\n');
+  return new TextDecoder(encoding).decode(readFileSync(path), { stream: true }).replace(/\r\n?/g, '\n');
 }
 
 /** A plain LSP client. `wrapper` is a command to run the server under. */

@@ -1,9 +1,10 @@
 import { appendFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { exportWork } from '../../server/workspace/export';
 import { gatherLabels } from '../../server/workspace/labelled';
 import { GOLD, makeTask, put, sayEntities, sayLinks, scratch, xmlOf } from '../support/files';
-import { keyboard, suggesting } from '../support/notes';
+import { keyboard, shown, suggesting } from '../support/notes';
 
 const NOTE = 'On {May|DATE #d} a {scan|B #s in:d} showed no {mass|B neg in:s}. She has {pain|O}.';
 const ONE = 'On May a scan showed no mass. She has {pain|O}.';
@@ -61,6 +62,23 @@ test('suggestions that Anafora copied into an unfinished file are not labels', (
   );
   const [{ annotations, text }] = gather(dirname(path)).partial;
   expect([sayEntities(annotations, text), annotations.links]).toEqual([['pain'], []]);
+});
+
+test('they are once their sentence is reviewed, and until then their values show as suggested', async () => {
+  const { path, reopen } = await suggesting(NOTE);
+  put(`${path}.Temporal-Relation.ann.inprogress.xml`, xmlOf(NOTE, 'note', 'preannotation'));
+  await keyboard(await reopen())('enter');
+  expect(shown(await reopen(), 'entities')).toEqual(['May', 'scan B', 'mass B neg', 'pain O?']);
+  const [{ annotations, text }] = gather(dirname(path)).partial;
+  expect([sayEntities(annotations, text), annotations.links.length]).toEqual([['May', 'scan', 'mass'], 2]);
+});
+
+test('an export inside the workspace is not learned from twice', async () => {
+  const { note, path } = await suggesting(NOTE);
+  await keyboard(note)('enter');
+  const root = dirname(dirname(path));
+  exportWork(root, 'ann', join(root, 'export'), 'utf-8');
+  expect(gather(root).partial).toMatchObject([{ covered: [{ start: 0 }] }]);
 });
 
 test('a damaged or misaligned note is skipped and named', async () => {

@@ -124,7 +124,7 @@ describe('saving', () => {
     expect(shown(await reopen())).toEqual(newer);
   });
 
-  test('a save gives way to a live window's lock, and clears up after a crashed one', async () => {
+  test("a save gives way to a live window's lock, and clears up after a crashed one", async () => {
     const { note, path } = await suggesting(NOTE);
     put(`${path}.ann.decisions.jsonl.lock`, `${process.pid} ${hostname()}`);
     expect(() => accept(note, 'pain')).toThrow(/Another window is saving/);
@@ -143,6 +143,24 @@ describe('saving', () => {
     note.resume();
     expect(note.lock).toBeUndefined();
     expect(shown(note)).toContain('pain O');
+  });
+
+  test('a change that moves annotated words cannot be resumed on, and spans within words are no such change', async () => {
+    const { note, path, reopen } = await suggesting(NOTE);
+    for (const start of [10, 17])
+      note.edit({ op: 'addEntity', entity: { type: 'EVENT', span: [{ start, end: start + 3 }] } });
+    expect((await reopen()).lock).toBeUndefined();
+    put(path, `Hx: ${note.context.text}`);
+    note.refresh();
+    expect(() => note.resume()).toThrow(/Restore the text/);
+  });
+
+  test('reopening keeps an in-progress file that lay beside the completed one', async () => {
+    const { note, path } = await suggesting(NOTE, {
+      files: { [OWN]: NOTE, 'Temporal-Relation.ann.completed': ENTITIES },
+    });
+    note.reopen();
+    expect(readAnnotations(`${path}.${OWN}.xml.bak`).links).toHaveLength(2);
   });
 
   test('completing and reopening rename the file as Anafora does', async () => {
@@ -233,6 +251,25 @@ describe('where an annotator starts', () => {
     expect(readAnnotations(`${path}.${OWN}.xml`).links).toMatchObject([
       { id: '1@r@note@ann', source: '1@e@note@gold' },
     ]);
+  });
+
+  test('an entity pass that ends after they began is offered as suggestions', async () => {
+    const path = makeTask(scratch(), 'note', NOTE, {
+      [OWN]: ENTITIES.replace(/\{(May|scan|mass)\|[^}]*\}/g, '$1'),
+      'Temporal-Entity.gold.completed': ENTITIES,
+    });
+    expect(shown(await openNote(path, silent))).toEqual(['?May', '?scan B?', '?mass B? neg?', 'pain O']);
+  });
+
+  test("what was unconfirmed in their entity pass stays so, and a colleague's values are not doubted", async () => {
+    const { note, path } = await suggesting(NOTE, { settings: { pass: 'Temporal-Entity' } });
+    await keyboard(note)('3', 'b', 'shift+c', '>anyway');
+    expect(shown(await openNote(path, scriptedModel(NOTE)))).toEqual(['mass B neg?']);
+    put(
+      `${path}.Temporal-Entity.gold.completed.xml`,
+      xmlOf(ENTITIES.replace(' neg', ''), 'note', 'gold').replaceAll('>BEFORE<', '><'),
+    );
+    expect(shown(await openNote(path, scriptedModel(NOTE)), 'entities')).toContain('mass B?');
   });
 
   test('the entity pass has no links, and its review does not count for the relation pass', async () => {

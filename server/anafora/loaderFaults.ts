@@ -1,0 +1,28 @@
+// What makes Anafora's own loader refuse a file that is otherwise sound.
+import { typeSchema, type Schema } from '../annotation/schema';
+import { plural } from '../annotation/wording';
+import type { AnaforaDocument } from './read';
+import { childOf, elementsOf, tagOf, textOf } from './xml';
+
+/** One message for each kind of fault, naming the first annotation that has it. */
+export function loaderFaults({ data }: AnaforaDocument, task: string, schema: Schema): string[] {
+  const faults = new Map<string, string[]>();
+  for (const node of elementsOf(childOf(data, 'annotations'))) {
+    const [id, type, parentsType] = ['id', 'type', 'parentsType'].map((tag) => textOf(childOf(node, tag)));
+    const known = typeSchema(schema, type);
+    const unknown = elementsOf(childOf(node, 'properties'))
+      .map(tagOf)
+      .filter((tag) => known && !known.properties.some(({ name }) => name === tag));
+    for (const fault of [
+      ...(id.includes(`@${task}@`) ? [] : ["an id with another task's name"]),
+      ...(parentsType === '' || (known && parentsType !== known.parentsType) ? ['a missing or wrong parentsType'] : []),
+      ...unknown.map((name) => `the property ${name}, which the schema lacks`),
+    ]) {
+      if (!faults.get(fault)?.push(id)) faults.set(fault, [id]);
+    }
+  }
+  return [...faults].map(
+    ([fault, ids]) =>
+      `Anafora would not load this file: ${plural(ids.length, 'annotation has', 'annotations have')} ${fault} (first ${ids[0]}).`,
+  );
+}
