@@ -3,7 +3,7 @@ import { entityKey, tlinkRefs, type Annotations, type Entity, type LinkRef } fro
 import { Closure } from '../server/annotation/closure';
 import { extent, overlaps, type Range } from '../server/annotation/span';
 import { isLink, sentenceAt, type Item, type ShownEntity } from '../server/annotation/view';
-import { nameOf } from '../server/annotation/wording';
+import { choiceOf } from '../server/annotation/wording';
 import { wordsOf } from '../server/annotation/words';
 import { NUMBERED_CHOICES, type Action, type ActionName, type Choice } from '../server/protocol';
 import { Reviewer } from '../server/review/reviewer';
@@ -79,15 +79,8 @@ export class ScriptedAnnotator {
   /** Rows are told apart as a person would: by their words and the text around them. */
   private pick(choices: readonly Choice[]): number {
     const { text } = this.note.context;
-    const squeeze = (words: string): string => words.replace(/\s+/g, ' ');
-    const shows = ({ label, description = '' }: Choice, range: Range): boolean => {
-      const [before, after] = description.replace(/^\d+% · /, '').split(`‹${label}›`);
-      return (
-        label === nameOf({ type: '', span: [range] }, text) &&
-        squeeze(text.slice(0, range.start)).endsWith(before) &&
-        squeeze(text.slice(range.end)).startsWith(after)
-      );
-    };
+    const shows = ({ description = '' }: Choice, range: Range): boolean =>
+      description.replace(/^\d+% · /, '') === choiceOf(range, text).description;
     const rows = this.wanted
       .map((range) => choices.findIndex((choice) => shows(choice, range)))
       .filter((row) => row >= 0);

@@ -8,6 +8,7 @@ import type { Server } from './server';
 
 const OTHER_KEYS = [
   { key: '1 to 9, 0', title: 'Jump to That Entity of the Sentence' },
+  { key: 'ctrl+.', title: 'Fix the Problem Here…', name: 'fixProblem' },
   { key: 'w', title: 'Show Timeline', name: 'timeline' },
   { key: 'shift+n', title: 'Next Note', name: 'nextNote' },
   { key: 'q', title: 'Back to the Note', name: 'review' },

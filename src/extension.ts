@@ -5,6 +5,7 @@ import { registerDecorations } from './decorations';
 import { registerExample } from './example';
 import { Notes } from './notes';
 import { registerPrompts } from './prompts';
+import { registerQuickFix } from './quickFix';
 import { registerReports } from './reports';
 import { registerRetraining } from './retraining';
 import { registerReview } from './review';
@@ -17,6 +18,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   registerPrompts(server);
+  registerQuickFix(context);
   for (const register of [
     registerDecorations,
     registerReview,

@@ -1,6 +1,7 @@
 // How entities, values and links are written in lenses, hints, lists and the status bar.
+import type { Choice } from '../protocol';
 import type { Mention } from './annotations';
-import { spanText } from './span';
+import { spanText, type Range } from './span';
 import { isLink, type Item, type ShownEntity, type ShownLink, type ShownValue } from './view';
 
 /** Read from source to target, and from target to source. */
@@ -38,6 +39,21 @@ export function shorten(words: string, limit: number): string {
 
 export function nameOf({ span }: Mention, text: string, limit: number = 40): string {
   return shorten(spanText(span, text), limit);
+}
+
+const CONTEXT_CHARACTERS = 28;
+
+/** A row of a list: the model's score if it has one, and the words in their context, to tell like rows apart. */
+export function choiceOf({ start, end }: Range, text: string, score: number = 0): Choice {
+  const label = nameOf({ type: '', span: [{ start, end }] }, text);
+  const before = text
+    .slice(Math.max(0, start - CONTEXT_CHARACTERS), start)
+    .replace(start > CONTEXT_CHARACTERS ? /^\S*\s+/ : /^/, '');
+  const after = text
+    .slice(end, end + CONTEXT_CHARACTERS)
+    .replace(end + CONTEXT_CHARACTERS < text.length ? /\s+\S*$/ : /$/, '');
+  const around = `${before}‹${label}›${after}`.replace(/\s+/g, ' ');
+  return { label, description: score >= 0.01 ? `${percent(score)} · ${around}` : around };
 }
 
 export function linkSign(type: string, backwards: boolean = false): string {

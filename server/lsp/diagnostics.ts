@@ -61,7 +61,7 @@ export function diagnostics(
   { work: { annotations }, context: { schema }, lock, loaderFaults }: OpenNote,
 ): Diagnostic[] {
   const problems = findProblems(annotations, text, true).map((problem): Diagnostic => {
-    const places = problem.spans.filter((span) => fitsText(span, text));
+    const places = [...new Set(problem.spans)].filter((span) => fitsText(span, text));
     const [range = START] = places.map((span) => layout.range(extent(span)));
     const related =
       problem.links.length > 1

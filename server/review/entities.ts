@@ -1,7 +1,7 @@
 // Marking, resizing and retyping entities.
 import { entityKey, type Mention } from '../annotation/annotations';
 import { extent, holds, overlaps, type Range, type Span } from '../annotation/span';
-import { percent } from '../annotation/wording';
+import { choiceOf } from '../annotation/wording';
 import { LINE_END, wordsOf, type Word } from '../annotation/words';
 import { choose, named } from './prompter';
 import { focusedEntity, type Scene } from './scene';
@@ -44,19 +44,7 @@ function chooseWord(scene: Scene, type: string): Promise<Span> {
     `Mark as ${type}`,
     words
       .sort((a, b) => rank(b) - rank(a))
-      .map(({ start, end, text: label }) => {
-        const around =
-          `${text.slice(Math.max(sentence.start, start - 20), start)}‹${label}›${text.slice(end, Math.min(sentence.end, end + 20))}`.replace(
-            /\s+/g,
-            ' ',
-          );
-        const score = scores.get(start);
-        return {
-          label,
-          description: score && score >= 0.01 ? `${percent(score)} · ${around}` : around,
-          value: [{ start, end }],
-        };
-      }),
+      .map(({ start, end }) => ({ ...choiceOf({ start, end }, text, scores.get(start)), value: [{ start, end }] })),
   );
 }
 

@@ -5,11 +5,9 @@ import { isSymmetric } from '../annotation/order';
 import { choicesOf } from '../annotation/schema';
 import { extent } from '../annotation/span';
 import { isLink, type ShownEntity } from '../annotation/view';
-import { nameOf, percent } from '../annotation/wording';
+import { choiceOf, nameOf, percent } from '../annotation/wording';
 import { choose, type Option } from './prompter';
 import { focusedEntity, focusedLink, type Scene } from './scene';
-
-const CONTEXT = 25;
 
 /** Every other entity of the note: the model's likeliest first, then the nearest. */
 function chooseOtherEnd(
@@ -35,20 +33,7 @@ function chooseOtherEnd(
   return choose(
     prompter,
     title,
-    others.map((other) => {
-      const { start, end } = extent(other.span);
-      const around =
-        `${text.slice(Math.max(0, start - CONTEXT), start)}‹${nameOf(other, text)}›${text.slice(end, end + CONTEXT)}`.replace(
-          /\s+/g,
-          ' ',
-        );
-      const score = scores.get(other.key);
-      return {
-        label: nameOf(other, text),
-        description: score ? `${percent(score)} · ${around}` : around,
-        value: other,
-      };
-    }),
+    others.map((other) => ({ ...choiceOf(extent(other.span), text, scores.get(other.key)), value: other })),
   );
 }
 

@@ -24,7 +24,12 @@ function chip(node: TimelineNode): HTMLElement {
 
 function draw(node: TimelineNode): HTMLElement {
   if (node.children.length === 0) return chip(node);
-  const head = element('div', 'head', chip(node), ...(node.date ? [element('span', 'date', node.date)] : []));
+  const head = element(
+    'div',
+    'head',
+    chip(node),
+    ...(node.date && node.date !== node.label ? [element('span', 'date', node.date)] : []),
+  );
   return element(
     'div',
     `container ${node.kind} ${stateOf(node)}`,

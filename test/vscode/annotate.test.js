@@ -164,10 +164,7 @@ test('without a model the editor says why, and annotations, problems and quick f
     .poll(() => editor.texts('.marker-widget .message').then(String))
     .toMatch(/CONTAINS cycle: “surgery” CONTAINS “stay”; “stay” CONTAINS “surgery”/);
   await editor.press('Escape', 'Control+Period');
-  await editor.page
-    .locator('.action-widget .monaco-list-row', { hasText: 'Delete “stay” CONTAINS “surgery”' })
-    .waitFor();
-  await editor.press('Enter');
+  await editor.choose('stay” CONTAINS', 'Delete “stay” CONTAINS “surgery”');
   await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)']);
   editor.configure({ 'chronolens.model': '' });
   await expect.poll(() => editor.status('model')).toBe('starter · CPU');

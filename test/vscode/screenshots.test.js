@@ -56,7 +56,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   const dated = editor.webview.locator('section.before > ol > li.dated > .container > .head .date');
   await expect
     .poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7)))
-    .toEqual(['1994', '2019-03-03', '2019-03-08', '2019-03-15']);
+    .toEqual(['2019-03-03', '2019-03-08', '2019-03-15']);
   await expect.poll(() => editor.webview.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
   editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
   await editor.page.locator('.monaco-workbench.vs').waitFor();
