@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { bundleForNode } from './bundle.js';
+import { licencesOf } from './licences.js';
 
 const processes = {
   cli: 'server/cli/main.ts',
@@ -7,9 +9,9 @@ const processes = {
   probe: 'server/runtime/probeProcess.ts',
   retrain: 'server/retraining/retrainProcess.ts',
 };
-const common = { bundle: true, outdir: 'dist', logLevel: 'warning' };
+const common = { bundle: true, metafile: true, outdir: 'dist', logLevel: 'warning' };
 
-await Promise.all([
+const builds = await Promise.all([
   bundleForNode(processes, 'dist'),
   build({
     ...common,
@@ -22,3 +24,4 @@ await Promise.all([
   }),
   build({ ...common, entryPoints: ['src/pages/timeline.ts', 'src/pages/retraining.ts'], target: 'es2022' }),
 ]);
+writeFileSync('dist/licences.txt', licencesOf(builds));

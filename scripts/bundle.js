@@ -17,6 +17,7 @@ export function bundleForNode(entryPoints, outdir) {
     entryPoints,
     outdir,
     bundle: true,
+    metafile: true,
     platform: 'node',
     target: 'node20',
     format: 'esm',

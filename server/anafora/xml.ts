@@ -93,16 +93,12 @@ export function isBlank(node: XmlNode | undefined): boolean {
   return typeof node?.['#text'] === 'string' && node['#text'].trim() === '';
 }
 
-export function textNode(text: string): XmlNode {
+function textNode(text: string): XmlNode {
   return { '#text': text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') };
 }
 
 export function withChildren(node: XmlNode, children: readonly XmlNode[]): XmlNode {
   return { ...node, [tagOf(node)]: children };
-}
-
-export function leaf(tag: string, text: string): XmlNode {
-  return { [tag]: [textNode(text)] };
 }
 
 /** Adds elements on lines of their own, where `depth` is the node's own indentation. */

@@ -45,7 +45,7 @@ function distinct(links: readonly Ends[]): Ends[] {
   ];
 }
 
-export function countWithClosure(reference: readonly Ends[], predicted: readonly Ends[]): Counts {
+function countWithClosure(reference: readonly Ends[], predicted: readonly Ends[]): Counts {
   const [wanted, found] = [distinct(reference), distinct(predicted)];
   const implied = (links: Ends[], by: Ends[]): number => {
     const closure = new Closure(by);
@@ -76,7 +76,7 @@ function countEntities({ reference, predicted }: NotePair, type: string, propert
   return countExact(keys(reference), keys(predicted));
 }
 
-export function sumCounts(counts: readonly Counts[]): Counts {
+function sumCounts(counts: readonly Counts[]): Counts {
   const sum = (field: keyof Counts): number => counts.reduce((total, count) => total + count[field], 0);
   return {
     reference: sum('reference'),
@@ -86,7 +86,7 @@ export function sumCounts(counts: readonly Counts[]): Counts {
   };
 }
 
-export function toScore(counts: Counts): Score {
+function toScore(counts: Counts): Score {
   const precision = counts.predicted === 0 ? 1 : counts.precisionCorrect / counts.predicted;
   const recall = counts.reference === 0 ? 1 : counts.recallCorrect / counts.reference;
   return {
@@ -103,7 +103,7 @@ function exactScore(counts: readonly Counts[]): Score {
 }
 
 /** One link type without closure. A symmetric type should be scored with `scoreLinks`. */
-export function scoreLinksExactly(notes: readonly NotePair[], type: string): Score {
+function scoreLinksExactly(notes: readonly NotePair[], type: string): Score {
   const keys = (annotations: Annotations): string[] =>
     tlinks(annotations, type).map(({ source, target }) => `${source} ${target}`);
   return exactScore(notes.map(({ reference, predicted }) => countExact(keys(reference), keys(predicted))));

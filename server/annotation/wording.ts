@@ -32,7 +32,7 @@ export function percent(score: number): string {
   return `${Math.round(100 * score)}%`;
 }
 
-export function shorten(words: string, limit: number): string {
+function shorten(words: string, limit: number): string {
   const characters = [...words];
   return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : words;
 }
@@ -56,7 +56,7 @@ export function choiceOf({ start, end }: Range, text: string, score: number = 0)
   return { label, description: score >= 0.01 ? `${percent(score)} · ${around}` : around };
 }
 
-export function linkSign(type: string, backwards: boolean = false): string {
+function linkSign(type: string, backwards: boolean = false): string {
   return SIGNS.get(type)?.[Number(backwards)] ?? (backwards ? `←${type}` : type);
 }
 

@@ -20,7 +20,7 @@ export function elementwise(op: string, a: Value, b?: Operand): Value {
 }
 
 /** Keeps the summed axes, with size 1. */
-export function sumOver(x: Value, axes: readonly number[]): Value {
+function sumOver(x: Value, axes: readonly number[]): Value {
   const shape = x.shape.map((dim, axis) => (axes.includes(axis) ? 1 : dim));
   return x.graph.op('ReduceSum', [x, x.graph.integers(axes)], shape, { keepdims: 1 });
 }

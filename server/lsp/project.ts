@@ -17,7 +17,7 @@ export class Project {
 
   constructor(
     readonly client: Client,
-    public folders: readonly string[],
+    readonly folders: readonly string[],
     settings: unknown,
   ) {
     this.settings = parseSettings(settings);

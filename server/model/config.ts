@@ -34,7 +34,7 @@ export const architecture = z.strictObject({
   pairHidden: z.int().min(0).max(4096),
 });
 
-export const labelSets = z.object({
+const labelSets = z.object({
   entityTypes: z.array(z.string()),
   /** Values by property name. */
   properties: z.record(z.string(), z.array(z.string())),

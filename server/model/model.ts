@@ -21,7 +21,7 @@ export function isPretrained(name: string): boolean {
   return name.startsWith('embeddings.') || name.startsWith('encoder.');
 }
 
-export function requireWeight(weights: Tensors, name: string, dims: readonly number[]): Tensor {
+function requireWeight(weights: Tensors, name: string, dims: readonly number[]): Tensor {
   const tensor: Tensor | undefined = weights[name];
   if (!tensor) throw new Error(`the weight ${name} is missing`);
   if (tensor.dims.join() !== dims.join())

@@ -2,13 +2,18 @@
 import { entityKey } from '../annotation/annotations';
 import { extent, holds, overlaps } from '../annotation/span';
 import { countWords } from '../annotation/words';
+import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
 import type { Predictor } from '../runtime/predictor';
+import type { Device } from '../runtime/session';
+import { assess } from '../training/assess';
 import { readStarterCorpus } from '../training/starterCorpus';
 
 /** Corrections are topped up to this many words from the starter's corpus. */
-const FEWEST_WORDS = 2500;
+const FEWEST_WORDS = 2000;
+
+const FEWEST_LINKS_FOR_THRESHOLD = 30;
 
 /** In the unreviewed part of a note, the encoder should see the entities that it would see when predicting. */
 export async function withContext(note: LabelledNote, model: Predictor): Promise<LabelledNote> {
@@ -41,4 +46,21 @@ export function rehearsal(corrections: readonly LabelledNote[], seed: number): L
   return new Random(seed)
     .shuffled(readStarterCorpus().train)
     .filter(({ text }) => countWords(text) <= missing && (missing -= countWords(text)) >= 0);
+}
+
+/**
+ * For a project too small to spare dev notes. The threshold with the best F1 falls as a task gets harder: about 0.5
+ * where the base model does well, and 0.3 on E3C. Its F1 on the corrected notes, which it has not seen, measures that.
+ * A search for the best threshold on so few notes is mostly noise.
+ */
+export async function withProjectThreshold(
+  base: Model,
+  finished: readonly LabelledNote[],
+  device: Device,
+): Promise<Model> {
+  const links = finished.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
+  if (links.length < FEWEST_LINKS_FOR_THRESHOLD) return base;
+  const { contains } = (await assess(base, finished, device)).scores;
+  const CONTAINS = Math.round(25 + 30 * contains) / 100;
+  return { ...base, config: { ...base.config, thresholds: { ...base.config.thresholds, CONTAINS } } };
 }

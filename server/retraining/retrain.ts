@@ -19,16 +19,18 @@ import { gatherLabels, readUnlabelled } from '../workspace/labelled';
 import { BASE, ModelVersions } from '../workspace/modelVersions';
 import { writePreannotation } from '../workspace/preannotation';
 import { schemaFor } from '../workspace/projectSchema';
-import { rehearsal, reviewedWords, withContext } from './lessons';
+import { rehearsal, reviewedWords, withContext, withProjectThreshold } from './lessons';
 import { judge } from './verdict';
 
 /** Shorter than training from a plain BERT, and with the lower layers left alone. */
 const RETRAINING = {
-  epochs: 10,
+  epochs: 8,
   patience: 4,
   batchTokens: 512,
   learningRate: 3e-4,
   headLearningRate: 2e-3,
+  dropout: 0.2,
+  wordDropout: 0.15,
   frozenLayers: 2,
   overlap: 0.5,
   lossWeights: { links: 8 },
@@ -119,6 +121,12 @@ export async function retrain(
 
   const texts = request.pretrain ? [...unlabelled, ...corrections] : [];
   let base: Model = await loadModel(versions.folderOf(BASE));
+  if (dev.length === 0)
+    base = await withProjectThreshold(
+      base,
+      training.filter((note) => finished.includes(note)),
+      device,
+    );
   if (request.pretrain)
     base = await pretrain({
       base,

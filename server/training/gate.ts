@@ -9,7 +9,7 @@ const FEWEST_TO_SPARE = 5;
 const FEWEST_TO_JUDGE = 2;
 const FEWEST_LINKS_TO_JUDGE = 10;
 const DEV_SHARE = 0.15;
-const FEWEST_FOR_DEV = 12;
+const FEWEST_FOR_DEV = 30;
 const TOLERATED_DROP = 0.02;
 
 export interface Partition {

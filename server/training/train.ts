@@ -58,7 +58,14 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
   const positions = base.config.encoder.max_position_embeddings;
   if (architecture.windowWords + 2 > positions)
     throw new Error(`A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`);
-  return { ...base.config, name, architecture, labels, thresholds: { CONTAINS: 0.5, ...base.config.thresholds } };
+  // These hold only if there are no dev notes to choose better ones on.
+  const untried = labels.linkTypes.filter((type) => !base.config.labels.linkTypes.includes(type));
+  const thresholds = {
+    ...Object.fromEntries(untried.map((type) => [type, 0.7])),
+    CONTAINS: 0.5,
+    ...base.config.thresholds,
+  };
+  return { ...base.config, name, architecture, labels, thresholds };
 }
 
 function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): string {

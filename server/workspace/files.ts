@@ -43,18 +43,21 @@ function decode(bytes: Uint8Array, encoding: string): string {
 
 export function readNote(path: string, encoding: string = 'utf-8'): string {
   const bytes = readBytes(path, LIMITS.noteBytes);
-  try {
-    const text = decode(bytes, encoding);
-    if (text.includes('\0')) throw new Error('a NUL character');
-    return text;
-  } catch (error) {
-    const cause =
-      error instanceof RangeError ? `the encoding ${encoding} is not supported` : `it is not ${encoding} text`;
-    throw new Error(
+  const refusal = (cause: string): Error =>
+    new Error(
       `Cannot read ${path}: ${cause}. Name its encoding with the files.encoding setting, or --encoding on the command line.`,
-      { cause: error },
+    );
+  let text: string;
+  try {
+    text = decode(bytes, encoding);
+  } catch (error) {
+    throw refusal(
+      error instanceof RangeError ? `the encoding ${encoding} is not supported` : `it is not ${encoding} text`,
     );
   }
+  if (text.includes('\0'))
+    throw refusal(`it is not ${encoding} text, since it holds NUL characters as UTF-16 and binary files do`);
+  return text;
 }
 
 export function readXml(path: string): string {

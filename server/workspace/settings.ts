@@ -4,7 +4,7 @@ import { ENTITY_PASS, RELATION_PASS } from '../anafora/names';
 import { DEVICE_CHOICES } from '../runtime/device';
 
 /** The `chronolens.*` settings. A missing or unusable one takes its default, so any client can leave them out. */
-export const settingsSchema = z.object({
+const settingsSchema = z.object({
   annotator: z.string().catch(''),
   pass: z.enum([RELATION_PASS, ENTITY_PASS]).catch(RELATION_PASS),
   /** Takes the place of the model's own threshold for CONTAINS, and moves the others with it. */

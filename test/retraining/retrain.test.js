@@ -47,7 +47,7 @@ function workspace(count, label = ownConvention) {
 }
 
 test('a better model becomes active, and the next retraining starts from the base again', async () => {
-  const { folder, versions, request } = workspace(40);
+  const { folder, versions, request } = workspace(48);
   put(`${makeTask(folder, 'broken', 'x')}.${GOLD}.xml`, '<data>');
   const first = await retrain(request(), 'cpu');
   expect(first).toMatchObject({

@@ -23,6 +23,7 @@ const paths = {
   huge: put(join(folder, 'huge', 'huge'), PARAGRAPH.slice(0, 26_000)),
   cycle: makeTask(folder, 'cycle', CYCLE, { 'Temporal-Relation.ann.inprogress': CYCLE }),
   damaged: put(join(folder, 'damaged', 'damaged'), KEYS),
+  latin: put(join(folder, 'latin', 'latin'), Buffer.from(`\x93Ren\xE9e\x94\n\n${KEYS}`, 'latin1')),
   other: put(join(folder, 'other.txt'), KEYS),
 };
 put(`${paths.damaged}.Temporal-Relation.ann.inprogress.xml`, '<data>\n<annotations>');
@@ -98,7 +99,11 @@ test('a raw note becomes a completed file by keyboard alone', async () => {
   await editor.key('u', /Suggested: EVENT · nausea/);
   await editor.key('Shift+B', /Confirmed: EVENT · nausea · BEFORE\/OVERLAP$/);
   await editor.press('l');
-  await editor.choose('colonoscopy');
+  await editor.page
+    .locator('.quick-input-list .monaco-list-row', { hasText: /\d› colonoscopy/ })
+    .first()
+    .waitFor();
+  await editor.press(/(\d)› colonoscopy/.exec(String(await editor.texts('.quick-input-list .label-name')))[1]);
   await editor.page.locator('.quick-input-widget', { hasText: 'Link type' }).waitFor();
   await editor.choose('colonoscopy BEFORE nausea');
   await expect.poll(editor.screen).toContain('nausea B/O after colonoscopy');
@@ -179,4 +184,11 @@ test('a damaged file is named, and another text file is left alone until asked f
   await expect.poll(() => editor.texts('[id="status.editor.mode"]')).toEqual(['Plain Text']);
   await editor.run('Chronolens: Annotate This Note');
   await expect.poll(editor.lenses).toContain('✓');
+});
+
+test("a Windows-1252 note is refused until the editor's encoding setting names it", async () => {
+  await editor.openFile('latin');
+  await expect.poll(editor.notifications).toMatch(/latin: it is not utf-8 text.*files.encoding/);
+  editor.configure({ 'files.encoding': 'windows1252' });
+  await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy B\?/);
 });

@@ -34,7 +34,7 @@ const SETTINGS = {
   'chat.disableAIFeatures': true,
 };
 
-export function launchBrowser() {
+function launchBrowser() {
   const onPath = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, 'chromium'))
     .find(existsSync);
