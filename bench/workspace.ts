@@ -29,7 +29,7 @@ export function addNote(folder: string, { name, text }: { name: string; text: st
 export function openWith(predictor: Predictor, path: string): OpenNote {
   return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR }), {
     describe: () => Promise.resolve(predictor.model.config),
-    tag: (text) => predictor.tag(text),
-    relate: (text, mentions) => predictor.relate(text, mentions),
+    tag: (text, ask) => predictor.tag(text, ask),
+    relate: (text, mentions, ask) => predictor.relate(text, mentions, ask),
   });
 }

@@ -194,6 +194,8 @@ export interface RetrainReport {
 export interface Requests {
   'chronolens/act': [{ uri: string; action: Action }, { message?: string }];
   'chronolens/select': [{ uri: string; selections: readonly TextRange[] }, null];
+  /** The top of the view, so that the text there is scored first. */
+  'chronolens/scrolled': [{ uri: string; top: TextRange['start'] }, null];
   'chronolens/reviewText': [{ uri: string }, string];
   'chronolens/timeline': [{ uri: string }, Timeline | null];
   'chronolens/corpus': [object, CorpusEntry[]];

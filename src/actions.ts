@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import { ACTIONS, withoutIcons, type Action, type ActionName, type NoteFocus } from '../server/protocol';
 import { command } from './commands';
 import { editorsOf, isReview, requireNoteEditor, showsNote, toRange } from './documents';
-import { isCrowded } from './hints';
 import type { Server } from './server';
 
 const OTHER_KEYS = [
@@ -90,8 +89,5 @@ export function registerActions(context: vscode.ExtensionContext, server: Server
         selections: selections.map(({ start, end }) => ({ start, end })),
       });
     }),
-    vscode.window.onDidChangeTextEditorVisibleRanges(
-      ({ textEditor: { document } }) => isCrowded(document) && server.refreshHints(document),
-    ),
   );
 }

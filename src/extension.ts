@@ -9,6 +9,7 @@ import { registerQuickFix } from './quickFix';
 import { registerReports } from './reports';
 import { registerRetraining } from './retraining';
 import { registerReview } from './review';
+import { registerScrolling } from './scrolling';
 import { Server } from './server';
 import { registerStatus } from './status';
 import { registerTimeline } from './timeline';
@@ -23,6 +24,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDecorations,
     registerReview,
     registerActions,
+    registerScrolling,
     registerStatus,
     registerTimeline,
     registerReports,

@@ -1,11 +1,14 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { Command } from 'commander';
+import { version } from '../../package.json';
 import { entityKey, isMachineMade, MACHINE, parseEntityKey } from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
 import { THYME, typeSchema } from '../annotation/schema';
 import { fitsText, formatSpan, spanText } from '../annotation/span';
 import { plural } from '../annotation/wording';
 import type { GivenEntity, Prediction } from '../model/prediction';
-import type { DeviceChoice } from '../runtime/device';
+import { gpuFailure, type DeviceChoice } from '../runtime/device';
 import { loadModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
 import { readAnaforaFile, readNote } from '../workspace/files';
@@ -13,12 +16,14 @@ import { ModelVersions } from '../workspace/modelVersions';
 import { writePreannotation } from '../workspace/preannotation';
 import { schemaFor } from '../workspace/projectSchema';
 import { findTasks, hasNote, refuseSameNames, type NoteTask } from '../workspace/tasks';
+import { BatchRun, isInShard, parseShard, type Shard } from './batchRun';
 import { announceDevice, deviceOption, encodingOption, forEachNote, say } from './options';
 
 interface Options {
   out?: string;
   raw?: boolean;
   model?: string;
+  shard?: Shard;
   device: DeviceChoice;
   encoding: string;
 }
@@ -72,32 +77,56 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
 }
 
 async function run(path: string, options: Options): Promise<void> {
-  const tasks = findTasks(path).filter(hasNote);
-  if (tasks.length === 0)
-    throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
-  const { out } = options;
-  if (out) refuseSameNames(tasks);
+  const all = findTasks(path).filter(hasNote);
+  if (all.length === 0) throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
+  const { out, shard } = options;
+  if (out) refuseSameNames(all);
   const versions = ModelVersions.near(path);
-  const model = await loadModel(options.model ?? versions.folderOf(versions.active));
-  const predictor = await Predictor.open(model, await announceDevice(options.device));
+  const folder = options.model ?? versions.folderOf(versions.active);
+  const [device, model] = await Promise.all([announceDevice(options.device), loadModel(folder)]);
+
+  const trainedAt = statSync(join(folder, 'model.safetensors')).mtimeMs;
+  const identity = [version, resolve(path), model.config, trainedAt, options.raw, options.encoding, shard];
+  const batch = out ? new BatchRun(out, identity) : undefined;
+  const own = all.filter((task) => !shard || isInShard(task, shard));
+  const tasks = own.filter((task) => !batch?.isDone(task));
+  if (tasks.length < own.length) say(`Resuming after ${plural(own.length - tasks.length, 'note')}.`);
+
+  let predictor = await Predictor.open(model, device);
+  let canLeaveGpu = device === 'gpu' && options.device === 'auto';
+  const annotate = async (...note: Parameters<Predictor['annotate']>): Promise<Prediction> => {
+    try {
+      return await predictor.annotate(...note);
+    } catch (error) {
+      if (!canLeaveGpu) throw error;
+      canLeaveGpu = false;
+      say(`Going on with the CPU (${gpuFailure(error)}).`);
+      predictor = await Predictor.open(model, 'cpu');
+      return predictor.annotate(...note);
+    }
+  };
   let written = 0;
   await forEachNote(tasks, async (task) => {
     const text = readNote(task.notePath, options.encoding);
-    const prediction = await predictor.annotate(task.name, text, options.raw ? undefined : givenEntities(task, text));
+    const prediction = await annotate(task.name, text, options.raw ? undefined : givenEntities(task, text));
     if (!out) return void process.stdout.write(describe(task, text, prediction));
     writePreannotation(out, task.name, prediction.annotations(), schemaFor(task.folder));
     written++;
   });
+  batch?.finish();
   await predictor.close();
   if (out) say(`Wrote pre-annotation for ${plural(written, 'note')} to ${out}, with the model ${model.config.name}.`);
 }
 
 export const predictCommand: Command = new Command('predict')
-  .description('Print suggestions for notes, or write them as Anafora pre-annotation.')
+  .description(
+    'Print suggestions for notes, or write them as Anafora pre-annotation. The same command resumes an interrupted run.',
+  )
   .argument('<note|folder>', 'a note, or a folder of Anafora tasks and .txt notes')
   .option('--out <dir>', 'write <dir>/<note>/<note>.Temporal-Relation.preannotation.completed.xml')
   .option('--raw', 'find the entities even where an annotation file has them')
   .option('--model <dir>', "a trained model (default: the workspace's active model, else the starter)")
+  .option('--shard <i/n>', 'do only the i-th of n parts of the notes, counting from 1', parseShard)
   .addOption(deviceOption())
   .addOption(encodingOption())
   .action(run);

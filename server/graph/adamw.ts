@@ -2,9 +2,9 @@
 import type { Value } from './graph';
 import { add, elementwise, mul, sumAll } from './ops';
 
-export const BETA1 = 0.9;
-export const BETA2 = 0.999;
-export const EPSILON = 1e-6;
+const BETA1 = 0.9;
+const BETA2 = 0.999;
+const EPSILON = 1e-6;
 
 /** The factor that brings the joint norm of the gradients down to at most `limit`. */
 export function clipFactor(gradients: readonly Value[], limit: number): Value {
@@ -33,4 +33,20 @@ export function adamW({ weight, m, v }: AdamState, gradient: Value, stepSize: Va
   const nextV = add(mul(v, BETA2), mul(gradient, gradient));
   const change = mul(elementwise('Div', nextM, elementwise('Add', elementwise('Sqrt', nextV), EPSILON)), stepSize);
   return { weight: elementwise('Sub', shrink ? mul(weight, shrink) : weight, change), m: nextM, v: nextV };
+}
+
+/** The same update on plain arrays. On the CPU, one pass in place beats a dozen operators that each make a copy. */
+export function adamWInPlace(
+  [weight, m, v]: readonly Float32Array[],
+  gradient: Float32Array,
+  clip: number,
+  stepSize: number,
+  shrink: number,
+): void {
+  for (let i = 0; i < gradient.length; i++) {
+    const g = clip * gradient[i];
+    const nextM = (m[i] = BETA1 * m[i] + g);
+    const nextV = (v[i] = BETA2 * v[i] + g * g);
+    weight[i] = shrink * weight[i] - (stepSize * nextM) / (Math.sqrt(nextV) + EPSILON);
+  }
 }

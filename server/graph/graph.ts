@@ -9,15 +9,16 @@ export interface Value {
   readonly shape: readonly Dim[];
 }
 
-export interface Tensor {
+export interface Tensor<Data = Float32Array> {
   readonly dims: readonly number[];
-  readonly data: Float32Array;
+  readonly data: Data;
 }
 
 export type Tensors = Record<string, Tensor>;
 export type Attributes = Record<string, number | number[] | { float: number }>;
 
 export interface Node {
+  /** With its domain in front, unless it is a standard operator. */
   readonly op: string;
   readonly inputs: readonly string[];
   readonly outputs: readonly string[];
@@ -35,10 +36,14 @@ export function zeros(...dims: number[]): Tensor {
   return { dims, data: new Float32Array(sizeOf(dims)) };
 }
 
+export function copyOf({ dims, data }: Tensor): Tensor {
+  return { dims, data: data.slice() };
+}
+
 export class Graph {
   readonly nodes: Node[] = [];
   readonly inputs = new Map<string, Value>();
-  readonly constants = new Map<string, Tensor | readonly number[]>();
+  readonly constants = new Map<string, Tensor<Float32Array | Int8Array> | readonly number[]>();
   readonly tape: { output: Value; backward: Backward }[] = [];
   private readonly shapes = new Map<string, Value>();
 

@@ -1,8 +1,9 @@
 import proto from 'onnx-proto';
-import type { Attributes, Graph, Node, Value } from './graph';
+import type { Attributes, Graph, Node, Tensor, Value } from './graph';
+import { toHalves } from './halves';
 
 const { onnx } = proto;
-const { FLOAT, INT64 } = onnx.TensorProto.DataType;
+const { FLOAT, FLOAT16, INT8, INT64 } = onnx.TensorProto.DataType;
 const { AttributeType } = onnx.AttributeProto;
 
 function valueInfo(name: string, { shape }: Value): object {
@@ -19,16 +20,50 @@ function attributeList(attributes: Attributes): object[] {
   });
 }
 
-/** The part of the graph that the outputs need, as an ONNX model. */
-export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>): Uint8Array {
-  const naming = Object.entries(outputs).map(([name, value]): Node => ({
-    op: 'Identity',
-    inputs: [value.name],
+function initializerOf(
+  name: string,
+  value: Tensor<Float32Array | Int8Array> | readonly number[],
+  half: boolean,
+): object {
+  if (!('data' in value)) return { name, dataType: INT64, dims: [value.length], int64Data: [...value] };
+  const [dataType, data] =
+    value.data instanceof Int8Array ? [INT8, value.data] : half ? [FLOAT16, toHalves(value.data)] : [FLOAT, value.data];
+  return {
+    name,
+    dataType,
+    dims: [...value.dims],
+    rawData: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
+  };
+}
+
+/** The part of the graph that the outputs need, as an ONNX model. With `half`, all between inputs and outputs is fp16. */
+export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>, half: boolean = false): Uint8Array {
+  const cast = (from: string, name: string, to: number): Node => ({
+    op: 'Cast',
+    inputs: [from],
     outputs: [name],
-    attributes: {},
+    attributes: { to },
+  });
+  // A value is renamed to its output's name where it can be, since an Identity would copy it.
+  const names = new Map(
+    half
+      ? [...graph.inputs.keys()].map((name) => [name, `${name} fp16`])
+      : Object.entries(outputs)
+          .filter(([, value]) => !graph.inputs.has(value.name) && !graph.constants.has(value.name))
+          .map(([name, value]) => [value.name, name]),
+  );
+  const renamed = (name: string): string => names.get(name) ?? name;
+  const entering = half ? [...graph.inputs.keys()].map((name) => cast(name, renamed(name), FLOAT16)) : [];
+  const body = graph.nodes.map((node) => ({
+    ...node,
+    inputs: node.inputs.map(renamed),
+    outputs: node.outputs.map(renamed),
   }));
+  const leaving = Object.entries(outputs)
+    .filter(([name, value]) => renamed(value.name) !== name)
+    .map(([name, value]) => cast(renamed(value.name), name, FLOAT));
   const needed = new Set(Object.keys(outputs));
-  const nodes = [...graph.nodes, ...naming]
+  const nodes = [...entering, ...body, ...leaving]
     .reverse()
     .filter((node) => {
       if (!node.outputs.some((name) => needed.has(name))) return false;
@@ -39,23 +74,18 @@ export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>): 
 
   const initializer = [...graph.constants]
     .filter(([name]) => needed.has(name))
-    .map(([name, value]) =>
-      'data' in value
-        ? {
-            name,
-            dataType: FLOAT,
-            dims: [...value.dims],
-            rawData: new Uint8Array(value.data.buffer, value.data.byteOffset, value.data.byteLength),
-          }
-        : { name, dataType: INT64, dims: [value.length], int64Data: [...value] },
-    );
+    .map(([name, value]) => initializerOf(name, value, half));
   return onnx.ModelProto.encode({
     irVersion: 9,
-    opsetImport: [{ domain: '', version: 20 }],
+    opsetImport: [
+      { domain: '', version: 20 },
+      { domain: 'com.microsoft', version: 1 },
+    ],
     graph: {
       name: 'chronolens',
       node: nodes.map(({ op, inputs, outputs: output, attributes }) => ({
-        opType: op,
+        domain: op.split('.').slice(0, -1).join('.'),
+        opType: op.split('.').at(-1),
         input: [...inputs],
         output: [...output],
         attribute: attributeList(attributes),

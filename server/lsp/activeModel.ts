@@ -5,7 +5,7 @@ import type { Relating, Tagging } from '../annotation/candidates';
 import { messageOf } from '../annotation/errors';
 import type { DeviceChoice } from '../runtime/device';
 import { STARTER_MODEL } from '../runtime/install';
-import { ModelClient, type ModelStatus } from '../runtime/modelClient';
+import { ModelClient, type Ask, type ModelStatus } from '../runtime/modelClient';
 import { ModelVersions } from '../workspace/modelVersions';
 import { UncertaintyOrder } from '../workspace/nextNote';
 import type { Settings } from '../workspace/settings';
@@ -36,12 +36,12 @@ export class ActiveModel implements Suggester {
     return this.model().describe();
   }
 
-  tag(text: string): Promise<Tagging> {
-    return this.model().tag(text);
+  tag(text: string, ask?: Ask): Promise<Tagging> {
+    return this.model().tag(text, ask);
   }
 
-  relate(text: string, mentions: readonly Mention[]): Promise<Relating> {
-    return this.model().relate(text, mentions);
+  relate(text: string, mentions: readonly Mention[], ask?: Ask): Promise<Relating> {
+    return this.model().relate(text, mentions, ask);
   }
 
   close(): void {

@@ -103,6 +103,12 @@ export function serveNotes(project: Project): void {
     session.sendFocus(false);
     return null;
   });
+  client.handle('chronolens/scrolled', ({ uri, top }) => {
+    const session = project.find(uri);
+    const layout = session?.surface(uri)?.layout;
+    if (session && layout) session.note.lookingAt = layout.offset(top);
+    return null;
+  });
   client.handle('chronolens/reviewText', ({ uri }) => project.open(uri).reviewText());
   client.handle('chronolens/timeline', ({ uri }) => {
     const note = project.find(uri)?.note;

@@ -3,6 +3,7 @@ import { annotatorNameProblem } from '../anafora/names';
 import { loginName, parseSettings, type Settings } from '../workspace/settings';
 import { ActiveModel } from './activeModel';
 import type { Client } from './client';
+import { LookAhead } from './lookAhead';
 import { isReviewUri, NoteSession, noteUriOf } from './noteSession';
 
 /** Files are polled, which works on network drives and needs nothing of the client. */
@@ -11,6 +12,7 @@ const POLL_MILLISECONDS = 1000;
 export class Project {
   settings: Settings;
   readonly model: ActiveModel;
+  private readonly lookAhead: LookAhead;
   private readonly sessions = new Map<string, NoteSession>();
   /** The name given at the first edit, until the settings have one. */
   private chosenName = '';
@@ -23,6 +25,7 @@ export class Project {
     this.settings = parseSettings(settings);
     this.model = new ActiveModel(client, folders[0]);
     this.model.choose(this.settings);
+    this.lookAhead = new LookAhead(folders, this.model);
     setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
   }
 
@@ -45,6 +48,8 @@ export class Project {
     const session =
       this.find(uri) ??
       new NoteSession(noteUriOf(uri), isReviewUri(uri) ? undefined : buffer, this.client, this.settings, this.model);
+    if (!this.sessions.has(session.uri) && this.client.hasViews)
+      void this.lookAhead.prepareAfter(session.note, this.settings);
     this.sessions.set(session.uri, session);
     if (buffer !== undefined) session.show(uri, buffer);
     return session;

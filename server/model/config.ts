@@ -24,6 +24,8 @@ export const architecture = z.strictObject({
   windowEntities: z.int().min(2).max(64),
   /** The share of a window that the next one repeats, when predicting. */
   overlap: z.number().min(0).max(0.9),
+  /** The same for the windows that find entities, which need less context. */
+  taggingOverlap: z.number().min(0).max(0.9),
   /** The clipping distance k of entity-aware attention; 0 turns it off. */
   maxDistance: z.int().min(0).max(32),
   /** Adds an embedding of the entity's type to its tokens. */
@@ -32,6 +34,8 @@ export const architecture = z.strictObject({
   context: z.enum(['mean', 'cls', 'none']),
   /** 0 gives the published linear head. Otherwise the size of a hidden layer that also sees what lies between the pair. */
   pairHidden: z.int().min(0).max(4096),
+  /** Anything but `none` gives the multi-pass model of Lin et al. 2019, with that kind of tag around each pair. */
+  pairTags: z.enum(['none', 'xml', 'words']),
 });
 
 const labelSets = z.object({
@@ -52,6 +56,8 @@ export const modelConfig = z.object({
   architecture,
   labels: labelSets,
   thresholds: z.record(z.string(), z.number().min(0).max(1)),
+  /** By head: what its logits are divided by, so that its scores are calibrated. */
+  temperatures: z.record(z.string(), z.number().positive()),
 });
 
 export type EncoderConfig = z.infer<typeof encoderConfig>;
@@ -63,8 +69,10 @@ export const DEFAULT_ARCHITECTURE: Architecture = {
   windowWords: 70,
   windowEntities: 24,
   overlap: 0.5,
+  taggingOverlap: 0.15,
   maxDistance: 4,
   typeEmbeddings: true,
   context: 'mean',
   pairHidden: 256,
+  pairTags: 'none',
 };

@@ -4,7 +4,7 @@ import { LINE_END } from '../annotation/words';
 import { wordStarts } from './batch';
 import type { LabelSets } from './config';
 import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';
-import { pairsOf, type EncodedSection, type Window } from './windows';
+import { pairsOf, type Window } from './windows';
 
 /** One window's probabilities by head, row after row. */
 export type WindowScores = Readonly<Record<string, Float32Array>>;
@@ -52,17 +52,16 @@ function bestTags(probabilities: readonly number[][]): number[] {
   return tags;
 }
 
-export function decodeTags(
-  { words }: EncodedSection,
-  windows: readonly Window[],
-  scores: readonly WindowScores[],
-  labels: LabelSets,
-): Tagging {
+/** For consecutive windows of one section. */
+export function decodeTags(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Tagging {
+  const words = windows.flatMap((window, w) =>
+    window.words.slice(0, w + 1 < windows.length ? windows[w + 1].offset - window.offset : undefined),
+  );
   const averages = words.map(() => new Average(tagCount(labels)));
   windows.forEach((window, w) => {
     const starts = wordStarts(window);
     window.words.forEach((_, i) =>
-      averages[window.offset + i].add(scores[w].tags, starts[i], centrality(window, i, i)),
+      averages[window.offset - windows[0].offset + i].add(scores[w].tags, starts[i], centrality(window, i, i)),
     );
   });
   const probabilities = averages.map((average) => average.values());

@@ -56,6 +56,10 @@ export function onePass(scope: Scope, config: ModelConfig): Record<string, Value
     ]);
   };
 
+  // The multi-pass model reads the pair from its tags, and classifies the window as a whole.
+  const wholeWindow = (size: number): Value =>
+    add(pooled('head.pairs.context', 'poolWindow', 1, size), bias('head.pairs', size));
+
   // Equation 2: P(dtr | x, Ei) = softmax(W [G : ei] + b), and the same for the other properties.
   const properties = Object.entries(labels.properties).map(([property, { length }]): [string, Value] => {
     const name = `head.${property}`;
@@ -65,7 +69,11 @@ export function onePass(scope: Scope, config: ModelConfig): Record<string, Value
   return {
     tags: reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]),
     pairs:
-      architecture.pairHidden > 0 ? deepPairs(architecture.pairHidden) : pairLayer('head.pairs', pairCount(labels)),
+      architecture.pairTags !== 'none'
+        ? wholeWindow(pairCount(labels))
+        : architecture.pairHidden > 0
+          ? deepPairs(architecture.pairHidden)
+          : pairLayer('head.pairs', pairCount(labels)),
     ...Object.fromEntries(properties),
   };
 }

@@ -39,6 +39,10 @@ export function pairRow(typeIndex: number, forwards: boolean): number {
   return 2 * typeIndex + (forwards ? 1 : 2);
 }
 
+export function headWidth(labels: LabelSets, head: string): number {
+  return head === 'tags' ? tagCount(labels) : head === 'pairs' ? pairCount(labels) : labels.properties[head].length;
+}
+
 /** The parent's labels followed by those that only the notes have. */
 export function extendLabels(
   parent: LabelSets,

@@ -1,9 +1,6 @@
 import { Graph, sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
-import { toOnnx } from '../graph/onnx';
-import { softmax } from '../graph/ops';
 import type { ModelConfig } from './config';
 import type { Scope } from './encoder';
-import { onePass } from './heads';
 import type { Random } from './random';
 import type { Tokenizer, TokenizerFiles } from './tokenizer';
 
@@ -21,7 +18,7 @@ export function isPretrained(name: string): boolean {
   return name.startsWith('embeddings.') || name.startsWith('encoder.');
 }
 
-function requireWeight(weights: Tensors, name: string, dims: readonly number[]): Tensor {
+export function requireWeight(weights: Tensors, name: string, dims: readonly number[]): Tensor {
   const tensor: Tensor | undefined = weights[name];
   if (!tensor) throw new Error(`the weight ${name} is missing`);
   if (tensor.dims.join() !== dims.join())
@@ -31,20 +28,6 @@ function requireWeight(weights: Tensors, name: string, dims: readonly number[]):
 
 export function wordEmbeddings({ config: { encoder }, weights }: Pick<Model, 'config' | 'weights'>): Tensor {
   return requireWeight(weights, WORD_EMBEDDINGS, [encoder.vocab_size, encoder.hidden_size]);
-}
-
-export function inferenceScope(weights: Tensors): Scope {
-  const graph = new Graph();
-  return { graph, weight: (name, dims) => graph.constant(name, requireWeight(weights, name, dims)), dropout: (x) => x };
-}
-
-/** An ONNX model that gives each head's probabilities. */
-export function inferenceGraph({ config, weights }: Model): Uint8Array {
-  const scope = inferenceScope(weights);
-  return toOnnx(
-    scope.graph,
-    Object.fromEntries(Object.entries(onePass(scope, config)).map(([head, logits]) => [head, softmax(logits)])),
-  );
 }
 
 /**

@@ -2,6 +2,7 @@
 import { Float16Array } from '@petamoriken/float16';
 import { z } from 'zod';
 import { sizeOf, type Tensors } from '../graph/graph';
+import { toHalves } from '../graph/halves';
 
 const entry = z.object({
   dtype: z.string(),
@@ -52,21 +53,6 @@ export function readSafetensors(file: Uint8Array): Tensors {
     if (data) tensors[name] = { dims: shape, data };
   }
   return tensors;
-}
-
-/** Rounds to the nearest half-precision value. Several times faster than going through Float16Array. */
-function toHalves(floats: Float32Array): Uint16Array {
-  const bits = new Uint32Array(floats.buffer, floats.byteOffset, floats.length);
-  const result = new Uint16Array(floats.length);
-  for (let i = 0; i < floats.length; i++) {
-    const size = Math.abs(floats[i]);
-    const magnitude =
-      size < 2 ** -14
-        ? Math.round(size * 2 ** 24)
-        : Math.min(((bits[i] & 0x7fffffff) - 0x38000000 + 0x1000) >>> 13, 0x7bff);
-    result[i] = ((bits[i] >>> 16) & 0x8000) | magnitude;
-  }
-  return result;
 }
 
 /** The file, in pieces: a large model would not fit the single allocation that Electron allows. */

@@ -1,11 +1,12 @@
 // The sliding token and entity windows of Lin et al. 2020, section 2.2.
 import { entityKey, type Mention } from '../annotation/annotations';
 import { sectionsOf } from '../annotation/sections';
-import { compareSpans, extent, firstEndingAfter, fitsText } from '../annotation/span';
+import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../annotation/span';
 import { LINE_END, wordsOf, type Word } from '../annotation/words';
 import { unwrap } from '../annotation/wrapping';
 import type { ModelConfig } from './config';
 import { isModelled } from './labels';
+import type { GivenEntity } from './prediction';
 import type { Tokenizer } from './tokenizer';
 
 export interface EncodedWord extends Word {
@@ -23,6 +24,8 @@ export interface PlacedEntity {
   readonly type: string;
   readonly first: number;
   readonly last: number;
+  /** A time's Class, where it is known. */
+  readonly timeClass?: string;
 }
 
 export interface Window {
@@ -67,14 +70,14 @@ export function modelledMentions<M extends Mention>(mentions: readonly M[], text
   );
 }
 
-export function placeEntities({ words }: EncodedSection, mentions: readonly Mention[]): PlacedEntity[] {
+export function placeEntities({ words }: EncodedSection, mentions: readonly GivenEntity[]): PlacedEntity[] {
   return mentions.flatMap((mention) => {
     const { start, end } = extent(mention.span);
     const first = firstEndingAfter(words, start);
     if (first === words.length || words[first].start >= end) return [];
     let last = first;
     while (last + 1 < words.length && words[last + 1].start < end) last++;
-    return [{ key: entityKey(mention), type: mention.type, first, last }];
+    return [{ key: entityKey(mention), type: mention.type, first, last, timeClass: mention.properties?.Class }];
   });
 }
 
@@ -121,6 +124,10 @@ export function entityWindows(
       return { words: words.slice(from, to), entities: placed, offset: from };
     });
   });
+}
+
+export function rangeOf({ words }: Window): Range {
+  return { start: words[0].start, end: words[words.length - 1].end };
 }
 
 export function tokenCount({ words }: Window): number {

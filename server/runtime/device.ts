@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
+import { messageOf } from '../annotation/errors';
 import { bundlePath } from './install';
 import type { Device } from './session';
 
@@ -15,6 +16,11 @@ export interface ChosenDevice {
 export interface Probe {
   readonly failure?: string;
   readonly gpuIsFaster?: boolean;
+}
+
+/** The reason to give when `auto` leaves a GPU that it had chosen. */
+export function gpuFailure(error: unknown): string {
+  return `the GPU failed: ${messageOf(error).split('\n')[0]}`;
 }
 
 async function runProbe(): Promise<Probe> {

@@ -3,13 +3,26 @@ import { fork, type ChildProcess } from 'node:child_process';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
 import { messageOf } from '../annotation/errors';
-import type { ChosenDevice, DeviceChoice } from './device';
+import type { Range } from '../annotation/span';
+import { gpuFailure, type ChosenDevice, type DeviceChoice } from './device';
 import { bundlePath } from './install';
+
+export interface Ask {
+  /** Asks for the results in this part of the text alone. */
+  readonly within?: Range;
+  /** Gives way to every other request. */
+  readonly background?: boolean;
+  readonly signal?: AbortSignal;
+}
 
 export type ModelRequest =
   | { method: 'load'; folder: string; device: DeviceChoice }
-  | { method: 'tag'; text: string }
-  | { method: 'relate'; text: string; mentions: readonly Mention[] };
+  | (Omit<Ask, 'signal'> & { text: string } & ({ method: 'tag' } | { method: 'relate'; mentions: readonly Mention[] }));
+
+export interface ModelMessage {
+  id: number;
+  request: ModelRequest | 'cancel';
+}
 
 export interface ModelReply {
   id: number;
@@ -52,14 +65,18 @@ class Connection {
       .on('error', (error) => end(error.message));
   }
 
-  send<T>(request: ModelRequest): Promise<T> {
-    return new Promise((resolve, reject) => {
-      this.waiting.set(++this.lastId, { resolve, reject });
-      this.child.send({ id: this.lastId, request });
-    });
+  send<T>(request: ModelRequest, signal?: AbortSignal): Promise<T> {
+    const id = ++this.lastId;
+    const cancel = (): void => void this.child.send({ id, request: 'cancel' } satisfies ModelMessage);
+    signal?.addEventListener('abort', cancel);
+    return new Promise<T>((resolve, reject) => {
+      this.waiting.set(id, { resolve, reject });
+      this.child.send({ id, request } satisfies ModelMessage);
+    }).finally(() => signal?.removeEventListener('abort', cancel));
   }
 
   close(): void {
+    this.ended = true;
     this.child.kill();
   }
 }
@@ -67,6 +84,8 @@ class Connection {
 export class ModelClient {
   private running?: { connection: Connection; loaded: Promise<RunningModel>; failed?: boolean };
   private closed = false;
+  /** Set once `auto` has lost its GPU, after which it stays on the CPU. */
+  private gpuFailure?: string;
 
   constructor(
     private readonly folder: string,
@@ -78,12 +97,12 @@ export class ModelClient {
     return this.start().loaded;
   }
 
-  tag(text: string): Promise<Tagging> {
-    return this.call({ method: 'tag', text });
+  tag(text: string, { signal, ...ask }: Ask = {}): Promise<Tagging> {
+    return this.call({ method: 'tag', text, ...ask }, signal);
   }
 
-  relate(text: string, mentions: readonly Mention[]): Promise<Relating> {
-    return this.call({ method: 'relate', text, mentions });
+  relate(text: string, mentions: readonly Mention[], { signal, ...ask }: Ask = {}): Promise<Relating> {
+    return this.call({ method: 'relate', text, mentions, ...ask }, signal);
   }
 
   close(): void {
@@ -96,7 +115,9 @@ export class ModelClient {
     if (this.closed) throw new Error('The model was closed.');
     if (this.running && (this.running.failed || !this.running.connection.ended)) return this.running;
     const connection = new Connection();
-    const loaded = connection.send<RunningModel>({ method: 'load', folder: this.folder, device: this.device });
+    const loaded = connection
+      .send<RunningModel>({ method: 'load', folder: this.folder, device: this.gpuFailure ? 'cpu' : this.device })
+      .then((model) => ({ ...model, reason: this.gpuFailure ?? model.reason }));
     const running: NonNullable<ModelClient['running']> = (this.running = { connection, loaded });
     this.onStatus({ state: 'loading' });
     loaded.then(
@@ -109,13 +130,20 @@ export class ModelClient {
     return running;
   }
 
-  private async call<T>(request: ModelRequest, retry: boolean = true): Promise<T> {
+  private async call<T>(request: ModelRequest, signal?: AbortSignal, retry: boolean = true): Promise<T> {
     const { connection, loaded } = this.start();
-    await loaded;
+    const { device } = await loaded;
+    signal?.throwIfAborted();
     try {
-      return await connection.send<T>(request);
+      return await connection.send<T>(request, signal);
     } catch (error) {
-      if (retry && error instanceof ProcessEnded) return this.call(request, false);
+      if (signal?.aborted) throw error;
+      if (device === 'gpu' && this.device === 'auto' && !this.closed) {
+        this.gpuFailure ??= gpuFailure(error);
+        connection.close();
+        return this.call(request, signal, retry);
+      }
+      if (retry && error instanceof ProcessEnded) return this.call(request, signal, false);
       this.fail(error);
       throw error;
     }

@@ -13,7 +13,8 @@ import {
   type ModelConfig,
 } from '../model/config';
 import { NO_LABELS } from '../model/labels';
-import { inferenceScope, isPretrained, wordEmbeddings, type Model } from '../model/model';
+import { inferenceScope } from '../model/inference';
+import { isPretrained, wordEmbeddings, type Model } from '../model/model';
 import { onePass } from '../model/heads';
 import { readSafetensors, writeSafetensors } from '../model/safetensors';
 import { createTokenizer, tokenizerFromVocabulary, type TokenizerFiles } from '../model/tokenizer';
@@ -98,6 +99,7 @@ export async function loadBase(folder: string, name: string = folder): Promise<M
     architecture: DEFAULT_ARCHITECTURE,
     labels: NO_LABELS,
     thresholds: {},
+    temperatures: {},
   };
   const weights = await readPart(folder, 'model.safetensors', (bytes) => {
     const tensors = encoderWeights(readSafetensors(bytes));

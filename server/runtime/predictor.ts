@@ -2,23 +2,34 @@ import { createHash } from 'node:crypto';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
 import { docTimeOf } from '../annotation/sections';
-import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
+import { extent, holds, overlaps, type Range } from '../annotation/span';
 import { decodeRelations, decodeTags, type WindowScores } from '../model/decode';
-import { inferenceGraph, wordEmbeddings, type Model } from '../model/model';
+import type { Model } from '../model/model';
+import { relationWindows } from '../model/multiPass';
 import { Prediction, type GivenEntity } from '../model/prediction';
 import {
   encodeSections,
-  entityWindows,
   modelledMentions,
   placeEntities,
+  rangeOf,
   taggingWindows,
-  tokenCount,
+  type EncodedSection,
   type Window,
 } from '../model/windows';
-import { download, openSession, type Device, type Session } from './session';
+import { Scorer, type ScorerOptions } from './scorer';
+import type { Device } from './session';
 
-const BATCH_TOKENS: Record<Device, number> = { cpu: 768, gpu: 6144 };
-const CACHED_WINDOWS = 2000;
+export interface Job {
+  /** Asks for the results in this part of the text alone. */
+  readonly within?: Range;
+  /** Awaited before each batch. It may hold the job back, or end it by throwing. */
+  readonly beforeBatch?: () => Promise<void>;
+}
+
+export interface PredictorOptions extends ScorerOptions {
+  /** How many recent windows to remember, so that an entity edit reruns only those it touches. */
+  readonly cachedWindows?: number;
+}
 
 function windowKey({ words, entities }: Window): string {
   const content = [
@@ -28,47 +39,56 @@ function windowKey({ words, entities }: Window): string {
   return createHash('sha1').update(JSON.stringify(content)).digest('base64');
 }
 
-/** A model, ready to run. It remembers recent windows, so an entity edit reruns only those it touches. */
+/** A model, ready to run on notes. */
 export class Predictor {
   private readonly cache = new Map<string, WindowScores>();
+  private encoded?: { text: string; sections: EncodedSection[] };
 
   private constructor(
     readonly model: Model,
-    private readonly session: Session,
-    private readonly device: Device,
+    readonly scorer: Scorer,
+    private readonly cachedWindows: number,
   ) {}
 
-  static async open(model: Model, device: Device): Promise<Predictor> {
-    return new Predictor(model, await openSession(inferenceGraph(model), device), device);
+  static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
+    return new Predictor(model, await Scorer.open(model, device, options), options.cachedWindows ?? 0);
   }
 
   close(): Promise<void> {
-    return this.session.close();
+    return this.scorer.close();
   }
 
   /** Finds entities in raw text. */
-  async tag(text: string): Promise<Tagging> {
-    const { config, tokenizer } = this.model;
-    const sections = encodeSections(text, tokenizer, config).filter(({ annotated }) => annotated);
-    const windows = sections.map((section) => taggingWindows(section, config, config.architecture));
-    const scores = await this.score(windows.flat());
-    const taggings = sections.map((section, s) =>
-      decodeTags(section, windows[s], scores.splice(0, windows[s].length), config.labels),
-    );
+  async tag(text: string, job: Job = {}): Promise<Tagging> {
+    const { config } = this.model;
+    const { within = { start: 0, end: text.length } } = job;
+    const windows = this.sectionsOf(text)
+      .filter(({ annotated }) => annotated)
+      .map((section) =>
+        taggingWindows(section, config, { overlap: config.architecture.taggingOverlap }).filter((window) =>
+          overlaps(rangeOf(window), within),
+        ),
+      )
+      .filter(({ length }) => length > 0);
+    const scores = await this.score(windows.flat(), job);
+    const taggings = windows.map((run) => decodeTags(run, scores.splice(0, run.length), config.labels));
+    const isWanted = ({ span }: Mention): boolean => holds(within, extent(span).start);
     return {
-      mentions: taggings.flatMap(({ mentions }) => mentions),
-      nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses),
+      mentions: taggings.flatMap(({ mentions }) => mentions).filter(isWanted),
+      nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses).filter(isWanted),
     };
   }
 
   /** The one pass: properties of the entities, and links between them. */
-  async relate(text: string, mentions: readonly Mention[]): Promise<Relating> {
-    const { config, tokenizer } = this.model;
+  async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
+    const { within = { start: 0, end: text.length } } = job;
     const usable = modelledMentions(mentions, text);
-    const windows = encodeSections(text, tokenizer, config).flatMap((section) =>
-      entityWindows(section, placeEntities(section, usable), config, config.architecture),
-    );
-    return decodeRelations(windows, await this.score(windows), config.labels);
+    const windows = this.sectionsOf(text)
+      .flatMap((section) =>
+        relationWindows(section, placeEntities(section, usable), this.model, this.model.config.architecture),
+      )
+      .filter((window) => overlaps(rangeOf(window), within));
+    return decodeRelations(windows, await this.score(windows, job), this.model.config.labels);
   }
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
@@ -78,42 +98,28 @@ export class Predictor {
     return new Prediction(task, entities, await this.relate(text, entities), this.model.config.thresholds);
   }
 
-  private async score(windows: readonly Window[]): Promise<WindowScores[]> {
-    const keys = windows.map(windowKey);
-    const missing = new Map(
-      windows.map((window, i) => [keys[i], window] as const).filter(([key]) => !this.cache.has(key)),
-    );
-    for (const group of groupByLength([...missing], ([, window]) => tokenCount(window), BATCH_TOKENS[this.device])) {
-      const scores = await this.runBatch(group.map(([, window]) => window));
-      group.forEach(([key], b) => this.cache.set(key, scores[b]));
-    }
-    const scores = keys.map((key) => {
-      const found = this.cache.get(key) as WindowScores;
-      this.cache.delete(key);
-      this.cache.set(key, found);
-      return found;
-    });
-    for (const key of this.cache.keys()) {
-      if (this.cache.size <= CACHED_WINDOWS) break;
-      this.cache.delete(key);
-    }
-    return scores;
+  private sectionsOf(text: string): EncodedSection[] {
+    if (this.encoded?.text !== text)
+      this.encoded = { text, sections: encodeSections(text, this.model.tokenizer, this.model.config) };
+    return this.encoded.sections;
   }
 
-  private async runBatch(windows: readonly Window[]): Promise<WindowScores[]> {
-    const { ids, inputs, sizes } = makeBatch(windows, this.model.tokenizer, this.model.config);
-    const outputs = await this.session.run({
-      ...inputs,
-      words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]),
-    });
-    const scores = windows.map((): Record<string, Float32Array> => ({}));
-    for (const [head, output] of Object.entries(outputs)) {
-      const { data } = await download(output);
-      const size = data.length / sizes.B;
-      windows.forEach(({ entities }, b) => {
-        if ((head === 'tags') === (entities.length === 0)) scores[b][head] = data.slice(b * size, (b + 1) * size);
-      });
+  private async score(windows: readonly Window[], { beforeBatch }: Job): Promise<WindowScores[]> {
+    const keys = new Map(windows.map((window) => [window, this.cachedWindows > 0 ? windowKey(window) : '']));
+    const scores = new Map<Window, WindowScores>();
+    const keep = (window: Window, found: WindowScores | undefined): void => {
+      if (!found) return;
+      const key = keys.get(window) as string;
+      scores.set(window, found);
+      this.cache.delete(key);
+      this.cache.set(key, found);
+      if (this.cache.size > this.cachedWindows) this.cache.delete(this.cache.keys().next().value as string);
+    };
+    for (const [window, key] of keys) keep(window, this.cache.get(key));
+    for (const batch of this.scorer.batches(windows.filter((window) => !scores.has(window)))) {
+      await beforeBatch?.();
+      (await this.scorer.score(batch)).forEach((found, b) => keep(batch[b], found));
     }
-    return scores;
+    return windows.map((window) => scores.get(window) as WindowScores);
   }
 }

@@ -1,7 +1,9 @@
 // The only file that loads onnxruntime-node.
 import { availableParallelism } from 'node:os';
 import type * as Ort from 'onnxruntime-node';
-import type { Tensor } from '../graph/graph';
+import { Graph, type Tensor } from '../graph/graph';
+import { toOnnx } from '../graph/onnx';
+import { elementwise } from '../graph/ops';
 
 export type Device = 'cpu' | 'gpu';
 
@@ -16,10 +18,26 @@ export interface Session {
   close(): Promise<void>;
 }
 
+/** By rank, sessions that do nothing but bring a tensor back from the GPU. */
+const copiers = new Map<number, Promise<Session>>();
+
+function openCopier(rank: number): Promise<Session> {
+  const graph = new Graph();
+  const x = graph.input(
+    'x',
+    Array.from({ length: rank }, (_, axis) => `size${axis}`),
+  );
+  return openSession(toOnnx(graph, { copy: elementwise('Identity', x) }), 'gpu');
+}
+
 export async function download(output: Tensor | Output): Promise<Tensor> {
-  return 'native' in output
-    ? { dims: output.native.dims, data: (await output.native.getData()) as Float32Array }
-    : output;
+  if (!('native' in output)) return output;
+  const { dims, location } = output.native;
+  if (location !== 'gpu-buffer') return { dims, data: output.native.data as Float32Array };
+  // The tensor's own getData() aborts the process, as of onnxruntime-node 1.31.
+  const copier = copiers.get(dims.length) ?? openCopier(dims.length);
+  copiers.set(dims.length, copier);
+  return download((await (await copier).run({ x: output })).copy);
 }
 
 export function release(output: Tensor | Output): void {

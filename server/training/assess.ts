@@ -2,7 +2,7 @@
 import type { Thresholds } from '../annotation/candidates';
 import { scoreEntities, scoreLinks, type NotePair } from '../annotation/scoring';
 import type { Model } from '../model/model';
-import type { Prediction } from '../model/prediction';
+import type { GivenEntity, Prediction } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
 import { Predictor } from '../runtime/predictor';
 import type { Device } from '../runtime/session';
@@ -44,12 +44,18 @@ function chooseThreshold(decode: Decoder, type: string): number | undefined {
   return usable.length > 0 ? STEPS[usable.reduce((best, i) => (smooth[i] >= smooth[best] ? i : best))] : undefined;
 }
 
-/** With `tune`, thresholds are chosen on these notes; without it, the model's own are used. */
+export interface AssessOptions {
+  /** Chooses the thresholds on these notes, in place of the model's own. */
+  readonly tune?: boolean;
+  /** For a model that has not learned to find entities, which then scores 0 on them. */
+  readonly skipTagging?: boolean;
+}
+
 export async function assess(
   model: Model,
   notes: readonly LabelledNote[],
   device: Device,
-  tune: boolean = false,
+  { tune, skipTagging }: AssessOptions = {},
 ): Promise<Assessment> {
   const given: Prediction[] = [];
   const tagged: NotePair[] = [];
@@ -60,10 +66,15 @@ export async function assess(
         await predictor.annotate(
           name,
           text,
-          annotations.entities.map(({ type, span }) => ({ type, span })),
+          annotations.entities.map(({ type, span, properties: { Class } }): GivenEntity => ({
+            type,
+            span,
+            properties: Class ? { Class } : {},
+          })),
         ),
       );
-      const entities = (await predictor.tag(text)).mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
+      const mentions = skipTagging ? [] : (await predictor.tag(text)).mentions;
+      const entities = mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
       tagged.push({ name, reference: annotations, predicted: { entities, links: [] } });
     }
   } finally {

@@ -47,10 +47,9 @@ export function countData(notes: readonly { text: string; annotations?: Annotati
 
 export function makeCard(
   { name, base, settings, seed }: TrainingRun,
-  { history, bestEpoch }: Trained,
+  { scores, history, bestEpoch }: Trained,
   roles: Record<string, readonly LabelledNote[]>,
 ): Card {
-  const { scores } = history[bestEpoch - 1];
   return {
     formatVersion: 1,
     name,

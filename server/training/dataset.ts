@@ -2,6 +2,7 @@
 import { entityKey, parseEntityKey, type Mention } from '../annotation/annotations';
 import { groupByLength, makeBatch, wordStarts } from '../model/batch';
 import type { Model } from '../model/model';
+import { relationWindows } from '../model/multiPass';
 import type { Random } from '../model/random';
 import {
   makeTargets,
@@ -12,14 +13,7 @@ import {
   type Example,
   type LabelledNote,
 } from '../model/targets';
-import {
-  encodeSections,
-  entityWindows,
-  modelledMentions,
-  placeEntities,
-  taggingWindows,
-  tokenCount,
-} from '../model/windows';
+import { encodeSections, modelledMentions, placeEntities, taggingWindows, tokenCount } from '../model/windows';
 import type { TrainingSettings } from './settings';
 import type { Step } from './stepper';
 
@@ -32,7 +26,12 @@ function markedEntities({
 }: LabelledNote): Mention[] {
   const rejected = new Set(rejectedEntities.map(entityKey));
   const ends = rejectedLinks.flatMap(({ source, target }) => [source, target]).filter((key) => !rejected.has(key));
-  return [...annotations.entities, ...context, ...ends.map(parseEntityKey)];
+  return [...ends.map(parseEntityKey), ...context, ...annotations.entities];
+}
+
+/** Row 0 of the pair head is NONE. */
+function hasLink({ targets }: Example): boolean {
+  return targets.pairs.some((allowed) => allowed?.includes(0) === false);
 }
 
 export class Dataset {
@@ -44,7 +43,7 @@ export class Dataset {
     private readonly settings: TrainingSettings,
   ) {
     const { config, tokenizer } = model;
-    const { overlap, lossWeights, taggingShare } = settings;
+    const { overlap, lossWeights, taggingShare, negativeShare } = settings;
     this.cutters = notes.flatMap((note) => {
       const mentions = modelledMentions(markedEntities(note), note.text);
       const toExample = relationExamples(note, config.labels);
@@ -57,7 +56,9 @@ export class Dataset {
             ...taggingWindows(section, config, { overlap: 0, shift: random.next() })
               .filter(() => random.next() < taggingShare)
               .map((window) => taggingExample(note, window, tags)),
-            ...entityWindows(section, entities, config, { overlap, shift: random.next() }).map(toExample),
+            ...relationWindows(section, entities, model, { overlap, shift: random.next() })
+              .map(toExample)
+              .filter((example) => negativeShare === 1 || hasLink(example) || random.next() < negativeShare),
           ].filter(teachesSomething);
       });
     });

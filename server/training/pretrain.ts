@@ -8,7 +8,8 @@ import { Random } from '../model/random';
 import { encodeSections, taggingWindows, tokenCount, type Window } from '../model/windows';
 import type { Device } from '../runtime/session';
 import type { TrainingSettings } from './settings';
-import { learningRateAt, Stepper, weightsOf, type Objective, type Step } from './stepper';
+import { learningRateAt, Stepper, weightsOf, type Step } from './stepper';
+import type { Objective } from './trainingGraph';
 import { progressClock, type TrainingProgress } from './train';
 
 const MASKED_SHARE = 0.15;

@@ -27,6 +27,8 @@ export const trainingSettings = z.strictObject({
   overlap: share.max(0.9).default(0),
   /** The share of tagging windows drawn in each epoch. Spans are learned sooner than links. */
   taggingShare: share.default(1),
+  /** The share of windows with no link that is drawn in each epoch. Of a multi-pass model's, nearly all have none. */
+  negativeShare: share.default(1),
   /** Leaves the embeddings and this many lower layers as they are, which is faster and forgets less. */
   frozenLayers: z.int().nonnegative().default(0),
   lossWeights: z

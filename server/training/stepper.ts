@@ -1,22 +1,13 @@
-// One optimiser step as one run of one graph: forward, backward, clipping and AdamW.
+// Optimiser steps, each one run of the training graph.
 import { setImmediate } from 'node:timers/promises';
-import { adamW, BETA1, BETA2, clipFactor, EPSILON, stepCorrection } from '../graph/adamw';
-import { gradients } from '../graph/gradients';
-import { Graph, sizeOf, zeros, type Tensor, type Tensors, type Value } from '../graph/graph';
-import { toOnnx } from '../graph/onnx';
-import { mul } from '../graph/ops';
+import { adamWInPlace, stepCorrection } from '../graph/adamw';
+import { copyOf, sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
 import { lookUpRows } from '../model/batch';
-import type { Scope } from '../model/encoder';
-import { isPretrained, WORD_EMBEDDINGS } from '../model/model';
+import { WORD_EMBEDDINGS } from '../model/model';
 import { Random } from '../model/random';
 import { download, openSession, release, type Device, type Output, type Session } from '../runtime/session';
 import type { TrainingSettings } from './settings';
-
-export interface Objective {
-  readonly loss: (scope: Scope) => Value;
-  /** The graph's inputs that are rows of the word embeddings. */
-  readonly lookups: readonly string[];
-}
+import { ratesOf, trainingGraph, type Objective, type TrainingGraph } from './trainingGraph';
 
 export interface Step {
   readonly inputs: Tensors;
@@ -37,53 +28,25 @@ export function weightsOf({ tensors }: TrainingState): Tensors {
 }
 
 const MASK_OFFSETS = 1 << 20;
-const scalar = (value: number): Tensor => ({ dims: [], data: Float32Array.of(value) });
 
-/** The entity tables act in every layer, so learning them would cost the whole backward pass. */
-function isFrozen(name: string, layers: number): boolean {
-  return (
-    layers > 0 && (/^(embeddings|entity)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers)
-  );
-}
-
-function trainingGraph(
-  objective: Objective,
-  settings: TrainingSettings,
-): { onnx: Uint8Array; names: string[]; masks: Value[] } {
-  const graph = new Graph();
-  const weights = new Map<string, Value>();
-  const masks: Value[] = [];
-  const loss = objective.loss({
-    graph,
-    weight: (name, dims) => weights.set(name, graph.input(name, dims)).get(name) as Value,
-    dropout: (x) =>
-      settings.dropout === 0 ? x : mul(x, masks[masks.push(graph.input(`dropout ${masks.length}`, x.shape)) - 1]),
-  });
-  const lookups = settings.frozenLayers > 0 ? [] : objective.lookups.map((name) => graph.inputs.get(name) as Value);
-  const found = gradients(loss, [
-    ...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers)),
-    ...lookups,
-  ]);
-  const clip = clipFactor([...found.values()], settings.clipNorm);
-
-  const outputs: Record<string, Value> = { loss };
-  for (const [name, raw] of found) {
-    const [weight, gradient] = [weights.get(name), mul(raw, clip)];
-    if (!weight) {
-      outputs[`gradient:${name}`] = gradient;
-      continue;
-    }
-    const group = isPretrained(name) ? 'encoder' : 'head';
-    const state = { weight, m: graph.input(`m:${name}`, weight.shape), v: graph.input(`v:${name}`, weight.shape) };
-    const next = adamW(
-      state,
-      gradient,
-      graph.input(`${group} step`, []),
-      weight.shape.length > 1 ? graph.input(`${group} shrink`, []) : undefined,
-    );
-    Object.assign(outputs, { [`next:${name}`]: next.weight, [`next:m:${name}`]: next.m, [`next:v:${name}`]: next.v });
+/** By token id, summed over the places where it was looked up. */
+async function rowGradients(
+  lookups: Step['lookups'],
+  outputs: Record<string, Output>,
+): Promise<Map<number, Float32Array>> {
+  const rows = new Map<number, Float32Array>();
+  for (const [name, { ids }] of Object.entries(lookups)) {
+    if (!(`gradient:${name}` in outputs)) continue;
+    const { data } = await download(outputs[`gradient:${name}`]);
+    const width = data.length / ids.length;
+    ids.forEach((id, i) => {
+      if (id < 0) return;
+      const sum = rows.get(id) ?? new Float32Array(width);
+      rows.set(id, sum);
+      for (let h = 0; h < width; h++) sum[h] += data[i * width + h];
+    });
   }
-  return { onnx: toOnnx(graph, outputs), names: [...weights.keys()].filter((name) => found.has(name)), masks };
+  return rows;
 }
 
 export class Stepper {
@@ -91,7 +54,7 @@ export class Stepper {
 
   private constructor(
     private readonly session: Session,
-    private readonly masks: readonly Value[],
+    private readonly graph: Omit<TrainingGraph, 'onnx'>,
     private readonly settings: TrainingSettings,
     private readonly tensors: Record<string, Tensor | Output>,
     private steps: number,
@@ -103,14 +66,15 @@ export class Stepper {
     settings: TrainingSettings,
     device: Device,
   ): Promise<Stepper> {
-    const { onnx, names, masks } = trainingGraph(objective, settings);
-    // The word embeddings are updated in place, so they are copied first.
-    const state: Tensors = { ...tensors, [WORD_EMBEDDINGS]: structuredClone(tensors[WORD_EMBEDDINGS]) };
-    for (const name of [...names, WORD_EMBEDDINGS]) {
+    const { onnx, ...graph } = trainingGraph(objective, settings, device);
+    const state = { ...tensors };
+    for (const name of [...graph.names, ...(settings.frozenLayers > 0 ? [] : [WORD_EMBEDDINGS])]) {
+      // It may be updated in place.
+      state[name] = copyOf(tensors[name]);
       for (const moment of ['m', 'v']) state[`${moment}:${name}`] ??= zeros(...tensors[name].dims);
     }
-    const resident = names.flatMap((name) => [`next:${name}`, `next:m:${name}`, `next:v:${name}`]);
-    return new Stepper(await openSession(onnx, device, resident), masks, settings, state, steps);
+    const resident = graph.names.flatMap((name) => [`next:${name}`, `next:m:${name}`, `next:v:${name}`]);
+    return new Stepper(await openSession(onnx, device, resident), graph, settings, state, steps);
   }
 
   /** `rate` scales both learning rates. Returns the loss. */
@@ -119,6 +83,12 @@ export class Stepper {
     await setImmediate();
     const { learningRate, headLearningRate, weightDecay } = this.settings;
     const correction = stepCorrection(++this.steps);
+    const rates: Record<string, number> = {
+      'encoder step': rate * learningRate * correction,
+      'encoder shrink': 1 - rate * learningRate * weightDecay,
+      'head step': rate * headLearningRate * correction,
+      'head shrink': 1 - rate * headLearningRate * weightDecay,
+    };
     const table = this.tensors[WORD_EMBEDDINGS] as Tensor;
     const outputs = await this.session.run({
       ...this.tensors,
@@ -127,7 +97,7 @@ export class Stepper {
         Object.entries(lookups).map(([name, { ids, dims }]) => [name, lookUpRows(table, ids, dims)]),
       ),
       ...Object.fromEntries(
-        this.masks.map(({ name, shape }) => [
+        this.graph.masks.map(({ name, shape }) => [
           name,
           this.mask(
             shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim])),
@@ -135,10 +105,9 @@ export class Stepper {
           ),
         ]),
       ),
-      'encoder step': scalar(rate * learningRate * correction),
-      'encoder shrink': scalar(1 - rate * learningRate * weightDecay),
-      'head step': scalar(rate * headLearningRate * correction),
-      'head shrink': scalar(1 - rate * headLearningRate * weightDecay),
+      ...Object.fromEntries(
+        Object.entries(rates).map(([name, value]) => [name, { dims: [], data: Float32Array.of(value) }]),
+      ),
     });
     for (const [name, output] of Object.entries(outputs)) {
       if (!name.startsWith('next:')) continue;
@@ -146,19 +115,17 @@ export class Stepper {
       this.tensors[name.slice(5)] = output;
     }
 
-    const rows = new Map<number, Float32Array>();
-    const width = table.dims[1];
-    for (const [name, { ids }] of Object.entries(lookups)) {
-      if (!(`gradient:${name}` in outputs)) continue;
-      const { data } = await download(outputs[`gradient:${name}`]);
-      ids.forEach((id, i) => {
-        if (id < 0) return;
-        const sum = rows.get(id) ?? new Float32Array(width);
-        rows.set(id, sum);
-        for (let h = 0; h < width; h++) sum[h] += data[i * width + h];
-      });
+    const [clip] = (await download(outputs.clip)).data;
+    for (const name of this.graph.names.filter((each) => `gradient:${each}` in outputs)) {
+      const { dims, data } = await download(outputs[`gradient:${name}`]);
+      const { step, shrink } = ratesOf(name, dims.length);
+      adamWInPlace(this.arraysOf(name), data, clip, rates[step], shrink ? rates[shrink] : 1);
     }
-    this.updateRows(rows, rate * learningRate * correction);
+    // Lazy Adam: only the rows of the words in the batch move.
+    for (const [id, gradient] of await rowGradients(lookups, outputs)) {
+      const row = this.arraysOf(WORD_EMBEDDINGS).map((array) => array.subarray(id * gradient.length));
+      adamWInPlace(row, gradient, clip, rates['encoder step'], 1);
+    }
 
     const loss = (await download(outputs.loss)).data[0];
     if (!Number.isFinite(loss))
@@ -166,11 +133,10 @@ export class Stepper {
     return loss;
   }
 
-  /** The word embeddings in it go on changing with later steps. */
+  /** The tensors in it go on changing with later steps. */
   async state(): Promise<TrainingState> {
     const tensors: Tensors = {};
-    for (const [name, tensor] of Object.entries(this.tensors))
-      tensors[name] = this.tensors[name] = await download(tensor);
+    for (const [name, tensor] of Object.entries(this.tensors)) tensors[name] = await download(tensor);
     return { tensors, steps: this.steps };
   }
 
@@ -179,16 +145,8 @@ export class Stepper {
     await this.session.close();
   }
 
-  /** Lazy Adam: only the rows of the words in the batch move. */
-  private updateRows(rows: ReadonlyMap<number, Float32Array>, stepSize: number): void {
-    const [weight, m, v] = ['', 'm:', 'v:'].map((prefix) => (this.tensors[prefix + WORD_EMBEDDINGS] as Tensor).data);
-    for (const [id, gradient] of rows) {
-      for (let h = 0, i = id * gradient.length; h < gradient.length; h++, i++) {
-        m[i] = BETA1 * m[i] + gradient[h];
-        v[i] = BETA2 * v[i] + gradient[h] * gradient[h];
-        weight[i] -= (stepSize * m[i]) / (Math.sqrt(v[i]) + EPSILON);
-      }
-    }
+  private arraysOf(name: string): Float32Array[] {
+    return ['', 'm:', 'v:'].map((prefix) => (this.tensors[prefix + name] as Tensor).data);
   }
 
   /** A mask is a view, at a random offset, of one long fixed mask. Drawing each afresh would cost as much as a layer. */
@@ -196,9 +154,8 @@ export class Stepper {
     const size = sizeOf(dims);
     if (this.noise.length < size + MASK_OFFSETS) {
       const [fixed, { dropout }] = [new Random(0), this.settings];
-      this.noise = new Float32Array(2 * size + MASK_OFFSETS).map(() =>
-        fixed.next() < dropout ? 0 : 1 / (1 - dropout),
-      );
+      this.noise = new Float32Array(2 * size + MASK_OFFSETS);
+      for (let i = 0; i < this.noise.length; i++) this.noise[i] = fixed.next() < dropout ? 0 : 1 / (1 - dropout);
     }
     const offset = random.below(MASK_OFFSETS);
     return { dims, data: this.noise.subarray(offset, offset + size) };

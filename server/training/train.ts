@@ -1,18 +1,20 @@
 // The training loop: epochs, early stopping on dev, and checkpoints.
 import { createHash } from 'node:crypto';
-import type { Tensors } from '../graph/graph';
+import { copyOf, type Tensors } from '../graph/graph';
 import type { ModelConfig } from '../model/config';
 import { jointLoss, onePass } from '../model/heads';
 import { extendLabels } from '../model/labels';
 import { initialWeights, WORD_EMBEDDINGS, type Model } from '../model/model';
 import { Random } from '../model/random';
-import type { LabelledNote } from '../model/targets';
+import type { LabelledNote, LossWeights } from '../model/targets';
 import type { Device } from '../runtime/session';
-import { assess, type TaskScores } from './assess';
+import { assess, type Assessment, type TaskScores } from './assess';
+import { fitTemperatures } from './calibrate';
 import { loadCheckpoint, saveCheckpoint, type Checkpoint, type EpochRecord } from './checkpoint';
 import { Dataset } from './dataset';
 import type { TrainingSettings } from './settings';
-import { learningRateAt, Stepper, weightsOf, type Objective } from './stepper';
+import { learningRateAt, Stepper, weightsOf } from './stepper';
+import type { Objective } from './trainingGraph';
 
 export interface TrainingProgress {
   /** From 0 to 1, if no early stop comes. */
@@ -26,7 +28,7 @@ export interface TrainingRun {
   readonly name: string;
   readonly base: Model;
   readonly notes: readonly LabelledNote[];
-  /** Finished notes for stopping and thresholds. With none, the last epoch and the parent's thresholds are kept. */
+  /** Finished notes for stopping, calibration and thresholds. With none, the last epoch and the parent's thresholds are kept. */
   readonly dev: readonly LabelledNote[];
   readonly settings: TrainingSettings;
   readonly seed: number;
@@ -39,13 +41,31 @@ export interface TrainingRun {
 
 export interface Trained {
   readonly model: Model;
+  /** On dev, if there is one. */
+  readonly scores?: TaskScores;
   readonly history: readonly EpochRecord[];
   readonly bestEpoch: number;
 }
 
-/** CONTAINS is the headline, so it counts double. */
-function merit(scores: TaskScores | undefined): number {
-  return scores ? 2 * scores.contains + scores.docTimeRel + scores.event + scores.timex / 4 : -1;
+/** CONTAINS is the headline, so it counts double. A task that is not being learned does not count. */
+function merit(scores: TaskScores | undefined, { links, docTimeRel, tags }: LossWeights): number {
+  if (!scores) return -1;
+  return (
+    Math.sign(links) * 2 * scores.contains +
+    Math.sign(docTimeRel) * scores.docTimeRel +
+    Math.sign(tags) * (scores.event + scores.timex / 4)
+  );
+}
+
+function tuneOnDev(model: Model, { dev, device, settings }: TrainingRun): Promise<Assessment> {
+  return assess(model, dev, device, { tune: true, skipTagging: settings.lossWeights.tags === 0 });
+}
+
+/** Calibration moves the scores, so the thresholds are chosen again. */
+export async function calibrated(model: Model, run: TrainingRun): Promise<{ model: Model; scores: TaskScores }> {
+  const config = { ...model.config, temperatures: await fitTemperatures(model, run.dev, run.settings, run.device) };
+  const { thresholds, scores } = await tuneOnDev({ ...model, config }, run);
+  return { model: { ...model, config: { ...config, thresholds } }, scores };
 }
 
 function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
@@ -65,7 +85,7 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
     CONTAINS: 0.5,
     ...base.config.thresholds,
   };
-  return { ...base.config, name, architecture, labels, thresholds };
+  return { ...base.config, name, architecture, labels, thresholds, temperatures: {} };
 }
 
 function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): string {
@@ -115,11 +135,17 @@ export async function train(run: TrainingRun): Promise<Trained> {
       const record = {
         epoch,
         loss: total / batches.length,
-        ...(run.dev.length > 0 && (await assess({ ...base, config, weights }, run.dev, device, true))),
+        ...(run.dev.length > 0 && (await tuneOnDev({ ...base, config, weights }, run))),
       };
       history.push(record);
-      if (!record.scores || merit(record.scores) > merit(history[best.epoch - 1]?.scores)) {
-        best = { epoch, weights: { ...weights, [WORD_EMBEDDINGS]: structuredClone(weights[WORD_EMBEDDINGS]) } };
+      if (
+        !record.scores ||
+        merit(record.scores, settings.lossWeights) > merit(history[best.epoch - 1]?.scores, settings.lossWeights)
+      ) {
+        best = {
+          epoch,
+          weights: Object.fromEntries(Object.entries(weights).map(([name, tensor]) => [name, copyOf(tensor)])),
+        };
       }
       if (checkpoints && performance.now() - savedAt >= 1000 * checkpoints.everySeconds) {
         await saveCheckpoint(checkpoints.folder, fingerprint, { state, history, best });
@@ -130,10 +156,6 @@ export async function train(run: TrainingRun): Promise<Trained> {
   } finally {
     await stepper.close();
   }
-  const thresholds = history[best.epoch - 1].thresholds ?? config.thresholds;
-  return {
-    model: { ...base, config: { ...config, thresholds }, weights: best.weights },
-    history,
-    bestEpoch: best.epoch,
-  };
+  const model = { ...base, config, weights: best.weights };
+  return { ...(run.dev.length > 0 ? await calibrated(model, run) : { model }), history, bestEpoch: best.epoch };
 }

@@ -19,6 +19,8 @@ export class OpenNote {
   viewing?: string;
   /** Something that the annotator must be told once. Whoever tells them clears it. */
   notice?: string;
+  /** The offset at the top of the annotator's view. The text from there on is scored first. */
+  lookingAt = 0;
   private loaded!: LoadedNote;
   private suggestions?: Suggestions;
   private cachedView?: NoteView;
@@ -159,7 +161,13 @@ export class OpenNote {
     this.suggestions?.stop();
     const wanted = !this.settings.blind && (!this.lock || this.lock.cause === 'unsaved');
     this.suggestions = wanted
-      ? new Suggestions(this.context, this.loaded.store?.start, this.suggester, () => this.changed())
+      ? new Suggestions(
+          this.context,
+          this.loaded.store?.start,
+          this.suggester,
+          () => this.changed(),
+          () => this.lookingAt,
+        )
       : undefined;
     this.suggestions?.follow(this.work);
     this.changed();

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { RELATION_PASS } from '../anafora/names';
 import { EMPTY_DOCUMENT } from '../anafora/read';
 import { writeAnafora } from '../anafora/write';
@@ -35,13 +35,17 @@ function conform(annotations: Annotations, schema: Schema): Annotations {
 }
 
 /** Machine output always goes under the name `preannotation`, which takes none of a task's two slots in Anafora. */
+export function preannotationPath(out: string, name: string): string {
+  const folder = resolve(out, name);
+  return taskFile({ name, folder }, { schema: RELATION_PASS, annotator: MACHINE, progress: 'completed' }).path;
+}
+
 export function writePreannotation(out: string, name: string, annotations: Annotations, schema: Schema): void {
-  const folder = join(out, name);
-  const { path } = taskFile({ name, folder }, { schema: RELATION_PASS, annotator: MACHINE, progress: 'completed' });
+  const path = preannotationPath(out, name);
   const there = existsSync(path) ? readAnaforaFile(path).annotations : undefined;
   if (there && ![...there.entities, ...there.links].every(isMachineMade)) {
     throw new Error(`${path} holds people's annotations, and was left alone. Write to another folder.`);
   }
-  makeFolder(folder);
+  makeFolder(dirname(path));
   saveFile(path, writeAnafora(EMPTY_DOCUMENT, conform(annotations, schema), { progress: 'completed', schema }));
 }

@@ -1,0 +1,83 @@
+// Runs windows through the model.
+import { z } from 'zod';
+import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
+import type { WindowScores } from '../model/decode';
+import { configOfPass, inferenceGraphs, PRECISIONS, type Pass, type Precision } from '../model/inference';
+import { wordEmbeddings, type Model } from '../model/model';
+import { tokenCount, type Window } from '../model/windows';
+import { download, openSession, type Device, type Session } from './session';
+
+export interface ScorerOptions {
+  /** By default int8 on the CPU, and on the GPU fp16 if the adapter has it. */
+  readonly precision?: Precision;
+  /** A batch always holds at least one window. */
+  readonly batchTokens?: number;
+}
+
+const BATCH_TOKENS: Record<Device, number> = { cpu: 1, gpu: 8192 };
+
+const precisionVariable = z.enum(PRECISIONS, `CHRONOLENS_PRECISION must be one of ${PRECISIONS.join(', ')}.`);
+
+export class Scorer {
+  private readonly sessions: Partial<Record<Pass, Promise<Session>>> = {};
+  private readonly graphOf: (pass: Pass) => Uint8Array;
+
+  private constructor(
+    private readonly model: Model,
+    private readonly device: Device,
+    readonly precision: Precision,
+    private readonly batchTokens: number,
+  ) {
+    this.graphOf = inferenceGraphs(model, precision);
+  }
+
+  static async open(model: Model, device: Device, options: ScorerOptions = {}): Promise<Scorer> {
+    const named = precisionVariable.optional().safeParse(process.env.CHRONOLENS_PRECISION || undefined);
+    if (named.error) throw new Error(named.error.issues[0].message);
+    const scorer = (precision: Precision): Scorer =>
+      new Scorer(model, device, precision, options.batchTokens ?? BATCH_TOKENS[device]);
+    const precision = options.precision ?? named.data ?? (device === 'cpu' ? 'int8' : undefined);
+    if (precision) return scorer(precision);
+    const half = scorer('fp16');
+    if (await half.works()) return half;
+    await half.close();
+    return scorer('fp32');
+  }
+
+  async close(): Promise<void> {
+    for (const opened of await Promise.allSettled(Object.values(this.sessions)))
+      if (opened.status === 'fulfilled') await opened.value.close();
+  }
+
+  /** Groups of like length. */
+  batches(windows: readonly Window[]): Window[][] {
+    return groupByLength(windows, tokenCount, this.batchTokens);
+  }
+
+  /** The windows of a batch must be of one kind: all with entities, or all without. */
+  async score(windows: readonly Window[]): Promise<WindowScores[]> {
+    const pass = windows[0].entities.length === 0 ? 'tagging' : 'relating';
+    const session = await (this.sessions[pass] ??= openSession(this.graphOf(pass), this.device));
+    const { ids, inputs, sizes } = makeBatch(windows, this.model.tokenizer, configOfPass(this.model.config, pass));
+    const outputs = await session.run({
+      ...inputs,
+      words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]),
+    });
+    const scores = windows.map((): Record<string, Float32Array> => ({}));
+    for (const [head, output] of Object.entries(outputs)) {
+      const { data } = await download(output);
+      const size = data.length / sizes.B;
+      scores.forEach((heads, b) => (heads[head] = data.slice(b * size, (b + 1) * size)));
+    }
+    return scores;
+  }
+
+  /** ONNX Runtime does not say whether an adapter has fp16, but fails on the first run if it has not. */
+  private works(): Promise<boolean> {
+    const words = [{ start: 0, end: 1, text: 'a', pieces: this.model.tokenizer.encodeWord('a') }];
+    return this.score([{ words, entities: [], offset: 0 }]).then(
+      ([{ tags }]) => tags.every(Number.isFinite),
+      () => false,
+    );
+  }
+}
