@@ -33,3 +33,9 @@ export function openWith(predictor: Predictor, path: string): OpenNote {
     relate: (text, mentions, ask) => predictor.relate(text, mentions, ask),
   });
 }
+
+export function printJson(report: object): void {
+  const rounded = (_: string, value: unknown): unknown =>
+    typeof value === 'number' ? Number(value.toFixed(3)) : value;
+  console.log(JSON.stringify(report, rounded, 2));
+}

@@ -1,4 +1,5 @@
 // Scores a model on finished notes, and chooses its thresholds.
+import type { Annotations } from '../annotation/annotations';
 import type { Thresholds } from '../annotation/candidates';
 import { scoreEntities, scoreLinks, type NotePair } from '../annotation/scoring';
 import type { Model } from '../model/model';
@@ -44,6 +45,15 @@ function chooseThreshold(decode: Decoder, type: string): number | undefined {
   return usable.length > 0 ? STEPS[usable.reduce((best, i) => (smooth[i] >= smooth[best] ? i : best))] : undefined;
 }
 
+/** The entities as the papers take them as given: type, span and a time's Class. */
+export function withoutAnswers({ entities }: Annotations): GivenEntity[] {
+  return entities.map(({ type, span, properties: { Class } }): GivenEntity => ({
+    type,
+    span,
+    properties: Class ? { Class } : {},
+  }));
+}
+
 export interface AssessOptions {
   /** Chooses the thresholds on these notes, in place of the model's own. */
   readonly tune?: boolean;
@@ -62,17 +72,7 @@ export async function assess(
   const predictor = await Predictor.open(model, device);
   try {
     for (const { name, text, annotations } of notes) {
-      given.push(
-        await predictor.annotate(
-          name,
-          text,
-          annotations.entities.map(({ type, span, properties: { Class } }): GivenEntity => ({
-            type,
-            span,
-            properties: Class ? { Class } : {},
-          })),
-        ),
-      );
+      given.push(await predictor.annotate(name, text, withoutAnswers(annotations)));
       const mentions = skipTagging ? [] : (await predictor.tag(text)).mentions;
       const entities = mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
       tagged.push({ name, reference: annotations, predicted: { entities, links: [] } });

@@ -68,7 +68,7 @@ export function makeCard(
   };
 }
 
-function table(header: readonly string[], rows: readonly (string | number)[][]): string {
+export function markdownTable(header: readonly string[], rows: readonly (string | number)[][]): string {
   return [header, header.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
 }
 
@@ -91,12 +91,12 @@ export function renderCard(card: Card, about: string = PATIENT_DATA): string {
     `A Chronolens model, trained from ${card.parent} on ${card.created.slice(0, 10)}. It is an aid to annotation, and not for clinical decisions.`,
     about.trim(),
     '## Data',
-    table(['Role', 'Notes', 'Words', 'Entities', 'Links'], data),
+    markdownTable(['Role', 'Notes', 'Words', 'Entities', 'Links'], data),
     '## Scores',
     scores[0].length > 1
-      ? table(['Task', ...Object.keys(card.scores)], scores)
+      ? markdownTable(['Task', ...Object.keys(card.scores)], scores)
       : 'No notes were set aside for scoring.',
-    `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. ${'dev' in card.scores ? 'The epoch and the thresholds were chosen on dev, so its scores are optimistic. ' : ''}card.json has the settings and every epoch.`,
+    `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. ${'dev' in card.scores ? 'The epoch, the calibration and the thresholds were chosen on dev, so its scores are optimistic. ' : ''}card.json has the settings and every epoch.`,
   ].join('\n\n')}\n`;
 }
 

@@ -2,6 +2,7 @@
 import { entityKey, linkKey, MACHINE, withIds, type LinkRef } from '../annotation/annotations';
 import { selectLinks } from '../annotation/candidates';
 import { isSymmetric } from '../annotation/order';
+import type { GivenEntity } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
 import type { Predictor } from '../runtime/predictor';
 import type { TrainingSettings } from './settings';
@@ -19,6 +20,7 @@ export async function makeSilver(
   teacher: Predictor,
   notes: readonly UnlabelledNote[],
   { threshold, weight }: TrainingSettings['silver'],
+  findEntities: (text: string) => Promise<readonly GivenEntity[]> = async (text) => (await teacher.tag(text)).mentions,
 ): Promise<LabelledNote[]> {
   const silver: LabelledNote[] = [];
   for (const { name, text, rejectedLinks, rejectedEntities } of notes) {
@@ -27,9 +29,7 @@ export async function makeSilver(
         .flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref]))
         .map(linkKey),
     );
-    const mentions = (await teacher.tag(text)).mentions.filter(
-      (mention) => !rejectedEntities.includes(entityKey(mention)),
-    );
+    const mentions = (await findEntities(text)).filter((mention) => !rejectedEntities.includes(entityKey(mention)));
     const { links } = await teacher.relate(text, mentions);
     const confident = selectLinks(
       links.filter(
@@ -38,7 +38,7 @@ export async function makeSilver(
       ),
     );
     const annotations = withIds(
-      mentions.map((mention) => ({ ...mention, properties: {} })),
+      mentions.map((mention) => ({ properties: {}, ...mention })),
       confident,
       { task: name, annotator: MACHINE },
     );

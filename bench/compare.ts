@@ -1,0 +1,164 @@
+// Trains and scores the papers' systems with given entities: npm run compare -- --help
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Command } from 'commander';
+import { scoreEntities, scoreLinks, type NotePair, type Score } from '../server/annotation/scoring';
+import { announceDevice, deviceOption, say } from '../server/cli/options';
+import { trainingReporter } from '../server/cli/progress';
+import { readSettingsFile } from '../server/cli/settingsFile';
+import type { GivenEntity } from '../server/model/prediction';
+import { Random } from '../server/model/random';
+import type { LabelledNote } from '../server/model/targets';
+import type { DeviceChoice } from '../server/runtime/device';
+import { locateBase } from '../server/runtime/hub';
+import { STARTER_MODEL } from '../server/runtime/install';
+import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
+import { Predictor } from '../server/runtime/predictor';
+import { withoutAnswers } from '../server/training/assess';
+import { markdownTable } from '../server/training/card';
+import { trainingSettings, type TrainingSettings } from '../server/training/settings';
+import { makeSilver } from '../server/training/silver';
+import { train } from '../server/training/train';
+import { readUnlabelled } from '../server/workspace/labelled';
+import { findTasks, hasNote } from '../server/workspace/tasks';
+import { SYSTEMS } from './systems';
+import { readGold } from './workspace';
+
+const options = new Command('compare')
+  .description(
+    'Train and score the systems of Lin et al. 2019 and 2020, and print a table. Finished runs are not repeated.',
+  )
+  .requiredOption('--train <folder>', 'gold notes to learn from')
+  .requiredOption('--dev <folder>', 'gold notes for stopping and thresholds')
+  .requiredOption('--test <folder>', 'gold notes to score on')
+  .requiredOption('--out <dir>', "where each run's model and scores are kept")
+  .option('--unlabelled <folder>', 'notes for the system with silver data')
+  .option(
+    '--systems <names>',
+    `of ${Object.keys(SYSTEMS).join(', ')}`,
+    Object.keys(SYSTEMS)
+      .filter((name) => name !== 'paper')
+      .join(),
+  )
+  .option('--seeds <seeds>', 'the table gives their mean', '1,2,3')
+  .option('--from <dir|hub-id>', 'the encoder', 'sentence-transformers/all-MiniLM-L6-v2')
+  .option('--only <text>', 'keep the notes whose names have this, such as "clinic"', '')
+  .option('--config <file>', "settings over each system's own")
+  .addOption(deviceOption())
+  .parse()
+  .opts<
+    Record<'train' | 'dev' | 'test' | 'out' | 'systems' | 'seeds' | 'from' | 'only', string> & {
+      unlabelled?: string;
+      config?: string;
+      device: DeviceChoice;
+    }
+  >();
+
+const SILVER_WORDS = 3000;
+
+interface Result {
+  readonly contains?: Score;
+  readonly docTimeRel?: Score;
+}
+
+const names = options.systems.split(',');
+const unknown = names.find((name) => !(name in SYSTEMS));
+if (unknown) throw new Error(`There is no system ${unknown}.`);
+if (!options.unlabelled && names.some((name) => SYSTEMS[name].teacher))
+  throw new Error('Silver data needs --unlabelled.');
+const [notes, dev, test] = [options.train, options.dev, options.test].map((folder) =>
+  readGold(folder).filter(({ name }) => name.includes(options.only)),
+);
+const device = await announceDevice(options.device);
+const folderOf = (name: string, seed: number): string => join(options.out, `${name}-${seed}`);
+
+/** A multi-pass model cannot find entities, so the starter finds them for it. */
+async function labelSilver(teacherName: string, seed: number, settings: TrainingSettings): Promise<LabelledNote[]> {
+  await resultOf(teacherName, seed);
+  const tasks = new Random(seed).shuffled(findTasks(options.unlabelled as string).filter(hasNote));
+  const finder = await Predictor.open(await loadModel(STARTER_MODEL), device);
+  const teacher = await Predictor.open(await loadModel(folderOf(teacherName, seed)), device);
+  const findEntities = async (text: string): Promise<GivenEntity[]> =>
+    withoutAnswers((await finder.annotate('', text)).annotations());
+  const unlabelled = readUnlabelled(tasks, 'utf-8', [], undefined, SILVER_WORDS);
+  return makeSilver(teacher, unlabelled, settings.silver, findEntities).finally(() =>
+    Promise.all([finder.close(), teacher.close()]),
+  );
+}
+
+async function trainAndScore(name: string, seed: number): Promise<Result> {
+  const { title, teacher, settings: own } = SYSTEMS[name];
+  const over = readSettingsFile(options.config) as Partial<TrainingSettings>;
+  const settings = trainingSettings.parse({
+    ...own,
+    ...over,
+    architecture: { ...own.architecture, ...over.architecture },
+    lossWeights: { ...own.lossWeights, ...over.lossWeights },
+  });
+  const silver = teacher ? await labelSilver(teacher, seed, settings) : [];
+  say(
+    `${title}, seed ${seed}: ${notes.length} notes, and ${silver.flatMap(({ annotations }) => annotations.links).length} silver links.`,
+  );
+  const base = await loadBase(await locateBase(options.from), options.from);
+  const { model } = await train({
+    name,
+    base,
+    notes: [...notes, ...silver],
+    dev,
+    settings,
+    seed,
+    device,
+    ...trainingReporter(),
+  });
+  await saveModel(folderOf(name, seed), model);
+
+  const predictor = await Predictor.open(model, device);
+  const pairs: NotePair[] = [];
+  for (const { name: note, text, annotations: reference } of test)
+    pairs.push({
+      name: note,
+      reference,
+      predicted: (await predictor.annotate(note, text, withoutAnswers(reference))).annotations(),
+    });
+  await predictor.close();
+  const { links, docTimeRel } = settings.lossWeights;
+  return {
+    ...(links > 0 && { contains: scoreLinks(pairs, 'CONTAINS') }),
+    ...(docTimeRel > 0 && { docTimeRel: scoreEntities(pairs, 'EVENT', 'DocTimeRel') }),
+  };
+}
+
+async function resultOf(name: string, seed: number): Promise<Result> {
+  const path = join(folderOf(name, seed), 'scores.json');
+  mkdirSync(folderOf(name, seed), { recursive: true });
+  if (!existsSync(path)) writeFileSync(path, JSON.stringify(await trainAndScore(name, seed), null, 2));
+  return JSON.parse(readFileSync(path, 'utf8')) as Result;
+}
+
+function mean(scores: readonly (Score | undefined)[], measure: 'precision' | 'recall' | 'f1'): string {
+  const values = scores.flatMap((score) => (score ? [score[measure]] : []));
+  if (values.length === 0) return '';
+  const spread =
+    measure === 'f1' && values.length > 1
+      ? ` (${Math.min(...values).toFixed(3)}–${Math.max(...values).toFixed(3)})`
+      : '';
+  return (values.reduce((a, b) => a + b) / values.length).toFixed(3) + spread;
+}
+
+const rows: string[][] = [];
+for (const name of names) {
+  const results: Result[] = [];
+  for (const seed of options.seeds.split(',').map(Number)) results.push(await resultOf(name, seed));
+  const contains = results.map((result) => result.contains);
+  rows.push([
+    SYSTEMS[name].title,
+    mean(contains, 'precision'),
+    mean(contains, 'recall'),
+    mean(contains, 'f1'),
+    mean(
+      results.map((result) => result.docTimeRel),
+      'f1',
+    ),
+  ]);
+}
+console.log(markdownTable(['System', 'CONTAINS P', 'R', 'F1', 'DocTimeRel F1'], rows));
