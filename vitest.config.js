@@ -4,14 +4,15 @@ const env = { ORT_DISABLE_TELEMETRY: '1' };
 
 export default defineConfig({
   test: {
-    // Many tests run the model on every core, so files take turns.
-    fileParallelism: false,
+    maxWorkers: 2,
+    minWorkers: 1,
     projects: [
       { test: { name: 'install', env, include: ['test/install/*.test.js'], testTimeout: 300_000 } },
       {
         test: {
           name: 'node',
-          env,
+          // Two files run at a time, and threads that compete for a core slow each other down.
+          env: { ...env, CHRONOLENS_THREADS: '1' },
           include: ['test/**/*.test.js'],
           exclude: ['test/vscode/**', 'test/install/**'],
           testTimeout: 120_000,

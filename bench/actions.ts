@@ -9,7 +9,7 @@ import { addNote, openWith, readGold, scratchFolder } from './workspace';
 const ANAFORA = { link: 5, entity: 3 };
 
 const [goldFolder, modelFolder] = process.argv.slice(2);
-const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu');
+const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWindows: 200 });
 const folder = scratchFolder();
 const keys: KeyCounts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
 const results: NotePair[] = [];

@@ -1,5 +1,5 @@
 // The systems of Lin et al. 2019 and 2020, as settings of the one trainer.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { trainingSettings } from '../server/training/settings';
 
 type Settings = z.input<typeof trainingSettings>;

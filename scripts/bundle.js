@@ -23,6 +23,9 @@ export function bundleForNode(entryPoints, outdir) {
     format: 'esm',
     external: ['onnxruntime-node'],
     plugins: [withoutTokenizerBackend],
+    // Parsing the bundle is most of a process's start.
+    minifyWhitespace: true,
+    minifySyntax: true,
     sourcemap: 'linked',
     logLevel: 'warning',
     banner: {

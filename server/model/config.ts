@@ -1,5 +1,5 @@
 // A model's config.json, which alone decides how its folder loads.
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const MODEL_FORMAT_VERSION = 1;
 const size = z.int().positive();

@@ -1,6 +1,6 @@
 // The safetensors format: the length of a JSON header, the header, then raw little-endian tensors.
 import { Float16Array } from '@petamoriken/float16';
-import { z } from 'zod';
+import * as z from 'zod';
 import { sizeOf, type Tensors } from '../graph/graph';
 import { toHalves } from '../graph/halves';
 

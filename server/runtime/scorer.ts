@@ -1,5 +1,5 @@
 // Runs windows through the model.
-import { z } from 'zod';
+import * as z from 'zod';
 import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import type { WindowScores } from '../model/decode';
 import { configOfPass, inferenceGraphs, PRECISIONS, type Pass, type Precision } from '../model/inference';
@@ -14,6 +14,10 @@ export interface ScorerOptions {
   readonly batchTokens?: number;
 }
 
+/**
+ * On the CPU one window is as fast as a batch. It also gets int8 scales of its own, so its scores are the same whatever
+ * else is being scored: shards agree, and an edit leaves other suggestions as they were.
+ */
 const BATCH_TOKENS: Record<Device, number> = { cpu: 1, gpu: 8192 };
 
 const precisionVariable = z.enum(PRECISIONS, `CHRONOLENS_PRECISION must be one of ${PRECISIONS.join(', ')}.`);

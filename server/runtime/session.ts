@@ -44,6 +44,11 @@ export function release(output: Tensor | Output): void {
   if ('native' in output && output.native.location === 'gpu-buffer') output.native.dispose();
 }
 
+/** ONNX Runtime's own default counts the machine's cores, even where the process may use only some. */
+export function threadCount(): number {
+  return Number(process.env.CHRONOLENS_THREADS) || Math.min(8, availableParallelism());
+}
+
 /** `resident` names the outputs to keep on the GPU. */
 export async function openSession(
   onnx: Uint8Array,
@@ -56,8 +61,7 @@ export async function openSession(
   ort.env.logLevel = 'fatal';
   const session = await ort.InferenceSession.create(onnx, {
     executionProviders: [device === 'gpu' ? 'webgpu' : 'cpu'],
-    // ONNX Runtime's own default counts the machine's cores, even where the process may use only some.
-    intraOpNumThreads: Number(process.env.CHRONOLENS_THREADS) || Math.min(8, availableParallelism()),
+    intraOpNumThreads: threadCount(),
     // Shapes differ from batch to batch, so a memory plan for each would only pile up.
     enableMemPattern: false,
     logSeverityLevel: 4,

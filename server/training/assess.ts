@@ -6,6 +6,7 @@ import type { Model } from '../model/model';
 import type { GivenEntity, Prediction } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
 import { Predictor } from '../runtime/predictor';
+import type { ScorerOptions } from '../runtime/scorer';
 import type { Device } from '../runtime/session';
 
 export const TASKS = {
@@ -54,7 +55,7 @@ export function withoutAnswers({ entities }: Annotations): GivenEntity[] {
   }));
 }
 
-export interface AssessOptions {
+export interface AssessOptions extends ScorerOptions {
   /** Chooses the thresholds on these notes, in place of the model's own. */
   readonly tune?: boolean;
   /** For a model that has not learned to find entities, which then scores 0 on them. */
@@ -65,11 +66,11 @@ export async function assess(
   model: Model,
   notes: readonly LabelledNote[],
   device: Device,
-  { tune, skipTagging }: AssessOptions = {},
+  { tune, skipTagging, ...options }: AssessOptions = {},
 ): Promise<Assessment> {
   const given: Prediction[] = [];
   const tagged: NotePair[] = [];
-  const predictor = await Predictor.open(model, device);
+  const predictor = await Predictor.open(model, device, options);
   try {
     for (const { name, text, annotations } of notes) {
       given.push(await predictor.annotate(name, text, withoutAnswers(annotations)));

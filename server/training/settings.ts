@@ -1,5 +1,5 @@
 // What `--config` can set. docs/training.md describes each field.
-import { z } from 'zod';
+import * as z from 'zod';
 import { architecture } from '../model/config';
 
 const share = z.number().min(0).max(1);

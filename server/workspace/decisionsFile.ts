@@ -1,7 +1,7 @@
 // <note>.<annotator>.decisions.jsonl, described in docs/formats.md. It holds no note text.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { FileName } from '../anafora/names';
 import {
   entityKey,

@@ -1,7 +1,7 @@
 // .chronolens/models: the workspace's trained models, which never change, and an index that points to the active one.
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { STARTER_MODEL } from '../runtime/install';
 import { describeIssue } from '../runtime/modelFolder';
 import { fileError, makeFolder, saveFile } from './files';

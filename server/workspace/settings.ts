@@ -1,5 +1,5 @@
 import { userInfo } from 'node:os';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ENTITY_PASS, RELATION_PASS } from '../anafora/names';
 import { DEVICE_CHOICES } from '../runtime/device';
 

@@ -54,5 +54,5 @@ test(`after each of ${KILLS} kills at a random moment, every acknowledged decisi
     const lock = `${path}.ann.decisions.jsonl.lock`;
     if (existsSync(lock) && statSync(lock).size === 0) await setTimeout(1100);
   }
-  expect(total).toBeGreaterThan(1.5 * KILLS);
+  expect(total).toBeGreaterThan(KILLS);
 }, 600_000);

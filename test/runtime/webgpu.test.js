@@ -22,8 +22,8 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
     expect(cpu.history[2].loss).toBeLessThan(0.95 * cpu.history[0].loss);
     cpu.history.forEach(({ loss }, i) => expect(gpu.history[i].loss).toBeCloseTo(loss, 3));
 
-    const scores = async (device) => {
-      const predictor = await Predictor.open(cpu.model, device);
+    const scores = async (device, precision) => {
+      const predictor = await Predictor.open(cpu.model, device, { precision });
       const { links, properties } = await predictor.relate(notes[0].text, notes[0].annotations.entities);
       const { mentions, nearMisses } = await predictor.tag(notes[0].text);
       await predictor.close();
@@ -32,9 +32,11 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
         ...Object.values(properties).flatMap(Object.values).flatMap(Object.values),
       ];
     };
-    const expected = await scores('cpu');
+    const expected = await scores('cpu', 'fp32');
     expect(expected.length).toBeGreaterThan(30);
-    expect(await scores('gpu')).toEqual(expected.map((score) => expect.closeTo(score, 4)));
+    expect(await scores('gpu', 'fp32')).toEqual(expected.map((score) => expect.closeTo(score, 4)));
+    // This is fp16 on an adapter that has it, and else fp32 again.
+    expect((await scores('gpu')).slice(0, 10)).toEqual(expected.slice(0, 10).map((score) => expect.closeTo(score, 2)));
   }, 300_000);
 
   test.skipIf(!/swiftshader/.test(process.env.VK_ICD_FILENAMES ?? ''))(

@@ -73,7 +73,13 @@ export function snapshot(folder) {
   );
 }
 
+/** Node takes a quarter of a second to load extra certificates, and these processes never use the network. */
+export const QUICK_START = { NODE_EXTRA_CA_CERTS: undefined };
+
 export function cli(...values) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...values], { encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...values], {
+    encoding: 'utf8',
+    env: { ...process.env, ...QUICK_START },
+  });
   return { status, stdout, stderr };
 }

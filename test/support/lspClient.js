@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection } from 'vscode-languageserver/node';
-import { CLI } from './files';
+import { CLI, QUICK_START } from './files';
 
 export const WHOLE = { start: { line: 0, character: 0 }, end: { line: 999, character: 0 } };
 
@@ -14,7 +14,9 @@ export function bufferOf(path, encoding = 'utf-8') {
 /** A plain LSP client. `wrapper` is a command to run the server under. */
 export async function startServer({ settings, root, wrapper = [], env } = {}) {
   const [program, ...values] = [...wrapper, process.execPath, CLI, 'lsp', '--stdio'];
-  const child = spawn(program, values, { env: { ...process.env, USER: 'ann', VK_ICD_FILENAMES: undefined, ...env } });
+  const child = spawn(program, values, {
+    env: { ...process.env, ...QUICK_START, USER: 'ann', VK_ICD_FILENAMES: undefined, ...env },
+  });
   const connection = createMessageConnection(child.stdout, child.stdin);
   const problems = new Map();
   const server = {

@@ -1,0 +1,59 @@
+// npm run bench -- --help
+import { cpus } from 'node:os';
+import { Command } from 'commander';
+import { announceDevice, deviceOption, say } from '../../server/cli/options';
+import type { DeviceChoice } from '../../server/runtime/device';
+import { STARTER_MODEL } from '../../server/runtime/install';
+import { loadModel } from '../../server/runtime/modelFolder';
+import { threadCount } from '../../server/runtime/session';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { readNote } from '../../server/workspace/files';
+import { findTasks, hasNote } from '../../server/workspace/tasks';
+import { printJson } from '../workspace';
+import { memory, scaling } from './archive';
+import { editor } from './editor';
+import { inference, passes, precision, training, type Setup } from './model';
+import { Peer } from './peer';
+
+const PARTS: Record<string, (setup: Setup) => object | Promise<object>> = {
+  inference,
+  training,
+  passes,
+  precision,
+  scaling,
+  memory,
+  editor,
+};
+
+const options = new Command('bench')
+  .description('Time the starter model, and print the medians as JSON.')
+  .option('--notes <folder>', "notes to run on (default: the starter's corpus)")
+  .option('--python <program>', 'a Python with torch and transformers, to time PyTorch too')
+  .option('--parts <names>', 'what to time', Object.keys(PARTS).join())
+  .option('--rounds <count>', 'how often each rival runs', '5')
+  .addOption(deviceOption())
+  .parse()
+  .opts<{ notes?: string; python?: string; parts: string; rounds: string; device: DeviceChoice }>();
+
+const device = await announceDevice(options.device);
+const setup: Setup = {
+  model: await loadModel(STARTER_MODEL),
+  texts: options.notes
+    ? findTasks(options.notes)
+        .filter(hasNote)
+        .map(({ notePath }) => readNote(notePath))
+    : readStarterCorpus()
+        .train.map(({ text }) => text)
+        .filter((text) => !text.startsWith('[meta')),
+  device,
+  rounds: Number(options.rounds),
+  peer: options.python ? new Peer(options.python, device) : undefined,
+};
+const report: Record<string, unknown> = { processor: cpus()[0].model, threads: threadCount(), device };
+for (const part of options.parts.split(',')) {
+  if (!(part in PARTS)) throw new Error(`There is no part ${part}.`);
+  say(`Timing ${part}.`);
+  report[part] = await PARTS[part](setup);
+}
+setup.peer?.close();
+printJson(report);

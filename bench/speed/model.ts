@@ -1,0 +1,150 @@
+// The model's speed: beside PyTorch, beside one pass per pair, and what its lower precision costs.
+import { groupByLength } from '../../server/model/batch';
+import type { ModelConfig } from '../../server/model/config';
+import { jointLoss, onePass } from '../../server/model/heads';
+import { initialWeights, type Model } from '../../server/model/model';
+import { relationWindows } from '../../server/model/multiPass';
+import { Random } from '../../server/model/random';
+import {
+  encodeSections,
+  modelledMentions,
+  placeEntities,
+  taggingWindows,
+  tokenCount,
+  type Window,
+} from '../../server/model/windows';
+import { Predictor } from '../../server/runtime/predictor';
+import { Scorer, type ScorerOptions } from '../../server/runtime/scorer';
+import type { Device } from '../../server/runtime/session';
+import { assess } from '../../server/training/assess';
+import { Dataset } from '../../server/training/dataset';
+import { trainingSettings } from '../../server/training/settings';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { Stepper } from '../../server/training/stepper';
+import type { Objective } from '../../server/training/trainingGraph';
+import type { Peer } from './peer';
+import { mapValues, race } from './timing';
+
+export interface Setup {
+  readonly model: Model;
+  readonly texts: readonly string[];
+  readonly device: Device;
+  readonly rounds: number;
+  readonly peer?: Peer;
+}
+
+/** How much work one round has, and how large a batch is. */
+const SIZES: Record<Device, { characters: number; batchTokens: number }> = {
+  cpu: { characters: 20_000, batchTokens: 768 },
+  gpu: { characters: 600_000, batchTokens: 8192 },
+};
+
+const tokensIn = (windows: readonly Window[]): number => windows.reduce((sum, window) => sum + tokenCount(window), 0);
+
+async function scoring(
+  { model, device }: Setup,
+  windows: readonly Window[],
+  options?: ScorerOptions,
+): Promise<() => Promise<void>> {
+  const scorer = await Scorer.open(model, device, options);
+  const batches = scorer.batches(windows);
+  await scorer.score(batches[0]);
+  return async () => {
+    for (const batch of batches) await scorer.score(batch);
+  };
+}
+
+/** Tokens per second of the pass that finds entities, which is plain BERT and a linear layer, as the peer is. */
+export async function inference(setup: Setup): Promise<object> {
+  const { model, device, peer } = setup;
+  const { characters, batchTokens } = SIZES[device];
+  const windows = encodeSections(setup.texts.join('\n').slice(0, characters), model.tokenizer, model.config).flatMap(
+    (section) => taggingWindows(section, model.config, { overlap: 0 }),
+  );
+  const peerJob = (size: number): (() => Promise<void>) =>
+    (peer as Peer).job(model, groupByLength(windows, tokenCount, size), false);
+  const rivals = {
+    shipped: await scoring(setup, windows),
+    ...(device === 'cpu' && { batched: await scoring(setup, windows, { batchTokens }) }),
+    fp32: await scoring(setup, windows, { precision: 'fp32' }),
+    ...(peer && { pytorchBatched: peerJob(batchTokens) }),
+    ...(peer && device === 'cpu' && { pytorchOneByOne: peerJob(1) }),
+  };
+  await rivals.pytorchBatched?.();
+  return mapValues(await race(rivals as Record<string, () => unknown>, setup.rounds), (taken) =>
+    Math.round((1000 * tokensIn(windows)) / taken),
+  );
+}
+
+/** Tokens per second of whole steps. Chronolens's have entity-aware attention and every head; the peer's have neither. */
+export async function training({ model, device, rounds, peer }: Setup): Promise<object> {
+  const settings = trainingSettings.parse({ batchTokens: SIZES[device].batchTokens });
+  const [random, dataset] = [new Random(1), new Dataset(readStarterCorpus().dev, model, settings)];
+  const batches = dataset.epoch(random).slice(0, 5);
+  const windows = batches.map((batch) => batch.map(({ window }) => window));
+  const objective: Objective = { loss: (scope) => jointLoss(onePass(scope, model.config)), lookups: ['words'] };
+  const stepper = await Stepper.open(objective, { tensors: model.weights, steps: 0 }, settings, device);
+  const rivals: Record<string, () => Promise<void>> = {
+    async chronolens() {
+      for (const batch of batches) await stepper.step(dataset.step(batch, random), 0.1, random);
+    },
+    ...(peer && { pytorch: peer.job(model, windows, true) }),
+  };
+  await race(rivals, 1);
+  const times = await race(rivals, rounds);
+  await stepper.close();
+  return mapValues(times, (taken) => Math.round((1000 * tokensIn(windows.flat())) / taken));
+}
+
+/** The same pairs and the same encoder. The multi-pass head is untrained, which changes no timing. */
+export async function passes(setup: Setup): Promise<object> {
+  const { model, device } = setup;
+  const text = setup.texts.join('\n').slice(0, SIZES[device].characters / 8);
+  const finder = await Predictor.open(model, device);
+  const mentions = modelledMentions((await finder.tag(text)).mentions, text);
+  await finder.close();
+  const config: ModelConfig = {
+    ...model.config,
+    architecture: {
+      ...model.config.architecture,
+      pairTags: 'words',
+      context: 'cls',
+      maxDistance: 0,
+      typeEmbeddings: false,
+    },
+  };
+  const multi = {
+    ...model,
+    config,
+    weights: initialWeights((scope) => onePass(scope, config), model.weights, new Random(1)),
+  };
+  const [one, many] = [model, multi].map((each) =>
+    encodeSections(text, each.tokenizer, each.config).flatMap((section) =>
+      relationWindows(section, placeEntities(section, mentions), each, each.config.architecture),
+    ),
+  );
+  const times = await race(
+    {
+      onePass: await scoring(setup, one),
+      multiPass: await scoring({ ...setup, model: multi }, many, { batchTokens: SIZES[device].batchTokens }),
+    },
+    Math.min(3, setup.rounds),
+  );
+  return {
+    characters: text.length,
+    entities: mentions.length,
+    pairs: many.length,
+    tokens: { onePass: tokensIn(one), multiPass: tokensIn(many) },
+    milliseconds: times,
+    ratio: times.multiPass / times.onePass,
+  };
+}
+
+/** F1 on the starter's test notes, as shipped on this device and in fp32 on the CPU. */
+export async function precision({ model, device }: Setup): Promise<object> {
+  const { test } = readStarterCorpus();
+  return {
+    shipped: (await assess(model, test, device)).scores,
+    fp32: (await assess(model, test, 'cpu', { precision: 'fp32' })).scores,
+  };
+}

@@ -1,0 +1,112 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { SYSTEMS } from '../../bench/systems';
+import { relationWindows } from '../../server/model/multiPass';
+import { Random } from '../../server/model/random';
+import { encodeSections, placeEntities } from '../../server/model/windows';
+import { fitTemperature } from '../../server/training/calibrate';
+import { trainingSettings } from '../../server/training/settings';
+import { GOLD, makeTask, put, scratch } from '../support/files';
+import { labelled, tinyModel, toyMarkup, writeTinyBert } from '../support/tinyBert';
+
+test('every system is a valid setting of the trainer', () => {
+  for (const [name, { settings }] of Object.entries(SYSTEMS))
+    expect(trainingSettings.safeParse(settings).error, name).toBeUndefined();
+});
+
+test.each([
+  [
+    'words',
+    [
+      '. A eas surgery eae was ebs scheduled ebe on March',
+      '. A es surgery ee was scheduled on ts date te .',
+      'surgery was es scheduled ee on ts date te .',
+    ],
+  ],
+  [
+    'xml',
+    [
+      '. A <ea> surgery </ea> was <eb> scheduled </eb> on March',
+      '. A <e> surgery </e> was scheduled on <t> date </t> .',
+      'surgery was <e> scheduled </e> on <t> date </t> .',
+    ],
+  ],
+])('multi-pass instances with %s tags are those of figure 1 of Lin et al. 2019', async (pairTags, expected) => {
+  const note = labelled('He is well. A {surgery|A} was {scheduled|B} on {March 11, 2014|DATE}.');
+  const model = await tinyModel([note], { pairTags });
+  const [section] = encodeSections(note.text, model.tokenizer, model.config);
+  const windows = relationWindows(section, placeEntities(section, note.annotations.entities), model, { overlap: 0 });
+  expect(windows.map(({ words }) => words.map(({ text }) => text).join(' '))).toEqual(expected);
+});
+
+test('a model that says 99% and is right nine times in ten is cooled to 90%', () => {
+  const random = new Random(1);
+  const outcomes = Array.from({ length: 4000 }, () => ({
+    probabilities: [0.99, 0.01],
+    allowed: [Number(random.next() > 0.9)],
+  }));
+  const temperature = fitTemperature(outcomes);
+  expect(1 / (1 + (0.01 / 0.99) ** (1 / temperature))).toBeCloseTo(0.9, 1.5);
+  expect(fitTemperature(outcomes.slice(0, 20))).toBe(1);
+});
+
+test("the paper's configuration and the multi-pass model learn the clinic notes of a corpus laid out as THYME is", () => {
+  const [corpus, out] = [scratch(), scratch()];
+  const folders = [
+    ['Train', 12],
+    ['Dev', 2],
+    ['Test', 3],
+  ].flatMap(([split, count], seed) => {
+    toyMarkup(count, seed).forEach((markup, i) => {
+      for (const kind of ['clinic', 'path'])
+        makeTask(join(corpus, split), `ID${seed}${i}_${kind}_001`, markup, { [GOLD]: markup });
+    });
+    return [`--${split.toLowerCase()}`, join(corpus, split)];
+  });
+  // A tiny random encoder needs far higher rates than BERT does.
+  const config = put(
+    join(corpus, 'tiny.json'),
+    JSON.stringify({
+      epochs: 20,
+      batchTokens: 128,
+      learningRate: 0.003,
+      headLearningRate: 0.01,
+      dropout: 0,
+      wordDropout: 0,
+    }),
+  );
+  const values = [
+    ...folders,
+    '--out',
+    out,
+    '--from',
+    writeTinyBert(),
+    '--config',
+    config,
+    '--systems',
+    'paper,words',
+    '--only',
+    'clinic',
+    '--seeds',
+    '1',
+    '--device',
+    'cpu',
+  ];
+  const { stdout, stderr } = spawnSync(process.execPath, ['scripts/run.js', 'bench/compare.ts', ...values], {
+    encoding: 'utf8',
+  });
+  expect(stderr).toContain('as published, seed 1: 12 notes');
+  expect(stdout).toMatch(/\| Lin et al. 2020, as published( \| [\d.]{5}){4} \|/);
+  const read = (...path) => JSON.parse(readFileSync(join(out, ...path), 'utf8'));
+  expect(read('paper-1', 'config.json').architecture).toMatchObject({
+    pairHidden: 0,
+    windowEntities: 10,
+    typeEmbeddings: false,
+  });
+  for (const run of ['paper-1', 'words-1']) {
+    expect(read(run, 'scores.json').contains.reference).toBe(6);
+    expect(read(run, 'scores.json').contains.f1, run).toBeGreaterThan(0.4);
+  }
+});
