@@ -26,7 +26,7 @@ export default defineConfig({
           include: ['test/vscode/*.test.js'],
           testTimeout: 300_000,
           hookTimeout: 120_000,
-          expect: { poll: { timeout: 25_000, interval: 100 } },
+          expect: { poll: { timeout: 60_000, interval: 100 } },
         },
       },
     ],

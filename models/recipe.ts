@@ -13,7 +13,14 @@ import { readStarterCorpus } from '../server/training/starterCorpus';
 import { train, type TrainingRun } from '../server/training/train';
 
 const BASE = 'sentence-transformers/all-MiniLM-L6-v2';
-const SETTINGS = { epochs: 12, batchTokens: 1024, learningRate: 2e-4, wordDropout: 0.08, taggingShare: 0.5 };
+const SETTINGS = {
+  epochs: 12,
+  averaging: 0,
+  batchTokens: 1024,
+  learningRate: 2e-4,
+  wordDropout: 0.08,
+  taggingShare: 0.5,
+};
 
 const ABOUT = `
 It learned only from the synthetic notes in [the starter corpus](../corpus/README.md), which are model-labelled: no

@@ -122,6 +122,28 @@ export function scoreEntities(notes: readonly NotePair[], type: string, property
   return exactScore(notes.map((note) => countEntities(note, type, property)));
 }
 
+const MERGED_CLASSES: Readonly<Record<string, string>> = {
+  CONTAINS: 'Overlap',
+  OVERLAP: 'Overlap',
+  SIMULTANEOUS: 'Overlap',
+  BEFORE: 'Before',
+  'ENDS-ON': 'Before',
+  'BEGINS-ON': 'Before',
+};
+
+/** Links between two events in the two classes of GraphTREx, without closure. "A BEGINS-ON B" puts B first. */
+export function scoreMergedLinks(notes: readonly NotePair[], overlapHasDirection: boolean): Score {
+  const keys = (annotations: Annotations): string[] =>
+    resolveLinks(annotations).flatMap(({ link, source, target }) => {
+      if (!Object.hasOwn(MERGED_CLASSES, link.type) || source.type !== 'EVENT' || target.type !== 'EVENT') return [];
+      const [merged, ends] = [MERGED_CLASSES[link.type], [source, target].map(({ span }) => formatSpan(span))];
+      if (link.type === 'BEGINS-ON') ends.reverse();
+      if (merged === 'Overlap' && !overlapHasDirection) ends.sort();
+      return [`${merged} ${ends.join(' ')}`];
+    });
+  return exactScore(notes.map(({ reference, predicted }) => countExact(keys(reference), keys(predicted))));
+}
+
 export const MEASURES = {
   containsClosure: 'CONTAINS, with closure',
   containsNoClosure: 'CONTAINS, without closure',

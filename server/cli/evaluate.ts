@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { MACHINE, NO_ANNOTATIONS } from '../annotation/annotations';
-import { scoreNotes } from '../annotation/scoring';
+import { MEASURES, scoreMergedLinks, scoreNotes, type Score } from '../annotation/scoring';
 import { plural } from '../annotation/wording';
 import { readAnaforaFile } from '../workspace/files';
 import { findTasks, refuseSameNames, type Task } from '../workspace/tasks';
@@ -14,7 +14,7 @@ function annotatedTasks(folder: string): Task[] {
   return tasks;
 }
 
-function run(options: { reference: string; predicted: string; json?: boolean }): void {
+function run(options: { reference: string; predicted: string; json?: boolean; merged?: boolean }): void {
   const references = annotatedTasks(options.reference);
   const predictions = new Map(annotatedTasks(options.predicted).map((task) => [task.name, task]));
   const missing = references.filter(({ name }) => !predictions.has(name));
@@ -25,27 +25,32 @@ function run(options: { reference: string; predicted: string; json?: boolean }):
       `${plural(missing.length, 'task')} with no prediction count as all missed: ${missing.map(({ name }) => name).join(', ')}.`,
     );
 
-  const report = scoreNotes(
-    references.map(({ name, files: [reference] }) => {
-      // Where predictions were written beside the gold files, they are the ones to score.
-      const files = predictions.get(name)?.files ?? [];
-      const predicted =
-        files.find(({ annotator }) => annotator === MACHINE) ??
-        files.find(({ path }) => path !== reference.path) ??
-        files.at(0);
-      return {
-        name,
-        reference: readAnaforaFile(reference.path).annotations,
-        predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS,
-      };
-    }),
+  const notes = references.map(({ name, files: [reference] }) => {
+    // Where predictions were written beside the gold files, they are the ones to score.
+    const files = predictions.get(name)?.files ?? [];
+    const predicted =
+      files.find(({ annotator }) => annotator === MACHINE) ??
+      files.find(({ path }) => path !== reference.path) ??
+      files.at(0);
+    return {
+      name,
+      reference: readAnaforaFile(reference.path).annotations,
+      predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS,
+    };
+  });
+  const print = <Name extends string>(scores: Record<Name, Score>, titles: Record<Name, string>): void =>
+    void process.stdout.write(options.json ? `${JSON.stringify(scores, null, 2)}\n` : scoreTable(scores, titles));
+  if (!options.merged) return print(scoreNotes(notes), MEASURES);
+  print(
+    { merged: scoreMergedLinks(notes, false), mergedDirected: scoreMergedLinks(notes, true) },
+    { merged: 'Event-event, Before and Overlap', mergedDirected: 'The same, Overlap with its direction' },
   );
-  process.stdout.write(options.json ? `${JSON.stringify(report, null, 2)}\n` : scoreTable(report));
 }
 
 export const evaluateCommand: Command = new Command('evaluate')
   .description("Score annotations against a reference, as Clinical TempEval's scorer does. Needs no text.")
   .requiredOption('--reference <dir>', 'Anafora tasks with the right answers')
   .requiredOption('--predicted <dir>', 'Anafora tasks of the same names')
+  .option('--merged', 'score event-event links in two merged classes instead, as GraphTREx does')
   .option('--json', 'print the counts and scores as JSON')
   .action(run);

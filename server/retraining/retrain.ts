@@ -26,6 +26,7 @@ import { judge } from './verdict';
 const RETRAINING = {
   epochs: 8,
   patience: 4,
+  averaging: 0,
   batchTokens: 512,
   learningRate: 3e-4,
   headLearningRate: 2e-3,

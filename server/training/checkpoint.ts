@@ -16,6 +16,7 @@ export interface EpochRecord extends Partial<Assessment> {
 
 export interface Checkpoint {
   readonly state: TrainingState;
+  readonly average: Tensors;
   readonly history: readonly EpochRecord[];
   readonly best: { readonly epoch: number; readonly weights: Tensors };
 }
@@ -33,19 +34,20 @@ interface Index {
 
 const filesOf = ({ history, bestEpoch }: Index): string[] => [
   `state-${history.length}.safetensors`,
+  `average-${history.length}.safetensors`,
   `best-${bestEpoch}.safetensors`,
 ];
 
 export async function saveCheckpoint(
   folder: string,
   fingerprint: string,
-  { state, history, best }: Checkpoint,
+  { state, average, history, best }: Checkpoint,
 ): Promise<void> {
   const index: Index = { version: VERSION, fingerprint, steps: state.steps, history, bestEpoch: best.epoch };
   const files = filesOf(index);
   await mkdir(folder, { recursive: true });
-  await writeWeights(join(folder, files[0]), state.tensors, 'F32');
-  await writeWeights(join(folder, files[1]), best.weights, 'F32');
+  for (const [i, tensors] of [state.tensors, average, best.weights].entries())
+    await writeWeights(join(folder, files[i]), tensors, 'F32');
   await writeFileAtomic(join(folder, INDEX), JSON.stringify(index));
   for (const name of await readdir(folder)) {
     if (name !== INDEX && !files.includes(name)) await rm(join(folder, name));
@@ -56,8 +58,13 @@ export async function loadCheckpoint(folder: string, fingerprint: string): Promi
   if (!existsSync(join(folder, INDEX))) return undefined;
   const index = JSON.parse(await readFile(join(folder, INDEX), 'utf8')) as Index;
   if (index.version !== VERSION || index.fingerprint !== fingerprint) return undefined;
-  const [tensors, weights] = await Promise.all(
+  const [tensors, average, weights] = await Promise.all(
     filesOf(index).map(async (name) => readSafetensors(await readFile(join(folder, name)))),
   );
-  return { state: { tensors, steps: index.steps }, history: index.history, best: { epoch: index.bestEpoch, weights } };
+  return {
+    state: { tensors, steps: index.steps },
+    average,
+    history: index.history,
+    best: { epoch: index.bestEpoch, weights },
+  };
 }

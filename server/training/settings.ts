@@ -13,6 +13,8 @@ export const trainingSettings = z.strictObject({
   epochs: z.int().positive().default(20),
   /** Epochs without a better dev score before stopping. */
   patience: z.int().positive().default(10),
+  /** The model is a moving average of the weights after each epoch, in which each counts this much beside the next. */
+  averaging: share.max(0.95).default(0.7),
   batchTokens: z.int().positive().default(768),
   learningRate: z.number().positive().default(1.5e-4),
   /** For the weights that no pretrained encoder has. */

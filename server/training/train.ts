@@ -100,6 +100,19 @@ export function progressClock(doneAtStart: number): (done: number) => number {
   return (done) => (((performance.now() - startedAt) / 1000) * (1 - done)) / (done - doneAtStart);
 }
 
+/** New tensors, which later steps leave alone. Only the epochs so far count, so the first is taken as it is. */
+function movingAverage(average: Tensors, weights: Tensors, decay: number, epoch: number): Tensors {
+  const kept = 1 - (1 - decay) / (1 - decay ** epoch);
+  return Object.fromEntries(
+    Object.entries(weights).map(([name, tensor]) => {
+      const { dims, data } = copyOf(tensor);
+      const before = kept > 0 ? average[name].data : [];
+      for (let i = 0; i < before.length; i++) data[i] += kept * (before[i] - data[i]);
+      return [name, { dims, data }];
+    }),
+  );
+}
+
 export async function train(run: TrainingRun): Promise<Trained> {
   const { base, settings, seed, device, checkpoints } = run;
   const config = configFor(run);
@@ -116,6 +129,7 @@ export async function train(run: TrainingRun): Promise<Trained> {
 
   const stepper = await Stepper.open(objective, start, settings, device);
   const secondsLeft = progressClock(history.length / settings.epochs);
+  let average = resumed?.average ?? {};
   let savedAt = performance.now();
   try {
     for (let epoch = history.length + 1; epoch <= settings.epochs && epoch - best.epoch <= settings.patience; epoch++) {
@@ -131,7 +145,7 @@ export async function train(run: TrainingRun): Promise<Trained> {
       }
 
       const state = await stepper.state();
-      const weights: Tensors = weightsOf(state);
+      const weights = (average = movingAverage(average, weightsOf(state), settings.averaging, epoch));
       const record = {
         epoch,
         loss: total / batches.length,
@@ -142,13 +156,10 @@ export async function train(run: TrainingRun): Promise<Trained> {
         !record.scores ||
         merit(record.scores, settings.lossWeights) > merit(history[best.epoch - 1]?.scores, settings.lossWeights)
       ) {
-        best = {
-          epoch,
-          weights: Object.fromEntries(Object.entries(weights).map(([name, tensor]) => [name, copyOf(tensor)])),
-        };
+        best = { epoch, weights };
       }
       if (checkpoints && performance.now() - savedAt >= 1000 * checkpoints.everySeconds) {
-        await saveCheckpoint(checkpoints.folder, fingerprint, { state, history, best });
+        await saveCheckpoint(checkpoints.folder, fingerprint, { state, average, history, best });
         savedAt = performance.now();
       }
       run.onEpoch?.(record);

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Closure } from '../../server/annotation/closure';
 import { parseMarkup } from '../../server/annotation/markup';
-import { scoreNotes } from '../../server/annotation/scoring';
+import { scoreMergedLinks, scoreNotes } from '../../server/annotation/scoring';
 import { findTasks } from '../../server/workspace/tasks';
 import { cli, DATA, hasData, readAnnotations } from '../support/files';
 
@@ -55,4 +55,16 @@ test.skipIf(!hasData)("evaluate reproduces the official scorer's counts, in tota
     for (const [measure, counts] of Object.entries(scores))
       expect(counts, `${name} ${measure}`).toMatchObject(report[measure]);
   }
+});
+
+test('merged classes take links between events, with BEGINS-ON reversed', () => {
+  const marked = (markup) => parseMarkup(markup).annotations;
+  const notes = [
+    {
+      reference: marked('{a|B #a in:t} {b|B #b in:a} {c|B #c after:b} {d|B after:c} {t|DATE #t}'),
+      predicted: marked('{a|B #a} {b|B #b overlap:a} {c|B #c begins:b} {d|B ends:c} {t|DATE #t}'),
+    },
+  ];
+  expect(scoreMergedLinks(notes, false)).toMatchObject({ reference: 3, predicted: 3, correct: 2 });
+  expect(scoreMergedLinks(notes, true).correct).toBe(1);
 });

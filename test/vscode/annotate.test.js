@@ -190,5 +190,9 @@ test("a Windows-1252 note is refused until the editor's encoding setting names i
   await editor.openFile('latin');
   await expect.poll(editor.notifications).toMatch(/latin: it is not utf-8 text.*files.encoding/);
   editor.configure({ 'files.encoding': 'windows1252' });
+  await expect.poll(editor.screen).toContain('colonoscopy B?');
+  // VS Code decodes a file when it opens it.
+  await editor.run('View: Close All Editors');
+  await editor.openFile('latin');
   await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy B\?/);
 });
