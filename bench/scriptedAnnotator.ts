@@ -219,6 +219,7 @@ export class ScriptedAnnotator {
       } else if (time && time !== item.values.find(({ name }) => name === 'DocTimeRel')?.value) {
         await this.moveToEntity(item);
         await this.press('docTimeRel', TIME_KEYS[time]);
+        if (this.gainOfRepeating(item, time) > 0) await this.press('docTimeRel', 'sameDocTimeRel');
       } else if (link && !wrong.some(({ target }) => target === item)) {
         await this.moveTo(({ key }) => key === item.key);
         await this.contain(link);
@@ -234,6 +235,18 @@ export class ScriptedAnnotator {
     await this.contain(due[0]);
     while (cursor.sentence < here) await this.press('moving', 'nextSentence');
     return true;
+  }
+
+  /** How many more of the later events this DocTimeRel would mend than spoil. */
+  private gainOfRepeating({ key }: ShownEntity, time: string): number {
+    const here = this.reviewer.cursor.entitiesHere();
+    return here.slice(here.findIndex((entity) => entity.key === key) + 1).reduce((gain, entity) => {
+      const [shown, gold] = [
+        entity.values.find(({ name }) => name === 'DocTimeRel'),
+        this.entities.get(entity.key)?.properties.DocTimeRel,
+      ];
+      return !shown || shown.confirmed ? gain : gain + Number(gold === time) - Number(gold === shown.value);
+    }, 0);
   }
 
   private async contain({ source }: LinkRef): Promise<void> {

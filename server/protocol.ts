@@ -32,6 +32,7 @@ export const ACTIONS = {
   overlap: { key: 'o', title: 'Set DocTimeRel to OVERLAP' },
   after: { key: 'a', title: 'Set DocTimeRel to AFTER' },
   beforeOverlap: { key: 'shift+b', title: 'Set DocTimeRel to BEFORE/OVERLAP' },
+  sameDocTimeRel: { key: 'd', title: 'Give This DocTimeRel to the Rest of the Sentence' },
   setProperty: { key: 'p', title: 'Set a Property…' },
   markEvent: { key: 'e', title: 'Mark an EVENT' },
   markTime: { key: 't', title: 'Mark a TIMEX3' },

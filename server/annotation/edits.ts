@@ -14,6 +14,7 @@ export type Edit =
   | { readonly op: 'addEntity'; readonly entity: Mention }
   | { readonly op: 'changeEntity'; readonly key: string; readonly to: Mention }
   | { readonly op: 'setProperty'; readonly key: string; readonly name: string; readonly value: string }
+  | { readonly op: 'setProperties'; readonly keys: readonly string[]; readonly name: string; readonly value: string }
   | { readonly op: 'addLink'; readonly link: LinkRef }
   | { readonly op: 'changeLink'; readonly key: string; readonly to: LinkRef }
   /** For annotations that spans cannot name: twins, dangling links and spans outside the text. */
@@ -109,6 +110,8 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
     case 'setProperty':
       checkValue(draft.shown(edit.key).type, edit.name, edit.value, context);
       return draft.confirmValues(edit.key, { [edit.name]: edit.value });
+    case 'setProperties':
+      return edit.keys.forEach((key) => perform(draft, { ...edit, op: 'setProperty', key }, context));
     case 'addLink':
       checkLink(edit.link, context);
       return draft.addLink(edit.link);

@@ -11,6 +11,19 @@ export function setDocTimeRel(scene: Scene, value: string): void {
   scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name: 'DocTimeRel', value });
 }
 
+/** A model that mistakes a sentence's tense does so for all its events. Values that were confirmed are left alone. */
+export function sameDocTimeRel(scene: Scene): void {
+  const timeOf = ({ values }: ShownEntity): ShownEntity['values'][number] | undefined =>
+    values.find(({ name }) => name === 'DocTimeRel');
+  const [entity, here] = [focusedEntity(scene), scene.cursor.entitiesHere()];
+  const value = timeOf(entity)?.value;
+  if (!value) throw new Error('Move to an event that has a DocTimeRel first.');
+  const rest = here
+    .slice(here.indexOf(entity) + 1)
+    .filter((other) => other.type === entity.type && !timeOf(other)?.confirmed);
+  scene.note.edit({ op: 'setProperties', keys: [entity, ...rest].map(({ key }) => key), name: 'DocTimeRel', value });
+}
+
 function optionsFor(
   { note }: Scene,
   entity: ShownEntity,

@@ -8,7 +8,7 @@ import { mark, moveEdge, retypeEntity, spanToSelection } from './entities';
 import { complete, showAnnotationsOf, travel } from './finishing';
 import { addLink, putInContainer, putInSameContainer, retypeLink, reverse } from './links';
 import { Dismissed, type Prompter } from './prompter';
-import { setDocTimeRel, setProperty } from './properties';
+import { sameDocTimeRel, setDocTimeRel, setProperty } from './properties';
 import { focusedItem, type Handler, type Scene } from './scene';
 
 const LOOKING = {
@@ -31,6 +31,7 @@ const HANDLERS: Record<ActionName, Handler> = {
   overlap: (scene) => setDocTimeRel(scene, 'OVERLAP'),
   after: (scene) => setDocTimeRel(scene, 'AFTER'),
   beforeOverlap: (scene) => setDocTimeRel(scene, 'BEFORE/OVERLAP'),
+  sameDocTimeRel,
   setProperty,
   markEvent: (scene) => mark(scene, 'EVENT'),
   markTime: (scene) => mark(scene, 'TIMEX3'),

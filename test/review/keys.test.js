@@ -33,6 +33,16 @@ test.each([
     [...START.slice(0, 3), 'mass A neg?', '?scan ⊃ mass', 'pain B/O'],
   ],
   [
+    'give a DocTimeRel to the rest of the sentence',
+    ['2', 'a', 'd'],
+    ['?May', 'scan A', '?May ⊃ scan', 'mass A neg?', '?scan ⊃ mass', '?pain O?'],
+  ],
+  [
+    'which leaves confirmed values alone',
+    ['3', 'o', '2', 'a', 'd'],
+    ['?May', 'scan A', '?May ⊃ scan', 'mass O neg?', '?scan ⊃ mass', '?pain O?'],
+  ],
+  [
     'set another property',
     ['3', 'p', '>POS', 'p', '>HEDGED'],
     [...START.slice(0, 3), 'mass B? hedged', '?scan ⊃ mass', '?pain O?'],
