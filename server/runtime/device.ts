@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { execFile, type ExecFileException } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf } from '../annotation/errors';
 import { bundlePath } from './install';
@@ -23,19 +23,25 @@ export function gpuFailure(error: unknown): string {
   return `the GPU failed: ${messageOf(error).split('\n')[0]}`;
 }
 
-async function runProbe(): Promise<Probe> {
+/** A software adapter can take a minute over the race. A GPU that has not finished by now has lost it. */
+const PROBE_MILLISECONDS = 10_000;
+
+async function runProbe(race: boolean): Promise<Probe> {
   try {
-    const { stdout } = await promisify(execFile)(process.execPath, [bundlePath('probe')], { timeout: 60_000 });
+    const values = [bundlePath('probe'), ...(race ? ['race'] : [])];
+    const { stdout } = await promisify(execFile)(process.execPath, values, { timeout: PROBE_MILLISECONDS });
     return JSON.parse(stdout.slice(stdout.lastIndexOf('{"'))) as Probe;
-  } catch {
-    return { failure: 'WebGPU crashed or did not answer' };
+  } catch (error) {
+    return race && (error as ExecFileException).killed
+      ? { gpuIsFaster: false }
+      : { failure: 'WebGPU crashed or did not answer' };
   }
 }
 
 /** WebGPU does not say whether its adapter is a software one, so `auto` races it against the CPU. */
 export async function chooseDevice(choice: DeviceChoice): Promise<ChosenDevice> {
   if (choice === 'cpu') return { device: 'cpu' };
-  const { failure, gpuIsFaster } = await runProbe();
+  const { failure, gpuIsFaster } = await runProbe(choice === 'auto');
   if (failure && choice === 'gpu')
     throw new Error(`Cannot use the GPU: ${failure}. Choose the device "auto" or "cpu".`);
   return choice === 'gpu' || gpuIsFaster

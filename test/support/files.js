@@ -2,7 +2,8 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
-import { afterAll } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { afterAll, afterEach } from 'vitest';
 import { EMPTY_DOCUMENT, readAnafora } from '../../server/anafora/read';
 import { writeAnafora } from '../../server/anafora/write';
 import { resolveLinks, withIds } from '../../server/annotation/annotations';
@@ -16,6 +17,9 @@ export const CLI = resolve('dist/cli.js');
 
 const root = mkdtempSync(join(tmpdir(), 'chronolens-'));
 afterAll(() => rmSync(root, { recursive: true, force: true }));
+
+// Vitest gives up on a worker that runs synchronous tests for a minute without answering.
+afterEach(() => setImmediate());
 
 export function scratch() {
   return mkdtempSync(join(root, 'case-'));
@@ -73,8 +77,8 @@ export function snapshot(folder) {
   );
 }
 
-/** Node takes a quarter of a second to load extra certificates, and these processes never use the network. */
-export const QUICK_START = { NODE_EXTRA_CA_CERTS: undefined };
+/** Extra certificates and the software GPU of the WebGPU tests would each only slow a process's start. */
+export const QUICK_START = { NODE_EXTRA_CA_CERTS: undefined, VK_ICD_FILENAMES: undefined };
 
 export function cli(...values) {
   const { status, stdout, stderr } = spawnSync(process.execPath, [CLI, ...values], {

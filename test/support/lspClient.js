@@ -15,7 +15,7 @@ export function bufferOf(path, encoding = 'utf-8') {
 export async function startServer({ settings, root, wrapper = [], env } = {}) {
   const [program, ...values] = [...wrapper, process.execPath, CLI, 'lsp', '--stdio'];
   const child = spawn(program, values, {
-    env: { ...process.env, ...QUICK_START, USER: 'ann', VK_ICD_FILENAMES: undefined, ...env },
+    env: { ...process.env, ...QUICK_START, USER: 'ann', ...env },
   });
   const connection = createMessageConnection(child.stdout, child.stdin);
   const problems = new Map();

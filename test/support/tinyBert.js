@@ -75,6 +75,7 @@ export const toyNotes = (count, seed) => toyMarkup(count, seed).map((markup, i) 
 export const TOY_SETTINGS = {
   epochs: 25,
   patience: 25,
+  averaging: 0.3,
   batchTokens: 128,
   learningRate: 0.003,
   headLearningRate: 0.01,
