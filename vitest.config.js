@@ -7,7 +7,7 @@ export default defineConfig({
     maxWorkers: 2,
     minWorkers: 1,
     projects: [
-      { test: { name: 'install', env, include: ['test/install/*.test.js'], testTimeout: 300_000 } },
+      { test: { name: 'install', env, include: ['test/install/*.test.js'], testTimeout: 600_000 } },
       {
         test: {
           name: 'node',

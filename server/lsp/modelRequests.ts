@@ -2,7 +2,8 @@
 import { join, resolve } from 'node:path';
 import { startRetraining } from '../retraining/startRetraining';
 import { choose, Dismissed } from '../review/prompter';
-import { loadModel } from '../runtime/modelFolder';
+import { describeIssue, loadModel } from '../runtime/modelFolder';
+import { trainingSettings } from '../training/settings';
 import { listModels } from '../workspace/modelList';
 import { BASE, ModelVersions } from '../workspace/modelVersions';
 import type { Project } from './project';
@@ -67,6 +68,8 @@ export function serveModels(project: Project): void {
       annotator,
       settings: { encoding, device, retrain },
     } = project;
+    const { error } = trainingSettings.safeParse(retrain.settings);
+    if (error) throw new Error(`Cannot use chronolens.retrain.settings: ${describeIssue(error)}.`);
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
     running = true;

@@ -14,8 +14,12 @@ const settingsSchema = z.object({
   device: z.enum(DEVICE_CHOICES).catch('auto'),
   nextNoteOrder: z.enum(['name', 'uncertainty']).catch('name'),
   retrain: z
-    .object({ silver: z.boolean().catch(false), pretrain: z.boolean().catch(false) })
-    .catch({ silver: false, pretrain: false }),
+    .object({
+      silver: z.boolean().catch(false),
+      pretrain: z.boolean().catch(false),
+      settings: z.looseObject({}).catch({}),
+    })
+    .catch({ silver: false, pretrain: false, settings: {} }),
   encoding: z.string().catch('utf-8'),
 });
 

@@ -12,7 +12,12 @@ const shell = (command, cwd) =>
     cwd,
     encoding: 'utf8',
     stdio: 'pipe',
-    env: { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' },
+    env: {
+      ...process.env,
+      ONNXRUNTIME_NODE_INSTALL: 'skip',
+      npm_config_prefer_offline: 'true',
+      npm_config_audit: 'false',
+    },
   });
 
 test.each(['linux-x64', 'linux-arm64', 'win32-x64', 'win32-arm64', 'darwin-arm64'])(

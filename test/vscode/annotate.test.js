@@ -77,9 +77,8 @@ test('accept one link and reject another, reload, and export only what was confi
   expect(readFileSync(join(out, 'raw', 'raw'))).toEqual(bytes);
 
   // A hint confirms or changes its value, and a stray key cannot change the annotated note.
-  await editor.page
-    .locator('.view-line span[class*="dyn-rule"]', { hasText: 'neg?' })
-    .click({ modifiers: ['Control'] });
+  await editor.hover('neg?');
+  await editor.page.getByText('Execute Command').click();
   await editor.choose('DocTimeRel: AFTER');
   await expect.poll(editor.screen).toMatch(/fever A neg\?/);
   await editor.press('z', 'Control+s');

@@ -7,7 +7,7 @@ import { createServer } from 'node:net';
 import { delimiter, join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
 import { expect, vi } from 'vitest';
-import { put, scratch } from '../support/files';
+import { put, QUICK_START, scratch } from '../support/files';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const VSIX = resolve(`chronolens-${process.platform}-${process.arch}-${version}.vsix`);
@@ -16,6 +16,7 @@ const QUIET = [
   '--disable-component-update',
   '--disable-sync',
   '--disable-quic',
+  '--disable-gpu',
   '--no-first-run',
 ];
 const SERVER_FLAGS = [
@@ -32,6 +33,8 @@ const SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'chat.disableAIFeatures': true,
+  'editor.cursorBlinking': 'solid',
+  'workbench.reduceMotion': 'on',
 };
 
 function launchBrowser() {
@@ -68,10 +71,10 @@ export class Editor {
       '--extensions-dir',
       join(home, 'extensions'),
     ];
-    // The extension has to turn ONNX Runtime's telemetry off by itself, and should not find the tests' GPU driver.
+    // The extension has to turn ONNX Runtime's telemetry off by itself.
     const env = {
       ...process.env,
-      VK_ICD_FILENAMES: undefined,
+      ...QUICK_START,
       ORT_DISABLE_TELEMETRY: undefined,
       EXTENSIONS_GALLERY: '{}',
       XDG_CONFIG_HOME: join(home, 'config'),
