@@ -56,6 +56,7 @@ async function runAll(notes: number, seed: number): Promise<void> {
   /** The new model is scored whatever the gate says of it. */
   const run = async (extra: string, request: Partial<RetrainRequest> = {}): Promise<string> => {
     const settings = JSON.parse(options.settings) as object;
+    const start = performance.now();
     const { name, verdict } = await retrain(
       {
         folders: [folder],
@@ -78,6 +79,8 @@ async function runAll(notes: number, seed: number): Promise<void> {
         learnedFrom: data.training.notes,
         ...('silver' in data && { silverLinks: data.silver.links }),
         verdict,
+        seconds: Math.round((performance.now() - start) / 1000),
+        peakMegabytes: Math.round(process.resourceUsage().maxRSS / 1024),
       },
       versions.folderOf(name),
     );

@@ -55,7 +55,10 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_TRACE)('with no network', () => {
     log += server.log + server.messages.join('\n');
 
     put(join(folder, 'other.txt'), TEXT);
-    const settings = put(join(scratch(), 'settings.json'), '{ "epochs": 1, "pretraining": { "epochs": 1 } }');
+    const settings = put(
+      join(scratch(), 'settings.json'),
+      '{ "epochs": 1, "overlap": 0, "taggingShare": 0.1, "frozenLayers": 5, "pretraining": { "epochs": 1 } }',
+    );
     expect([
       cli('predict', 'predict', folder, '--raw', '--out', join(folder, 'predicted')),
       cli(

@@ -9,6 +9,7 @@ import {
   childOf,
   childrenOf,
   isBlank,
+  prebuilt,
   setChildText,
   tagOf,
   textOf,
@@ -53,6 +54,16 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
   );
 }
 
+/** Every edit saves the whole file, while nearly all annotations stay the very same objects. */
+const newNodes = new WeakMap<Entity | Link, { schema: Schema; node: XmlNode }>();
+
+function newNode(tag: string, item: Entity | Link, schema: Schema): XmlNode {
+  const known = newNodes.get(item);
+  const node = known?.schema === schema ? known.node : prebuilt(fill({ [tag]: [] }, item, undefined, schema));
+  newNodes.set(item, { schema, node });
+  return node;
+}
+
 /** A child that maps to nothing goes, with the indentation before it. */
 function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => XmlNode | undefined): XmlNode {
   const kept: XmlNode[] = [];
@@ -84,7 +95,7 @@ export function writeAnafora(
   const ids = new Set(annotations.entities.map(({ id }) => id));
   const deleted = new Set(document.annotations.entities.map(({ id }) => id).filter((id) => id && !ids.has(id)));
   const added = (tag: string, items: readonly (Entity | Link)[]): XmlNode[] =>
-    items.filter(({ origin }) => origin === undefined).map((item) => fill({ [tag]: [] }, item, undefined, schema));
+    items.filter(({ origin }) => origin === undefined).map((item) => newNode(tag, item, schema));
 
   let data = updateChild(document.data, 'annotations', 0, (group) => {
     const kept = mapChildren(group, (node, origin) => {

@@ -51,6 +51,11 @@ export function buildXml(nodes: readonly XmlNode[]): string {
   return builder.build(nodes);
 }
 
+/** A node that is already written out, and is quick to write again. */
+export function prebuilt(node: XmlNode): XmlNode {
+  return { '#text': buildXml([node]) };
+}
+
 export function tagOf(node: XmlNode): string {
   return Object.keys(node).find((key) => key !== ':@') ?? '';
 }

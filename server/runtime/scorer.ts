@@ -15,7 +15,7 @@ export interface ScorerOptions {
 }
 
 /**
- * On the CPU one window is as fast as a batch. It also gets int8 scales of its own, so its scores are the same whatever
+ * On the CPU one window is nearly as fast as a batch, and gets int8 scales of its own, so its scores are the same whatever
  * else is being scored: shards agree, and an edit leaves other suggestions as they were.
  */
 const BATCH_TOKENS: Record<Device, number> = { cpu: 1, gpu: 8192 };

@@ -81,6 +81,7 @@ test('accept one link and reject another, reload, and export only what was confi
   await editor.page.getByText('Execute Command').click();
   await editor.choose('DocTimeRel: AFTER');
   await expect.poll(editor.screen).toMatch(/fever A neg\?/);
+  await editor.page.locator('.view-line', { hasText: 'History' }).click();
   await editor.press('z', 'Control+s');
   expect(await editor.screen()).not.toContain('z');
   expect(readFileSync(paths.raw)).toEqual(bytes);

@@ -173,7 +173,8 @@ export class Editor {
         range.setEnd(firstChild, range.startOffset + target.length);
         return range.getBoundingClientRect().toJSON();
       }, word);
-    await this.page.mouse.move(x + 20, y + 8, { steps: 3 });
+    // A pointer that travelled there could stay over another word for long enough to get its hover.
+    for (const offset of [18, 20]) await this.page.mouse.move(x + offset, y + 8);
   }
 
   /** The ✓ or ✗ that follows a lens. */

@@ -59,6 +59,9 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   await expect.poll(editor.screen).toContain('prednisone O?');
   expect(await editor.status('model')).toBe('starter · CPU');
 
+  await editor.close();
+  editor = undefined;
+
   // A handful of corrections must not wreck what the starter knew.
   const { scores } = await assess(
     await loadModel(join(folder, '.chronolens', 'models', 'v1')),

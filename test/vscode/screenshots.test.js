@@ -1,17 +1,23 @@
-// Goes through the walkthrough's example in each theme. With SCREENSHOTS=media/screenshots it renews the pictures.
+// Goes through the walkthrough's example. With SCREENSHOTS=media/screenshots it renews the pictures, in each theme.
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { GOLD, makeTask, scratch } from '../support/files';
 import { Editor } from './editor';
 
+const THEMES = { 'Light Modern': 'vs', 'High Contrast': 'hc-black', 'Dark Modern': 'vs-dark' };
+
 let editor;
 afterAll(() => editor?.close());
 
 afterEach(({ task }) => editor?.record({ task }));
 
-async function shoot(name) {
+async function shoot(name, theme) {
   if (!process.env.SCREENSHOTS) return;
+  if (theme) {
+    editor.configure({ 'workbench.colorTheme': `Default ${theme}` });
+    await editor.page.locator(`.monaco-workbench.${THEMES[theme]}`).waitFor();
+  }
   await editor.page.waitForTimeout(1500);
   await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`) });
 }
@@ -58,16 +64,11 @@ test('the example note, the review view, the timeline, the corpus and the walkth
     .poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7)))
     .toEqual(['2019-03-03', '2019-03-08', '2019-03-15']);
   await expect.poll(() => editor.webview.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
-  editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
-  await editor.page.locator('.monaco-workbench.vs').waitFor();
-  await shoot('timeline');
+  await shoot('timeline', 'Light Modern');
   await editor.webview.locator('button', { hasText: '1994' }).click();
   await expect.poll(() => editor.status('focus')).toMatch(/TIMEX3 · 1994/);
-  editor.configure({ 'workbench.colorTheme': 'Default High Contrast' });
-  await editor.page.locator('.monaco-workbench.hc-black').waitFor();
-  await shoot('high-contrast');
+  await shoot('high-contrast', 'High Contrast');
 
-  editor.configure({ 'workbench.colorTheme': 'Default Dark Modern' });
   await editor.run('Close Editors in Other Groups');
   await editor.run('Focus on Corpus View');
   await expect
@@ -80,7 +81,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
       'Completed1',
       'Gold1',
     ]);
-  await shoot('corpus');
+  await shoot('corpus', 'Dark Modern');
   await editor.run('Chronolens: Next Note');
   await editor.page.locator('.tab.active', { hasText: 'ID002_clinic_003 (review)' }).waitFor();
 

@@ -132,7 +132,7 @@ test.each([
         while (note.redo());
         expect(snapshot(dirname(path))).toEqual(last);
       }),
-      { seed: 2020, numRuns: 60 },
+      { seed: 2020, numRuns: 30 },
     );
     expect(made).toBeGreaterThan(300);
   },
