@@ -10,10 +10,11 @@ import { parseSettings } from '../server/workspace/settings';
 
 export const ANNOTATOR = 'script';
 
+const root = mkdtempSync(join(tmpdir(), 'chronolens-bench-'));
+process.on('exit', () => rmSync(root, { recursive: true, force: true }));
+
 export function scratchFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), 'chronolens-bench-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  return folder;
+  return mkdtempSync(join(root, 'workspace-'));
 }
 
 export function readGold(folder: string): LabelledNote[] {
