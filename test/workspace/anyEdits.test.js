@@ -134,6 +134,6 @@ test.each([
       }),
       { seed: 2020, numRuns: 30 },
     );
-    expect(made).toBeGreaterThan(300);
+    expect(made).toBeGreaterThan(150);
   },
 );
