@@ -2,6 +2,7 @@
 import * as z from 'zod';
 
 export const MODEL_FORMAT_VERSION = 1;
+export const DEFAULT_ENTITY_THRESHOLD = 0.5;
 const size = z.int().positive();
 
 /** The fields of a Hugging Face BERT config that matter here, under their own names. */
@@ -56,6 +57,8 @@ export const modelConfig = z.object({
   architecture,
   labels: labelSets,
   thresholds: z.record(z.string(), z.number().min(0).max(1)),
+  /** How likely an entity must be, beside no entity, to be marked. */
+  entityThreshold: z.number().gt(0).lt(1).default(DEFAULT_ENTITY_THRESHOLD),
   /** By head: what its logits are divided by, so that its scores are calibrated. */
   temperatures: z.record(z.string(), z.number().positive()),
 });

@@ -53,7 +53,12 @@ function bestTags(probabilities: readonly number[][]): number[] {
 }
 
 /** For consecutive windows of one section. */
-export function decodeTags(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): Tagging {
+export function decodeTags(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+  threshold: number,
+): Tagging {
   const words = windows.flatMap((window, w) =>
     window.words.slice(0, w + 1 < windows.length ? windows[w + 1].offset - window.offset : undefined),
   );
@@ -65,7 +70,8 @@ export function decodeTags(windows: readonly Window[], scores: readonly WindowSc
     );
   });
   const probabilities = averages.map((average) => average.values());
-  const tags = bestTags(probabilities);
+  const odds = threshold / (1 - threshold);
+  const tags = bestTags(probabilities.map(([outside, ...inside]) => [outside * odds, ...inside]));
 
   const mentions: ScoredMention[] = [];
   const nearMisses: ScoredMention[] = [];

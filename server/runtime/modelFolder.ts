@@ -7,6 +7,7 @@ import { messageOf } from '../annotation/errors';
 import type { Tensors } from '../graph/graph';
 import {
   DEFAULT_ARCHITECTURE,
+  DEFAULT_ENTITY_THRESHOLD,
   encoderConfig,
   MODEL_FORMAT_VERSION,
   modelConfig,
@@ -99,6 +100,7 @@ export async function loadBase(folder: string, name: string = folder): Promise<M
     architecture: DEFAULT_ARCHITECTURE,
     labels: NO_LABELS,
     thresholds: {},
+    entityThreshold: DEFAULT_ENTITY_THRESHOLD,
     temperatures: {},
   };
   const weights = await readPart(folder, 'model.safetensors', (bytes) => {

@@ -59,7 +59,7 @@ export class Predictor {
   }
 
   /** Finds entities in raw text. */
-  async tag(text: string, job: Job = {}): Promise<Tagging> {
+  async tag(text: string, job: Job = {}, threshold: number = this.model.config.entityThreshold): Promise<Tagging> {
     const { config } = this.model;
     const { within = { start: 0, end: text.length } } = job;
     const windows = this.sectionsOf(text)
@@ -71,7 +71,7 @@ export class Predictor {
       )
       .filter(({ length }) => length > 0);
     const scores = await this.score(windows.flat(), job);
-    const taggings = windows.map((run) => decodeTags(run, scores.splice(0, run.length), config.labels));
+    const taggings = windows.map((run) => decodeTags(run, scores.splice(0, run.length), config.labels, threshold));
     const isWanted = ({ span }: Mention): boolean => holds(within, extent(span).start);
     return {
       mentions: taggings.flatMap(({ mentions }) => mentions).filter(isWanted),

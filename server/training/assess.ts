@@ -1,4 +1,4 @@
-// Scores a model on finished notes, and chooses its thresholds.
+// Scores a model on finished notes.
 import type { Annotations } from '../annotation/annotations';
 import type { Thresholds } from '../annotation/candidates';
 import { scoreEntities, scoreLinks, type NotePair } from '../annotation/scoring';
@@ -8,6 +8,7 @@ import type { LabelledNote } from '../model/targets';
 import { Predictor } from '../runtime/predictor';
 import type { ScorerOptions } from '../runtime/scorer';
 import type { Device } from '../runtime/session';
+import { chooseEntityThreshold, chooseLinkThreshold, type Decoder } from './thresholds';
 
 export const TASKS = {
   contains: 'CONTAINS F1, entities given',
@@ -21,29 +22,7 @@ export type TaskScores = Record<keyof typeof TASKS, number>;
 export interface Assessment {
   readonly scores: TaskScores;
   readonly thresholds: Thresholds;
-}
-
-const STEPS = Array.from({ length: 17 }, (_, i) => (2 + i) / 20);
-
-/** A link type other than CONTAINS is suggested only where it is likelier than not, and at least this precise. */
-const LEAST_PRECISION = 0.6;
-const LEAST_EVIDENCE = 5;
-
-type Decoder = (thresholds: Thresholds) => NotePair[];
-
-function chooseThreshold(decode: Decoder, type: string): number | undefined {
-  const scores = STEPS.map((threshold) => scoreLinks(decode({ [type]: threshold }), type));
-  if (scores[0].reference === 0) return type === 'CONTAINS' ? 0.5 : undefined;
-  // A few notes give a jagged curve, so each point is averaged with its neighbours.
-  const smooth = scores.map((_, i) =>
-    [-2, -1, 0, 1, 2].reduce((sum, d) => sum + (3 - Math.abs(d)) * (scores[i + d] ?? scores[i]).f1, 0),
-  );
-  const usable = STEPS.map((_, i) => i).filter(
-    (i) =>
-      type === 'CONTAINS' ||
-      (STEPS[i] >= 0.5 && scores[i].precision >= LEAST_PRECISION && scores[i].predicted >= LEAST_EVIDENCE),
-  );
-  return usable.length > 0 ? STEPS[usable.reduce((best, i) => (smooth[i] >= smooth[best] ? i : best))] : undefined;
+  readonly entityThreshold: number;
 }
 
 /** The entities as the papers take them as given: type, span and a time's Class. */
@@ -53,6 +32,16 @@ export function withoutAnswers({ entities }: Annotations): GivenEntity[] {
     span,
     properties: Class ? { Class } : {},
   }));
+}
+
+async function tagAll(predictor: Predictor, notes: readonly LabelledNote[], threshold: number): Promise<NotePair[]> {
+  const pairs: NotePair[] = [];
+  for (const { name, text, annotations } of notes) {
+    const { mentions } = await predictor.tag(text, {}, threshold);
+    const entities = mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
+    pairs.push({ name, reference: annotations, predicted: { entities, links: [] } });
+  }
+  return pairs;
 }
 
 export interface AssessOptions extends ScorerOptions {
@@ -69,14 +58,17 @@ export async function assess(
   { tune, skipTagging, ...options }: AssessOptions = {},
 ): Promise<Assessment> {
   const given: Prediction[] = [];
-  const tagged: NotePair[] = [];
-  const predictor = await Predictor.open(model, device, options);
+  let tagged: NotePair[] = [];
+  let { entityThreshold } = model.config;
+  // Each threshold that is tried decodes the same windows.
+  const predictor = await Predictor.open(model, device, { ...options, cachedWindows: tune ? Infinity : 0 });
   try {
-    for (const { name, text, annotations } of notes) {
+    for (const { name, text, annotations } of notes)
       given.push(await predictor.annotate(name, text, withoutAnswers(annotations)));
-      const mentions = skipTagging ? [] : (await predictor.tag(text)).mentions;
-      const entities = mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
-      tagged.push({ name, reference: annotations, predicted: { entities, links: [] } });
+    if (!skipTagging) {
+      const tagAt = (threshold: number): Promise<NotePair[]> => tagAll(predictor, notes, threshold);
+      if (tune) entityThreshold = await chooseEntityThreshold(tagAt);
+      tagged = await tagAt(entityThreshold);
     }
   } finally {
     await predictor.close();
@@ -93,12 +85,13 @@ export async function assess(
     decode(thresholds).filter((_, i) => notes[i].covered.some(({ linkTypes }) => linkTypes?.length !== 0));
   const chosen = (): [string, number][] =>
     model.config.labels.linkTypes.flatMap((type) => {
-      const threshold = chooseThreshold(decodeLinked, type);
+      const threshold = chooseLinkThreshold(decodeLinked, type);
       return threshold === undefined ? [] : [[type, threshold]];
     });
   const thresholds = tune ? Object.fromEntries(chosen()) : model.config.thresholds;
   return {
     thresholds,
+    entityThreshold,
     scores: {
       contains: scoreLinks(decodeLinked(thresholds), 'CONTAINS').f1,
       docTimeRel: scoreEntities(decode({}), 'EVENT', 'DocTimeRel').f1,

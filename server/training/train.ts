@@ -62,10 +62,10 @@ function tuneOnDev(model: Model, { dev, device, settings }: TrainingRun): Promis
 }
 
 /** Calibration moves the scores, so the thresholds are chosen again. */
-export async function calibrated(model: Model, run: TrainingRun): Promise<{ model: Model; scores: TaskScores }> {
+async function calibrated(model: Model, run: TrainingRun): Promise<{ model: Model; scores: TaskScores }> {
   const config = { ...model.config, temperatures: await fitTemperatures(model, run.dev, run.settings, run.device) };
-  const { thresholds, scores } = await tuneOnDev({ ...model, config }, run);
-  return { model: { ...model, config: { ...config, thresholds } }, scores };
+  const { scores, ...chosen } = await tuneOnDev({ ...model, config }, run);
+  return { model: { ...model, config: { ...config, ...chosen } }, scores };
 }
 
 function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {

@@ -1,4 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest';
+import { modelConfig } from '../../server/model/config';
 import { STARTER_MODEL } from '../../server/runtime/install';
 import { loadModel } from '../../server/runtime/modelFolder';
 import { Predictor } from '../../server/runtime/predictor';
@@ -65,4 +66,13 @@ test('a background job gives way, and a cancelled one ends at its next batch', a
   turns.cancel(3);
   expect((await Promise.allSettled(jobs)).map(({ status }) => status)).toEqual(['fulfilled', 'fulfilled', 'rejected']);
   expect(log).toEqual([1, 2, 3, 2, 2, 1, 1]);
+});
+
+test("a model's entity threshold decides how much it marks, and is 0.5 where its config has none", async () => {
+  const { entityThreshold, ...rest } = model.config;
+  expect(modelConfig.parse(rest).entityThreshold).toBe(0.5);
+  const eager = await Predictor.open({ ...model, config: { ...rest, entityThreshold: 0.02 } }, 'cpu');
+  const marked = (await eager.tag(text)).mentions;
+  expect(marked.length).toBeGreaterThan(mentions.length);
+  expect(Math.min(...marked.map(({ score }) => score))).toBeLessThan(entityThreshold / 2);
 });
