@@ -1,11 +1,12 @@
 // Trains and scores the papers' systems with given entities: npm run compare -- --help
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { scoreEntities, scoreLinks, type NotePair, type Score } from '../server/annotation/scoring';
+import { countEntities, countLinks, type NotePair } from '../server/annotation/scoring';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
+import type { Model } from '../server/model/model';
 import type { GivenEntity } from '../server/model/prediction';
 import { Random } from '../server/model/random';
 import type { LabelledNote } from '../server/model/targets';
@@ -15,18 +16,18 @@ import { STARTER_MODEL } from '../server/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { withoutAnswers } from '../server/training/assess';
-import { markdownTable } from '../server/training/card';
 import { trainingSettings, type TrainingSettings } from '../server/training/settings';
 import { makeSilver } from '../server/training/silver';
 import { train } from '../server/training/train';
 import { readUnlabelled } from '../server/workspace/labelled';
 import { findTasks, hasNote } from '../server/workspace/tasks';
+import { findingsTable, scoreTable, type Result } from './findings';
 import { SYSTEMS } from './systems';
 import { readGold } from './workspace';
 
 const options = new Command('compare')
   .description(
-    'Train and score the systems of Lin et al. 2019 and 2020, and print a table. Finished runs are not repeated.',
+    'Train and score the systems of Lin et al. 2019 and 2020, and print the tables. Finished runs are not repeated.',
   )
   .requiredOption('--train <folder>', 'gold notes to learn from')
   .requiredOption('--dev <folder>', 'gold notes for stopping and thresholds')
@@ -56,11 +57,6 @@ const options = new Command('compare')
 
 const SILVER_WORDS = 3000;
 
-interface Result {
-  readonly contains?: Score;
-  readonly docTimeRel?: Score;
-}
-
 const names = options.systems.split(',');
 const unknown = names.find((name) => !(name in SYSTEMS));
 if (unknown) throw new Error(`There is no system ${unknown}.`);
@@ -74,10 +70,9 @@ const folderOf = (name: string, seed: number): string => join(options.out, `${na
 
 /** A multi-pass model cannot find entities, so the starter finds them for it. */
 async function labelSilver(teacherName: string, seed: number, settings: TrainingSettings): Promise<LabelledNote[]> {
-  await resultOf(teacherName, seed);
+  const teacher = await Predictor.open(await modelOf(teacherName, seed), device);
   const tasks = new Random(seed).shuffled(findTasks(options.unlabelled as string).filter(hasNote));
   const finder = await Predictor.open(await loadModel(STARTER_MODEL), device);
-  const teacher = await Predictor.open(await loadModel(folderOf(teacherName, seed)), device);
   const findEntities = async (text: string): Promise<GivenEntity[]> =>
     withoutAnswers((await finder.annotate('', text)).annotations());
   const unlabelled = readUnlabelled(tasks, 'utf-8', [], undefined, SILVER_WORDS);
@@ -86,15 +81,25 @@ async function labelSilver(teacherName: string, seed: number, settings: Training
   );
 }
 
-async function trainAndScore(name: string, seed: number): Promise<Result> {
-  const { title, teacher, settings: own } = SYSTEMS[name];
+function settingsOf(name: string): TrainingSettings {
+  const own = SYSTEMS[name].settings;
   const over = readSettingsFile(options.config) as Partial<TrainingSettings>;
-  const settings = trainingSettings.parse({
+  return trainingSettings.parse({
     ...own,
     ...over,
     architecture: { ...own.architecture, ...over.architecture },
     lossWeights: { ...own.lossWeights, ...over.lossWeights },
   });
+}
+
+async function modelOf(name: string, seed: number): Promise<Model> {
+  const folder = folderOf(name, seed);
+  if (!existsSync(join(folder, 'config.json'))) await saveModel(folder, await trainSystem(name, seed));
+  return loadModel(folder);
+}
+
+async function trainSystem(name: string, seed: number): Promise<Model> {
+  const [{ title, teacher }, settings] = [SYSTEMS[name], settingsOf(name)];
   const silver = teacher ? await labelSilver(teacher, seed, settings) : [];
   say(
     `${title}, seed ${seed}: ${notes.length} notes, and ${silver.flatMap(({ annotations }) => annotations.links).length} silver links.`,
@@ -110,9 +115,11 @@ async function trainAndScore(name: string, seed: number): Promise<Result> {
     device,
     ...trainingReporter(),
   });
-  await saveModel(folderOf(name, seed), model);
+  return model;
+}
 
-  const predictor = await Predictor.open(model, device);
+async function score(name: string, seed: number): Promise<Result> {
+  const predictor = await Predictor.open(await modelOf(name, seed), device);
   const pairs: NotePair[] = [];
   for (const { name: note, text, annotations: reference } of test)
     pairs.push({
@@ -121,44 +128,21 @@ async function trainAndScore(name: string, seed: number): Promise<Result> {
       predicted: (await predictor.annotate(note, text, withoutAnswers(reference))).annotations(),
     });
   await predictor.close();
-  const { links, docTimeRel } = settings.lossWeights;
+  const { links, docTimeRel } = settingsOf(name).lossWeights;
   return {
-    ...(links > 0 && { contains: scoreLinks(pairs, 'CONTAINS') }),
-    ...(docTimeRel > 0 && { docTimeRel: scoreEntities(pairs, 'EVENT', 'DocTimeRel') }),
+    ...(links > 0 && { contains: pairs.map((pair) => countLinks(pair, 'CONTAINS')) }),
+    ...(docTimeRel > 0 && { docTimeRel: pairs.map((pair) => countEntities(pair, 'EVENT', 'DocTimeRel')) }),
   };
 }
 
 async function resultOf(name: string, seed: number): Promise<Result> {
-  const path = join(folderOf(name, seed), 'scores.json');
-  mkdirSync(folderOf(name, seed), { recursive: true });
-  if (!existsSync(path)) writeFileSync(path, JSON.stringify(await trainAndScore(name, seed), null, 2));
+  const path = join(folderOf(name, seed), 'counts.json');
+  if (!existsSync(path)) writeFileSync(path, JSON.stringify(await score(name, seed)));
   return JSON.parse(readFileSync(path, 'utf8')) as Result;
 }
 
-function mean(scores: readonly (Score | undefined)[], measure: 'precision' | 'recall' | 'f1'): string {
-  const values = scores.flatMap((score) => (score ? [score[measure]] : []));
-  if (values.length === 0) return '';
-  const spread =
-    measure === 'f1' && values.length > 1
-      ? ` (${Math.min(...values).toFixed(3)}–${Math.max(...values).toFixed(3)})`
-      : '';
-  return (values.reduce((a, b) => a + b) / values.length).toFixed(3) + spread;
-}
-
-const rows: string[][] = [];
+const results: Record<string, Result[]> = {};
 for (const name of names) {
-  const results: Result[] = [];
-  for (const seed of options.seeds.split(',').map(Number)) results.push(await resultOf(name, seed));
-  const contains = results.map((result) => result.contains);
-  rows.push([
-    SYSTEMS[name].title,
-    mean(contains, 'precision'),
-    mean(contains, 'recall'),
-    mean(contains, 'f1'),
-    mean(
-      results.map((result) => result.docTimeRel),
-      'f1',
-    ),
-  ]);
+  for (const seed of options.seeds.split(',').map(Number)) (results[name] ??= []).push(await resultOf(name, seed));
 }
-console.log(markdownTable(['System', 'CONTAINS P', 'R', 'F1', 'DocTimeRel F1'], rows));
+console.log(`${scoreTable(results)}\n\n${findingsTable(results)}`);

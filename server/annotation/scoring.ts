@@ -70,13 +70,13 @@ function tlinks(annotations: Annotations, type?: string): Ends[] {
     }));
 }
 
-function countEntities({ reference, predicted }: NotePair, type: string, property?: string): Counts {
+export function countEntities({ reference, predicted }: NotePair, type: string, property?: string): Counts {
   const key = (entity: Entity): string => `${formatSpan(entity.span)} ${property ? entity.properties[property] : ''}`;
   const keys = ({ entities }: Annotations): string[] => entities.filter((entity) => entity.type === type).map(key);
   return countExact(keys(reference), keys(predicted));
 }
 
-function sumCounts(counts: readonly Counts[]): Counts {
+export function sumCounts(counts: readonly Counts[]): Counts {
   const sum = (field: keyof Counts): number => counts.reduce((total, count) => total + count[field], 0);
   return {
     reference: sum('reference'),
@@ -86,7 +86,7 @@ function sumCounts(counts: readonly Counts[]): Counts {
   };
 }
 
-function toScore(counts: Counts): Score {
+export function toScore(counts: Counts): Score {
   const precision = counts.predicted === 0 ? 1 : counts.precisionCorrect / counts.predicted;
   const recall = counts.reference === 0 ? 1 : counts.recallCorrect / counts.reference;
   return {
@@ -110,12 +110,12 @@ function scoreLinksExactly(notes: readonly NotePair[], type: string): Score {
 }
 
 /** Filters to the type first, then closes. Without a type, all TLINKs close together. */
+export function countLinks({ reference, predicted }: NotePair, type?: string): Counts {
+  return countWithClosure(tlinks(reference, type), tlinks(predicted, type));
+}
+
 export function scoreLinks(notes: readonly NotePair[], type?: string): Score {
-  return toScore(
-    sumCounts(
-      notes.map(({ reference, predicted }) => countWithClosure(tlinks(reference, type), tlinks(predicted, type))),
-    ),
-  );
+  return toScore(sumCounts(notes.map((note) => countLinks(note, type))));
 }
 
 export function scoreEntities(notes: readonly NotePair[], type: string, property?: string): Score {

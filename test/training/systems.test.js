@@ -2,7 +2,9 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findingsTable } from '../../bench/findings';
 import { SYSTEMS } from '../../bench/systems';
+import { sumCounts, toScore } from '../../server/annotation/scoring';
 import { relationWindows } from '../../server/model/multiPass';
 import { Random } from '../../server/model/random';
 import { encodeSections, placeEntities } from '../../server/model/windows';
@@ -14,6 +16,23 @@ import { labelled, tinyModel, toyMarkup, writeTinyBert } from '../support/tinyBe
 test('every system is a valid setting of the trainer', () => {
   for (const [name, { settings }] of Object.entries(SYSTEMS))
     expect(trainingSettings.safeParse(settings).error, name).toBeUndefined();
+});
+
+test('a finding holds only if it does throughout the test notes', () => {
+  const run = (...right) => [
+    { contains: right.map((n) => ({ reference: 10, predicted: 10, precisionCorrect: n, recallCorrect: n })) },
+  ];
+  const table = findingsTable({
+    plain: run(5, 5, 5, 5, 5),
+    cls: run(6, 6, 6, 6, 6),
+    pooling: run(4, 4, 4, 4, 4),
+    multitask: run(10, 3, 4, 3, 4),
+  });
+  expect(table.split('\n').slice(2)).toEqual([
+    '| [CLS] helps | +0.010 | +0.100 (+0.100 to +0.100) | Held |',
+    '| Pooling beats [CLS] | +0.011 | −0.200 (−0.200 to −0.200) | Reversed |',
+    expect.stringMatching(/^\| Multi-task helps CONTAINS .* \+0.080 \(−.*Not shown \|$/),
+  ]);
 });
 
 test.each([
@@ -106,7 +125,8 @@ test("the paper's configuration and the multi-pass model learn the clinic notes 
     typeEmbeddings: false,
   });
   for (const run of ['paper-1', 'words-1']) {
-    expect(read(run, 'scores.json').contains.reference).toBe(6);
-    expect(read(run, 'scores.json').contains.f1, run).toBeGreaterThan(0.4);
+    const score = toScore(sumCounts(read(run, 'counts.json').contains));
+    expect(score.reference).toBe(6);
+    expect(score.f1, run).toBeGreaterThan(0.4);
   }
 });

@@ -1,0 +1,80 @@
+// The tables of `npm run compare`: each system's scores, and whether the papers' findings show in them.
+import { sumCounts, toScore, type Counts, type Score } from '../server/annotation/scoring';
+import { Random } from '../server/model/random';
+import { markdownTable } from '../server/training/card';
+import { SYSTEMS } from './systems';
+
+/** One run's counts, for each test note. A task that the system does not learn is absent. */
+export type Result = Partial<Record<'contains' | 'docTimeRel', readonly Counts[]>>;
+
+/** By system, a result for each seed. */
+export type Results = Readonly<Record<string, readonly Result[]>>;
+
+type Task = keyof Result;
+
+/** What the papers found, as a system that beats another, and by how much F1 on THYME's colon cancer notes. */
+const FINDINGS: readonly [claim: string, better: string, worse: string, task: Task, published: string][] = [
+  ['Word tags beat XML tags', 'words', 'xml', 'contains', '+0.009'],
+  ['Silver data helps', 'silver', 'words', 'contains', '+0.014'],
+  ['[CLS] helps', 'cls', 'plain', 'contains', '+0.010'],
+  ['Pooling beats [CLS]', 'pooling', 'cls', 'contains', '+0.011'],
+  ['One pass with pooling beats multi-pass', 'pooling', 'words', 'contains', '+0.011'],
+  ['Multi-task helps CONTAINS', 'multitask', 'pooling', 'contains', '+0.006'],
+  ['DocTimeRel is better learned alone', 'doctimerel', 'multitask', 'docTimeRel', '+0.02'],
+  ['Entity-aware attention helps', 'multitask', 'unaware', 'contains', 'not tested'],
+  ["Chronolens's pair head beats the published one", 'deep', 'multitask', 'contains', 'not tested'],
+];
+
+const RESAMPLES = 2000;
+
+const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
+const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(3)}`;
+
+function cell(
+  results: readonly Result[],
+  task: Task,
+  measure: keyof Pick<Score, 'precision' | 'recall' | 'f1'>,
+): string {
+  const values = results.flatMap(({ [task]: counts }) => (counts ? [toScore(sumCounts(counts))[measure]] : []));
+  if (values.length === 0) return '';
+  const spread = ` (${Math.min(...values).toFixed(3)}–${Math.max(...values).toFixed(3)})`;
+  return mean(values).toFixed(3) + (measure === 'f1' && values.length > 1 ? spread : '');
+}
+
+export function scoreTable(results: Results): string {
+  return markdownTable(
+    ['System', 'CONTAINS P', 'R', 'F1', 'DocTimeRel F1'],
+    Object.entries(results).map(([name, runs]) => [
+      SYSTEMS[name].title,
+      ...(['precision', 'recall', 'f1'] as const).map((measure) => cell(runs, 'contains', measure)),
+      cell(runs, 'docTimeRel', 'f1'),
+    ]),
+  );
+}
+
+/** The gain in mean F1, and its 95% interval by a paired bootstrap over the test notes. */
+function gain(
+  better: readonly Result[],
+  worse: readonly Result[],
+  task: Task,
+): [gain: number, low: number, high: number] {
+  const f1 = (runs: readonly Result[], notes: readonly number[]): number =>
+    mean(runs.map(({ [task]: counts = [] }) => toScore(sumCounts(notes.map((note) => counts[note]))).f1));
+  const on = (notes: readonly number[]): number => f1(better, notes) - f1(worse, notes);
+  const [all, random] = [[...(better[0][task] ?? []).keys()], new Random(1)];
+  const gains = Array.from({ length: RESAMPLES }, () => on(all.map(() => random.below(all.length))));
+  gains.sort((a, b) => a - b);
+  return [on(all), gains[RESAMPLES * 0.025], gains[RESAMPLES * 0.975]];
+}
+
+/** Empty if no finding has both of its systems among the results. */
+export function findingsTable(results: Results): string {
+  const rows = FINDINGS.filter(([, better, worse]) => better in results && worse in results).map(
+    ([claim, better, worse, task, published]) => {
+      const [here, low, high] = gain(results[better], results[worse], task);
+      const verdict = low > 0 ? 'Held' : high < 0 ? 'Reversed' : 'Not shown';
+      return [claim, published, `${signed(here)} (${signed(low)} to ${signed(high)})`, verdict];
+    },
+  );
+  return rows.length > 0 ? markdownTable(['Finding', 'F1 gain on THYME', 'Here (95% interval)', 'Verdict'], rows) : '';
+}
