@@ -95,8 +95,8 @@ export async function assess(
     scores: {
       contains: scoreLinks(decodeLinked(thresholds), 'CONTAINS').f1,
       docTimeRel: scoreEntities(decode({}), 'EVENT', 'DocTimeRel').f1,
-      event: scoreEntities(tagged, 'EVENT').f1,
-      timex: scoreEntities(tagged, 'TIMEX3').f1,
+      event: skipTagging ? 0 : scoreEntities(tagged, 'EVENT').f1,
+      timex: skipTagging ? 0 : scoreEntities(tagged, 'TIMEX3').f1,
     },
   };
 }

@@ -51,6 +51,11 @@ test('the seed decides the result, and an interrupted run resumes to the same we
   expect(resumed.model.weights).toEqual(whole.model.weights);
 });
 
+test('a model that does not learn to find entities scores 0 on them', async () => {
+  const { scores } = await run({ epochs: 1, lossWeights: { tags: 0 } });
+  expect(scores).toMatchObject({ event: 0, timex: 0 });
+});
+
 test('stops early when dev gets no better, and keeps the best epoch', async () => {
   const { history, bestEpoch } = await run({ epochs: 100, patience: 2 }, { base: trained.model });
   expect(history.length).toBeLessThan(100);
