@@ -20,6 +20,7 @@ function onePass(architecture: Settings['architecture'], lossWeights = CONTAINS_
   return {
     linkTypes: ['CONTAINS'],
     epochs: 12,
+    patience: 10,
     averaging: 0,
     batchTokens: 384,
     lossWeights,

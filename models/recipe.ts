@@ -15,6 +15,7 @@ import { train, type TrainingRun } from '../server/training/train';
 const BASE = 'sentence-transformers/all-MiniLM-L6-v2';
 const SETTINGS = {
   epochs: 12,
+  patience: 10,
   averaging: 0,
   batchTokens: 1024,
   learningRate: 2e-4,

@@ -12,7 +12,7 @@ export const trainingSettings = z.strictObject({
   linkTypes: z.array(z.string()).optional(),
   epochs: z.int().positive().default(20),
   /** Epochs without a better dev score before stopping. */
-  patience: z.int().positive().default(10),
+  patience: z.int().positive().default(5),
   /** The model is a moving average of the weights after each epoch, in which each counts this much beside the next. */
   averaging: share.max(0.95).default(0.7),
   batchTokens: z.int().positive().default(768),
