@@ -52,7 +52,7 @@ export function scoreTable(results: Results): string {
   );
 }
 
-/** The gain in mean F1, and its 95% interval by a paired bootstrap over the test notes. */
+/** The gain in mean F1, and its 95% interval by a bootstrap: both systems get the same notes, and each its own seeds. */
 function gain(
   better: readonly Result[],
   worse: readonly Result[],
@@ -60,11 +60,13 @@ function gain(
 ): [gain: number, low: number, high: number] {
   const f1 = (runs: readonly Result[], notes: readonly number[]): number =>
     mean(runs.map(({ [task]: counts = [] }) => toScore(sumCounts(notes.map((note) => counts[note]))).f1));
-  const on = (notes: readonly number[]): number => f1(better, notes) - f1(worse, notes);
   const [all, random] = [[...(better[0][task] ?? []).keys()], new Random(1)];
-  const gains = Array.from({ length: RESAMPLES }, () => on(all.map(() => random.below(all.length))));
-  gains.sort((a, b) => a - b);
-  return [on(all), gains[RESAMPLES * 0.025], gains[RESAMPLES * 0.975]];
+  const resample = <T>(items: readonly T[]): T[] => items.map(() => items[random.below(items.length)]);
+  const gains = Array.from({ length: RESAMPLES }, () => {
+    const notes = resample(all);
+    return f1(resample(better), notes) - f1(resample(worse), notes);
+  }).sort((a, b) => a - b);
+  return [f1(better, all) - f1(worse, all), gains[RESAMPLES * 0.025], gains[RESAMPLES * 0.975]];
 }
 
 /** Empty if no finding has both of its systems among the results. */

@@ -18,7 +18,7 @@ test('every system is a valid setting of the trainer', () => {
     expect(trainingSettings.safeParse(settings).error, name).toBeUndefined();
 });
 
-test('a finding holds only if it does throughout the test notes', () => {
+test('a finding holds only if it does throughout the test notes and the seeds', () => {
   const run = (...right) => [
     { contains: right.map((n) => ({ reference: 10, predicted: 10, precisionCorrect: n, recallCorrect: n })) },
   ];
@@ -27,10 +27,14 @@ test('a finding holds only if it does throughout the test notes', () => {
     cls: run(6, 6, 6, 6, 6),
     pooling: run(4, 4, 4, 4, 4),
     multitask: run(10, 3, 4, 3, 4),
+    silver: [...run(10, 10, 10, 10, 10), ...run(4, 4, 4, 4, 4)],
+    words: run(5, 5, 5, 5, 5),
   });
   expect(table.split('\n').slice(2)).toEqual([
+    '| Silver data helps | +0.014 | +0.200 (−0.100 to +0.500) | Not shown |',
     '| [CLS] helps | +0.010 | +0.100 (+0.100 to +0.100) | Held |',
     '| Pooling beats [CLS] | +0.011 | −0.200 (−0.200 to −0.200) | Reversed |',
+    '| One pass with pooling beats multi-pass | +0.011 | −0.100 (−0.100 to −0.100) | Reversed |',
     expect.stringMatching(/^\| Multi-task helps CONTAINS .* \+0.080 \(−.*Not shown \|$/),
   ]);
 });
