@@ -28,6 +28,7 @@ const FINDINGS: readonly [claim: string, better: string, worse: string, task: Ta
 const RESAMPLES = 2000;
 
 const mean = (values: readonly number[]): number => values.reduce((a, b) => a + b) / values.length;
+const resample = <T>(items: readonly T[], random: Random): T[] => items.map(() => items[random.below(items.length)]);
 const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(3)}`;
 
 function cell(
@@ -60,11 +61,12 @@ function gain(
 ): [gain: number, low: number, high: number] {
   const f1 = (runs: readonly Result[], notes: readonly number[]): number =>
     mean(runs.map(({ [task]: counts = [] }) => toScore(sumCounts(notes.map((note) => counts[note]))).f1));
-  const [all, random] = [[...(better[0][task] ?? []).keys()], new Random(1)];
-  const resample = <T>(items: readonly T[]): T[] => items.map(() => items[random.below(items.length)]);
+  const all = [...(better[0][task] ?? []).keys()];
+  // Two streams, so that the notes drawn do not depend on the number of seeds.
+  const [forNotes, forSeeds] = [new Random(1), new Random(2)];
   const gains = Array.from({ length: RESAMPLES }, () => {
-    const notes = resample(all);
-    return f1(resample(better), notes) - f1(resample(worse), notes);
+    const notes = resample(all, forNotes);
+    return f1(resample(better, forSeeds), notes) - f1(resample(worse, forSeeds), notes);
   }).sort((a, b) => a - b);
   return [f1(better, all) - f1(worse, all), gains[RESAMPLES * 0.025], gains[RESAMPLES * 0.975]];
 }
