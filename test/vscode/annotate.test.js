@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
 import { Editor } from './editor';
@@ -159,9 +159,10 @@ test('hints reach the end of a note that is one enormous line', async () => {
 
 test('without a model the editor says why, and annotations, problems and quick fixes still work', async () => {
   editor.configure({ 'chronolens.model': join(folder, 'nowhere') });
+  onTestFinished(() => editor.configure({ 'chronolens.model': '' }));
   await editor.openFile('cycle');
   await expect.poll(editor.notifications).toMatch(/No suggestions can be made.*nowhere: config.json is missing/);
-  expect(await editor.status('model')).toBe('No model');
+  await expect.poll(() => editor.status('model')).toBe('No model');
   await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)', 'stay ⊃ surgery (confirmed)']);
 
   await editor.press('F8');
