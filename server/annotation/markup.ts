@@ -1,5 +1,14 @@
 // The inline markup of the starter corpus and of test fixtures; see models/corpus/README.md.
-import { entityKey, GOLD, withIds, type Annotations, type LinkRef, type Mention, type Properties } from './annotations';
+import {
+  entityKey,
+  GOLD,
+  withIds,
+  type Annotations,
+  type LinkKind,
+  type LinkRef,
+  type Mention,
+  type Properties,
+} from './annotations';
 import { choicesOf, completeProperties, THYME } from './schema';
 
 export interface MarkedNote {
@@ -19,13 +28,17 @@ const ATTRIBUTES: Record<string, Properties> = {
   asp: { Type: 'ASPECTUAL' },
 };
 
-const LINKS: Record<string, { type: string; tagOnTarget?: true }> = {
+const LINKS: Record<string, { type: string; kind?: LinkKind; tagOnTarget?: true }> = {
   in: { type: 'CONTAINS', tagOnTarget: true },
   after: { type: 'BEFORE', tagOnTarget: true },
   before: { type: 'BEFORE' },
   overlap: { type: 'OVERLAP' },
   begins: { type: 'BEGINS-ON' },
   ends: { type: 'ENDS-ON' },
+  initiates: { kind: 'ALINK', type: 'INITIATES' },
+  continues: { kind: 'ALINK', type: 'CONTINUES' },
+  terminates: { kind: 'ALINK', type: 'TERMINATES' },
+  reinitiates: { kind: 'ALINK', type: 'REINITIATES' },
 };
 
 function readFirstTag(tag: string): [type: string, values: Properties] | undefined {
@@ -58,17 +71,21 @@ export function parseMarkup(markup: string, name: string = 'note'): MarkedNote {
   );
   if (/[{}]/.test(text)) fail('a brace is not part of an entity');
 
-  const named = new Map(
-    mentions.flatMap((m) => m.tags.filter((tag) => tag[0] === '#').map((tag) => [tag.slice(1), entityKey(m)])),
-  );
+  const named = new Map<string, string>();
+  for (const mention of mentions) {
+    for (const tag of mention.tags.filter((tag) => tag[0] === '#')) {
+      if (named.has(tag.slice(1))) fail(`two entities are named ${tag}`);
+      named.set(tag.slice(1), entityKey(mention));
+    }
+  }
   const links = mentions.flatMap((mention) =>
     mention.tags
       .filter((tag) => tag[0] !== '#' && !(tag in ATTRIBUTES))
       .map((tag): LinkRef => {
         const [word, otherName] = tag.split(':');
-        const { type, tagOnTarget } = LINKS[word] ?? fail(`${tag} is not a tag`);
+        const { kind = 'TLINK', type, tagOnTarget } = LINKS[word] ?? fail(`${tag} is not a tag`);
         const [self, other] = [entityKey(mention), named.get(otherName) ?? fail(`nothing is named #${otherName}`)];
-        return { kind: 'TLINK', source: tagOnTarget ? other : self, type, target: tagOnTarget ? self : other };
+        return { kind, source: tagOnTarget ? other : self, type, target: tagOnTarget ? self : other };
       }),
   );
   return { name, text, annotations: withIds(mentions, links, { task: name, annotator: GOLD }) };
