@@ -3,20 +3,20 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** Each folder of server/ may import only those before it. */
+const PURE = ['messages', 'text', 'annotation', 'scoring', 'editing', 'time', 'anafora', 'graph', 'model'];
 const LAYERS = [
-  'annotation',
-  'anafora',
-  'graph',
-  'model',
+  ...PURE,
+  'storage',
   'runtime',
   'training',
-  'workspace',
+  'project',
+  'session',
+  'corpus',
   'review',
   'retraining',
   'lsp',
   'cli',
 ];
-const PURE = ['annotation', 'anafora', 'graph', 'model'];
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 

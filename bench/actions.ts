@@ -1,5 +1,5 @@
 // Counts the keys that take raw notes to their gold: npm run bench:actions -- <gold folder> <model folder>
-import { scoreNotes, type NotePair } from '../server/annotation/scoring';
+import { scoreNotes, type NotePair } from '../server/scoring/scoring';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { ScriptedAnnotator, type KeyCounts } from './scriptedAnnotator';

@@ -1,5 +1,5 @@
 // The tables of `npm run compare`: each system's scores, and whether the papers' findings show in them.
-import { sumCounts, toScore, type Counts, type Score } from '../server/annotation/scoring';
+import { sumCounts, toScore, type Counts, type Score } from '../server/scoring/scoring';
 import { Random } from '../server/model/random';
 import { markdownTable } from '../server/training/card';
 import { SYSTEMS } from './systems';

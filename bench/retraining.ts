@@ -9,7 +9,7 @@ import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { assess } from '../server/training/assess';
 import { loadCard } from '../server/training/card';
-import { ModelVersions } from '../server/workspace/modelVersions';
+import { ModelVersions } from '../server/project/modelVersions';
 import { ScriptedAnnotator } from './scriptedAnnotator';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
 

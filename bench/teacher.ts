@@ -19,8 +19,8 @@ import { makeCard, markdownTable, saveCard } from '../server/training/card';
 import { trainingSettings } from '../server/training/settings';
 import { readStarterCorpus } from '../server/training/starterCorpus';
 import { train, type TrainingRun } from '../server/training/train';
-import { readUnlabelled } from '../server/workspace/labelled';
-import { findTasks, hasNote } from '../server/workspace/tasks';
+import { readUnlabelled } from '../server/corpus/labelled';
+import { findTasks, hasNote } from '../server/project/tasks';
 import { readGold } from './workspace';
 
 const options = new Command('teacher')

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { LabelledNote } from '../server/model/targets';
 import type { Predictor } from '../server/runtime/predictor';
-import { gatherLabels } from '../server/workspace/labelled';
-import { OpenNote } from '../server/workspace/openNote';
-import { parseSettings } from '../server/workspace/settings';
+import { gatherLabels } from '../server/corpus/labelled';
+import { OpenNote } from '../server/session/openNote';
+import { parseSettings } from '../server/project/settings';
 
 export const ANNOTATOR = 'script';
 

@@ -7,7 +7,7 @@ import { RELATION_PASS } from '../../server/anafora/names';
 import { REVIEW_SCHEME, type NoteSummary } from '../../server/protocol';
 import { bundlePath } from '../../server/runtime/install';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
-import { listCorpus } from '../../server/workspace/corpus';
+import { listCorpus } from '../../server/corpus/corpus';
 import { addNote, ANNOTATOR, scratchFolder } from '../workspace';
 import type { Setup } from './model';
 import { mapValues, milliseconds, percentile } from './timing';

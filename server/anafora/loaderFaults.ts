@@ -1,6 +1,6 @@
 // What makes Anafora's own loader refuse a file that is otherwise sound.
 import { typeSchema, type Schema } from '../annotation/schema';
-import { plural } from '../annotation/wording';
+import { plural } from '../messages/plural';
 import type { AnaforaDocument } from './read';
 import { childOf, elementsOf, tagOf, textOf } from './xml';
 

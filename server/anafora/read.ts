@@ -1,5 +1,5 @@
 import { idNumber, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
-import { parseSpan } from '../annotation/span';
+import { parseSpan } from '../text/span';
 import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode } from './xml';
 
 /** A file's annotations together with its tree, which carries everything else through a save. */

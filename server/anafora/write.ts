@@ -1,6 +1,6 @@
 import type { Annotations, Entity, Link, Properties } from '../annotation/annotations';
 import { THYME, typeSchema, type Schema } from '../annotation/schema';
-import { formatSpan } from '../annotation/span';
+import { formatSpan } from '../text/span';
 import type { Progress } from './names';
 import type { AnaforaDocument } from './read';
 import {

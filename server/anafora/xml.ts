@@ -2,7 +2,7 @@
 import XMLBuilder from 'fast-xml-builder';
 import { XMLParser } from 'fast-xml-parser';
 import { SyntaxValidator } from 'fast-xml-validator';
-import { messageOf } from '../annotation/errors';
+import { messageOf } from '../messages/errors';
 
 /** `{ tag: children, ':@': attributes }` or `{ '#text': escaped text }`. */
 export type XmlNode = Readonly<Record<string, unknown>>;

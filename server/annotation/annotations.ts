@@ -1,4 +1,4 @@
-import { formatSpan, parseSpan, type Span } from './span';
+import { formatSpan, parseSpan, type Span } from '../text/span';
 
 export type Properties = Readonly<Record<string, string>>;
 

@@ -10,7 +10,7 @@ import {
   type ResolvedLink,
 } from './annotations';
 import { crossesDocTime, isSymmetric, TimeOrder } from './order';
-import { fitsText, formatSpan, spanText, type Span } from './span';
+import { fitsText, formatSpan, spanText, type Span } from '../text/span';
 
 export type ProblemCode =
   | 'bad-span'

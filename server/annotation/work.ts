@@ -1,5 +1,5 @@
 import type { Annotations, LinkRef } from './annotations';
-import type { Range } from './span';
+import type { Range } from '../text/span';
 
 interface Decided {
   /** The model whose suggestions were on show. */

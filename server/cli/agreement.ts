@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { ENTITY_PASS, RELATION_PASS, type Pass } from '../anafora/names';
-import { agreementTable, measureAgreement } from '../workspace/agreement';
+import { agreementTable, measureAgreement } from '../corpus/agreement';
 
 function run(folder: string, first: string, second: string, { pass, json }: { pass: Pass; json?: boolean }): void {
   const agreement = measureAgreement([folder], [first, second], pass);

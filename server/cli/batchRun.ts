@@ -2,9 +2,9 @@
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { digest, makeFolder, saveFile } from '../workspace/files';
-import { preannotationPath } from '../workspace/preannotation';
-import type { NoteTask } from '../workspace/tasks';
+import { digest, makeFolder, saveFile } from '../storage/files';
+import { preannotationPath } from '../project/preannotation';
+import type { NoteTask } from '../project/tasks';
 
 export interface Shard {
   readonly number: number;

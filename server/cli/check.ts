@@ -1,13 +1,13 @@
 import { Command } from 'commander';
 import { loaderFaults } from '../anafora/loaderFaults';
 import { findProblems, type Problem } from '../annotation/checks';
-import { messageOf } from '../annotation/errors';
-import { formatSpan } from '../annotation/span';
-import { plural } from '../annotation/wording';
-import { decisionsPath, readDecisions } from '../workspace/decisionsFile';
-import { digest, readAnaforaFile, readNote } from '../workspace/files';
-import { schemaFor } from '../workspace/projectSchema';
-import { findTasks, type Task } from '../workspace/tasks';
+import { messageOf } from '../messages/errors';
+import { plural } from '../messages/plural';
+import { decisionsPath, readDecisions } from '../project/decisionsFile';
+import { schemaFor } from '../project/projectSchema';
+import { findTasks, type Task } from '../project/tasks';
+import { digest, readAnaforaFile, readNote } from '../storage/files';
+import { formatSpan } from '../text/span';
 import { encodingOption, say } from './options';
 
 interface Finding extends Pick<Problem, 'severity' | 'message'> {

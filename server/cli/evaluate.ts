@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import { MACHINE, NO_ANNOTATIONS } from '../annotation/annotations';
-import { MEASURES, scoreMergedLinks, scoreNotes, type Score } from '../annotation/scoring';
-import { plural } from '../annotation/wording';
-import { readAnaforaFile } from '../workspace/files';
-import { findTasks, refuseSameNames, type Task } from '../workspace/tasks';
+import { plural } from '../messages/plural';
+import { findTasks, refuseSameNames, type Task } from '../project/tasks';
+import { MEASURES, scoreMergedLinks, scoreNotes, type Score } from '../scoring/scoring';
+import { readAnaforaFile } from '../storage/files';
 import { say } from './options';
 import { scoreTable } from './scoreTable';
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../anafora/names';
 import { GOLD } from '../annotation/annotations';
-import { exportWork } from '../workspace/export';
+import { exportWork } from '../corpus/export';
 import { encodingOption, say } from './options';
 
 function run(folder: string, { annotator, out, encoding }: { annotator: string; out: string; encoding: string }): void {

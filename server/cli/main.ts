@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { messageOf } from '../annotation/errors';
+import { messageOf } from '../messages/errors';
 import { agreementCommand } from './agreement';
 import { checkCommand } from './check';
 import { evaluateCommand } from './evaluate';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { loadModel } from '../runtime/modelFolder';
-import { listModels } from '../workspace/modelList';
-import { ModelVersions } from '../workspace/modelVersions';
+import { listModels } from '../project/modelList';
+import { ModelVersions } from '../project/modelVersions';
 
 async function run(
   folder: string,

@@ -1,6 +1,6 @@
 // Options and habits that the commands share.
 import { InvalidArgumentError, Option } from 'commander';
-import { messageOf } from '../annotation/errors';
+import { messageOf } from '../messages/errors';
 import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
 import type { Device } from '../runtime/session';
 

@@ -1,11 +1,11 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../anafora/names';
 import { GOLD } from '../annotation/annotations';
-import { plural } from '../annotation/wording';
+import { plural } from '../messages/plural';
+import { ModelVersions } from '../project/modelVersions';
 import type { RetrainReport } from '../protocol';
 import { retrain } from '../retraining/retrain';
 import type { DeviceChoice } from '../runtime/device';
-import { ModelVersions } from '../workspace/modelVersions';
 import { announceDevice, deviceOption, encodingOption, say, seedOption } from './options';
 import { stageReporter } from './progress';
 import { readSettingsFile } from './settingsFile';

@@ -2,14 +2,14 @@
 import { resolve } from 'node:path';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
-import { messageOf } from '../annotation/errors';
+import { messageOf } from '../messages/errors';
 import type { DeviceChoice } from '../runtime/device';
 import { STARTER_MODEL } from '../runtime/install';
 import { ModelClient, type Ask, type ModelStatus } from '../runtime/modelClient';
-import { ModelVersions } from '../workspace/modelVersions';
-import { UncertaintyOrder } from '../workspace/nextNote';
-import type { Settings } from '../workspace/settings';
-import type { ModelInfo, Suggester } from '../workspace/suggestions';
+import { ModelVersions } from '../project/modelVersions';
+import { UncertaintyOrder } from '../corpus/nextNote';
+import type { Settings } from '../project/settings';
+import type { ModelInfo, Suggester } from '../session/suggestions';
 import type { Client } from './client';
 
 export class ActiveModel implements Suggester {

@@ -1,8 +1,8 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
-import type { Edit } from '../annotation/edits';
-import { extent } from '../annotation/span';
-import type { ShownLink } from '../annotation/view';
-import { linkTitle } from '../annotation/wording';
+import type { Edit } from '../editing/edits';
+import { extent } from '../text/span';
+import type { ShownLink } from '../editing/view';
+import { linkTitle } from '../editing/wording';
 import { withoutIcons } from '../protocol';
 import { COMMANDS, type Surface } from './surface';
 

@@ -1,10 +1,10 @@
 // Requests about many notes.
 import { MACHINE } from '../annotation/annotations';
-import { agreementTable, measureAgreement } from '../workspace/agreement';
-import { listCorpus, reviewedShare } from '../workspace/corpus';
-import { exportWork } from '../workspace/export';
-import { notesAfter } from '../workspace/nextNote';
-import { findTasks } from '../workspace/tasks';
+import { agreementTable, measureAgreement } from '../corpus/agreement';
+import { listCorpus, reviewedShare } from '../corpus/corpus';
+import { exportWork } from '../corpus/export';
+import { notesAfter } from '../corpus/nextNote';
+import { findTasks } from '../project/tasks';
 import type { Project } from './project';
 
 function annotatorsIn(paths: readonly string[]): string[] {

@@ -2,12 +2,12 @@
 import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-languageserver';
 import { entityKey, resolveLinks, type Annotations, type Entity, type Link } from '../annotation/annotations';
 import { findProblems, type Problem } from '../annotation/checks';
-import type { Edit } from '../annotation/edits';
+import type { Edit } from '../editing/edits';
 import { choicesOf, type Schema } from '../annotation/schema';
-import { extent, fitsText } from '../annotation/span';
-import { nameOf } from '../annotation/wording';
+import { extent, fitsText } from '../text/span';
+import { nameOf } from '../editing/wording';
 import { withoutIcons } from '../protocol';
-import type { OpenNote } from '../workspace/openNote';
+import type { OpenNote } from '../session/openNote';
 import { COMMANDS, type Surface } from './surface';
 
 const SEVERITIES = {

@@ -1,6 +1,6 @@
 import type { Hover } from 'vscode-languageserver';
-import type { ShownEntity, ShownValue } from '../annotation/view';
-import { linkTitle, nameOf, percent } from '../annotation/wording';
+import type { ShownEntity, ShownValue } from '../editing/view';
+import { linkTitle, nameOf, percent } from '../editing/wording';
 import type { Position } from '../protocol';
 import type { Surface } from './surface';
 

@@ -1,7 +1,7 @@
 import type { InlayHint } from 'vscode-languageserver';
-import { extent } from '../annotation/span';
-import { isLink, type Item } from '../annotation/view';
-import { linkLabel, valuesLabel } from '../annotation/wording';
+import { extent } from '../text/span';
+import { isLink, type Item } from '../editing/view';
+import { linkLabel, valuesLabel } from '../editing/wording';
 import type { TextRange } from '../protocol';
 import { COMMANDS, type Surface } from './surface';
 

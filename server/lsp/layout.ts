@@ -1,6 +1,6 @@
 // Maps between offsets in a note's file and positions on screen. The note and its review view differ only in this.
-import type { Sentence } from '../annotation/sentences';
-import { firstEndingAfter, type Range, type Span } from '../annotation/span';
+import type { Sentence } from '../text/sentences';
+import { firstEndingAfter, type Range, type Span } from '../text/span';
 import type { Position, TextRange } from '../protocol';
 
 export class Layout {

@@ -1,8 +1,8 @@
 // What the extension draws as decorations, which answer a key far sooner than lenses do.
-import { extent } from '../annotation/span';
-import type { NoteContext } from '../annotation/view';
-import { isLink } from '../annotation/view';
-import { itemTitle } from '../annotation/wording';
+import { extent } from '../text/span';
+import type { NoteContext } from '../editing/view';
+import { isLink } from '../editing/view';
+import { itemTitle } from '../editing/wording';
 import type { Mark, NoteFocus, NoteMarks } from '../protocol';
 import type { Cursor } from '../review/cursor';
 import type { Surface } from './surface';

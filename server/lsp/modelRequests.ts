@@ -1,11 +1,12 @@
 // Retraining, and the workspace's model versions.
 import { join, resolve } from 'node:path';
+import { describeIssue } from '../messages/errors';
+import { listModels } from '../project/modelList';
+import { BASE, ModelVersions } from '../project/modelVersions';
 import { startRetraining } from '../retraining/startRetraining';
 import { choose, Dismissed } from '../review/prompter';
-import { describeIssue, loadModel } from '../runtime/modelFolder';
+import { loadModel } from '../runtime/modelFolder';
 import { trainingSettings } from '../training/settings';
-import { listModels } from '../workspace/modelList';
-import { BASE, ModelVersions } from '../workspace/modelVersions';
 import type { Project } from './project';
 
 function versionsOf({ folders }: Project): ModelVersions {

@@ -1,9 +1,9 @@
 // Requests about one note: the standard editor features, and the annotator's actions.
-import type { Edit } from '../annotation/edits';
-import { messageOf } from '../annotation/errors';
-import { timelineOf } from '../annotation/timeline';
-import { isLink } from '../annotation/view';
-import { linkTitle } from '../annotation/wording';
+import type { Edit } from '../editing/edits';
+import { messageOf } from '../messages/errors';
+import { timelineOf } from '../time/timeline';
+import { isLink } from '../editing/view';
+import { linkTitle } from '../editing/wording';
 import type { Action } from '../protocol';
 import { changesNote } from '../review/reviewer';
 import { codeLenses } from './codeLens';

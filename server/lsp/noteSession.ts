@@ -1,15 +1,15 @@
 // An open note with the documents that show it: the note itself, its review view, or both.
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { isPending } from '../annotation/view';
+import { isPending } from '../editing/view';
 import { REVIEW_SCHEME, type NoteSummary } from '../protocol';
 import { Reviewer } from '../review/reviewer';
-import { stateOf } from '../workspace/corpus';
-import type { NoteSource } from '../workspace/loadNote';
-import { OpenNote } from '../workspace/openNote';
-import type { Settings } from '../workspace/settings';
-import type { Suggester } from '../workspace/suggestions';
-import { taskOfNote } from '../workspace/tasks';
+import { stateOf } from '../corpus/corpus';
+import type { NoteSource } from '../session/loadNote';
+import { OpenNote } from '../session/openNote';
+import type { Settings } from '../project/settings';
+import type { Suggester } from '../session/suggestions';
+import { taskOfNote } from '../project/tasks';
 import type { Client } from './client';
 import { diagnostics } from './diagnostics';
 import { Layout } from './layout';

@@ -1,6 +1,6 @@
 // What the server holds for one editor window: the settings, the model and the open notes.
 import { annotatorNameProblem } from '../anafora/names';
-import { loginName, parseSettings, type Settings } from '../workspace/settings';
+import { loginName, parseSettings, type Settings } from '../project/settings';
 import { ActiveModel } from './activeModel';
 import type { Client } from './client';
 import { LookAhead } from './lookAhead';

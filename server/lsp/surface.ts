@@ -1,4 +1,4 @@
-import type { NoteView } from '../annotation/view';
+import type { NoteView } from '../editing/view';
 import type { Layout } from './layout';
 
 /** One document's look at a note: all that lenses, hints and hovers need. */

@@ -1,6 +1,6 @@
 // Merges the outputs of overlapping windows into one result for the note.
 import type { PropertyScores, Relating, ScoredLink, ScoredMention, Tagging } from '../annotation/candidates';
-import { LINE_END } from '../annotation/words';
+import { LINE_END } from '../text/words';
 import { wordStarts } from './batch';
 import type { LabelSets } from './config';
 import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';

@@ -1,5 +1,5 @@
 // How far apart two entities are, as one-hot groups for the deeper pair head.
-import { LINE_END } from '../annotation/words';
+import { LINE_END } from '../text/words';
 import type { Window } from './windows';
 
 /** For each count, the least value of each bucket after the first. */

@@ -2,7 +2,7 @@
 import { entityKey, tlinkRefs, type Annotations, type LinkRef, type Mention } from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
 import { isSymmetric } from '../annotation/order';
-import { holds, type Range } from '../annotation/span';
+import { holds, type Range } from '../text/span';
 import { zeros, type Tensors } from '../graph/graph';
 import { wordStarts, type Batch } from './batch';
 import type { LabelSets } from './config';

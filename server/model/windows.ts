@@ -1,9 +1,9 @@
 // The sliding token and entity windows of Lin et al. 2020, section 2.2.
 import { entityKey, type Mention } from '../annotation/annotations';
-import { sectionsOf } from '../annotation/sections';
-import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../annotation/span';
-import { LINE_END, wordsOf, type Word } from '../annotation/words';
-import { unwrap } from '../annotation/wrapping';
+import { sectionsOf } from '../text/sections';
+import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
+import { LINE_END, wordsOf, type Word } from '../text/words';
+import { unwrap } from '../text/wrapping';
 import type { ModelConfig } from './config';
 import { isModelled } from './labels';
 import type { GivenEntity } from './prediction';

@@ -1,7 +1,7 @@
 // What a retraining learns from, besides the corrections themselves.
 import { entityKey } from '../annotation/annotations';
-import { extent, holds, overlaps } from '../annotation/span';
-import { countWords } from '../annotation/words';
+import { extent, holds, overlaps } from '../text/span';
+import { countWords } from '../text/words';
 import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';

@@ -15,10 +15,10 @@ import { trainingSettings, type TrainingSettings } from '../training/settings';
 import { makeSilver, type UnlabelledNote } from '../training/silver';
 import { lotOf } from '../training/split';
 import { train, type TrainingProgress, type TrainingRun } from '../training/train';
-import { gatherLabels, readUnlabelled } from '../workspace/labelled';
-import { BASE, ModelVersions } from '../workspace/modelVersions';
-import { writePreannotation } from '../workspace/preannotation';
-import { schemaFor } from '../workspace/projectSchema';
+import { gatherLabels, readUnlabelled } from '../corpus/labelled';
+import { BASE, ModelVersions } from '../project/modelVersions';
+import { writePreannotation } from '../project/preannotation';
+import { schemaFor } from '../project/projectSchema';
 import { rehearsal, reviewedWords, withContext, withProjectThreshold } from './lessons';
 import { judge } from './verdict';
 

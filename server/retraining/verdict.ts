@@ -1,7 +1,8 @@
 // Scores the old and new models on the held-out notes.
-import { plural } from '../annotation/wording';
+import { plural } from '../messages/plural';
 import type { Model } from '../model/model';
 import type { LabelledNote } from '../model/targets';
+import { BASE, type ModelVersions } from '../project/modelVersions';
 import type { CurvePoint, RetrainReport } from '../protocol';
 import { loadModel } from '../runtime/modelFolder';
 import type { Device } from '../runtime/session';
@@ -9,7 +10,6 @@ import { assess, TASKS, type TaskScores } from '../training/assess';
 import { loadCard } from '../training/card';
 import { canJudge, regressions } from '../training/gate';
 import { lotOf } from '../training/split';
-import { BASE, type ModelVersions } from '../workspace/modelVersions';
 
 const EARLIER_VERSIONS_PLOTTED = 3;
 

@@ -1,7 +1,7 @@
 // Where the annotator is in a note: a sentence, an item in it, and whatever they selected themselves.
-import { extent, holds, type Range } from '../annotation/span';
-import { isLink, isPending, sentenceAt, type Item, type NoteView, type ShownEntity } from '../annotation/view';
-import type { OpenNote } from '../workspace/openNote';
+import { extent, holds, type Range } from '../text/span';
+import { isLink, isPending, sentenceAt, type Item, type NoteView, type ShownEntity } from '../editing/view';
+import type { OpenNote } from '../session/openNote';
 
 function offsetOf(item: Item): number {
   return extent((isLink(item) ? item.later : item).span).start;

@@ -1,6 +1,6 @@
 // Accepting and rejecting.
-import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../annotation/view';
-import { plural } from '../annotation/wording';
+import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
+import { plural } from '../messages/plural';
 import { focusedItem, type Scene } from './scene';
 
 /** The focus stays in the sentence, which is only left by accepting it or moving on. */

@@ -1,8 +1,8 @@
 // Marking, resizing and retyping entities.
 import { entityKey, type Mention } from '../annotation/annotations';
-import { extent, holds, overlaps, type Range, type Span } from '../annotation/span';
-import { choiceOf } from '../annotation/wording';
-import { LINE_END, wordsOf, type Word } from '../annotation/words';
+import { extent, holds, overlaps, type Range, type Span } from '../text/span';
+import { choiceOf } from '../editing/wording';
+import { LINE_END, wordsOf, type Word } from '../text/words';
 import { choose, named } from './prompter';
 import { focusedEntity, type Scene } from './scene';
 

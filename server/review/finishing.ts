@@ -1,8 +1,8 @@
 // Actions on the note as a whole.
 import { MACHINE } from '../annotation/annotations';
 import { findProblems } from '../annotation/checks';
-import { plural } from '../annotation/wording';
-import { taskOfNote } from '../workspace/tasks';
+import { plural } from '../messages/plural';
+import { taskOfNote } from '../project/tasks';
 import { choose } from './prompter';
 import type { Scene } from './scene';
 

@@ -3,9 +3,9 @@ import { linkKey, pairKey, type LinkRef } from '../annotation/annotations';
 import type { ScoredLink } from '../annotation/candidates';
 import { isSymmetric } from '../annotation/order';
 import { choicesOf } from '../annotation/schema';
-import { extent } from '../annotation/span';
-import { isLink, type ShownEntity } from '../annotation/view';
-import { choiceOf, nameOf, percent } from '../annotation/wording';
+import { extent } from '../text/span';
+import { isLink, type ShownEntity } from '../editing/view';
+import { choiceOf, nameOf, percent } from '../editing/wording';
 import { choose, type Option } from './prompter';
 import { focusedEntity, focusedLink, type Scene } from './scene';
 

@@ -1,7 +1,7 @@
 // Setting an entity's properties.
 import { typeSchema, type PropertySchema } from '../annotation/schema';
-import type { ShownEntity } from '../annotation/view';
-import { nameOf, percent } from '../annotation/wording';
+import type { ShownEntity } from '../editing/view';
+import { nameOf, percent } from '../editing/wording';
 import { choose, Dismissed, type Option } from './prompter';
 import { focusedEntity, type Scene } from './scene';
 

@@ -1,7 +1,7 @@
 // Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
-import { isLink, isPending } from '../annotation/view';
+import { isLink, isPending } from '../editing/view';
 import type { Action, ActionName } from '../protocol';
-import type { OpenNote } from '../workspace/openNote';
+import type { OpenNote } from '../session/openNote';
 import { Cursor } from './cursor';
 import { accept, acceptContainer, acceptSentence, reject, rejectContainer } from './deciding';
 import { mark, moveEdge, retypeEntity, spanToSelection } from './entities';

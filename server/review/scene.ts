@@ -1,5 +1,5 @@
-import { isLink, type Item, type ShownEntity, type ShownLink } from '../annotation/view';
-import type { OpenNote } from '../workspace/openNote';
+import { isLink, type Item, type ShownEntity, type ShownLink } from '../editing/view';
+import type { OpenNote } from '../session/openNote';
 import type { Cursor } from './cursor';
 import type { Prompter } from './prompter';
 

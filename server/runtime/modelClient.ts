@@ -2,8 +2,8 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
-import { messageOf } from '../annotation/errors';
-import type { Range } from '../annotation/span';
+import { messageOf } from '../messages/errors';
+import type { Range } from '../text/span';
 import { gpuFailure, type ChosenDevice, type DeviceChoice } from './device';
 import { bundlePath } from './install';
 

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { messageOf } from '../annotation/errors';
 import type { Tensors } from '../graph/graph';
+import { describeIssue } from '../messages/errors';
 import {
   DEFAULT_ARCHITECTURE,
   DEFAULT_ENTITY_THRESHOLD,
@@ -13,18 +13,12 @@ import {
   modelConfig,
   type ModelConfig,
 } from '../model/config';
-import { NO_LABELS } from '../model/labels';
-import { inferenceScope } from '../model/inference';
-import { isPretrained, wordEmbeddings, type Model } from '../model/model';
 import { onePass } from '../model/heads';
+import { inferenceScope } from '../model/inference';
+import { NO_LABELS } from '../model/labels';
+import { isPretrained, wordEmbeddings, type Model } from '../model/model';
 import { readSafetensors, writeSafetensors } from '../model/safetensors';
 import { createTokenizer, tokenizerFromVocabulary, type TokenizerFiles } from '../model/tokenizer';
-
-export function describeIssue(error: unknown): string {
-  if (!(error instanceof z.ZodError)) return messageOf(error);
-  const [{ path, message }] = error.issues;
-  return path.length > 0 ? `${path.join('.')}: ${message}` : message;
-}
 
 async function readPart<T>(folder: string, name: string, parse: (bytes: Buffer) => T): Promise<T> {
   try {

@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
-import { docTimeOf } from '../annotation/sections';
-import { extent, holds, overlaps, type Range } from '../annotation/span';
+import { docTimeOf } from '../annotation/docTime';
 import { decodeRelations, decodeTags, type WindowScores } from '../model/decode';
 import type { Model } from '../model/model';
 import { relationWindows } from '../model/multiPass';
@@ -16,6 +15,7 @@ import {
   type EncodedSection,
   type Window,
 } from '../model/windows';
+import { extent, holds, overlaps, type Range } from '../text/span';
 import { Scorer, type ScorerOptions } from './scorer';
 import type { Device } from './session';
 

@@ -1,7 +1,7 @@
 // Scores a model on finished notes.
 import type { Annotations } from '../annotation/annotations';
 import type { Thresholds } from '../annotation/candidates';
-import { scoreEntities, scoreLinks, type NotePair } from '../annotation/scoring';
+import { scoreEntities, scoreLinks, type NotePair } from '../scoring/scoring';
 import type { Model } from '../model/model';
 import type { GivenEntity, Prediction } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';

@@ -2,8 +2,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Annotations } from '../annotation/annotations';
-import { messageOf } from '../annotation/errors';
-import { countWords } from '../annotation/words';
+import { messageOf } from '../messages/errors';
+import { countWords } from '../text/words';
 import type { LabelledNote } from '../model/targets';
 import { TASKS, type TaskScores } from './assess';
 import type { EpochRecord } from './checkpoint';

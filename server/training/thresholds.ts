@@ -1,6 +1,6 @@
 // Chooses, on dev notes, how likely a link or an entity must be to be suggested.
 import type { Thresholds } from '../annotation/candidates';
-import { scoreEntities, scoreLinks, type NotePair } from '../annotation/scoring';
+import { scoreEntities, scoreLinks, type NotePair } from '../scoring/scoring';
 
 const LINK_STEPS = Array.from({ length: 17 }, (_, i) => (2 + i) / 20);
 

@@ -5,7 +5,7 @@ import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { entityKey } from '../../server/annotation/annotations';
 import { Random } from '../../server/model/random';
-import { readDecisions } from '../../server/workspace/decisionsFile';
+import { readDecisions } from '../../server/project/decisionsFile';
 import { put, readAnnotations, scratch } from '../support/files';
 import { startServer } from '../support/lspClient';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sentencesOf } from '../../server/annotation/sentences';
+import { sentencesOf } from '../../server/text/sentences';
 import { Layout } from '../../server/lsp/layout';
 
 const text = fc

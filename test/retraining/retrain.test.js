@@ -9,7 +9,7 @@ import { loadCard } from '../../server/training/card';
 import { trainingSettings } from '../../server/training/settings';
 import { lotOf } from '../../server/training/split';
 import { train } from '../../server/training/train';
-import { ModelVersions } from '../../server/workspace/modelVersions';
+import { ModelVersions } from '../../server/project/modelVersions';
 import { cli, GOLD, makeTask, put, readAnnotations, scratch, snapshot } from '../support/files';
 import { TOY_SETTINGS, toyMarkup, toyNotes, writeTinyBert } from '../support/tinyBert';
 

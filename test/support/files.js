@@ -8,7 +8,7 @@ import { EMPTY_DOCUMENT, readAnafora } from '../../server/anafora/read';
 import { writeAnafora } from '../../server/anafora/write';
 import { resolveLinks, withIds } from '../../server/annotation/annotations';
 import { parseMarkup } from '../../server/annotation/markup';
-import { spanText } from '../../server/annotation/span';
+import { spanText } from '../../server/text/span';
 
 /** Reference data that is not part of the project. Tests that read it are skipped where it is absent. */
 export const DATA = resolve('../shared/data');

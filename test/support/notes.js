@@ -1,12 +1,12 @@
 // Open notes whose "model" suggests exactly what some markup says, for tests of everything but the model.
 import { entityKey, tlinkRefs } from '../../server/annotation/annotations';
 import { parseMarkup } from '../../server/annotation/markup';
-import { isLink } from '../../server/annotation/view';
-import { linkTitle, nameOf, valuesLabel } from '../../server/annotation/wording';
+import { isLink } from '../../server/editing/view';
+import { linkTitle, nameOf, valuesLabel } from '../../server/editing/wording';
 import { ACTIONS } from '../../server/protocol';
 import { Reviewer } from '../../server/review/reviewer';
-import { OpenNote } from '../../server/workspace/openNote';
-import { parseSettings } from '../../server/workspace/settings';
+import { OpenNote } from '../../server/session/openNote';
+import { parseSettings } from '../../server/project/settings';
 import { makeTask, scratch } from './files';
 
 export function scriptedModel(markup, moreLinks = []) {

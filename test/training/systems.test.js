@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findingsTable } from '../../bench/findings';
 import { SYSTEMS } from '../../bench/systems';
-import { sumCounts, toScore } from '../../server/annotation/scoring';
+import { sumCounts, toScore } from '../../server/scoring/scoring';
 import { relationWindows } from '../../server/model/multiPass';
 import { Random } from '../../server/model/random';
 import { encodeSections, placeEntities } from '../../server/model/windows';

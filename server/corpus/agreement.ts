@@ -1,0 +1,76 @@
+// Agreement between two annotators, as F1 with closure. F1 is the same whichever of them is the reference.
+import type { Pass } from '../anafora/names';
+import { messageOf } from '../messages/errors';
+import { scoreNotes, type NotePair, type Report } from '../scoring/scoring';
+import { readAnaforaFile } from '../storage/files';
+import { fileOf } from '../project/startingPoint';
+import { findTasks } from '../project/tasks';
+
+export interface Agreement {
+  readonly annotators: readonly [string, string];
+  readonly notes: readonly { readonly name: string; readonly scores: Report }[];
+  readonly total: Report;
+  /** Notes that both began, and why they do not count. */
+  readonly skipped: readonly string[];
+}
+
+export function measureAgreement(
+  folders: readonly string[],
+  annotators: readonly [string, string],
+  pass: Pass,
+): Agreement {
+  const pairs: NotePair[] = [];
+  const skipped: string[] = [];
+  for (const task of folders.flatMap(findTasks)) {
+    const [a, b] = annotators.map((annotator) => fileOf(task, pass, annotator));
+    if (!a || !b) continue;
+    try {
+      const unfinished = [a, b].find(({ progress }) => progress !== 'completed');
+      if (unfinished) throw new Error(`${unfinished.annotator} has not completed it.`);
+      pairs.push({
+        name: task.name,
+        reference: readAnaforaFile(a.path).annotations,
+        predicted: readAnaforaFile(b.path).annotations,
+      });
+    } catch (error) {
+      skipped.push(`${task.name}: ${messageOf(error)}`);
+    }
+  }
+  if (pairs.length === 0)
+    throw new Error(
+      `No note in ${folders.join(', ')} has a readable, completed ${pass} file by both ${annotators.join(' and ')}.`,
+    );
+  return {
+    annotators,
+    notes: pairs.map((pair) => ({ name: pair.name, scores: scoreNotes([pair]) })),
+    total: scoreNotes(pairs),
+    skipped,
+  };
+}
+
+const COLUMNS = {
+  eventSpan: 'EVENT',
+  timex3Span: 'TIMEX3',
+  eventDocTimeRel: 'DocTimeRel',
+  containsClosure: 'CONTAINS',
+  allTlinkClosure: 'All TLINKs',
+} as const;
+
+export function agreementTable({ annotators, notes, total, skipped }: Agreement): string {
+  const width = Math.max(7, ...notes.map(({ name }) => name.length));
+  const row = (name: string, cells: string[]): string =>
+    name.padEnd(width) + cells.map((cell) => cell.padStart(12)).join('');
+  const cells = (report: Report): string[] =>
+    Object.keys(COLUMNS)
+      .map((measure) => report[measure as keyof typeof COLUMNS])
+      .map(({ reference, predicted, f1 }) => (reference + predicted > 0 ? f1.toFixed(3) : '-'));
+  return [
+    `Agreement between ${annotators.join(' and ')}: F1, links with closure`,
+    '',
+    row('Note', Object.values(COLUMNS)),
+    ...notes.map(({ name, scores }) => row(name, cells(scores))),
+    row('Overall', cells(total)),
+    ...(skipped.length > 0 ? ['', 'Left out:', ...skipped] : []),
+    '',
+  ].join('\n');
+}

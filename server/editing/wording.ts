@@ -1,0 +1,99 @@
+// How entities, values and links are written in lenses, hints, lists and the status bar.
+import type { Choice } from '../protocol';
+import type { Mention } from '../annotation/annotations';
+import { spanText, type Range } from '../text/span';
+import { isLink, type Item, type ShownEntity, type ShownLink, type ShownValue } from './view';
+
+/** Read from source to target, and from target to source. */
+const SIGNS = new Map([
+  ['CONTAINS', ['⊃', '⊂']],
+  ['BEFORE', ['before', 'after']],
+  ['OVERLAP', ['overlaps', 'overlaps']],
+  ['BEGINS-ON', ['begins on', 'start of']],
+  ['ENDS-ON', ['ends on', 'end of']],
+]);
+
+const SHORT_VALUES = new Map(
+  Object.entries({
+    BEFORE: 'B',
+    OVERLAP: 'O',
+    AFTER: 'A',
+    'BEFORE/OVERLAP': 'B/O',
+    HYPOTHETICAL: 'hyp',
+    EVIDENTIAL: 'evid',
+    ASPECTUAL: 'asp',
+    DURATION: 'dur',
+    QUANTIFIER: 'quant',
+    PREPOSTEXP: 'pre/post',
+  }),
+);
+
+export function percent(score: number): string {
+  return `${Math.round(100 * score)}%`;
+}
+
+function shorten(words: string, limit: number): string {
+  const characters = [...words];
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join('')}…` : words;
+}
+
+export function nameOf({ span }: Mention, text: string, limit: number = 40): string {
+  return shorten(spanText(span, text), limit);
+}
+
+const CONTEXT_CHARACTERS = 28;
+
+/** A row of a list: the model's score if it has one, and the words in their context, to tell like rows apart. */
+export function choiceOf({ start, end }: Range, text: string, score: number = 0): Choice {
+  const label = nameOf({ type: '', span: [{ start, end }] }, text);
+  const before = text
+    .slice(Math.max(0, start - CONTEXT_CHARACTERS), start)
+    .replace(start > CONTEXT_CHARACTERS ? /^\S*\s+/ : /^/, '');
+  const after = text
+    .slice(end, end + CONTEXT_CHARACTERS)
+    .replace(end + CONTEXT_CHARACTERS < text.length ? /\s+\S*$/ : /$/, '');
+  const around = `${before}‹${label}›${after}`.replace(/\s+/g, ' ');
+  return { label, description: score >= 0.01 ? `${percent(score)} · ${around}` : around };
+}
+
+function linkSign(type: string, backwards: boolean = false): string {
+  return SIGNS.get(type)?.[Number(backwards)] ?? (backwards ? `←${type}` : type);
+}
+
+export function linkTitle({ source, ref, target, score }: ShownLink, text: string, limit?: number): string {
+  return `${nameOf(source, text, limit)} ${linkSign(ref.type)} ${nameOf(target, text, limit)}${score === undefined ? '' : ` ${percent(score)}`}`;
+}
+
+/** A question mark tells a suggestion from a decision, without relying on colour. */
+function asked(label: string, confirmed: boolean): string {
+  return confirmed ? label : `${label}?`;
+}
+
+function valueLabel({ value, confirmed }: ShownValue): string {
+  return asked(SHORT_VALUES.get(value) ?? shorten(value.toLowerCase(), 16), confirmed);
+}
+
+/** Every value that is not the default, so that accepting confirms only what was visible. */
+export function valuesLabel({ values }: ShownEntity): string {
+  return values
+    .filter(({ isDefault }) => !isDefault)
+    .map(valueLabel)
+    .join(' ');
+}
+
+/** The link as read from its later end, beside which it stands. */
+export function linkLabel({ source, ref, target, later, confirmed }: ShownLink, text: string): string {
+  return asked(
+    `${linkSign(ref.type, later === target)} ${nameOf(later === target ? source : target, text, 16)}`,
+    confirmed,
+  );
+}
+
+export function itemTitle(item: Item, text: string): string {
+  const state = item.confirmed ? 'Confirmed' : 'Suggested';
+  if (isLink(item)) return `${state}: ${linkTitle(item, text)}`;
+  const values = item.values
+    .filter(({ isDefault, name }) => !isDefault || name === 'Class')
+    .map(({ value, confirmed }) => asked(value, confirmed));
+  return `${state}: ${[item.type, nameOf(item, text), ...values].join(' · ')}`;
+}

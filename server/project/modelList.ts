@@ -1,0 +1,33 @@
+import { messageOf } from '../messages/errors';
+import { plural } from '../messages/plural';
+import { readModelConfig } from '../runtime/modelFolder';
+import { loadCard } from '../training/card';
+import { BASE, type ModelVersions } from './modelVersions';
+
+export interface ModelSummary {
+  readonly name: string;
+  readonly active: boolean;
+  readonly description: string;
+}
+
+async function describe(versions: ModelVersions, name: string): Promise<string> {
+  const folder = versions.folderOf(name);
+  if (name === BASE) return `${(await readModelConfig(folder)).name}, which every retraining starts from`;
+  const { created, data, scores } = await loadCard(folder);
+  const heldOut =
+    'held out' in scores
+      ? `, CONTAINS F1 ${scores['held out'].contains.toFixed(3)} on ${data['held out'].notes} held out`
+      : '';
+  return `${created.slice(0, 10)}, ${plural(data.training.notes, 'corrected note')}${heldOut}`;
+}
+
+/** Newest first. */
+export function listModels(versions: ModelVersions): Promise<ModelSummary[]> {
+  return Promise.all(
+    [...versions.names().reverse(), BASE].map(async (name) => ({
+      name,
+      active: name === versions.active,
+      description: await describe(versions, name).catch(messageOf),
+    })),
+  );
+}

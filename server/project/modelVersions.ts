@@ -1,0 +1,133 @@
+// .chronolens/models: the workspace's trained models, which never change, and an index that points to the active one.
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import * as z from 'zod';
+import { describeIssue } from '../messages/errors';
+import { STARTER_MODEL } from '../runtime/install';
+import { fileError, makeFolder, saveFile } from '../storage/files';
+
+/** Stands for the base model in lists of versions. */
+export const BASE = 'base';
+const VERSION_NAME = /^v\d+$/;
+
+const modelIndex = z.object({
+  formatVersion: z.literal(1, 'this release reads version 1; a later version needs a later Chronolens'),
+  /** The versions that have been active, the current one last. */
+  history: z.array(z.union([z.literal(BASE), z.string().regex(VERSION_NAME)])),
+  /** Numbers are not used again, since decisions name the model that suggested. */
+  lastNumber: z.int().nonnegative(),
+  /** The folder that retraining starts from, if not the starter's. */
+  base: z.string().optional(),
+});
+
+type ModelIndex = z.infer<typeof modelIndex>;
+
+export class ModelVersions {
+  private readonly folder: string;
+
+  constructor(root: string) {
+    this.folder = join(resolve(root), '.chronolens', 'models');
+  }
+
+  /** Those of the nearest folder at or above this path that has any, else those that it would have itself. */
+  static near(path: string): ModelVersions {
+    for (let folder = resolve(path); dirname(folder) !== folder; folder = dirname(folder)) {
+      if (existsSync(join(folder, '.chronolens', 'models'))) return new ModelVersions(folder);
+    }
+    return new ModelVersions(path);
+  }
+
+  get active(): string {
+    return this.index().history.at(-1) ?? BASE;
+  }
+
+  get nextName(): string {
+    return `v${Math.max(this.index().lastNumber, ...this.names().map((name) => Number(name.slice(1)))) + 1}`;
+  }
+
+  /** Oldest first. */
+  names(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder).filter((name) => VERSION_NAME.test(name)) : [];
+    return names.sort((a, b) => Number(a.slice(1)) - Number(b.slice(1)));
+  }
+
+  folderOf(name: string): string {
+    return name === BASE ? (this.index().base ?? STARTER_MODEL) : join(this.folder, name);
+  }
+
+  /** The folder appears whole or not at all, so a run that is killed or fills the disk changes nothing. */
+  async add(name: string, write: (folder: string) => Promise<void>): Promise<void> {
+    const staging = join(this.folder, `unfinished-${process.pid}`);
+    try {
+      this.prepare();
+      for (const stale of readdirSync(this.folder).filter((entry) => entry.startsWith('unfinished-')))
+        rmSync(join(this.folder, stale), { recursive: true });
+      await write(staging);
+      renameSync(staging, this.folderOf(name));
+    } catch (error) {
+      rmSync(staging, { recursive: true, force: true });
+      throw fileError('save the model in', this.folder, error);
+    }
+    this.update({ lastNumber: Number(name.slice(1)) });
+  }
+
+  activate(name: string): void {
+    this.require(name);
+    if (name !== this.active) this.update({ history: [...this.index().history, name] });
+  }
+
+  /** Goes back to the model that was active before, and returns its name. */
+  rollBack(): string {
+    if (this.index().history.length === 0) throw new Error('There is no earlier model to go back to.');
+    this.update({ history: this.index().history.slice(0, -1) });
+    return this.active;
+  }
+
+  delete(name: string): void {
+    this.require(name);
+    if (name === BASE) throw new Error('The base model cannot be deleted.');
+    if (name === this.active) throw new Error(`${name} is the active model. Switch to another first.`);
+    this.update({
+      history: this.index()
+        .history.filter((other) => other !== name)
+        .filter((other, i, rest) => other !== (rest[i - 1] ?? BASE)),
+    });
+    rmSync(this.folderOf(name), { recursive: true });
+  }
+
+  /** With no folder, the starter is the base again. */
+  setBase(folder?: string): void {
+    this.update({ base: folder && resolve(folder) });
+  }
+
+  /** Also finds out early whether the workspace can be written to. */
+  prepare(): void {
+    makeFolder(this.folder);
+    saveFile(join(dirname(this.folder), '.gitignore'), '# Models trained on patient notes are patient data.\n*\n');
+  }
+
+  private require(name: string): void {
+    if (name !== BASE && !this.names().includes(name))
+      throw new Error(`There is no model ${name}. The models are ${[BASE, ...this.names()].join(', ')}.`);
+  }
+
+  private index(): ModelIndex {
+    const path = join(this.folder, 'index.json');
+    try {
+      return existsSync(path)
+        ? modelIndex.parse(JSON.parse(readFileSync(path, 'utf8')))
+        : { formatVersion: 1, history: [], lastNumber: 0 };
+    } catch (error) {
+      throw new Error(
+        `Cannot read ${path}: ${describeIssue(error)}. Delete it to go back to the starter; the trained models stay.`,
+        { cause: error },
+      );
+    }
+  }
+
+  private update(change: Partial<ModelIndex>): void {
+    const index = { ...this.index(), ...change };
+    this.prepare();
+    saveFile(join(this.folder, 'index.json'), `${JSON.stringify(index, null, 2)}\n`);
+  }
+}

@@ -1,0 +1,83 @@
+// Containers with what they hold, placed before, at or after the document time.
+import type { Timeline, TimelineNode, TimelineZone } from '../protocol';
+import { DateReader } from './dates';
+import { spanText } from '../text/span';
+import type { NoteView, ShownEntity, ShownLink } from '../editing/view';
+import { nameOf } from '../editing/wording';
+
+type Zone = TimelineZone['name'];
+
+const ZONES: readonly Zone[] = ['before', 'at', 'after', 'unplaced'];
+const ZONE_OF: Record<string, Zone | undefined> = {
+  BEFORE: 'before',
+  OVERLAP: 'at',
+  'BEFORE/OVERLAP': 'at',
+  AFTER: 'after',
+};
+
+function valueOf({ values }: ShownEntity, name: string): string {
+  return values.find((value) => value.name === name)?.value ?? '';
+}
+
+/** Where most of these events are. */
+function commonestZone(entities: readonly ShownEntity[]): Zone {
+  const zones = entities.flatMap((entity) => ZONE_OF[valueOf(entity, 'DocTimeRel')] ?? []);
+  const count = (zone: Zone): number => zones.filter((other) => other === zone).length;
+  return zones.length > 0 ? zones.reduce((best, zone) => (count(zone) > count(best) ? zone : best)) : 'unplaced';
+}
+
+export function timelineOf({ entities, links }: NoteView, text: string): Timeline {
+  const docTime = entities.find(({ type }) => type === 'DOCTIME');
+  const dates = new DateReader(text, docTime && spanText(docTime.span, text));
+  const contains = links.filter(({ ref }) => ref.kind === 'TLINK' && ref.type === 'CONTAINS');
+  const held = new Map<ShownEntity, ShownLink[]>();
+  for (const link of contains) held.set(link.source, [...(held.get(link.source) ?? []), link]);
+  const contained = new Set(contains.map(({ target }) => target));
+
+  const drawn = new Set<ShownEntity>();
+  // An entity in two containers appears in both, with its contents only the first time. That also ends a cycle.
+  const draw = (entity: ShownEntity, members: ShownEntity[], via?: ShownLink): TimelineNode => {
+    const inner = drawn.has(entity) ? [] : (held.get(entity) ?? []);
+    drawn.add(entity);
+    members.push(entity);
+    return {
+      key: entity.key,
+      label: nameOf(entity, text),
+      kind: entity.type === 'EVENT' ? 'event' : 'time',
+      confirmed: entity.confirmed && (via?.confirmed ?? true),
+      negated: valueOf(entity, 'Polarity') === 'NEG',
+      children: inner.map((link) => draw(link.target, members, link)),
+    };
+  };
+  const place = (root: ShownEntity): { zone: Zone; node: TimelineNode } => {
+    const members: ShownEntity[] = [];
+    const node = draw(root, members);
+    const byEvents = commonestZone(root.type === 'EVENT' && valueOf(root, 'DocTimeRel') ? [root] : members);
+    const readable = root.type !== 'EVENT' && ['', 'DATE', 'TIME'].includes(valueOf(root, 'Class'));
+    const date = readable
+      ? dates.read(spanText(root.span, text), byEvents === 'before' || byEvents === 'after' ? byEvents : undefined)
+      : undefined;
+    const side = date && dates.side(date);
+    // "March" holds a document time in March, so its events say which part of it is meant.
+    const zone = side && (side !== 'at' || date.length === 10 || byEvents === 'unplaced') ? side : byEvents;
+    return { zone, node: { ...node, date } };
+  };
+
+  const sources = entities.filter((entity) => held.has(entity));
+  const containers = [...sources.filter((entity) => !contained.has(entity)), ...sources].flatMap((root) =>
+    drawn.has(root) ? [] : [place(root)],
+  );
+  const unanchored = entities.filter((entity) => entity.type === 'EVENT' && !drawn.has(entity)).map(place);
+  const nodes = (placed: typeof containers, name: Zone): TimelineNode[] =>
+    placed.filter(({ zone }) => zone === name).map(({ node }) => node);
+  // Containers with no date follow the dated ones, in text order.
+  const byDate = (a: TimelineNode, b: TimelineNode): number => (a.date ?? '9999').localeCompare(b.date ?? '9999');
+  return {
+    documentDate: dates.documentDate,
+    zones: ZONES.map((name) => ({
+      name,
+      containers: nodes(containers, name).sort(byDate),
+      unanchored: nodes(unanchored, name),
+    })),
+  };
+}

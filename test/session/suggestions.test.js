@@ -1,0 +1,55 @@
+import { expect, test, vi } from 'vitest';
+import { LookAhead } from '../../server/lsp/lookAhead';
+import { OpenNote } from '../../server/session/openNote';
+import { parseSettings } from '../../server/project/settings';
+import { makeTask, scratch, snapshot } from '../support/files';
+import { openNote, scriptedModel } from '../support/notes';
+
+const MARKUP = 'She had a {scan|B}. '.repeat(400);
+const settings = parseSettings({ annotator: 'ann' });
+
+function watchedModel() {
+  const model = scriptedModel(MARKUP);
+  const tag = async (text, { within = { start: 0, end: Infinity }, signal }) => {
+    signal.throwIfAborted();
+    const { mentions } = await model.tag();
+    return {
+      mentions: mentions.filter(({ span: [{ start }] }) => start >= within.start && start < within.end),
+      nearMisses: [],
+    };
+  };
+  return { ...model, tag: vi.fn(tag) };
+}
+
+test('the text in view is scored first, and a sentence cannot be accepted until all is', async () => {
+  const seen = [];
+  const note = new OpenNote({ path: makeTask(scratch(), 'note', MARKUP) }, settings, watchedModel(), () =>
+    queueMicrotask(() => seen.push([note.view.entities.length, note.view.entities[0]?.span[0].start, note.waiting])),
+  );
+  note.lookingAt = 3200;
+  await note.settled();
+  expect(seen.filter(([count]) => count > 0)).toEqual([
+    [37, 3210, true],
+    [150, 3210, true],
+    [400, 10, false],
+  ]);
+});
+
+test('closing a note drops its work', async () => {
+  const model = watchedModel();
+  const note = new OpenNote({ path: makeTask(scratch(), 'note', MARKUP) }, settings, model);
+  model.relate = async () => void note.close();
+  await note.settled();
+  expect(model.tag.mock.calls[0][1].signal.aborted).toBe(true);
+  expect(model.tag.mock.calls.map(([, { within }]) => within)).not.toContain(undefined);
+});
+
+test('the next note is scored ahead, in the background and without a trace on disk', async () => {
+  const [folder, model] = [scratch(), watchedModel()];
+  const [, current] = ['a', 'b', 'c'].map((name) => makeTask(folder, name, `Note ${name}.`));
+  const before = snapshot(folder);
+  await new LookAhead([folder], model).prepareAfter(await openNote(current, scriptedModel('')), settings);
+  await vi.waitFor(() => expect(model.tag).toHaveBeenCalled(), 5000);
+  expect(model.tag.mock.calls).toEqual([['Note c.', expect.objectContaining({ background: true })]]);
+  expect(snapshot(folder)).toEqual(before);
+});
