@@ -2,25 +2,25 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
-import { countEntities, countLinks, type NotePair } from '../server/scoring/scoring';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
+import { readUnlabelled } from '../server/corpus/labelled';
 import type { Model } from '../server/model/model';
 import type { GivenEntity } from '../server/model/prediction';
 import { Random } from '../server/model/random';
 import type { LabelledNote } from '../server/model/targets';
+import { listNotes } from '../server/project/listing';
 import type { DeviceChoice } from '../server/runtime/device';
 import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
+import { countEntities, countLinks, type NotePair } from '../server/scoring/scoring';
 import { withoutAnswers } from '../server/training/assess';
 import { trainingSettings, type TrainingSettings } from '../server/training/settings';
 import { makeSilver } from '../server/training/silver';
 import { train } from '../server/training/train';
-import { readUnlabelled } from '../server/corpus/labelled';
-import { findTasks, hasNote } from '../server/project/tasks';
 import { findingsTable, scoreTable, type Result } from './findings';
 import { SYSTEMS } from './systems';
 import { readGold } from './workspace';
@@ -71,7 +71,7 @@ const folderOf = (name: string, seed: number): string => join(options.out, `${na
 /** A multi-pass model cannot find entities, so the starter finds them for it. */
 async function labelSilver(teacherName: string, seed: number, settings: TrainingSettings): Promise<LabelledNote[]> {
   const teacher = await Predictor.open(await modelOf(teacherName, seed), device);
-  const tasks = new Random(seed).shuffled(findTasks(options.unlabelled as string).filter(hasNote));
+  const tasks = new Random(seed).shuffled(listNotes(options.unlabelled as string).tasks);
   const finder = await Predictor.open(await loadModel(STARTER_MODEL), device);
   const findEntities = async (text: string): Promise<GivenEntity[]> =>
     withoutAnswers((await finder.annotate('', text)).annotations());
@@ -94,7 +94,7 @@ function settingsOf(name: string): TrainingSettings {
 
 async function modelOf(name: string, seed: number): Promise<Model> {
   const folder = folderOf(name, seed);
-  if (!existsSync(join(folder, 'config.json'))) await saveModel(folder, await trainSystem(name, seed));
+  if (!existsSync(join(folder, 'config.json'))) saveModel(folder, await trainSystem(name, seed));
   return loadModel(folder);
 }
 

@@ -6,21 +6,21 @@ import { Command } from 'commander';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
+import { readUnlabelled } from '../server/corpus/labelled';
 import type { Model } from '../server/model/model';
 import { Random } from '../server/model/random';
 import { fullyLabelled, type LabelledNote } from '../server/model/targets';
+import { listNotes } from '../server/project/listing';
 import type { DeviceChoice } from '../server/runtime/device';
 import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { assess, TASKS, type TaskScores } from '../server/training/assess';
-import { makeCard, markdownTable, saveCard } from '../server/training/card';
+import { cardFiles, makeCard, markdownTable } from '../server/training/card';
 import { trainingSettings } from '../server/training/settings';
 import { readStarterCorpus } from '../server/training/starterCorpus';
 import { train, type TrainingRun } from '../server/training/train';
-import { readUnlabelled } from '../server/corpus/labelled';
-import { findTasks, hasNote } from '../server/project/tasks';
 import { readGold } from './workspace';
 
 const options = new Command('teacher')
@@ -70,8 +70,11 @@ async function trainOnce(
       ...trainingReporter(),
     };
     const trained = await train(run);
-    await saveModel(folder, trained.model);
-    await saveCard(folder, makeCard(run, trained, { training: corpus.train, silver, dev: corpus.dev }));
+    saveModel(
+      folder,
+      trained.model,
+      cardFiles(makeCard(run, trained, { training: corpus.train, silver, dev: corpus.dev })),
+    );
     await rm(join(folder, 'checkpoint'), { recursive: true, force: true });
   }
   return loadModel(folder);
@@ -79,7 +82,7 @@ async function trainOnce(
 
 /** The student is to imitate all that the teacher does, so its entities, values and missing links count too. */
 async function labelWith(teacher: Model): Promise<LabelledNote[]> {
-  const tasks = new Random(1).shuffled(findTasks(options.unlabelled).filter(hasNote));
+  const tasks = new Random(1).shuffled(listNotes(options.unlabelled).tasks);
   const notes = readUnlabelled(tasks, 'utf-8', [], undefined, options.words);
   say(`Labelling ${notes.length} notes.`);
   const predictor = await Predictor.open(teacher, device);

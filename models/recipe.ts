@@ -1,5 +1,4 @@
 // Trains the starter model from the corpus beside it: npm run starter [-- <output folder>]
-import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { announceDevice } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
@@ -7,7 +6,8 @@ import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
 import { assess } from '../server/training/assess';
-import { makeCard, saveCard } from '../server/training/card';
+import { cardFiles, makeCard } from '../server/training/card';
+import { removeCheckpoint } from '../server/training/checkpoint';
 import { trainingSettings } from '../server/training/settings';
 import { readStarterCorpus } from '../server/training/starterCorpus';
 import { train, type TrainingRun } from '../server/training/train';
@@ -46,9 +46,9 @@ const run: TrainingRun = {
   ...trainingReporter(),
 };
 const trained = await train(run);
-await saveModel(out, trained.model);
-await rm(join(out, 'checkpoint'), { recursive: true, force: true });
+saveModel(out, trained.model);
+removeCheckpoint(join(out, 'checkpoint'));
 
 const card = makeCard(run, trained, { training: corpus.train, dev: corpus.dev, test: corpus.test });
 const { scores: test } = await assess(await loadModel(out), corpus.test, run.device);
-await saveCard(out, { ...card, scores: { ...card.scores, test } }, ABOUT);
+saveModel(out, trained.model, cardFiles({ ...card, scores: { ...card.scores, test } }, ABOUT));

@@ -106,6 +106,10 @@ export interface NoteSummary {
   readonly reviewed: number;
   readonly pending: number;
   readonly waiting: boolean;
+  /** Of the suggestions that are shown. An action that names it acts on those. */
+  readonly revision: number;
+  /** Why the model made no suggestions for this note. */
+  readonly failure?: string;
   /** Why it cannot be edited. */
   readonly lock?: string;
   /** Changes with the note's text, and so with its review view's. */
@@ -151,10 +155,19 @@ export interface CorpusEntry {
   readonly others: readonly string[];
 }
 
+/** Files that were not read, for one reason. */
+export interface PassedOverGroup {
+  readonly reason: string;
+  /** The first ten. */
+  readonly names: readonly string[];
+  readonly count: number;
+}
+
 export interface ExportReport {
   readonly files: readonly string[];
   readonly warnings: readonly string[];
   readonly failures: readonly string[];
+  readonly passedOver: readonly string[];
 }
 
 export interface RetrainProgress {
@@ -193,13 +206,16 @@ export interface RetrainReport {
 
 /** Client to server: `[params, result]` by method. */
 export interface Requests {
-  'chronolens/act': [{ uri: string; action: Action }, { message?: string }];
+  'chronolens/act': [{ uri: string; action: Action; revision?: number }, { message?: string }];
   'chronolens/select': [{ uri: string; selections: readonly TextRange[] }, null];
   /** The top of the view, so that the text there is scored first. */
   'chronolens/scrolled': [{ uri: string; top: TextRange['start'] }, null];
+  /** The encoding that the editor reads this note in, in place of the setting. It may come before the note is opened. */
+  'chronolens/encoding': [{ uri: string; encoding: string }, null];
   'chronolens/reviewText': [{ uri: string }, string];
   'chronolens/timeline': [{ uri: string }, Timeline | null];
   'chronolens/corpus': [object, CorpusEntry[]];
+  'chronolens/passedOver': [object, PassedOverGroup[]];
   'chronolens/reviewedShare': [{ path: string }, number];
   'chronolens/export': [{ path: string; out: string }, ExportReport | null];
   'chronolens/agreement': [object, string | null];

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { ACTIONS, withoutIcons, type Action, type ActionName, type NoteFocus } from '../server/protocol';
 import { command } from './commands';
-import { editorsOf, isReview, requireNoteEditor, showsNote, toRange } from './documents';
+import { editorsOf, isReview, noteUriOf, requireNoteEditor, showsNote, toRange } from './documents';
 import type { Server } from './server';
 
 const OTHER_KEYS = [
@@ -31,11 +31,12 @@ async function showKeys(): Promise<void> {
 }
 
 export function registerActions(context: vscode.ExtensionContext, server: Server): void {
+  const revisions = new Map<string, number>();
+  server.on('chronolens/summary', ({ uri, revision }) => revisions.set(uri, revision));
   const act = async (action: Action): Promise<void> => {
-    const { message } = await server.request('chronolens/act', {
-      uri: requireNoteEditor().document.uri.toString(),
-      action,
-    });
+    const { uri } = requireNoteEditor().document;
+    const revision = revisions.get(noteUriOf(uri).toString());
+    const { message } = await server.request('chronolens/act', { uri: uri.toString(), action, revision });
     if (message) vscode.window.setStatusBarMessage(withoutIcons(message), 6000);
   };
 

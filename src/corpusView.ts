@@ -1,7 +1,7 @@
 // The notes of the workspace by state, and "Next Note".
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { CorpusEntry, NoteState } from '../server/protocol';
+import type { CorpusEntry, NoteState, PassedOverGroup } from '../server/protocol';
 import { command } from './commands';
 import { activeNoteEditor, isReview, noteUriOf } from './documents';
 import type { Notes } from './notes';
@@ -15,12 +15,26 @@ const GROUPS: Record<NoteState, { title: string; icon: string }> = {
   gold: { title: 'Gold', icon: 'star-full' },
 };
 
-type Row = NoteState | CorpusEntry;
+/** A file that was passed over, or the count of those that go unnamed. */
+interface Unread {
+  readonly label: string;
+  readonly reason: string;
+}
+
+type Row = NoteState | CorpusEntry | 'passedOver' | PassedOverGroup | Unread;
+
+const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+
+function namesOf({ reason, names, count }: PassedOverGroup): Unread[] {
+  const labels = count > names.length ? [...names, `and ${count - names.length} more`] : names;
+  return labels.map((label) => ({ label, reason }));
+}
 
 class CorpusTree implements vscode.TreeDataProvider<Row> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
   private listing?: Promise<CorpusEntry[]>;
+  private unread?: Promise<PassedOverGroup[]>;
   private readonly shares = new Map<string, number>();
   private timer?: NodeJS.Timeout;
 
@@ -30,7 +44,12 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
     return (this.listing ??= this.server.request('chronolens/corpus', {}));
   }
 
+  passedOver(): Promise<PassedOverGroup[]> {
+    return (this.unread ??= this.server.request('chronolens/passedOver', {}));
+  }
+
   reload(): void {
+    this.unread = undefined;
     this.listing = undefined;
     this.shares.clear();
     this.redraw();
@@ -47,14 +66,20 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
   }
 
   async getChildren(row?: Row): Promise<Row[]> {
+    if (row === 'passedOver') return this.passedOver();
+    if (typeof row === 'object') return 'names' in row ? namesOf(row) : [];
     const entries = await this.entries();
     if (row) return entries.filter(({ state }) => state === row);
-    return (Object.keys(GROUPS) as NoteState[]).filter((group) => entries.some(({ state }) => state === group));
+    const groups = (Object.keys(GROUPS) as NoteState[]).filter((group) => entries.some(({ state }) => state === group));
+    return (await this.passedOver()).length > 0 ? [...groups, 'passedOver'] : groups;
   }
 
   async getTreeItem(row: Row): Promise<vscode.TreeItem> {
+    if (row === 'passedOver') {
+      const count = (await this.passedOver()).reduce((sum, group) => sum + group.count, 0);
+      return { id: row, label: 'Passed over', description: String(count), collapsibleState: Expanded };
+    }
     if (typeof row === 'string') {
-      const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
       const count = (await this.getChildren(row)).length;
       return {
         id: row,
@@ -63,6 +88,14 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
         collapsibleState: (row === 'inprogress' || row === 'new') && count <= 500 ? Expanded : Collapsed,
       };
     }
+    if ('names' in row)
+      return {
+        label: row.reason,
+        tooltip: row.reason,
+        iconPath: new vscode.ThemeIcon('info'),
+        collapsibleState: Expanded,
+      };
+    if ('label' in row) return { label: row.label, tooltip: row.reason };
     const { name, path, state, others } = row;
     const share =
       state === 'inprogress'
@@ -113,12 +146,14 @@ export function registerCorpusView(context: vscode.ExtensionContext, server: Ser
     await review(next);
   };
 
-  const watcher = vscode.workspace.createFileSystemWatcher('**/*.{xml,txt}', false, true, false);
-  const onFiles = ({ fsPath }: vscode.Uri): void => {
+  const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
+  const onFiles = (file: vscode.Uri): void => {
+    const { fsPath } = file;
+    const isHidden = /(^|\/)\.|\.decisions\.jsonl/.test(vscode.workspace.asRelativePath(file, false));
     const isOwnSave = vscode.workspace.textDocuments.some(
       ({ uri }) => fsPath.endsWith('.inprogress.xml') && dirname(noteUriOf(uri).fsPath) === dirname(fsPath),
     );
-    if (!isOwnSave) tree.reload();
+    if (!isHidden && !isOwnSave) tree.reload();
   };
   server.on('chronolens/summary', ({ uri, state, reviewed, sentences }) =>
     tree.update(vscode.Uri.parse(uri).fsPath, state, reviewed / Math.max(1, sentences)),

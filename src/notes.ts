@@ -11,14 +11,18 @@ import { setting } from './settings';
 const CHOSEN = 'chosenNotes';
 
 async function hasAnaforaFile(path: string): Promise<boolean> {
-  const names = [basename(path), basename(path).replace(/\.txt$/i, '')];
+  const name = basename(path).toLowerCase();
+  const names = [name, name.replace(/\.txt$/, '')];
   const beside = await readdir(dirname(path)).catch(() => []);
   return beside.some((file) =>
-    names.includes(/^(.+)\.[^.]+\.[^.]+\.(?:inprogress|completed)\.xml$/.exec(file)?.[1] ?? ''),
+    names.includes(/^(.+)\.[^.]+\.[^.]+\.(?:inprogress|completed)\.xml$/.exec(file.toLowerCase())?.[1] ?? ''),
   );
 }
 
 export class Notes {
+  private readonly adopted = new Set<string>();
+  private readonly guarded = new Set<string>();
+
   constructor(
     private readonly context: vscode.ExtensionContext,
     private readonly server: Server,
@@ -26,6 +30,8 @@ export class Notes {
     const adoptAll = (): void => vscode.workspace.textDocuments.forEach((document) => void this.adopt(document));
     context.subscriptions.push(
       vscode.workspace.onDidOpenTextDocument((document) => this.adopt(document)),
+      vscode.window.onDidChangeActiveTextEditor(() => this.guardActiveNote()),
+      vscode.workspace.onDidSaveTextDocument(() => this.guardActiveNote()),
       vscode.workspace.onDidChangeConfiguration(
         (change) => change.affectsConfiguration('chronolens.notes') && adoptAll(),
       ),
@@ -67,8 +73,22 @@ export class Notes {
     );
   }
 
+  /**
+   * Browser VS Code autosaves, so one stray key would change the note. VS Code can only do this to the active editor.
+   * It is done once, so that whoever makes the editor writeable again, to restore a text, may keep it so.
+   */
+  private async guardActiveNote(): Promise<void> {
+    const document = vscode.window.activeTextEditor?.document;
+    const uri = document?.uri.toString() ?? '';
+    if (document?.uri.scheme !== 'file' || document.isDirty || !this.adopted.has(uri) || this.guarded.has(uri)) return;
+    this.guarded.add(uri);
+    await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
+  }
+
   private async adopt(document: vscode.TextDocument): Promise<void> {
     if (!(await this.isNote(document))) return;
+    this.adopted.add(document.uri.toString());
+    await this.guardActiveNote();
     void this.server.start();
     if (document.languageId !== LANGUAGE && !document.isClosed)
       await vscode.languages.setTextDocumentLanguage(document, LANGUAGE);

@@ -1,4 +1,5 @@
 // "Export Anafora" and "Measure Agreement": the commands that end in a report.
+import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as vscode from 'vscode';
 import { withoutLinks } from '../server/protocol';
@@ -9,6 +10,15 @@ import type { Server } from './server';
 const REPORT_SCHEME = 'chronolens-report';
 const LAST_EXPORT = 'lastExport';
 
+/** The last one, or else one beside the notes. The example lies in VS Code's own storage, where nobody would look. */
+function folderToOffer({ workspaceState, globalStorageUri }: vscode.ExtensionContext, source: vscode.Uri): string {
+  const root = vscode.workspace.getWorkspaceFolder(source)?.uri.fsPath ?? dirname(source.fsPath);
+  const offers = [workspaceState.get<string>(LAST_EXPORT), join(dirname(root), `${basename(root)}-export`)];
+  return (
+    offers.find((offer) => offer && !offer.startsWith(globalStorageUri.fsPath)) ?? join(homedir(), 'chronolens-export')
+  );
+}
+
 export function registerReports(context: vscode.ExtensionContext, server: Server): void {
   const reports: string[] = [];
   const showReport = (title: string, text: string): Thenable<unknown> =>
@@ -18,19 +28,19 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
 
   const exportFrom = async (source: vscode.Uri | undefined): Promise<void> => {
     if (!source) return;
-    const root = vscode.workspace.getWorkspaceFolder(source)?.uri.fsPath ?? dirname(source.fsPath);
     const out = await vscode.window.showInputBox({
       title: 'Export Anafora',
       prompt: "The folder to write the tasks to. They include the notes' text.",
-      value: context.workspaceState.get<string>(LAST_EXPORT) ?? join(dirname(root), `${basename(root)}-export`),
+      value: folderToOffer(context, source),
       validateInput: (value) => (isAbsolute(value) ? undefined : 'Give a full path.'),
     });
     const report = out && (await server.request('chronolens/export', { path: source.fsPath, out }));
     if (!report) return;
     await context.workspaceState.update(LAST_EXPORT, out);
     const remarks = [...report.failures, ...report.warnings];
+    const all = [...remarks, ...report.passedOver];
     const message = withoutLinks(
-      `Exported ${report.files.length} ${report.files.length === 1 ? 'file' : 'files'} to ${out}. ${remarks[0] ?? ''}`,
+      `Exported ${report.files.length} ${report.files.length === 1 ? 'file' : 'files'} to ${out}. ${all[0] ?? ''}`,
     );
     const show =
       report.failures.length > 0
@@ -38,8 +48,8 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
         : remarks.length > 0
           ? vscode.window.showWarningMessage
           : vscode.window.showInformationMessage;
-    if (await show(message, ...(remarks.length > 1 ? [`Show All ${remarks.length}`] : [])))
-      await showReport('Export', remarks.join('\n'));
+    if (await show(message, ...(all.length > 1 ? [`Show All ${all.length}`] : [])))
+      await showReport('Export', all.join('\n'));
   };
   const workspaceFolder = async (): Promise<vscode.Uri | undefined> => {
     const folders = vscode.workspace.workspaceFolders ?? [];

@@ -14,8 +14,9 @@ import {
   type Prompts,
   type Requests,
 } from '../server/protocol';
+import { noteUriOf, showsNote } from './documents';
 import { hintsNearView } from './hints';
-import { currentSettings } from './settings';
+import { currentSettings, encodingOf } from './settings';
 
 export class Server implements vscode.Disposable {
   private readonly client: LanguageClient;
@@ -31,12 +32,20 @@ export class Server implements vscode.Disposable {
         documentSelector: [{ language: LANGUAGE }, { scheme: REVIEW_SCHEME }],
         initializationOptions: (): ClientOptions => ({ views: true, settings: currentSettings() }),
         middleware: {
+          didOpen: (document, next) => {
+            void this.sendEncoding(document.uri);
+            return next(document);
+          },
           provideInlayHints: async (document, range, token, next) =>
             hintsNearView(document, (await next(document, range, token)) ?? []),
         },
       },
     );
     context.subscriptions.push(
+      // "Reopen with Encoding" comes as a change.
+      vscode.workspace.onDidChangeTextDocument(({ document }) => {
+        if (this.client.isRunning() && showsNote(document)) void this.sendEncoding(document.uri);
+      }),
       vscode.workspace.onDidChangeConfiguration((change) => {
         if (
           !this.client.isRunning() ||
@@ -74,6 +83,11 @@ export class Server implements vscode.Disposable {
 
   answer<M extends keyof Prompts>(method: M, handler: (params: Prompts[M][0]) => Promise<Prompts[M][1]>): void {
     this.client.onRequest(method, handler);
+  }
+
+  sendEncoding(document: vscode.Uri): Promise<null> {
+    const note = noteUriOf(document);
+    return this.client.sendRequest('chronolens/encoding', { uri: note.toString(), encoding: encodingOf(note) });
   }
 
   refreshHints(document: vscode.TextDocument): void {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { LANGUAGE } from '../server/protocol';
 
 /** VS Code's names for encodings that differ from the standard labels by more than a hyphen. */
 const ENCODINGS: Record<string, string> = {
@@ -17,7 +18,17 @@ export function setting<T>(name: string): T | undefined {
   return vscode.workspace.getConfiguration('chronolens').get<T>(name);
 }
 
+/** VS Code says which encoding an open document has from version 1.100 on. Before that, the setting has to do. */
+export function encodingOf(uri?: vscode.Uri): string {
+  const document: (vscode.TextDocument & { encoding?: string }) | undefined = vscode.workspace.textDocuments.find(
+    (each) => each.uri.toString() === uri?.toString(),
+  );
+  const configured = vscode.workspace
+    .getConfiguration('files', uri && { uri, languageId: LANGUAGE })
+    .get<string>('encoding');
+  return encodingLabel(document?.encoding ?? configured ?? 'utf8');
+}
+
 export function currentSettings(): object {
-  const encoding = vscode.workspace.getConfiguration('files').get<string>('encoding') ?? 'utf8';
-  return { ...vscode.workspace.getConfiguration().get<object>('chronolens'), encoding: encodingLabel(encoding) };
+  return { ...vscode.workspace.getConfiguration().get<object>('chronolens'), encoding: encodingOf() };
 }

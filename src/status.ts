@@ -50,7 +50,8 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
       model?.state === 'failed' ? new vscode.ThemeColor('statusBarItem.errorBackground') : undefined;
     modelItem.command = 'chronolens.models';
     progressItem.text = summary ? describeNote(summary) : '';
-    progressItem.tooltip = summary?.lock ?? (inReview ? 'Show the keys (?)' : 'Open the review view');
+    progressItem.tooltip =
+      summary?.lock ?? summary?.failure ?? (inReview ? 'Show the keys (?)' : 'Open the review view');
     progressItem.command = inReview ? 'chronolens.showKeys' : 'chronolens.review';
     focusItem.text = withoutIcons((inReview && titles.get(uri.toString())) || '');
     for (const item of [progressItem, focusItem, modelItem]) item[summary && item.text ? 'show' : 'hide']();

@@ -2,13 +2,13 @@
 import { cpus } from 'node:os';
 import { Command } from 'commander';
 import { announceDevice, deviceOption, say } from '../../server/cli/options';
+import { listNotes } from '../../server/project/listing';
+import { readNote } from '../../server/project/noteText';
 import type { DeviceChoice } from '../../server/runtime/device';
 import { STARTER_MODEL } from '../../server/runtime/install';
 import { loadModel } from '../../server/runtime/modelFolder';
 import { threadCount } from '../../server/runtime/session';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
-import { readNote } from '../../server/storage/files';
-import { findTasks, hasNote } from '../../server/project/tasks';
 import { printJson } from '../workspace';
 import { memory, scaling } from './archive';
 import { editor } from './editor';
@@ -39,9 +39,7 @@ const device = await announceDevice(options.device);
 const setup: Setup = {
   model: await loadModel(STARTER_MODEL),
   texts: options.notes
-    ? findTasks(options.notes)
-        .filter(hasNote)
-        .map(({ notePath }) => readNote(notePath))
+    ? listNotes(options.notes).tasks.map((task) => readNote(task, 'utf-8').text)
     : readStarterCorpus()
         .train.map(({ text }) => text)
         .filter((text) => !text.startsWith('[meta')),

@@ -1,6 +1,7 @@
 // What makes Anafora's own loader refuse a file that is otherwise sound.
 import { typeSchema, type Schema } from '../annotation/schema';
-import { plural } from '../messages/plural';
+import { addTo } from '../base/collections';
+import { plural } from '../base/plural';
 import type { AnaforaDocument } from './read';
 import { childOf, elementsOf, tagOf, textOf } from './xml';
 
@@ -18,7 +19,7 @@ export function loaderFaults({ data }: AnaforaDocument, task: string, schema: Sc
       ...(parentsType === '' || (known && parentsType !== known.parentsType) ? ['a missing or wrong parentsType'] : []),
       ...unknown.map((name) => `the property ${name}, which the schema lacks`),
     ]) {
-      if (!faults.get(fault)?.push(id)) faults.set(fault, [id]);
+      addTo(faults, fault, id);
     }
   }
   return [...faults].map(

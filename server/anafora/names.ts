@@ -15,10 +15,30 @@ export interface FileName {
   readonly progress: Progress;
 }
 
+/** Windows and macOS take names that differ only in case, or in how accents are encoded, for one. */
+export function fold(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
+/** Our spelling of a name that we know, whatever its case. */
+function respell(name: string, known: readonly string[]): string {
+  return known.find((each) => fold(each) === fold(name)) ?? name;
+}
+
 /** Parsed from the right, since a task's name may hold dots. */
 export function parseFileName(name: string): FileName | undefined {
-  const match = /^(.+)\.([^.]+)\.([^.]+)\.(inprogress|completed)\.xml$/.exec(name);
-  return match ? { task: match[1], schema: match[2], annotator: match[3], progress: match[4] as Progress } : undefined;
+  const match = /^(.+)\.([^.]+)\.([^.]+)\.(inprogress|completed)\.xml$/i.exec(name);
+  if (!match) return undefined;
+  const [, task, schema, annotator, progress] = match;
+  return {
+    task,
+    schema: schema
+      .split('-')
+      .map((part) => respell(part, ['Temporal', 'Entity', 'Relation', 'Adjudication']))
+      .join('-'),
+    annotator: respell(annotator, [GOLD, MACHINE]),
+    progress: progress.toLowerCase() as Progress,
+  };
 }
 
 export function formatFileName({ task, schema, annotator, progress }: FileName): string {

@@ -5,6 +5,7 @@ import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode 
 /** A file's annotations together with its tree, which carries everything else through a save. */
 export interface AnaforaDocument {
   readonly annotations: Annotations;
+  readonly xml: string;
   readonly data: XmlNode;
   /** The text before and after `<data>`. */
   readonly prolog: string;
@@ -27,9 +28,19 @@ function highestId(data: XmlNode, tag: string): number {
 
 const MOST_ANNOTATIONS = 100_000;
 
-export function readAnafora(xml: string, fileName: string): AnaforaDocument {
+/** Holds for writing as for reading, so that nothing is saved which would then be refused. */
+export function requireFewEnough(xml: string, subject: string): void {
   if ((xml.match(/<(?:entity|relation)[\s/>]/g)?.length ?? 0) > MOST_ANNOTATIONS)
-    throw new Error(`${fileName} has more than the limit of ${MOST_ANNOTATIONS} entities and relations.`);
+    throw new Error(`${subject} more than the limit of ${MOST_ANNOTATIONS} entities and relations.`);
+}
+
+/** Anafora stamps each file that it saves, and we never do. */
+export function wasSavedByAnafora({ data }: AnaforaDocument): boolean {
+  return childOf(childOf(data, 'info'), 'savetime') !== undefined;
+}
+
+export function readAnafora(xml: string, fileName: string): AnaforaDocument {
+  requireFewEnough(xml, `${fileName} has`);
   const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
   if (!data) throw new Error(`${fileName} is not an Anafora file: its root element is not <data>.`);
 
@@ -54,6 +65,7 @@ export function readAnafora(xml: string, fileName: string): AnaforaDocument {
   const close = xml.lastIndexOf('</data>');
   return {
     annotations: { entities, links },
+    xml,
     data,
     prolog: /^(?:\s|<\?[^]*?\?>|<!--[^]*?-->)*/.exec(xml)?.[0] ?? '',
     epilog: close < 0 ? '\n' : xml.slice(close + '</data>'.length),

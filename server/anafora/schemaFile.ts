@@ -1,6 +1,6 @@
 // A project's .setting.xml and the schema files that it names.
 import type { PropertySchema, Schema, TypeSchema } from '../annotation/schema';
-import { attributeOf, childOf, elementsOf, parseXml, textOf, type XmlNode } from './xml';
+import { attributeOf, childOf, elementsOf, isWritableTag, isWritableText, parseXml, textOf, type XmlNode } from './xml';
 
 /** The files of the schema called Temporal, over all of its modes. */
 export function temporalSchemaFiles(xml: string, fileName: string): string[] {
@@ -34,6 +34,16 @@ function readProperty(node: XmlNode): PropertySchema {
   };
 }
 
+function requireWritable({ type, parentsType, properties }: TypeSchema, fileName: string): void {
+  const unwritable = properties.find(({ name }) => !isWritableTag(name));
+  if (unwritable)
+    throw new Error(
+      `The property "${unwritable.name}" of ${type} cannot be the name of an XML element. Rename it in ${fileName}, with letters, digits, "-" and "_".`,
+    );
+  if (![type, parentsType, ...properties.flatMap(({ choices }) => choices)].every(isWritableText))
+    throw new Error(`The type ${type} has a control character, which XML cannot store. Remove it from ${fileName}.`);
+}
+
 export function readSchema(xml: string, fileName: string): Schema {
   const definition = childOf(childOf({ root: parseXml(xml, fileName) }, 'schema'), 'definition');
   if (!definition) throw new Error(`${fileName} is not an Anafora schema: it has no <schema><definition>.`);
@@ -45,5 +55,7 @@ export function readSchema(xml: string, fileName: string): Schema {
         properties: elementsOf(childOf(node, 'properties'), 'property').map(readProperty),
       })),
     );
-  return { entities: types('entities', 'entity'), relations: types('relations', 'relation') };
+  const entities = types('entities', 'entity');
+  for (const entity of entities) requireWritable(entity, fileName);
+  return { entities, relations: types('relations', 'relation') };
 }

@@ -2,7 +2,7 @@ import type { Annotations, Entity, Link, Properties } from '../annotation/annota
 import { THYME, typeSchema, type Schema } from '../annotation/schema';
 import { formatSpan } from '../text/span';
 import type { Progress } from './names';
-import type { AnaforaDocument } from './read';
+import { requireFewEnough, type AnaforaDocument } from './read';
 import {
   append,
   buildXml,
@@ -111,5 +111,6 @@ export function writeAnafora(
     );
   }
   const body = buildXml([data]);
+  requireFewEnough(body, 'The file would have');
   return document.prolog + (document.crlf ? body.replace(/\r?\n/g, '\r\n') : body) + document.epilog;
 }

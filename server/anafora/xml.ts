@@ -2,7 +2,7 @@
 import XMLBuilder from 'fast-xml-builder';
 import { XMLParser } from 'fast-xml-parser';
 import { SyntaxValidator } from 'fast-xml-validator';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 
 /** `{ tag: children, ':@': attributes }` or `{ '#text': escaped text }`. */
 export type XmlNode = Readonly<Record<string, unknown>>;
@@ -98,7 +98,25 @@ export function isBlank(node: XmlNode | undefined): boolean {
   return typeof node?.['#text'] === 'string' && node['#text'].trim() === '';
 }
 
+/** What XML cannot hold, even as an escape. */
+const FORBIDDEN = /[^\t\n\r\x20-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/u;
+
+export function isWritableText(text: string): boolean {
+  return !FORBIDDEN.test(text);
+}
+
+/** Whether an element of this name could be written and read again. A colon would need a namespace. */
+export function isWritableTag(name: string): boolean {
+  if (!/^[\p{L}_][\p{L}\p{M}\d_.-]*$/u.test(name)) return false;
+  try {
+    return tagOf(parseXml(`<${name}/>`, name)[0]) === name;
+  } catch {
+    return false;
+  }
+}
+
 function textNode(text: string): XmlNode {
+  if (!isWritableText(text)) throw new Error('A name or value holds a control character, which XML cannot store.');
   return { '#text': text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') };
 }
 

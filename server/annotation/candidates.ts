@@ -60,3 +60,11 @@ export function selectLinks<L extends ScoredLink>(candidates: readonly L[], conf
     return true;
   });
 }
+
+export function moveThresholds(thresholds: Thresholds, contains: number | null): Thresholds {
+  if (contains === null) return thresholds;
+  const shift = contains - (thresholds.CONTAINS ?? contains);
+  return Object.fromEntries(
+    Object.entries(thresholds).map(([type, value]) => [type, type === 'CONTAINS' ? contains : value + shift]),
+  );
+}

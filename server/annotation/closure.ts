@@ -3,7 +3,6 @@ import { pointRelations, type Ends } from './order';
 /** Temporal closure as anaforatools computes it: every link type counts, and cycles are not rejected. */
 export class Closure {
   private readonly edges = new Map<string, { point: string; strict: boolean }[]>();
-  private readonly reached = new Map<string, Set<string>>();
 
   constructor(links: Iterable<Ends>) {
     for (const link of links) {
@@ -17,7 +16,7 @@ export class Closure {
 
   has(link: Ends): boolean {
     const relations = pointRelations(link);
-    return relations.length > 0 && relations.every(([a, relation, b]) => this.reach(a).has(relation + b));
+    return relations.length > 0 && relations.every(([a, relation, b]) => this.reaches(a, relation + b));
   }
 
   private connect(from: string, point: string, strict: boolean): void {
@@ -26,16 +25,14 @@ export class Closure {
     this.edges.set(from, edges);
   }
 
-  /** `<point` or `=point` for every path of at least one step. */
-  private reach(from: string): Set<string> {
-    let found = this.reached.get(from);
-    if (found) return found;
-    found = new Set((this.edges.get(from) ?? []).map(({ point, strict }) => (strict ? '<' : '=') + point));
+  /** `goal` is `<point` or `=point`, by a path of at least one step. Remembering paths would take quadratic memory. */
+  private reaches(from: string, goal: string): boolean {
+    const found = new Set((this.edges.get(from) ?? []).map(({ point, strict }) => (strict ? '<' : '=') + point));
     for (const state of found) {
+      if (found.has(goal)) return true;
       for (const { point, strict } of this.edges.get(state.slice(1)) ?? [])
         found.add((strict ? '<' : state[0]) + point);
     }
-    this.reached.set(from, found);
-    return found;
+    return false;
   }
 }

@@ -1,4 +1,4 @@
-import type { Properties } from './annotations';
+import type { Entity, Properties } from './annotations';
 
 export interface PropertySchema {
   readonly name: string;
@@ -69,4 +69,16 @@ export function choicesOf(schema: Schema, type: string, property: string): reado
 export function completeProperties(schema: Schema, type: string, values: Properties): Properties {
   const known = typeSchema(schema, type)?.properties;
   return known ? Object.fromEntries(known.map(({ name, initial }) => [name, values[name] ?? initial])) : values;
+}
+
+/** Every property of the type, undecided. */
+export function emptyProperties(schema: Schema, type: string): Properties {
+  return Object.fromEntries((typeSchema(schema, type)?.properties ?? []).map(({ name }) => [name, '']));
+}
+
+/** Whether it has an empty value that Anafora would read as the default. */
+export function hasEmptyDefault(schema: Schema, { type, properties }: Entity): boolean {
+  return (typeSchema(schema, type)?.properties ?? []).some(
+    ({ name, initial }) => initial !== '' && properties[name] === '',
+  );
 }

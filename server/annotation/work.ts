@@ -1,4 +1,4 @@
-import type { Annotations, LinkRef } from './annotations';
+import type { Annotations, LinkRef, Properties } from './annotations';
 import type { Range } from '../text/span';
 
 interface Decided {
@@ -15,6 +15,8 @@ export interface RejectedLink extends LinkRef, Decided {}
 /** A person read this stretch, and left out no entity and no link of these types. */
 export interface Reviewed extends Range, Decided {
   readonly linkTypes: readonly string[];
+  /** A later review has a higher one. */
+  readonly order: number;
 }
 
 /** What an Anafora file cannot hold. Everything is keyed by spans and types. */
@@ -22,14 +24,26 @@ export interface Decisions {
   readonly rejectedEntities: readonly RejectedEntity[];
   readonly rejectedLinks: readonly RejectedLink[];
   readonly reviewed: readonly Reviewed[];
-  /** By entity key, the properties that are written in the file although nobody confirmed them. */
-  readonly unconfirmed: Readonly<Record<string, readonly string[]>>;
+  /** For an entity that was marked ahead of reviewed text, the `order` of the last review before it existed. */
+  readonly arrivals: Readonly<Record<string, number>>;
+  /** The sentences that were left open when the note was completed. */
+  readonly skipped: readonly Range[];
+  /** By entity key, values that were found in the file although nobody confirmed them. They are suggestions. */
+  readonly guesses: Readonly<Record<string, Properties>>;
 }
 
 /** One annotator's work on one note. It is immutable, so undoing is going back to an earlier one. */
 export interface Work {
+  /** A value that nobody confirmed is empty. */
   readonly annotations: Annotations;
   readonly decisions: Decisions;
 }
 
-export const NO_DECISIONS: Decisions = { rejectedEntities: [], rejectedLinks: [], reviewed: [], unconfirmed: {} };
+export const NO_DECISIONS: Decisions = {
+  rejectedEntities: [],
+  rejectedLinks: [],
+  reviewed: [],
+  arrivals: {},
+  skipped: [],
+  guesses: {},
+};

@@ -1,10 +1,11 @@
 // Spreading `predict` over machines, and going on after an interruption.
-import { rmSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { InvalidArgumentError } from 'commander';
-import { digest, makeFolder, saveFile } from '../storage/files';
 import { preannotationPath } from '../project/preannotation';
 import type { NoteTask } from '../project/tasks';
+import { digest } from '../storage/files';
+import { makeFolder, removeFile, saveFile } from '../storage/save';
 
 export interface Shard {
   readonly number: number;
@@ -49,6 +50,6 @@ export class BatchRun {
   }
 
   finish(): void {
-    rmSync(this.marker, { force: true });
+    removeFile(this.marker);
   }
 }

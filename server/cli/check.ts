@@ -1,14 +1,20 @@
 import { Command } from 'commander';
 import { loaderFaults } from '../anafora/loaderFaults';
+import { isTemporal } from '../anafora/names';
+import type { AnaforaDocument } from '../anafora/read';
 import { findProblems, type Problem } from '../annotation/checks';
-import { messageOf } from '../messages/errors';
-import { plural } from '../messages/plural';
+import type { Schema } from '../annotation/schema';
+import { messageOf } from '../base/errors';
+import { plural } from '../base/plural';
+import { TEXT_CHANGED } from '../project/annotated';
 import { decisionsPath, readDecisions } from '../project/decisionsFile';
+import { listTasks } from '../project/listing';
+import { readNote } from '../project/noteText';
 import { schemaFor } from '../project/projectSchema';
-import { findTasks, type Task } from '../project/tasks';
-import { digest, readAnaforaFile, readNote } from '../storage/files';
+import { hasNote, type Task, type TaskFile } from '../project/tasks';
+import { digest, readAnaforaFile } from '../storage/files';
 import { formatSpan } from '../text/span';
-import { encodingOption, say } from './options';
+import { encodingOption, say, sayPassedOver } from './options';
 
 interface Finding extends Pick<Problem, 'severity' | 'message'> {
   readonly file: string;
@@ -17,63 +23,71 @@ interface Finding extends Pick<Problem, 'severity' | 'message'> {
   readonly spans: readonly string[];
 }
 
+function finding(file: string, severity: Finding['severity'], code: string, message: string): Finding {
+  return { file, severity, code, message, ids: [], spans: [] };
+}
+
+/** A file of another schema is only ever here because it was asked for by name. */
+function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, text?: string, schema?: Schema): Finding[] {
+  const { path } = file;
+  const { links } = document.annotations;
+  const foreign = `It is in the schema ${file.schema}, not the Temporal schema`;
+  if (!isTemporal(file) && links.length > 0 && links.every(({ source, target }) => !source && !target))
+    return [finding(path, 'error', 'other-schema', `${foreign}, and was not checked.`)];
+  const problems = findProblems(document.annotations, text).map(
+    ({ severity, code, message, entities, links, spans }) => ({
+      ...finding(path, severity, code, message),
+      ids: [...entities, ...links].map(({ id }) => id),
+      spans: spans.map(formatSpan),
+    }),
+  );
+  if (!isTemporal(file))
+    return [
+      ...problems,
+      finding(path, 'info', 'other-schema', `${foreign}, so only its entities, TLINKs and ALINKs were checked.`),
+    ];
+  const faults = schema ? loaderFaults(document, task.name, schema) : [];
+  return [...faults.map((message) => finding(path, 'warning', 'anafora-refuses', message)), ...problems];
+}
+
 function checkTask(task: Task, encoding: string): Finding[] {
-  const findings: Finding[] = [];
+  let findings: Finding[] = [];
   const read = <T>(file: string, reader: (path: string) => T): T | undefined => {
     try {
       return reader(file);
     } catch (error) {
-      findings.push({ file, severity: 'error', code: 'unreadable', message: messageOf(error), ids: [], spans: [] });
+      findings.push(finding(file, 'error', 'unreadable', messageOf(error)));
       return undefined;
     }
   };
   const schema = read(task.folder, schemaFor);
-  const text = task.notePath && read(task.notePath, (path) => readNote(path, encoding));
-  for (const { path: file } of task.files) {
-    const document = read(file, readAnaforaFile);
-    for (const message of document && schema ? loaderFaults(document, task.name, schema) : []) {
-      findings.push({ file, severity: 'warning', code: 'anafora-refuses', message, ids: [], spans: [] });
-    }
-    for (const { severity, code, message, entities, links, spans } of document
-      ? findProblems(document.annotations, text)
-      : []) {
-      findings.push({
-        file,
-        severity,
-        code,
-        message,
-        ids: [...entities, ...links].map(({ id }) => id),
-        spans: spans.map(formatSpan),
-      });
-    }
+  const text = hasNote(task) ? read(task.notePath, () => readNote(task, encoding).text) : undefined;
+  for (const file of task.files) {
+    const document = read(file.path, readAnaforaFile);
+    if (document) findings = findings.concat(checkFile(task, file, document, text, schema));
   }
   for (const file of new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)))) {
     const decisions = read(file, readDecisions);
-    if (decisions && text !== undefined && decisions.note !== digest(text)) {
-      findings.push({
-        file,
-        severity: 'warning',
-        code: 'changed',
-        message: 'The note has changed since it was annotated.',
-        ids: [],
-        spans: [],
-      });
-    }
+    if (decisions && text !== undefined && decisions.note !== digest(text))
+      findings.push(finding(file, 'warning', 'changed', TEXT_CHANGED));
   }
   return findings;
 }
 
 function run(path: string, { json, encoding }: { json?: boolean; encoding: string }): void {
-  const tasks = findTasks(path);
-  if (tasks.length === 0) throw new Error(`${path} has no notes or Anafora files.`);
+  const { tasks, passedOver } = listTasks(path);
+  sayPassedOver(passedOver);
+  if (tasks.length === 0) throw new Error(`${path} has no notes or Temporal annotation files.`);
   const findings = tasks.flatMap((task) => checkTask(task, encoding));
   const line = ({ file, severity, code, message }: Finding): string =>
     `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
-  process.stdout.write(json ? `${JSON.stringify(findings, null, 2)}\n` : findings.map(line).join(''));
+  const unread = passedOver.map(({ name, reason }) => finding(name, 'info', 'not-checked', reason));
+  process.stdout.write(json ? `${JSON.stringify([...findings, ...unread], null, 2)}\n` : findings.map(line).join(''));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
-  say(
-    `Checked ${plural(tasks.length, 'task')}: ${plural(errors, 'error')} and ${plural(findings.length - errors, 'other problem')}.`,
-  );
+  const found = `${plural(errors, 'error')} and ${plural(findings.length - errors, 'other problem')}`;
+  const rest =
+    unread.length > 0 ? ` ${plural(unread.length, 'file or folder was', 'files or folders were')} not checked.` : '';
+  say(`Checked ${plural(tasks.length, 'task')}: ${found}.${rest}`);
   if (errors > 0) process.exitCode = 1;
 }
 

@@ -1,14 +1,19 @@
 import { Command } from 'commander';
 import { MACHINE, NO_ANNOTATIONS } from '../annotation/annotations';
-import { plural } from '../messages/plural';
-import { findTasks, refuseSameNames, type Task } from '../project/tasks';
+import { plural } from '../base/plural';
+import { listTasks } from '../project/listing';
+import { groupByReason, passOver } from '../project/passedOver';
+import { refuseSameNames, type Task } from '../project/tasks';
 import { MEASURES, scoreMergedLinks, scoreNotes, type Score } from '../scoring/scoring';
 import { readAnaforaFile } from '../storage/files';
-import { say } from './options';
+import { say, sayPassedOver } from './options';
 import { scoreTable } from './scoreTable';
 
 function annotatedTasks(folder: string): Task[] {
-  const tasks = findTasks(folder).filter(({ files }) => files.length > 0);
+  const listing = listTasks(folder);
+  const tasks = listing.tasks.filter(({ files }) => files.length > 0);
+  const bare = listing.tasks.filter(({ files }) => files.length === 0);
+  sayPassedOver([...listing.passedOver, ...passOver(bare, `${folder} has no Temporal annotations of that.`)]);
   if (tasks.length === 0) throw new Error(`${folder} has no Temporal annotation files.`);
   refuseSameNames(tasks);
   return tasks;
@@ -20,10 +25,13 @@ function run(options: { reference: string; predicted: string; json?: boolean; me
   const missing = references.filter(({ name }) => !predictions.has(name));
   if (missing.length === references.length)
     throw new Error(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
-  if (missing.length > 0)
+  for (const { names, count } of groupByReason(passOver(missing, '')))
     say(
-      `${plural(missing.length, 'task')} with no prediction count as all missed: ${missing.map(({ name }) => name).join(', ')}.`,
+      `${plural(count, 'task')} with no prediction count as all missed: ${names.join(', ')}${count > names.length ? ', …' : '.'}`,
     );
+  const referenced = new Set(references.map(({ name }) => name));
+  const extra = [...predictions.values()].filter(({ name }) => !referenced.has(name));
+  sayPassedOver(passOver(extra, `${options.reference} has no task of that name.`));
 
   const notes = references.map(({ name, files: [reference] }) => {
     // Where predictions were written beside the gold files, they are the ones to score.

@@ -7,7 +7,8 @@ import { encodingOption, say } from './options';
 function run(folder: string, { annotator, out, encoding }: { annotator: string; out: string; encoding: string }): void {
   const problem = annotator === GOLD ? undefined : annotatorNameProblem(annotator);
   if (problem) throw new Error(problem);
-  const { files, warnings, failures } = exportWork(folder, annotator, out, encoding);
+  const { files, warnings, failures, passedOver } = exportWork(folder, annotator, out, encoding);
+  for (const line of passedOver) say(line);
   for (const warning of warnings) say(`warning: ${warning}`);
   for (const failure of failures) say(`chronolens: ${failure}`);
   process.stdout.write(files.map((file) => `${file}\n`).join(''));

@@ -1,6 +1,8 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
+import { fileError } from '../storage/files';
+import { codeOf } from '../storage/patience';
 import { agreementCommand } from './agreement';
 import { checkCommand } from './check';
 import { evaluateCommand } from './evaluate';
@@ -29,8 +31,12 @@ for (const command of [
   program.addCommand(command);
 }
 
-// A reader such as `head` may close the pipe early.
-process.stdout.on('error', () => process.exit());
+process.stdout.on('error', (error) => {
+  // A reader such as `head` may close the pipe early.
+  if (codeOf(error) === 'EPIPE') process.exit();
+  say(`chronolens: ${fileError('write', 'the result', error).message}`);
+  process.exit(1);
+});
 
 program.parseAsync().catch((error: unknown) => {
   say(`chronolens: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);

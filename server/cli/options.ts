@@ -1,6 +1,7 @@
 // Options and habits that the commands share.
 import { InvalidArgumentError, Option } from 'commander';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
+import { describePassedOver, type PassedOver } from '../project/passedOver';
 import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
 import type { Device } from '../runtime/session';
 
@@ -45,4 +46,8 @@ export async function forEachNote<T>(items: readonly T[], work: (item: T) => voi
       process.exitCode = 1;
     }
   }
+}
+
+export function sayPassedOver(items: readonly PassedOver[]): void {
+  for (const line of describePassedOver(items)) say(line);
 }

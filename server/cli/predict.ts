@@ -2,22 +2,24 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { entityKey, isMachineMade, MACHINE, parseEntityKey } from '../annotation/annotations';
-import { misalignment } from '../annotation/checks';
+import { entityKey, isMachineMade, MACHINE, parseEntityKey, type Annotations } from '../annotation/annotations';
 import { THYME, typeSchema } from '../annotation/schema';
-import { plural } from '../messages/plural';
+import { messageOf } from '../base/errors';
+import { plural } from '../base/plural';
 import type { GivenEntity, Prediction } from '../model/prediction';
+import { readAnnotated } from '../project/annotated';
+import { listNotes } from '../project/listing';
 import { ModelVersions } from '../project/modelVersions';
+import { readNote } from '../project/noteText';
 import { writePreannotation } from '../project/preannotation';
 import { schemaFor } from '../project/projectSchema';
-import { findTasks, hasNote, refuseSameNames, type NoteTask } from '../project/tasks';
+import { refuseSameNames, type NoteTask } from '../project/tasks';
 import { gpuFailure, type DeviceChoice } from '../runtime/device';
 import { loadModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
-import { readAnaforaFile, readNote } from '../storage/files';
 import { fitsText, formatSpan, spanText } from '../text/span';
 import { BatchRun, isInShard, parseShard, type Shard } from './batchRun';
-import { announceDevice, deviceOption, encodingOption, forEachNote, say } from './options';
+import { announceDevice, deviceOption, encodingOption, forEachNote, say, sayPassedOver } from './options';
 
 interface Options {
   out?: string;
@@ -34,9 +36,12 @@ function givenEntities(task: NoteTask, text: string): GivenEntity[] | undefined 
   const file =
     task.files.find(({ annotator, progress }) => annotator !== MACHINE && progress === 'completed') ?? task.files.at(0);
   if (!file) return undefined;
-  const { annotations } = readAnaforaFile(file.path);
-  const problem = misalignment(annotations, text);
-  if (problem) throw new Error(`${file.path} does not fit its note. ${problem} Use --raw to ignore it.`);
+  let annotations: Annotations;
+  try {
+    ({ annotations } = readAnnotated(task, file, text));
+  } catch (error) {
+    throw new Error(`${messageOf(error)} Use --raw to ignore the annotations.`, { cause: error });
+  }
   const entities = annotations.entities.filter((entity) => !isMachineMade(entity) && typeSchema(THYME, entity.type));
   for (const { id, span } of entities.filter((entity) => !fitsText(entity.span, text)))
     say(`${file.path}: left out ${id}, whose span ${formatSpan(span)} is not within the note.`);
@@ -77,8 +82,9 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
 }
 
 async function run(path: string, options: Options): Promise<void> {
-  const all = findTasks(path).filter(hasNote);
-  if (all.length === 0) throw new Error(`${path} has no notes: neither .txt files nor Anafora tasks with their text.`);
+  const { tasks: all, passedOver } = listNotes(path);
+  sayPassedOver(passedOver);
+  if (all.length === 0) throw new Error(`${path} has no notes: neither text files nor Anafora tasks with their text.`);
   const { out, shard } = options;
   if (out) refuseSameNames(all);
   const versions = ModelVersions.near(path);
@@ -107,7 +113,7 @@ async function run(path: string, options: Options): Promise<void> {
   };
   let written = 0;
   await forEachNote(tasks, async (task) => {
-    const text = readNote(task.notePath, options.encoding);
+    const { text } = readNote(task, options.encoding);
     const prediction = await annotate(task.name, text, options.raw ? undefined : givenEntities(task, text));
     if (!out) return void process.stdout.write(describe(task, text, prediction));
     writePreannotation(out, task.name, prediction.annotations(), schemaFor(task.folder));

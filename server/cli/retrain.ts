@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../anafora/names';
 import { GOLD } from '../annotation/annotations';
-import { plural } from '../messages/plural';
+import { plural } from '../base/plural';
 import { ModelVersions } from '../project/modelVersions';
 import type { RetrainReport } from '../protocol';
 import { retrain } from '../retraining/retrain';

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { describeIssue } from '../messages/errors';
+import { describeIssue } from '../base/errors';
 import { trainingSettings } from '../training/settings';
 
 /** The fields that a `--config` file sets, once they are known to be valid. */

@@ -1,22 +1,26 @@
-import { mkdir, rm } from 'node:fs/promises';
+import { rmdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
-import { gatherLabels, readUnlabelled } from '../corpus/labelled';
-import { plural } from '../messages/plural';
+import { plural } from '../base/plural';
+import { gatherLabels, readUnlabelled, type Gathered } from '../corpus/labelled';
 import type { LabelledNote } from '../model/targets';
-import { findTasks, hasNote } from '../project/tasks';
+import { listNotes } from '../project/listing';
+import { passOver } from '../project/passedOver';
 import type { DeviceChoice } from '../runtime/device';
 import { locateBase } from '../runtime/hub';
 import { STARTER_MODEL } from '../runtime/install';
 import { loadBase, saveModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
-import { countData, makeCard, renderCard, saveCard } from '../training/card';
+import { ifPossible } from '../storage/patience';
+import { makeFolder } from '../storage/save';
+import { cardFiles, countData, makeCard, renderCard } from '../training/card';
+import { removeCheckpoint } from '../training/checkpoint';
 import { pretrain } from '../training/pretrain';
 import { trainingSettings } from '../training/settings';
 import { makeSilver, type UnlabelledNote } from '../training/silver';
 import { setAside } from '../training/split';
 import { train, type TrainingRun } from '../training/train';
-import { announceDevice, deviceOption, encodingOption, say, seedOption } from './options';
+import { announceDevice, deviceOption, encodingOption, say, sayPassedOver, seedOption } from './options';
 import { progressBar, trainingReporter } from './progress';
 import { readSettingsFile } from './settingsFile';
 
@@ -34,23 +38,33 @@ interface Options {
 
 const DEV_SHARE = 0.15;
 
-function readFinished(folder: string, encoding: string): LabelledNote[] {
-  const { finished, skipped } = gatherLabels([folder], encoding);
-  skipped.forEach((line) => say(line));
-  if (finished.length === 0)
+/** Notes with skipped sentences can teach, but cannot score a model. */
+function readCompleted(folder: string, encoding: string, forScoring: boolean): Pick<Gathered, 'finished' | 'skimmed'> {
+  const { finished, skimmed, partial, untouched, passedOver } = gatherLabels([folder], encoding);
+  sayPassedOver([
+    ...passedOver,
+    ...passOver([...partial, ...untouched], 'Nobody has completed that.'),
+    ...passOver(forScoring ? skimmed : [], 'A note that was completed with sentences skipped cannot score a model.'),
+  ]);
+  if (finished.length === 0 && (forScoring || skimmed.length === 0))
     throw new Error(`${folder} has no note with a completed Temporal file by a person beside it.`);
-  return finished;
+  return { finished, skimmed };
 }
 
 /** A note that is also among the labelled ones is left out, so that dev stays unseen. */
 function readOthers(folder: string | undefined, labelled: readonly LabelledNote[], encoding: string): UnlabelledNote[] {
   if (!folder) return [];
-  const skipped: string[] = [];
+  const { tasks, passedOver } = listNotes(folder);
   const texts = new Set(labelled.map(({ text }) => text));
-  const notes = readUnlabelled(findTasks(folder).filter(hasNote), encoding, skipped).filter(
-    ({ text }) => !texts.has(text),
-  );
-  skipped.forEach((line) => say(line));
+  const all = readUnlabelled(tasks, encoding, passedOver);
+  const notes = all.filter(({ text }) => !texts.has(text));
+  sayPassedOver([
+    ...passedOver,
+    ...passOver(
+      all.filter(({ text }) => texts.has(text)),
+      'That is among the labelled notes.',
+    ),
+  ]);
   if (notes.length === 0) throw new Error(`${folder} has no notes besides the labelled ones.`);
   return notes;
 }
@@ -64,19 +78,20 @@ async function labelSilver(run: TrainingRun, notes: readonly UnlabelledNote[]): 
 
 async function run(folder: string, options: Options): Promise<void> {
   const settings = trainingSettings.parse(readSettingsFile(options.config));
-  const all = readFinished(folder, options.encoding);
-  const { kept: notes, aside: dev } = options.dev
-    ? { kept: all, aside: readFinished(options.dev, options.encoding) }
-    : setAside(all, DEV_SHARE);
+  const { finished, skimmed } = readCompleted(folder, options.encoding, false);
+  const { kept, aside: dev } = options.dev
+    ? { kept: finished, aside: readCompleted(options.dev, options.encoding, true).finished }
+    : setAside(finished, DEV_SHARE);
+  const notes = [...kept, ...skimmed];
   const [forSilver, forPretraining] = [options.silver, options.pretrain].map((other) =>
-    readOthers(other, [...all, ...dev], options.encoding),
+    readOthers(other, [...notes, ...dev], options.encoding),
   );
   const source = options.from ?? STARTER_MODEL;
   const baseFolder = await locateBase(source, (id) => say(`Downloading ${id}.`));
   if (resolve(baseFolder) === resolve(options.out))
     throw new Error('--out must not be the folder of the model that training starts from.');
   let base = await loadBase(baseFolder, baseFolder === source ? basename(resolve(source)) : source);
-  await mkdir(options.out, { recursive: true });
+  makeFolder(options.out);
 
   say(`Training from ${base.config.name} on ${plural(notes.length, 'note')}, with ${dev.length} for dev.`);
   const [device, { seed }] = [await announceDevice(options.device), options];
@@ -107,9 +122,9 @@ async function run(folder: string, options: Options): Promise<void> {
 
   const made = makeCard(training, trained, { training: notes, silver, dev });
   const card = options.pretrain ? { ...made, data: { ...made.data, 'pre-training': countData(forPretraining) } } : made;
-  await saveCard(options.out, card);
-  await saveModel(options.out, trained.model);
-  await rm(checkpointFolder, { recursive: true, force: true });
+  saveModel(options.out, trained.model, cardFiles(card));
+  for (const round of ['teacher', 'model']) removeCheckpoint(join(checkpointFolder, round));
+  ifPossible(() => rmdirSync(checkpointFolder));
   process.stdout.write(renderCard(card));
 }
 

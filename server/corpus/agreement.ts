@@ -1,10 +1,11 @@
 // Agreement between two annotators, as F1 with closure. F1 is the same whichever of them is the reference.
 import type { Pass } from '../anafora/names';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
+import { listTasks } from '../project/listing';
+import { describePassedOver, type PassedOver } from '../project/passedOver';
+import { fileOf } from '../project/startingPoint';
 import { scoreNotes, type NotePair, type Report } from '../scoring/scoring';
 import { readAnaforaFile } from '../storage/files';
-import { fileOf } from '../project/startingPoint';
-import { findTasks } from '../project/tasks';
 
 export interface Agreement {
   readonly annotators: readonly [string, string];
@@ -12,6 +13,8 @@ export interface Agreement {
   readonly total: Report;
   /** Notes that both began, and why they do not count. */
   readonly skipped: readonly string[];
+  /** Those and all other files that were not read, a line for each reason. */
+  readonly passedOver: readonly string[];
 }
 
 export function measureAgreement(
@@ -20,10 +23,14 @@ export function measureAgreement(
   pass: Pass,
 ): Agreement {
   const pairs: NotePair[] = [];
-  const skipped: string[] = [];
-  for (const task of folders.flatMap(findTasks)) {
+  const { tasks, passedOver } = listTasks(...folders);
+  const leftOut: PassedOver[] = [];
+  for (const task of tasks) {
     const [a, b] = annotators.map((annotator) => fileOf(task, pass, annotator));
-    if (!a || !b) continue;
+    if (!a || !b) {
+      passedOver.push({ name: task.name, reason: `${annotators[a ? 1 : 0]} has not begun it.` });
+      continue;
+    }
     try {
       const unfinished = [a, b].find(({ progress }) => progress !== 'completed');
       if (unfinished) throw new Error(`${unfinished.annotator} has not completed it.`);
@@ -33,18 +40,20 @@ export function measureAgreement(
         predicted: readAnaforaFile(b.path).annotations,
       });
     } catch (error) {
-      skipped.push(`${task.name}: ${messageOf(error)}`);
+      leftOut.push({ name: task.name, reason: messageOf(error) });
     }
   }
-  if (pairs.length === 0)
-    throw new Error(
-      `No note in ${folders.join(', ')} has a readable, completed ${pass} file by both ${annotators.join(' and ')}.`,
-    );
+  const reasons = describePassedOver([...leftOut, ...passedOver]);
+  if (pairs.length === 0) {
+    const lack = `No note in ${folders.join(', ')} has a readable, completed ${pass} file by both ${annotators.join(' and ')}.`;
+    throw new Error([lack, ...reasons].join(' '));
+  }
   return {
     annotators,
     notes: pairs.map((pair) => ({ name: pair.name, scores: scoreNotes([pair]) })),
     total: scoreNotes(pairs),
-    skipped,
+    skipped: leftOut.map(({ name, reason }) => `${name}: ${reason}`),
+    passedOver: reasons,
   };
 }
 
@@ -56,7 +65,7 @@ const COLUMNS = {
   allTlinkClosure: 'All TLINKs',
 } as const;
 
-export function agreementTable({ annotators, notes, total, skipped }: Agreement): string {
+export function agreementTable({ annotators, notes, total, passedOver }: Agreement): string {
   const width = Math.max(7, ...notes.map(({ name }) => name.length));
   const row = (name: string, cells: string[]): string =>
     name.padEnd(width) + cells.map((cell) => cell.padStart(12)).join('');
@@ -70,7 +79,7 @@ export function agreementTable({ annotators, notes, total, skipped }: Agreement)
     row('Note', Object.values(COLUMNS)),
     ...notes.map(({ name, scores }) => row(name, cells(scores))),
     row('Overall', cells(total)),
-    ...(skipped.length > 0 ? ['', 'Left out:', ...skipped] : []),
+    ...(passedOver.length > 0 ? ['', 'Left out:', ...passedOver] : []),
     '',
   ].join('\n');
 }

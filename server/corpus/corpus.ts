@@ -1,32 +1,23 @@
 // The notes of a workspace and how far each has come.
 import type { Pass } from '../anafora/names';
-import { GOLD, MACHINE } from '../annotation/annotations';
+import { MACHINE } from '../annotation/annotations';
 import { reviewedSentences } from '../editing/view';
-import type { CorpusEntry, NoteState } from '../protocol';
-import { loadNote } from '../session/loadNote';
+import { listNotes } from '../project/listing';
 import type { Settings } from '../project/settings';
-import { fileOf } from '../project/startingPoint';
-import { findTasks, hasNote, type NoteTask } from '../project/tasks';
-
-export function stateOf(task: NoteTask, pass: Pass, annotator: string): NoteState {
-  const own = annotator === GOLD ? undefined : fileOf(task, pass, annotator);
-  if (own) return own.progress;
-  return fileOf(task, pass, GOLD)?.progress === 'completed' ? 'gold' : 'new';
-}
+import { stateOf } from '../project/startingPoint';
+import type { CorpusEntry } from '../protocol';
+import { loadNote } from '../session/loadNote';
 
 /** From file names alone: no note is read. */
 export function listCorpus(folders: readonly string[], pass: Pass, annotator: string): CorpusEntry[] {
-  return folders
-    .flatMap(findTasks)
-    .filter(hasNote)
-    .map((task) => ({
-      name: task.name,
-      path: task.notePath,
-      state: stateOf(task, pass, annotator),
-      others: [
-        ...new Set(task.files.filter(({ schema }) => schema.startsWith(pass)).map((file) => file.annotator)),
-      ].filter((name) => name !== annotator && name !== MACHINE),
-    }));
+  return listNotes(...folders).tasks.map((task) => ({
+    name: task.name,
+    path: task.notePath,
+    state: stateOf(task, pass, annotator),
+    others: [
+      ...new Set(task.files.filter(({ schema }) => schema.startsWith(pass)).map((file) => file.annotator)),
+    ].filter((name) => name !== annotator && name !== MACHINE),
+  }));
 }
 
 /** The share of a note's sentences that are reviewed. */

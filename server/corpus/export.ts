@@ -1,93 +1,130 @@
 // Writes one annotator's confirmed work as Anafora tasks.
-import { existsSync, realpathSync, rmSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { loaderFaults } from '../anafora/loaderFaults';
-import { readAnafora, type AnaforaDocument } from '../anafora/read';
+import { describeLoss } from '../anafora/losses';
+import { fold } from '../anafora/names';
+import type { AnaforaDocument } from '../anafora/read';
+import { writeAnafora } from '../anafora/write';
+import { isMachineMade } from '../annotation/annotations';
 import { findProblems } from '../annotation/checks';
-import { countLost } from '../annotation/overwrite';
-import { messageOf } from '../messages/errors';
-import { plural } from '../messages/plural';
-import { decisionsPath, fromRecords, readDecisions } from '../project/decisionsFile';
+import { hasEmptyDefault } from '../annotation/schema';
+import { messageOf } from '../base/errors';
+import { plural } from '../base/plural';
+import { readAnnotated, type Annotated } from '../project/annotated';
+import { decisionsPath } from '../project/decisionsFile';
+import { EXPORT_MARKER, listTasks } from '../project/listing';
+import { readNote } from '../project/noteText';
+import { describePassedOver, passOver } from '../project/passedOver';
 import { schemaFor } from '../project/projectSchema';
-import { findTasks, refuseSameNames, taskFile, type Task, type TaskFile } from '../project/tasks';
-import {
-  digest,
-  keepAside,
-  LIMITS,
-  makeFolder,
-  readAnaforaFile,
-  readBytes,
-  readNote,
-  readXml,
-  saveFile,
-} from '../storage/files';
+import { FolderIndex, hasNote, refuseSameNames, taskFile, type Task, type TaskFile } from '../project/tasks';
+import { accessForCopy } from '../storage/access';
+import { LIMITS, readAnaforaFile, readBytes } from '../storage/files';
+import { copyAside, makeFolder, removeLeftovers, saveFile, saveFiles, type Change } from '../storage/save';
 
 export interface ExportResult {
   readonly files: string[];
   readonly warnings: string[];
   /** Notes that could not be exported. The others still are. */
   readonly failures: string[];
+  readonly passedOver: string[];
 }
 
-function warningsFor(task: Task, file: TaskFile, document: AnaforaDocument, encoding: string): string[] {
-  const { annotations } = document;
-  const warnings = file.progress === 'inprogress' ? ['It is not finished, and stays inprogress.'] : [];
-  // The note is copied as bytes and the decisions not at all, so neither has to be readable.
-  const attempt = <T>(read: () => T): T | undefined => {
-    try {
-      return read();
-    } catch (error) {
-      return void warnings.push(messageOf(error));
-    }
-  };
-  const text = attempt(() => task.notePath && readNote(task.notePath, encoding));
-  const decisions = attempt(() => readDecisions(decisionsPath(task, file.annotator)));
-  const unconfirmed = Object.values(fromRecords(decisions, file, annotations).unconfirmed).filter(
-    ({ length }) => length > 0,
-  ).length;
+function warningsFor(
+  task: Task,
+  file: TaskFile,
+  { document, annotations, decisions }: Annotated,
+  text: string | undefined,
+): string[] {
+  const schema = schemaFor(task.folder);
+  const undecided = annotations.entities.filter((entity) => hasEmptyDefault(schema, entity)).length;
+  const copied = [...annotations.entities, ...annotations.links].filter(isMachineMade).length;
   const problems = findProblems(annotations, text);
   const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
+  const skipped = decisions.skipped.length;
+  const warnings: string[] = [];
+  if (file.progress === 'inprogress') warnings.push('It is not finished, and stays inprogress.');
+  if (skipped > 0)
+    warnings.push(`It was completed with ${plural(skipped, 'sentence')} skipped, which Anafora files cannot record.`);
+  if (undecided > 0)
+    warnings.push(
+      `Nobody confirmed some attributes of ${plural(undecided, 'entity', 'entities')}. They are empty, and Anafora will read them as defaults.`,
+    );
+  if (copied > 0 && (file.progress === 'inprogress' || skipped > 0))
+    warnings.push(
+      `${plural(copied, 'annotation was', 'annotations were')} copied from a pre-annotation, and may not have been reviewed.`,
+    );
+  if (undated > 0) warnings.push(`DocTimeRel is missing on ${plural(undated, 'event')}.`);
   return [
     ...warnings,
-    ...(decisions && text !== undefined && decisions.note !== digest(text)
-      ? ['The note has changed since it was annotated.']
-      : []),
-    ...(unconfirmed > 0 ? [`Nobody confirmed the attributes of ${plural(unconfirmed, 'entity', 'entities')}.`] : []),
-    ...(undated > 0 ? [`DocTimeRel is missing on ${plural(undated, 'event')}.`] : []),
     ...problems.filter(({ code }) => code !== 'missing-doctimerel').map(({ message }) => message),
-    ...loaderFaults(document, task.name, schemaFor(task.folder)),
+    ...loaderFaults(document, task.name, schema),
   ];
 }
 
-/** Takes away a file that the export replaces. One with work that the export lacks is kept under another name. */
-function supersede(path: string, { annotations }: AnaforaDocument): string[] {
-  if (!existsSync(path)) return [];
-  const lost = countLost(readAnaforaFile(path).annotations, annotations);
-  if (lost > 0)
-    return [`The file that was there had ${plural(lost, 'other annotation')}, and is kept as ${keepAside(path)}.`];
-  rmSync(path);
-  return [];
+/** The note is copied as bytes, so it need not be readable unless decisions say which text it must be. */
+function textOf(task: Task, file: TaskFile, encoding: string, warnings: string[]): string | undefined {
+  if (!hasNote(task)) return undefined;
+  try {
+    return readNote(task, encoding, file.annotator).text;
+  } catch (error) {
+    if (existsSync(decisionsPath(task, file.annotator))) throw error;
+    warnings.push(`Its spans were not checked. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** The change that gives the exported task its text, if it needs one. */
+function copyOfNote(notePath: string | undefined, copy: string): Change[] {
+  if (!notePath) return [];
+  const bytes = readBytes(notePath, LIMITS.noteBytes);
+  if (!existsSync(copy)) return [{ path: copy, content: [bytes], access: accessForCopy(notePath, dirname(copy)) }];
+  if (bytes.equals(readBytes(copy, LIMITS.noteBytes))) return [];
+  throw new Error(`${copy} is another text than ${notePath}, and was left alone. Export to another folder.`);
+}
+
+/** A file that the export replaces is kept under another name, unless the export has all that it has. */
+function keepIfMore(path: string, exported: AnaforaDocument): string[] {
+  let loss: string | undefined;
+  try {
+    loss = describeLoss(readAnaforaFile(path), exported);
+  } catch {
+    loss = 'unreadable content';
+  }
+  return loss ? [`The file that was there had ${loss} that the export lacks, and is kept as ${copyAside(path)}.`] : [];
 }
 
 function exportFile(task: Task, file: TaskFile, out: string, encoding: string, result: ExportResult): void {
   const target = { name: task.name, folder: join(resolve(out), task.name) };
   if (existsSync(target.folder) && realpathSync(target.folder) === realpathSync(task.folder))
     throw new Error(`${task.name} is already in ${out}. Export to another folder.`);
-  const xml = readXml(file.path);
-  const document = readAnafora(xml, file.path);
-  const warnings = warningsFor(task, file, document, encoding);
+  const warnings: string[] = [];
+  const text = textOf(task, file, encoding, warnings);
+  const annotated = readAnnotated(task, file, text);
+  const { document, annotations, decisions } = annotated;
+  const xml = Object.keys(decisions.guesses).length > 0 ? writeAnafora(document, annotations) : document.xml;
+  warnings.push(...warningsFor(task, file, annotated, text));
+
   makeFolder(target.folder);
-  if (task.notePath) {
-    const [bytes, copy] = [readBytes(task.notePath, LIMITS.noteBytes), join(target.folder, task.name)];
-    if (!existsSync(copy)) saveFile(copy, bytes);
-    else if (!bytes.equals(readBytes(copy, LIMITS.noteBytes)))
-      throw new Error(`${copy} is another text than ${task.notePath}, and was left alone.`);
-  }
+  if (!existsSync(join(out, EXPORT_MARKER))) saveFile(join(out, EXPORT_MARKER), '');
+  const copy = join(target.folder, task.name);
+  const note = copyOfNote(task.notePath, copy);
   // Anafora and the scorer expect one file for an annotator, whichever its progress.
-  for (const progress of ['inprogress', 'completed'] as const)
-    warnings.push(...supersede(taskFile(target, { ...file, progress }).path, document));
-  const { path } = taskFile(target, file);
-  saveFile(path, xml);
+  const earlier = FolderIndex.of(target.folder)
+    .task(task.name)
+    .files.filter(({ schema, annotator }) => schema === file.schema && fold(annotator) === fold(file.annotator));
+  const namesake = earlier.find(({ annotator }) => annotator !== file.annotator);
+  if (namesake)
+    throw new Error(`${namesake.path} is by someone whose name differs only in case. Export to another folder.`);
+  const replaced = earlier.find(({ progress }) => progress === file.progress);
+  const { path } = replaced ?? taskFile(target, file);
+  for (const old of earlier) warnings.push(...keepIfMore(old.path, { ...document, annotations }));
+  removeLeftovers([copy, path]);
+  saveFiles([
+    ...note,
+    { path, content: xml, access: replaced ? undefined : accessForCopy(file.path, target.folder) },
+    ...earlier.filter((old) => old !== replaced).map((old) => ({ path: old.path })),
+  ]);
   result.files.push(path);
   result.warnings.push(...warnings.map((warning) => `${task.name}: ${warning}`));
 }
@@ -99,14 +136,26 @@ export function exportWork(path: string, annotator: string, out: string, encodin
         file.annotator === annotator &&
         files.findIndex((other) => other.annotator === annotator && other.schema === file.schema) === i,
     );
-  // An earlier export may lie inside the folder being exported.
+  const listing = listTasks(path);
+  const found = listing.tasks.filter((task) => theirs(task).length > 0);
+  // An earlier export, from before they were marked, may lie inside the folder being exported.
   const isEarlierExport = (task: Task): boolean => task.folder === join(resolve(out), task.name);
-  const found = findTasks(path).filter((task) => theirs(task).length > 0);
   const tasks = found.every(isEarlierExport) ? found : found.filter((task) => !isEarlierExport(task));
-  if (tasks.length === 0) throw new Error(`${annotator} has no Temporal annotations in ${path}.`);
+  const passedOver = describePassedOver([
+    ...listing.passedOver,
+    ...passOver(
+      listing.tasks.filter((task) => theirs(task).length === 0),
+      `${annotator} has no annotations there.`,
+    ),
+    ...passOver(tasks === found ? [] : found.filter(isEarlierExport), `That is already in ${out}.`),
+  ]);
+  if (tasks.length === 0)
+    throw new Error(
+      [`${annotator} has no Temporal annotations in ${path}.`, ...describePassedOver(listing.passedOver)].join(' '),
+    );
   refuseSameNames(tasks);
 
-  const result: ExportResult = { files: [], warnings: [], failures: [] };
+  const result: ExportResult = { files: [], warnings: [], failures: [], passedOver };
   for (const task of tasks) {
     try {
       for (const file of theirs(task)) exportFile(task, file, out, encoding, result);

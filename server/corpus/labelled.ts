@@ -1,34 +1,31 @@
 // The notes of a folder as training data. Only what people decided counts.
 import { existsSync } from 'node:fs';
 import { isEntityPass, RELATION_PASS } from '../anafora/names';
-import {
-  entityKey,
-  GOLD,
-  isMachineMade,
-  MACHINE,
-  parseEntityKey,
-  resolveLinks,
-  type Annotations,
-  type Entity,
-} from '../annotation/annotations';
-import { misalignment } from '../annotation/checks';
-import { messageOf } from '../messages/errors';
-import { compareSpans, extent, holds, type Range } from '../text/span';
-import { countWords } from '../text/words';
-import type { Coverage, LabelledNote } from '../model/targets';
-import type { UnlabelledNote } from '../training/silver';
-import { decisionsPath, fromRecords, readDecisions } from '../project/decisionsFile';
-import { digest, readAnaforaFile, readNote } from '../storage/files';
+import { entityKey, GOLD, MACHINE, parseEntityKey } from '../annotation/annotations';
+import { completedStretches, Coverage, type Stretch } from '../annotation/coverage';
+import { NO_DECISIONS, type Decisions } from '../annotation/work';
+import { messageOf } from '../base/errors';
+import type { LabelledNote } from '../model/targets';
+import { readAnnotated } from '../project/annotated';
+import { decisionsPath, readDecisions } from '../project/decisionsFile';
+import { listNotes } from '../project/listing';
+import { readNote } from '../project/noteText';
+import type { PassedOver } from '../project/passedOver';
 import { startingPoint } from '../project/startingPoint';
-import { findTasks, hasNote, type NoteTask, type Task, type TaskFile } from '../project/tasks';
+import type { NoteTask, Task, TaskFile } from '../project/tasks';
+import { digest } from '../storage/files';
+import { countWords } from '../text/words';
+import type { UnlabelledNote } from '../training/silver';
 
 export interface Gathered {
+  /** Completed, with nothing skipped. Only these can score a model. */
   readonly finished: LabelledNote[];
+  /** Completed, with some sentences skipped. */
+  readonly skimmed: LabelledNote[];
   readonly partial: LabelledNote[];
   /** Notes that nobody has annotated. They are not read until they are needed. */
   readonly untouched: NoteTask[];
-  /** One line for each note that could not be used. */
-  readonly skipped: string[];
+  readonly passedOver: PassedOver[];
 }
 
 /** Relations before entities alone, finished before unfinished, and then gold, this annotator, anyone else. */
@@ -44,83 +41,68 @@ function bestFile({ files }: Task, annotator?: string): TaskFile | undefined {
   );
 }
 
-/** Anafora copies a pre-annotation into the annotator's file. Until they finish, its items count only where reviewed. */
-function vouchedFor(stored: Annotations, reviewed: readonly Range[]): Annotations {
-  const isReviewed = ({ span }: Entity): boolean => reviewed.some((range) => holds(range, extent(span).start));
-  const links = resolveLinks(stored).filter(
-    ({ link, source, target }) =>
-      !isMachineMade(link) || isReviewed(compareSpans(source.span, target.span) > 0 ? source : target),
-  );
-  const linked = new Set(links.flatMap(({ source, target }) => [source, target]));
-  return {
-    entities: stored.entities.filter((entity) => !isMachineMade(entity) || isReviewed(entity) || linked.has(entity)),
-    links: links.map(({ link }) => link),
-  };
+/** Where an unfinished relation pass has all its entities from a finished entity pass. */
+function settledEntities(task: NoteTask, file: TaskFile, text: string, { rejectedEntities }: Decisions): Stretch[] {
+  if (isEntityPass(file)) return [];
+  const { entitiesSettled, suggested, entityPass } = startingPoint(task, RELATION_PASS, file.annotator);
+  const rejected = new Set(rejectedEntities.map(({ entity }) => entity));
+  if (!entitiesSettled || !suggested.entities.every((entity) => rejected.has(entityKey(entity)))) return [];
+  return completedStretches(text, entityPass ? readAnnotated(task, entityPass, undefined).decisions : NO_DECISIONS, []);
 }
 
-function readLabelled(task: NoteTask, file: TaskFile, encoding: string): LabelledNote {
-  const text = readNote(task.notePath, encoding);
-  const stored = readAnaforaFile(file.path).annotations;
-  const recorded = readDecisions(decisionsPath(task, file.annotator));
-  const problem = recorded
-    ? recorded.note !== digest(text) && 'The note has changed since it was annotated.'
-    : misalignment(stored, text);
-  if (problem) throw new Error(`${file.path} does not fit its note. ${problem}`);
-
+function readLabelled(
+  task: NoteTask,
+  file: TaskFile,
+  encoding: string,
+): { note: LabelledNote; group: 'finished' | 'skimmed' | 'partial' } {
+  const { text } = readNote(task, encoding, file.annotator);
+  const { annotations, decisions } = readAnnotated(task, file, text);
   const finished = file.progress === 'completed';
-  const { unconfirmed, reviewed, rejectedLinks, rejectedEntities } = fromRecords(recorded, file, stored);
-  const { entities, links } = finished ? stored : vouchedFor(stored, reviewed);
-  const masked = entities.map((entity) => ({
-    ...entity,
-    properties: Object.fromEntries(
-      Object.entries(entity.properties).filter(([name]) => !unconfirmed[entityKey(entity)]?.includes(name)),
-    ),
-  }));
-  const whole = (linkTypes?: string[]): Coverage[] => [{ start: 0, end: text.length, linkTypes }];
-  const start = finished || isEntityPass(file) ? undefined : startingPoint(task, RELATION_PASS, file.annotator);
-  const rejected = new Set(rejectedEntities.map(({ entity }) => entity));
-  const hasAllEntities =
-    start?.entitiesSettled && start.suggested.entities.every((entity) => rejected.has(entityKey(entity)));
-  return {
+  const completed = finished ? completedStretches(text, decisions, isEntityPass(file) ? [] : undefined) : [];
+  const { entities, links } = Coverage.of(text, decisions, completed).vouchedFor(annotations);
+  const note = {
     name: task.name,
     text,
-    annotations: { entities: masked, links: isEntityPass(file) ? [] : links },
-    covered: finished
-      ? whole(isEntityPass(file) ? [] : undefined)
-      : [...reviewed, ...(hasAllEntities ? whole([]) : [])],
-    rejectedLinks,
-    rejectedEntities: [...rejected].map(parseEntityKey),
+    annotations: { entities, links: isEntityPass(file) ? [] : links },
+    coverage: Coverage.of(text, decisions, finished ? completed : settledEntities(task, file, text, decisions)),
+    rejectedLinks: decisions.rejectedLinks,
+    rejectedEntities: decisions.rejectedEntities.map(({ entity }) => parseEntityKey(entity)),
   };
+  if (!finished) return { note, group: 'partial' };
+  return { note, group: decisions.skipped.length > 0 ? 'skimmed' : 'finished' };
 }
 
 export function gatherLabels(folders: readonly string[], encoding: string, annotator?: string): Gathered {
-  const gathered: Gathered = { finished: [], partial: [], untouched: [], skipped: [] };
-  // An export may lie in the workspace. Of a note's copies, the one with its decisions beside it is read first.
+  const { tasks, passedOver } = listNotes(...folders);
+  const gathered: Gathered = { finished: [], skimmed: [], partial: [], untouched: [], passedOver };
+  // Of a note's copies, the one with its decisions beside it is read first.
   const hasDecisions = (task: Task): boolean =>
     task.files.some((file) => existsSync(decisionsPath(task, file.annotator)));
-  const tasks = folders.flatMap(findTasks).filter(hasNote);
-  const originals = new Set(tasks.filter(hasDecisions));
   const seen = new Set<string>();
-  for (const task of new Set([...originals, ...tasks])) {
+  for (const task of new Set([...tasks.filter(hasDecisions), ...tasks])) {
     const file = bestFile(task, annotator);
-    if (!file) gathered.untouched.push(task);
+    if (!file) {
+      gathered.untouched.push(task);
+      continue;
+    }
     try {
-      const note = file && readLabelled(task, file, encoding);
-      if (!note || seen.has(note.name + digest(note.text))) continue;
-      seen.add(note.name + digest(note.text));
-      gathered[file.progress === 'completed' ? 'finished' : 'partial'].push(note);
+      const { note, group } = readLabelled(task, file, encoding);
+      const identity = note.name + digest(note.text);
+      if (seen.has(identity)) passedOver.push({ name: task.name, reason: 'Another copy of the note was read.' });
+      else gathered[group].push(note);
+      seen.add(identity);
     } catch (error) {
-      gathered.skipped.push(`Skipped ${task.name}. ${messageOf(error)}`);
+      passedOver.push({ name: task.name, reason: messageOf(error) });
     }
   }
   return gathered;
 }
 
-/** Reads notes in order until it has `mostWords`. One that cannot be read is named in `skipped`. */
+/** Reads notes in order until it has `mostWords`. One that cannot be read is added to `passedOver`. */
 export function readUnlabelled(
   tasks: readonly NoteTask[],
   encoding: string,
-  skipped: string[],
+  passedOver: PassedOver[],
   annotator?: string,
   mostWords: number = Infinity,
 ): UnlabelledNote[] {
@@ -129,7 +111,7 @@ export function readUnlabelled(
   for (const task of tasks) {
     if (words >= mostWords) break;
     try {
-      const text = readNote(task.notePath, encoding);
+      const { text } = readNote(task, encoding, annotator);
       const annotators = new Set([...task.files.map((file) => file.annotator), ...(annotator ? [annotator] : [])]);
       const records = [...annotators].flatMap((name) => readDecisions(decisionsPath(task, name))?.records ?? []);
       const rejectedEntities = records.flatMap((record) => (record.decision === 'rejectEntity' ? [record.entity] : []));
@@ -141,7 +123,7 @@ export function readUnlabelled(
       });
       words += countWords(text);
     } catch (error) {
-      skipped.push(`Skipped ${task.name}. ${messageOf(error)}`);
+      passedOver.push({ name: task.name, reason: messageOf(error) });
     }
   }
   return notes;

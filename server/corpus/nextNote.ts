@@ -1,7 +1,8 @@
 // Which note to open next.
+import { readNote } from '../project/noteText';
+import { taskOfNote } from '../project/tasks';
 import type { CorpusEntry } from '../protocol';
-import { readNote } from '../storage/files';
-import type { Suggester } from '../session/suggestions';
+import type { Suggester } from '../session/modelSource';
 
 /** Scoring a whole corpus would take an hour, so each call looks at the beginnings of a few more notes. */
 const SCORED_PER_CALL = 12;
@@ -38,7 +39,7 @@ export class UncertaintyOrder {
     await this.model.describe();
     for (const { path } of notes.filter((note) => !this.scores.has(note.path)).slice(0, SCORED_PER_CALL)) {
       const score = async (): Promise<number> =>
-        uncertainty(this.model, readNote(path, encoding).slice(0, SCORED_CHARACTERS));
+        uncertainty(this.model, readNote(taskOfNote(path), encoding).text.slice(0, SCORED_CHARACTERS));
       // A note that cannot be read goes last; opening it says why.
       this.scores.set(path, await score().catch(() => -1));
     }

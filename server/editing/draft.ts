@@ -3,7 +3,6 @@ import {
   entityKey,
   formatId,
   idNumber,
-  isMachineMade,
   linkKey,
   resolveLinks,
   type Author,
@@ -13,10 +12,10 @@ import {
   type Mention,
   type Properties,
 } from '../annotation/annotations';
-import { completeProperties } from '../annotation/schema';
+import { emptyProperties } from '../annotation/schema';
+import type { Decisions, Work } from '../annotation/work';
 import { extent, overlaps, type Range } from '../text/span';
 import { isLink, sentenceAt, type NoteContext, type NoteView, type ShownEntity } from './view';
-import type { Decisions, Work } from '../annotation/work';
 
 export interface EditContext extends NoteContext {
   readonly view: NoteView;
@@ -26,6 +25,14 @@ export interface EditContext extends NoteContext {
   /** The link types under review. */
   readonly linkTypes: readonly string[];
   readonly model?: string;
+}
+
+function without<T>(record: Readonly<Record<string, T>>, ...keys: string[]): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).filter(([key]) => !keys.includes(key)));
+}
+
+function renamed<T>(record: Readonly<Record<string, T>>, from: string, to: string): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key === from ? to : key, value]));
 }
 
 export class Draft {
@@ -55,51 +62,42 @@ export class Draft {
     return this.entities.find((entity) => entityKey(entity) === key);
   }
 
-  /** Confirms a span and type. DocTimeRel stays empty, and the other values are written but recorded as unconfirmed. */
-  addEntity({ type, span }: Mention, values: Properties = {}): Entity {
+  /** Confirms a span and type, and none of its values. */
+  addEntity({ type, span }: Mention): Entity {
     const key = entityKey({ type, span });
-    const entity = {
-      id: this.nextId('e'),
-      type,
-      span,
-      properties: completeProperties(this.context.schema, type, { ...values, DocTimeRel: '' }),
-    };
+    const entity = { id: this.nextId('e'), type, span, properties: emptyProperties(this.context.schema, type) };
     this.entities = [...this.entities, entity];
     this.decide({ rejectedEntities: this.decisions.rejectedEntities.filter((rejected) => rejected.entity !== key) });
-    this.setUnconfirmed(entity, Object.keys(entity.properties));
+    if (this.decisions.reviewed.some(({ end }) => end > extent(span).start))
+      this.decide({ arrivals: { ...this.decisions.arrivals, [key]: this.lastOrder() } });
     return entity;
   }
 
   confirmSpan(key: string): Entity {
-    const stored = this.stored(key);
-    if (stored) return stored;
-    const shown = this.shown(key);
-    return this.addEntity(shown, Object.fromEntries(shown.values.map(({ name, value }) => [name, value])));
+    return this.stored(key) ?? this.addEntity(this.shown(key));
   }
 
   confirmValues(key: string, values: Properties): void {
     const entity = this.confirmSpan(key);
-    const changed = Object.entries(values).some(([name, value]) => entity.properties[name] !== value);
-    const next = changed
-      ? this.replaceEntity(entity, { ...entity, properties: { ...entity.properties, ...values } })
-      : entity;
-    this.setUnconfirmed(
-      next,
-      (this.decisions.unconfirmed[key] ?? []).filter((name) => !Object.hasOwn(values, name)),
-    );
+    if (Object.entries(values).some(([name, value]) => entity.properties[name] !== value))
+      this.replaceEntity(entity, { ...entity, properties: { ...entity.properties, ...values } });
+    const { guesses } = this.decisions;
+    if (!Object.hasOwn(guesses, key)) return;
+    const left = without(guesses[key], ...Object.keys(values));
+    this.decide({ guesses: Object.keys(left).length > 0 ? { ...guesses, [key]: left } : without(guesses, key) });
   }
 
-  /** Links keep their ids, and rejections follow the entity. */
+  /** Links keep their ids, and decisions follow the entity. */
   moveEntity(key: string, { type, span }: Mention): void {
     const entity = this.confirmSpan(key);
     const to = entityKey({ type, span });
     const sameType = type === entity.type;
-    const unconfirmed = this.decisions.unconfirmed[key] ?? [];
-    const moved = this.replaceEntity(entity, {
+    const { guesses, arrivals } = this.decisions;
+    this.replaceEntity(entity, {
       ...entity,
       type,
       span,
-      properties: sameType ? entity.properties : completeProperties(this.context.schema, type, {}),
+      properties: sameType ? entity.properties : emptyProperties(this.context.schema, type),
     });
     this.rejectEntity(key);
     const follow = (end: string): string => (end === key ? to : end);
@@ -110,8 +108,9 @@ export class Draft {
         source: follow(link.source),
         target: follow(link.target),
       })),
+      guesses: sameType ? renamed(guesses, key, to) : without(guesses, key),
+      arrivals: renamed(arrivals, key, to),
     });
-    this.setUnconfirmed(moved, sameType ? unconfirmed : Object.keys(moved.properties));
   }
 
   /** Deleting counts as rejecting, unless a twin stays behind. Its links go with it. */
@@ -128,7 +127,8 @@ export class Draft {
         ...this.decisions.rejectedEntities.filter(({ entity }) => entity !== key),
         { entity: key, model: this.context.model },
       ],
-      unconfirmed: Object.fromEntries(Object.entries(this.decisions.unconfirmed).filter(([entity]) => entity !== key)),
+      guesses: without(this.decisions.guesses, key),
+      arrivals: without(this.decisions.arrivals, key),
     });
   }
 
@@ -186,14 +186,13 @@ export class Draft {
 
   markReviewed({ start, end }: Range): void {
     const { linkTypes, model } = this.context;
-    const same = this.decisions.reviewed.find((range) => range.start === start && range.end === end);
-    if (same && linkTypes.every((type) => same.linkTypes.includes(type))) return;
-    this.decide({
-      reviewed: [
-        ...this.decisions.reviewed.filter((range) => range !== same),
-        { start, end, linkTypes: [...new Set([...(same?.linkTypes ?? []), ...linkTypes])], model },
-      ],
-    });
+    const { reviewed, arrivals } = this.decisions;
+    const same = reviewed.find((range) => range.start === start && range.end === end);
+    const isCurrent = same && Object.values(arrivals).every((arrival) => arrival < same.order);
+    if (isCurrent && linkTypes.every((type) => same.linkTypes.includes(type))) return;
+    const allTypes = [...new Set([...(same?.linkTypes ?? []), ...linkTypes])];
+    const review = { start, end, linkTypes: allTypes, model, order: this.lastOrder() + 1 };
+    this.decide({ reviewed: [...reviewed.filter((range) => range !== same), review] });
   }
 
   reopenSentenceOf({ span }: Mention): void {
@@ -205,13 +204,9 @@ export class Draft {
     this.decisions = { ...this.decisions, ...change };
   }
 
-  /** An event without DocTimeRel, or a machine's entity, keeps even an empty record: with none, it loads as unconfirmed. */
-  private setUnconfirmed(entity: Entity, names: readonly string[]): void {
-    const key = entityKey(entity);
-    const open = names.filter((name) => entity.properties[name]);
-    const others = Object.entries(this.decisions.unconfirmed).filter(([other]) => other !== key);
-    const keep = open.length > 0 || isMachineMade(entity) || (entity.type === 'EVENT' && !entity.properties.DocTimeRel);
-    this.decide({ unconfirmed: keep ? { ...this.decisions.unconfirmed, [key]: open } : Object.fromEntries(others) });
+  private lastOrder(): number {
+    const { reviewed, arrivals } = this.decisions;
+    return [...reviewed.map(({ order }) => order), ...Object.values(arrivals)].reduce((a, b) => Math.max(a, b), 0);
   }
 
   private replaceEntity(old: Entity, next: Entity): Entity {

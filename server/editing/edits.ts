@@ -1,29 +1,47 @@
 // Every change to a note's annotations. An edit names things by their spans, so a stale click cannot hit another.
+import * as z from 'zod';
 import { entityKey, linkKey, type LinkRef, type Mention } from '../annotation/annotations';
-import { Draft, type EditContext } from './draft';
 import { choicesOf, typeSchema } from '../annotation/schema';
-import { fitsText, type Range } from '../text/span';
-import { isLink } from './view';
 import type { Work } from '../annotation/work';
+import { describeIssue } from '../base/errors';
+import { fitsText } from '../text/span';
+import { Draft, type EditContext } from './draft';
+import { isLink } from './view';
 
-export type Edit =
-  /** Confirms suggestions by key: entities with the values they show, links with the spans of their ends. */
-  | { readonly op: 'accept'; readonly keys: readonly string[]; readonly reviewed?: Range }
-  | { readonly op: 'reject'; readonly keys: readonly string[] }
-  | { readonly op: 'delete'; readonly key: string }
-  | { readonly op: 'addEntity'; readonly entity: Mention }
-  | { readonly op: 'changeEntity'; readonly key: string; readonly to: Mention }
-  | { readonly op: 'setProperty'; readonly key: string; readonly name: string; readonly value: string }
-  | { readonly op: 'setProperties'; readonly keys: readonly string[]; readonly name: string; readonly value: string }
-  | { readonly op: 'addLink'; readonly link: LinkRef }
-  | { readonly op: 'changeLink'; readonly key: string; readonly to: LinkRef }
-  /** For annotations that spans cannot name: twins, dangling links and spans outside the text. */
-  | {
-      readonly op: 'repair';
-      readonly action: 'delete' | 'merge' | 'renumber';
-      readonly id: string;
-      readonly origin?: number;
-    };
+const range = z.object({ start: z.int(), end: z.int() });
+const mention = z.object({ type: z.string(), span: z.array(range).readonly() });
+const link = z.object({ kind: z.enum(['TLINK', 'ALINK']), source: z.string(), type: z.string(), target: z.string() });
+const key = z.string();
+const keys = z.array(key).readonly();
+
+const editSchema = z.discriminatedUnion('op', [
+  // Confirms suggestions by key: entities with the values they show, links with the spans of their ends.
+  z.object({ op: z.literal('accept'), keys, reviewed: range.optional() }),
+  z.object({ op: z.literal('reject'), keys }),
+  z.object({ op: z.literal('delete'), key }),
+  z.object({ op: z.literal('addEntity'), entity: mention }),
+  z.object({ op: z.literal('changeEntity'), key, to: mention }),
+  z.object({ op: z.literal('setProperty'), key, name: z.string(), value: z.string() }),
+  z.object({ op: z.literal('setProperties'), keys, name: z.string(), value: z.string() }),
+  z.object({ op: z.literal('addLink'), link }),
+  z.object({ op: z.literal('changeLink'), key, to: link }),
+  // For annotations that spans cannot name: twins, dangling links and spans outside the text.
+  z.object({
+    op: z.literal('repair'),
+    action: z.enum(['delete', 'merge', 'renumber']),
+    id: z.string(),
+    origin: z.int().optional(),
+  }),
+]);
+
+export type Edit = Readonly<z.infer<typeof editSchema>>;
+
+/** For an edit that comes from outside. */
+export function parseEdit(value: unknown): Edit {
+  const { data, error } = editSchema.safeParse(value);
+  if (error) throw new Error(`That is not an edit (${describeIssue(error)}).`);
+  return data;
+}
 
 function checkEntity(draft: Draft, entity: Mention, { text, schema }: EditContext, knownType?: string): void {
   if (!fitsText(entity.span, text)) throw new Error('An entity must cover some text of the note.');
@@ -93,6 +111,8 @@ function repair(draft: Draft, { action, id, origin }: Extract<Edit, { op: 'repai
 function perform(draft: Draft, edit: Edit, context: EditContext): void {
   switch (edit.op) {
     case 'accept':
+      if (edit.reviewed && !fitsText([edit.reviewed], context.text))
+        throw new Error('A review must cover some text of the note.');
       for (const key of edit.keys) accept(draft, key, context);
       if (edit.reviewed) draft.markReviewed(edit.reviewed);
       return;
@@ -119,8 +139,6 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
       return changeLink(draft, edit.key, edit.to, context);
     case 'repair':
       return repair(draft, edit);
-    default:
-      throw new Error('That is not an edit.');
   }
 }
 

@@ -17,11 +17,12 @@ import {
   type ScoredMention,
   type Thresholds,
 } from '../annotation/candidates';
+import { Coverage, type End } from '../annotation/coverage';
 import { crossesDocTime, isSymmetric } from '../annotation/order';
 import { choicesOf, typeSchema, type Schema } from '../annotation/schema';
-import type { Sentence } from '../text/sentences';
-import { compareSpans, extent, firstEndingAfter, fitsText, holds, type Range } from '../text/span';
 import type { Work } from '../annotation/work';
+import type { Sentence } from '../text/sentences';
+import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
 
 /** A note and the rules it is annotated by. */
 export interface NoteContext {
@@ -32,8 +33,11 @@ export interface NoteContext {
   readonly withLinks: boolean;
 }
 
-/** Without a score, it comes from a pre-annotation file or the note's header. */
+/** `annotator` is a person's work in an earlier pass, and `header` the note's own. */
+export type SuggestionSource = 'model' | 'preannotation' | 'annotator' | 'header';
+
 export interface ProposedEntity extends Mention {
+  readonly source: SuggestionSource;
   readonly score?: number;
   readonly properties?: Properties;
 }
@@ -41,8 +45,10 @@ export interface ProposedEntity extends Mention {
 export interface Proposal extends Relating {
   readonly entities: readonly ProposedEntity[];
   readonly nearMisses: readonly ScoredMention[];
-  readonly preannotatedLinks: readonly LinkRef[];
+  /** From other sources than the model. */
+  readonly givenLinks: readonly LinkRef[];
   readonly thresholds: Thresholds;
+  readonly model?: string;
 }
 
 export const NO_PROPOSAL: Proposal = {
@@ -50,7 +56,7 @@ export const NO_PROPOSAL: Proposal = {
   nearMisses: [],
   properties: {},
   links: [],
-  preannotatedLinks: [],
+  givenLinks: [],
   thresholds: {},
 };
 
@@ -65,6 +71,7 @@ export interface ShownEntity extends Mention {
   readonly key: string;
   /** Of its span and type; each value says so for itself. */
   readonly confirmed: boolean;
+  readonly suggestedBy?: SuggestionSource;
   readonly score?: number;
   readonly values: readonly ShownValue[];
   readonly scores: PropertyScores;
@@ -127,21 +134,22 @@ export function openEntities(
   });
 }
 
+/** An empty value is undecided. A missing one is the default, as in Anafora. */
 function shownValues(
   schema: Schema,
   type: string,
   stored: Properties | undefined,
-  unconfirmed: readonly string[],
   predicted: Properties,
+  guessed: Properties = {},
 ): ShownValue[] {
   const known = typeSchema(schema, type)?.properties ?? [];
-  const names = new Set([...known.map(({ name }) => name), ...Object.keys(stored ?? {})]);
+  const names = new Set([...known.map(({ name }) => name), ...Object.keys(stored ?? {}), ...Object.keys(guessed)]);
   return [...names].flatMap((name) => {
     const { initial = '', choices = [] } = known.find((property) => property.name === name) ?? {};
-    const written = stored?.[name] || initial;
-    const confirmed = stored !== undefined && written !== '' && !unconfirmed.includes(name);
-    const value = !confirmed && written === initial && choices.includes(predicted[name]) ? predicted[name] : written;
-    return value === '' ? [] : [{ name, value, confirmed, isDefault: value === initial }];
+    const decided = stored ? (stored[name] ?? initial) : '';
+    const guess = guessed[name] === initial ? '' : guessed[name];
+    const value = decided || guess || (choices.includes(predicted[name]) ? predicted[name] : initial);
+    return value === '' ? [] : [{ name, value, confirmed: decided !== '', isDefault: value === initial }];
   });
 }
 
@@ -162,14 +170,15 @@ function showEntities(context: NoteContext, work: Work, proposal: Proposal): Sho
       context.schema,
       type,
       confirmed ? entity.properties : undefined,
-      work.decisions.unconfirmed[key] ?? [],
       predicted,
+      work.decisions.guesses[key],
     );
     return {
       key,
       type,
       span,
       confirmed,
+      suggestedBy: confirmed ? undefined : entity.source,
       score: confirmed ? undefined : entity.score,
       values,
       scores,
@@ -207,15 +216,17 @@ function showLinks(
   );
   const settledTime = ({ values }: ShownEntity): string | undefined =>
     values.find(({ name, confirmed }) => name === 'DocTimeRel' && confirmed)?.value;
-  const isOpen = ({ key, ref, later, source, target }: ShownLink): boolean =>
+  const coverage = Coverage.of(context.text, decisions);
+  const end = ({ key, span }: ShownEntity): End => ({ key, start: extent(span).start });
+  const isOpen = ({ key, ref, source, target }: ShownLink): boolean =>
     !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
     !rejected.has(key) &&
     choicesOf(context.schema, ref.kind, 'Type').includes(ref.type) &&
-    !decisions.reviewed.some((range) => holds(range, extent(later.span).start) && range.linkTypes.includes(ref.type));
+    !coverage.hasLinksBetween(end(source), end(target), ref.type);
   const scored = aboveThreshold(proposal.links, proposal.thresholds).flatMap((link) => show(link, false, link.score));
   const scores = new Map(scored.map(({ key, score }) => [key, score]));
   const candidates = [
-    ...proposal.preannotatedLinks.flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))),
+    ...proposal.givenLinks.flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))),
     ...scored,
   ].filter(isOpen);
   const selected = selectLinks(
@@ -225,12 +236,21 @@ function showLinks(
   return [...confirmed.values(), ...selected.map(({ shown }) => shown)];
 }
 
-export function reviewedSentences(
-  { sentences, withLinks }: Pick<NoteContext, 'sentences' | 'withLinks'>,
-  { decisions }: Work,
-): boolean[] {
-  const ranges = decisions.reviewed.filter(({ linkTypes }) => !withLinks || linkTypes.length > 0);
-  return sentences.map(({ start, end }) => ranges.some((range) => range.start <= start && end <= range.end));
+export function reviewedSentences({ text, sentences, withLinks }: NoteContext, { decisions }: Work): boolean[] {
+  const coverage = Coverage.of(text, decisions);
+  return sentences.map((sentence) => coverage.hasRead(sentence, withLinks));
+}
+
+/** The sentences that are to be reviewed: THYME's markers are passed over unless something is marked in them. */
+export function sentencesToReview({ sentences }: NoteContext, { entities }: NoteView): number[] {
+  const marked = new Set(entities.map(({ sentence }) => sentence));
+  return sentences.flatMap(({ annotated }, i) => (annotated || marked.has(i) ? [i] : []));
+}
+
+/** Those of them that are not reviewed, or in which a suggested entity or link waits. */
+export function openSentences(context: NoteContext, view: NoteView): number[] {
+  const waiting = new Set(view.items.filter(({ confirmed }) => !confirmed).map(({ sentence }) => sentence));
+  return sentencesToReview(context, view).filter((i) => !view.reviewed[i] || waiting.has(i));
 }
 
 export function viewOf(context: NoteContext, work: Work, proposal: Proposal): NoteView {

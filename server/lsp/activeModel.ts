@@ -2,19 +2,20 @@
 import { resolve } from 'node:path';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
+import { UncertaintyOrder } from '../corpus/nextNote';
+import { ModelVersions } from '../project/modelVersions';
+import type { Settings } from '../project/settings';
 import type { DeviceChoice } from '../runtime/device';
 import { STARTER_MODEL } from '../runtime/install';
 import { ModelClient, type Ask, type ModelStatus } from '../runtime/modelClient';
-import { ModelVersions } from '../project/modelVersions';
-import { UncertaintyOrder } from '../corpus/nextNote';
-import type { Settings } from '../project/settings';
-import type { ModelInfo, Suggester } from '../session/suggestions';
+import type { ModelInfo, Suggester } from '../session/modelSource';
 import type { Client } from './client';
 
 export class ActiveModel implements Suggester {
   order = new UncertaintyOrder(this);
   private indexProblem?: string;
+  private failure?: string;
   private current?: { folder: string; device: DeviceChoice; model: ModelClient };
 
   constructor(
@@ -70,7 +71,10 @@ export class ActiveModel implements Suggester {
         ? { state: 'ready', name: status.name, device: status.device, message: status.reason }
         : status,
     );
-    if (status.state === 'failed')
-      this.client.tell('Error', `No suggestions can be made, though annotating by hand still works. ${status.message}`);
+    if (status.state === 'loading') return;
+    const failure = status.state === 'failed' ? status.message : undefined;
+    if (failure && failure !== this.failure)
+      this.client.tell('Error', `No suggestions can be made, though annotating by hand still works. ${failure}`);
+    this.failure = failure;
   }
 }

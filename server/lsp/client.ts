@@ -10,7 +10,7 @@ import {
   type ClientCapabilities,
   type Connection,
 } from 'vscode-languageserver';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 import { withoutLinks, type Choice, type Notifications, type Prompts, type Requests } from '../protocol';
 import type { Prompter } from '../review/prompter';
 

@@ -1,9 +1,10 @@
 import type { CodeLens, Command } from 'vscode-languageserver';
+import { addTo } from '../base/collections';
 import type { Edit } from '../editing/edits';
-import { extent } from '../text/span';
 import type { ShownLink } from '../editing/view';
 import { linkTitle } from '../editing/wording';
 import { withoutIcons } from '../protocol';
+import { extent } from '../text/span';
 import { COMMANDS, type Surface } from './surface';
 
 /** Lenses never wrap, so a row is cut to what fits a laptop's editor. */
@@ -60,7 +61,7 @@ export function codeLenses(surface: Surface): CodeLens[] {
     ...view.links.filter(({ confirmed }) => confirmed && !layout.isReview),
   ]) {
     const { line } = layout.position(extent(link.later.span).start);
-    if (!byLine.get(line)?.push(link)) byLine.set(line, [link]);
+    addTo(byLine, line, link);
   }
   return [...byLine].flatMap(([line, links]) => {
     const start = { line, character: 0 };

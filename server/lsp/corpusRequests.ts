@@ -4,11 +4,12 @@ import { agreementTable, measureAgreement } from '../corpus/agreement';
 import { listCorpus, reviewedShare } from '../corpus/corpus';
 import { exportWork } from '../corpus/export';
 import { notesAfter } from '../corpus/nextNote';
-import { findTasks } from '../project/tasks';
+import { listNotes, listTasks } from '../project/listing';
+import { groupByReason } from '../project/passedOver';
 import type { Project } from './project';
 
 function annotatorsIn(paths: readonly string[]): string[] {
-  const names = paths.flatMap(findTasks).flatMap(({ files }) => files.map(({ annotator }) => annotator));
+  const names = listTasks(...paths).tasks.flatMap(({ files }) => files.map(({ annotator }) => annotator));
   return [...new Set(names)].filter((name) => name !== MACHINE).sort();
 }
 
@@ -25,6 +26,7 @@ export function serveCorpus(project: Project): void {
         ];
 
   client.handle('chronolens/corpus', () => listCorpus(project.folders, project.settings.pass, project.annotator));
+  client.handle('chronolens/passedOver', () => groupByReason(listNotes(...project.folders).passedOver));
   client.handle('chronolens/nextNote', async ({ after }) => {
     const { pass, nextNoteOrder, blind, encoding } = project.settings;
     const notes = notesAfter(listCorpus(project.folders, pass, project.annotator), after);

@@ -1,13 +1,14 @@
 // Problems as diagnostics, each carrying its quick fixes.
 import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-languageserver';
-import { entityKey, resolveLinks, type Annotations, type Entity, type Link } from '../annotation/annotations';
+import { entityKey, resolveLinks, type Entity, type Link, type ResolvedLink } from '../annotation/annotations';
 import { findProblems, type Problem } from '../annotation/checks';
-import type { Edit } from '../editing/edits';
 import { choicesOf, type Schema } from '../annotation/schema';
-import { extent, fitsText } from '../text/span';
+import type { Edit } from '../editing/edits';
 import { nameOf } from '../editing/wording';
+import { describePassedOver } from '../project/passedOver';
 import { withoutIcons } from '../protocol';
 import type { OpenNote } from '../session/openNote';
+import { extent, fitsText } from '../text/span';
 import { COMMANDS, type Surface } from './surface';
 
 const SEVERITIES = {
@@ -19,7 +20,12 @@ const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 }
 
 type Fix = { title: string; edit: Edit };
 
-function fixesFor({ code, entities, links }: Problem, annotations: Annotations, schema: Schema, text: string): Fix[] {
+function fixesFor(
+  { code, entities, links }: Problem,
+  resolvedBy: ReadonlyMap<Link, ResolvedLink>,
+  schema: Schema,
+  text: string,
+): Fix[] {
   const repair = (title: string, action: 'delete' | 'merge' | 'renumber', { id, origin }: Entity | Link): Fix => ({
     title,
     edit: { op: 'repair', action, id, origin },
@@ -28,7 +34,7 @@ function fixesFor({ code, entities, links }: Problem, annotations: Annotations, 
     title: `Set “${nameOf(entity, text)}” to ${value}`,
     edit: { op: 'setProperty', key: entityKey(entity), name: 'DocTimeRel', value },
   });
-  const resolved = links.length > 0 ? resolveLinks({ entities: annotations.entities, links }) : [];
+  const resolved = links.flatMap((link) => resolvedBy.get(link) ?? []);
   const deletions = resolved.map(({ link, source, target }) =>
     repair(`Delete “${nameOf(source, text)}” ${link.type} “${nameOf(target, text)}”`, 'delete', link),
   );
@@ -58,8 +64,9 @@ function fixesFor({ code, entities, links }: Problem, annotations: Annotations, 
 
 export function diagnostics(
   { uri, text, layout }: Surface,
-  { work: { annotations }, context: { schema }, lock, loaderFaults }: OpenNote,
+  { work: { annotations }, context: { schema }, lock, loaderFaults, task }: OpenNote,
 ): Diagnostic[] {
+  const resolved = new Map(resolveLinks(annotations).map((each) => [each.link, each]));
   const problems = findProblems(annotations, text, true).map((problem): Diagnostic => {
     const places = [...new Set(problem.spans)].filter((span) => fitsText(span, text));
     const [range = START] = places.map((span) => layout.range(extent(span)));
@@ -70,7 +77,7 @@ export function diagnostics(
             message: nameOf({ type: '', span }, text),
           }))
         : [];
-    const data = lock ? [] : fixesFor(problem, annotations, schema, text);
+    const data = lock ? [] : fixesFor(problem, resolved, schema, text);
     return {
       range,
       severity: SEVERITIES[problem.severity],
@@ -81,27 +88,22 @@ export function diagnostics(
       data,
     };
   });
-  for (const message of loaderFaults)
-    problems.push({
-      range: START,
-      severity: DiagnosticSeverity.Warning,
-      source: 'Chronolens',
-      code: 'anafora-refuses',
-      message,
-    });
+  const aboutNote = (severity: DiagnosticSeverity, code: string, message: string): Diagnostic => ({
+    range: START,
+    severity,
+    source: 'Chronolens',
+    code,
+    message,
+  });
   const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
-  return blocked
-    ? [
-        {
-          range: START,
-          severity: DiagnosticSeverity.Error,
-          source: 'Chronolens',
-          code: lock.cause,
-          message: lock.message,
-        },
-        ...problems,
-      ]
-    : problems;
+  return [
+    ...(blocked ? [aboutNote(DiagnosticSeverity.Error, lock.cause, lock.message)] : []),
+    ...problems,
+    ...loaderFaults.map((message) => aboutNote(DiagnosticSeverity.Warning, 'anafora-refuses', message)),
+    ...describePassedOver(task?.unread ?? []).map((message) =>
+      aboutNote(DiagnosticSeverity.Warning, 'not-read', message),
+    ),
+  ];
 }
 
 export function quickFixes(uri: string, asked: readonly Diagnostic[]): CodeAction[] {

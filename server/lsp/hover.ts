@@ -1,5 +1,5 @@
 import type { Hover } from 'vscode-languageserver';
-import type { ShownEntity, ShownValue } from '../editing/view';
+import type { ShownEntity, ShownValue, SuggestionSource } from '../editing/view';
 import { linkTitle, nameOf, percent } from '../editing/wording';
 import type { Position } from '../protocol';
 import type { Surface } from './surface';
@@ -8,6 +8,13 @@ import type { Surface } from './surface';
 function literal(text: string): string {
   return text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
 }
+
+const SOURCES: Record<SuggestionSource, string> = {
+  model: 'by the model',
+  preannotation: 'by the pre-annotation',
+  annotator: 'by an earlier pass',
+  header: "by the note's header",
+};
 
 const state = (confirmed: boolean): string => (confirmed ? 'confirmed' : '*suggested*');
 
@@ -20,11 +27,12 @@ function valueLine({ scores }: ShownEntity, { name, value, confirmed }: ShownVal
 }
 
 function describe({ text, view }: Surface, entity: ShownEntity): string {
-  const score = entity.score === undefined ? '' : ` (${percent(entity.score)})`;
+  const grounds =
+    entity.score === undefined ? entity.suggestedBy && SOURCES[entity.suggestedBy] : percent(entity.score);
   const values = entity.values.filter(({ name, isDefault }) => !isDefault || name === 'Class' || name in entity.scores);
   const links = view.links.filter(({ source, target }) => source === entity || target === entity);
   return [
-    `**${literal(entity.type)}** ${literal(nameOf(entity, text))}, ${state(entity.confirmed)}${score}\n`,
+    `**${literal(entity.type)}** ${literal(nameOf(entity, text))}, ${state(entity.confirmed)}${grounds ? ` (${grounds})` : ''}\n`,
     ...values.map((value) => valueLine(entity, value)),
     ...links.map((link) => `- ${literal(linkTitle(link, text))}, ${state(link.confirmed)}`),
   ].join('\n');

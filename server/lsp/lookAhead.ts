@@ -1,9 +1,9 @@
 // Scores the note that "Next Note" would open, while the model has nothing else to do. The model remembers the scores.
 import { listCorpus } from '../corpus/corpus';
 import { notesAfter } from '../corpus/nextNote';
-import { OpenNote } from '../session/openNote';
 import type { Settings } from '../project/settings';
-import type { Suggester } from '../session/suggestions';
+import type { Suggester } from '../session/modelSource';
+import { OpenNote } from '../session/openNote';
 
 /** Listing the corpus holds up the server, so it waits until the open note has been drawn. */
 const PAUSE_MILLISECONDS = 500;

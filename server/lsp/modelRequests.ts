@@ -1,6 +1,6 @@
 // Retraining, and the workspace's model versions.
 import { join, resolve } from 'node:path';
-import { describeIssue } from '../messages/errors';
+import { describeIssue } from '../base/errors';
 import { listModels } from '../project/modelList';
 import { BASE, ModelVersions } from '../project/modelVersions';
 import { startRetraining } from '../retraining/startRetraining';

@@ -1,11 +1,11 @@
 // Requests about one note: the standard editor features, and the annotator's actions.
-import type { Edit } from '../editing/edits';
-import { messageOf } from '../messages/errors';
-import { timelineOf } from '../time/timeline';
+import { messageOf } from '../base/errors';
+import { parseEdit, type Edit } from '../editing/edits';
 import { isLink } from '../editing/view';
 import { linkTitle } from '../editing/wording';
 import type { Action } from '../protocol';
 import { changesNote } from '../review/reviewer';
+import { timelineOf } from '../time/timeline';
 import { codeLenses } from './codeLens';
 import { quickFixes } from './diagnostics';
 import { hover } from './hover';
@@ -13,13 +13,13 @@ import { inlayHints } from './inlayHints';
 import type { Project } from './project';
 import { COMMANDS, type Surface } from './surface';
 
-async function act(project: Project, uri: string, action: Action): Promise<string | undefined> {
+async function act(project: Project, uri: string, action: Action, revision?: number): Promise<string | undefined> {
   const session = project.require(uri);
   if (project.client.prompting) return undefined;
   session.requireSurface(uri);
   if (changesNote(action) && !project.settings.annotator && !(await project.ensureAnnotator())) return undefined;
   try {
-    return await session.reviewer.act(action);
+    return await session.reviewer.act(action, revision);
   } finally {
     session.sendFocus(true);
   }
@@ -55,7 +55,7 @@ async function show(project: Project, uri: string, key: string): Promise<void> {
 }
 
 async function execute(project: Project, command: string, uri: string, argument: unknown): Promise<void> {
-  if (command === COMMANDS.edit) return edit(project, uri, argument as Edit);
+  if (command === COMMANDS.edit) return edit(project, uri, parseEdit(argument));
   if (command === COMMANDS.show) return show(project, uri, String(argument));
   if (command !== COMMANDS.chooseValue) throw new Error(`There is no command ${command}.`);
   if (!project.require(uri).note.view.byKey.has(String(argument))) return;
@@ -92,7 +92,9 @@ export function serveNotes(project: Project): void {
     ),
   );
 
-  client.handle('chronolens/act', async ({ uri, action }) => ({ message: await act(project, uri, action) }));
+  client.handle('chronolens/act', async ({ uri, action, revision }) => ({
+    message: await act(project, uri, action, revision),
+  }));
   client.handle('chronolens/select', ({ uri, selections }) => {
     const session = project.find(uri);
     const layout = session?.surface(uri)?.layout;
@@ -106,7 +108,11 @@ export function serveNotes(project: Project): void {
   client.handle('chronolens/scrolled', ({ uri, top }) => {
     const session = project.find(uri);
     const layout = session?.surface(uri)?.layout;
-    if (session && layout) session.note.lookingAt = layout.offset(top);
+    if (session && layout) session.note.lookAt(layout.offset(top));
+    return null;
+  });
+  client.handle('chronolens/encoding', ({ uri, encoding }) => {
+    project.setEncoding(uri, encoding);
     return null;
   });
   client.handle('chronolens/reviewText', ({ uri }) => project.open(uri).reviewText());

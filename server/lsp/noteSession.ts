@@ -2,14 +2,13 @@
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { isPending } from '../editing/view';
+import { describePassedOver } from '../project/passedOver';
+import type { Settings } from '../project/settings';
 import { REVIEW_SCHEME, type NoteSummary } from '../protocol';
 import { Reviewer } from '../review/reviewer';
-import { stateOf } from '../corpus/corpus';
 import type { NoteSource } from '../session/loadNote';
+import type { Suggester } from '../session/modelSource';
 import { OpenNote } from '../session/openNote';
-import type { Settings } from '../project/settings';
-import type { Suggester } from '../session/suggestions';
-import { taskOfNote } from '../project/tasks';
 import type { Client } from './client';
 import { diagnostics } from './diagnostics';
 import { Layout } from './layout';
@@ -25,11 +24,13 @@ export function noteUriOf(uri: string): string {
 }
 
 function sourceOf(uri: string, buffer?: string): NoteSource {
-  const path = uri.startsWith('file:') ? fileURLToPath(uri) : '';
-  return path && (existsSync(path) || buffer === undefined) ? { path } : { text: buffer ?? '' };
+  const path = uri.startsWith('file:') ? fileURLToPath(uri) : undefined;
+  return path && (existsSync(path) || buffer === undefined) ? { path } : { text: buffer ?? '', futurePath: path };
 }
 
-const UNSAVED = 'The editor does not show the text that is on disk. Save or revert it, or check files.encoding.';
+function outOfStep({ encoding }: OpenNote): string {
+  return `The editor does not show the text that is on disk. Save or revert it, or reopen it with the encoding ${encoding}.`;
+}
 
 export class NoteSession {
   readonly note: OpenNote;
@@ -40,6 +41,7 @@ export class NoteSession {
   private text?: string;
   private textVersion = 0;
   private reported?: string;
+  private reportedUnread?: string;
   private hintedSentence?: number;
   private scheduled?: NodeJS.Immediate;
 
@@ -62,7 +64,8 @@ export class NoteSession {
     const changed = this.buffers.has(uri);
     this.buffers.set(uri, buffer);
     this.layouts.delete(uri);
-    if (changed && uri === this.uri && this.note.lock?.cause === 'unsaved') this.note.reload(sourceOf(uri, buffer));
+    if (changed && uri === this.uri && this.note.lock?.cause === 'unsaved')
+      this.note.open({ source: sourceOf(uri, buffer) });
     else this.note.refresh();
     this.schedule();
   }
@@ -73,6 +76,7 @@ export class NoteSession {
     void this.client.connection.sendDiagnostics({ uri, diagnostics: [] });
     if (this.isShown) return this.schedule();
     this.note.close();
+    this.tellNotices();
     clearImmediate(this.scheduled);
   }
 
@@ -104,7 +108,7 @@ export class NoteSession {
 
   requireSurface(uri: string): Surface {
     const surface = this.surface(uri);
-    if (!surface) throw new Error(this.note.lock?.message ?? UNSAVED);
+    if (!surface) throw new Error(this.note.lock?.message ?? outOfStep(this.note));
     return surface;
   }
 
@@ -153,8 +157,14 @@ export class NoteSession {
       note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock.message : undefined;
     if (fault && fault !== this.reported) client.tell(note.lock?.cause === 'damaged' ? 'Error' : 'Warning', fault);
     this.reported = fault;
-    if (note.notice) client.tell('Warning', note.notice);
-    note.notice = undefined;
+    this.tellNotices();
+  }
+
+  private tellNotices(): void {
+    for (const notice of this.note.takeNotices()) this.client.tell('Warning', notice);
+    const unread = describePassedOver(this.note.task?.unread ?? []).join(' ');
+    if (unread && unread !== this.reportedUnread) this.client.tell('Warning', unread);
+    this.reportedUnread = unread;
   }
 
   private blank(uri: string): Surface {
@@ -164,19 +174,18 @@ export class NoteSession {
   private summary(): NoteSummary {
     const { note } = this;
     const stops = this.reviewer.cursor.stops();
-    const outOfStep = this.buffers.has(this.uri) && !this.surface(this.uri);
+    const fits = !this.buffers.has(this.uri) || this.surface(this.uri);
     return {
       uri: this.uri,
       annotator: note.annotator,
-      state:
-        note.task && existsSync(note.task.folder)
-          ? stateOf(taskOfNote(note.task.notePath), note.pass, note.annotator)
-          : 'new',
+      state: note.state,
       sentences: stops.length,
       reviewed: stops.filter((i) => note.view.reviewed[i]).length,
       pending: note.view.items.filter(isPending).length,
       waiting: note.waiting,
-      lock: note.lock?.message ?? (outOfStep ? UNSAVED : undefined),
+      revision: note.revision.number,
+      failure: 'message' in note.revision.status ? note.revision.status.message : undefined,
+      lock: note.lock?.message ?? (fits ? undefined : outOfStep(note)),
       textVersion: this.textVersion,
     };
   }

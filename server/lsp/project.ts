@@ -14,6 +14,8 @@ export class Project {
   readonly model: ActiveModel;
   private readonly lookAhead: LookAhead;
   private readonly sessions = new Map<string, NoteSession>();
+  /** By a note's URI, where the editor has said which encoding it reads that note in. */
+  private readonly encodings = new Map<string, string>();
   /** The name given at the first edit, until the settings have one. */
   private chosenName = '';
 
@@ -47,7 +49,13 @@ export class Project {
   open(uri: string, buffer?: string): NoteSession {
     const session =
       this.find(uri) ??
-      new NoteSession(noteUriOf(uri), isReviewUri(uri) ? undefined : buffer, this.client, this.settings, this.model);
+      new NoteSession(
+        noteUriOf(uri),
+        isReviewUri(uri) ? undefined : buffer,
+        this.client,
+        this.settingsOf(uri),
+        this.model,
+      );
     if (!this.sessions.has(session.uri) && this.client.hasViews)
       void this.lookAhead.prepareAfter(session.note, this.settings);
     this.sessions.set(session.uri, session);
@@ -65,24 +73,23 @@ export class Project {
     const settings = parseSettings(values);
     if (settings.annotator) this.chosenName = '';
     this.settings = { ...settings, annotator: settings.annotator || this.chosenName };
-    for (const { note } of this.sessions.values()) note.configure(this.settings);
+    for (const { uri, note } of this.sessions.values()) note.configure(this.settingsOf(uri));
     this.poll();
+  }
+
+  setEncoding(uri: string, encoding: string): void {
+    if (this.encodings.get(noteUriOf(uri)) === encoding) return;
+    this.encodings.set(noteUriOf(uri), encoding);
+    this.find(uri)?.note.configure(this.settingsOf(uri));
   }
 
   /** Asks for the annotator's name if there is none yet. False if they would not say. */
   async ensureAnnotator(): Promise<boolean> {
     if (this.settings.annotator) return true;
-    let name: string | undefined = loginName();
+    const name = this.client.hasViews ? await this.askName() : loginName();
+    if (name === undefined) return false;
     if (!this.client.hasViews)
       this.client.tell('Info', `Annotating as ${name}. The setting chronolens.annotator changes that.`);
-    for (
-      let prompt = this.client.hasViews ? 'Your annotator name, as it will appear in Anafora file names' : undefined;
-      prompt;
-      prompt = annotatorNameProblem(name)
-    ) {
-      name = (await this.client.input(prompt, name))?.trim();
-      if (name === undefined) return false;
-    }
     this.configure({ ...this.settings, annotator: name });
     this.chosenName = name;
     this.client.notify('chronolens/annotatorChosen', { name });
@@ -95,5 +102,19 @@ export class Project {
       note.refresh();
       if (newModel) note.restartSuggestions();
     }
+  }
+
+  private settingsOf(uri: string): Settings {
+    return { ...this.settings, encoding: this.encodings.get(noteUriOf(uri)) ?? this.settings.encoding };
+  }
+
+  private async askName(
+    question: string = 'Your annotator name, as it will appear in Anafora file names',
+    value: string = loginName(),
+  ): Promise<string | undefined> {
+    const name = (await this.client.input(question, value))?.trim();
+    if (name === undefined) return undefined;
+    const problem = annotatorNameProblem(name);
+    return problem ? this.askName(problem, name) : name;
   }
 }

@@ -11,7 +11,7 @@ import { requireWeight, type Model } from './model';
 export const PRECISIONS = ['int8', 'fp16', 'fp32'] as const;
 export type Precision = (typeof PRECISIONS)[number];
 
-export type Pass = 'tagging' | 'relating';
+export type ForwardPass = 'tagging' | 'relating';
 
 export function inferenceScope(weights: Tensors): Scope {
   const graph = new Graph();
@@ -19,14 +19,14 @@ export function inferenceScope(weights: Tensors): Scope {
 }
 
 /** With no entity marked, every entity term is zero, so tagging leaves them out. */
-export function configOfPass(config: ModelConfig, pass: Pass): ModelConfig {
+export function configOfPass(config: ModelConfig, pass: ForwardPass): ModelConfig {
   return pass === 'relating'
     ? config
     : { ...config, architecture: { ...config.architecture, maxDistance: 0, typeEmbeddings: false } };
 }
 
 /** Returns a maker of each pass's ONNX model. */
-export function inferenceGraphs({ config, weights }: Model, precision: Precision): (pass: Pass) => Uint8Array {
+export function inferenceGraphs({ config, weights }: Model, precision: Precision): (pass: ForwardPass) => Uint8Array {
   const scope = inferenceScope(weights);
   return (pass) => {
     const heads = Object.entries(onePass(scope, configOfPass(config, pass)))

@@ -1,18 +1,13 @@
 // What a note teaches, and how that becomes each head's targets.
 import { entityKey, tlinkRefs, type Annotations, type LinkRef, type Mention } from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
+import { Coverage, type End } from '../annotation/coverage';
 import { isSymmetric } from '../annotation/order';
-import { holds, type Range } from '../text/span';
 import { zeros, type Tensors } from '../graph/graph';
 import { wordStarts, type Batch } from './batch';
 import type { LabelSets } from './config';
 import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';
 import { pairsOf, placeEntities, type EncodedSection, type Window } from './windows';
-
-/** A stretch of text in which nothing is missing: no entity, and no link of these types (of any type, if not given). */
-export interface Coverage extends Range {
-  readonly linkTypes?: readonly string[];
-}
 
 /** A note with labels, which may be partial. What is neither annotated, covered nor rejected is unknown. */
 export interface LabelledNote {
@@ -20,7 +15,7 @@ export interface LabelledNote {
   readonly text: string;
   /** A property with no value is unknown. */
   readonly annotations: Annotations;
-  readonly covered: readonly Coverage[];
+  readonly coverage: Coverage;
   readonly rejectedLinks?: readonly LinkRef[];
   readonly rejectedEntities?: readonly Mention[];
   /** Entities that are marked for the encoder as they would be when predicting, but teach nothing. */
@@ -45,14 +40,12 @@ export function fullyLabelled(
   annotations: Annotations,
   linkTypes?: readonly string[],
 ): LabelledNote {
-  return { name, text, annotations, covered: [{ start: 0, end: text.length, linkTypes }] };
+  return { name, text, annotations, coverage: Coverage.whole(text, linkTypes) };
 }
 
 /** The allowed tags of each word of a section. */
 export function wordTags(note: LabelledNote, section: EncodedSection, labels: LabelSets): Allowed[] {
-  const tags = section.words.map((word): Allowed =>
-    note.covered.some((range) => holds(range, word.start)) ? [0] : undefined,
-  );
+  const tags = section.words.map((word): Allowed => (note.coverage.hasEntitiesAt(word.start) ? [0] : undefined));
   const all = [...Array(tagCount(labels)).keys()];
   for (const { type, first, last } of placeEntities(section, note.rejectedEntities ?? [])) {
     // Of a longer span, only the whole is known to be wrong.
@@ -92,10 +85,10 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
       ...(set.has(a + type + b) ? [pairRow(t, true)] : []),
       ...(set.has(b + type + a) ? [pairRow(t, isSymmetric(type))] : []),
     ]);
-  const isCovered = (offset: number, type: string): boolean =>
-    note.covered.some((range) => holds(range, offset) && (range.linkTypes?.includes(type) ?? true));
+  const isSettled = ({ key, start }: End): boolean => entities.has(key) && note.coverage.hasEntitiesAt(start);
 
-  const pairTarget = (a: string, b: string, offsets: number[]): Allowed => {
+  const pairTarget = (first: End, second: End): Allowed => {
+    const [a, b] = [first.key, second.key];
     const contains = labels.linkTypes.indexOf('CONTAINS');
     // Training links are expanded by closure, as in Lin et al. 2019.
     const implied = [true, false].filter(
@@ -106,7 +99,7 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
     if (positive.length > 0) return positive;
     const ruledOut = new Set(rowsIn(rejected, a, b));
     labels.linkTypes.forEach((type, t) => {
-      const reviewed = entities.has(a) && entities.has(b) && offsets.every((offset) => isCovered(offset, type));
+      const reviewed = isSettled(first) && isSettled(second) && note.coverage.hasLinksBetween(first, second, type);
       if (reviewed) ruledOut.add(pairRow(t, true)).add(pairRow(t, false));
     });
     return ruledOut.size > 0 ? all.filter((row) => !ruledOut.has(row)) : undefined;
@@ -120,14 +113,8 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
   };
 
   return (window) => {
-    const pairs = pairsOf(window).map((pair) => {
-      const [a, b] = pair.map((i) => window.entities[i]);
-      return pairTarget(
-        a.key,
-        b.key,
-        [a, b].map(({ first }) => window.words[first].start),
-      );
-    });
+    const ends = window.entities.map(({ key, first }): End => ({ key, start: window.words[first].start }));
+    const pairs = pairsOf(window).map(([i, j]) => pairTarget(ends[i], ends[j]));
     const properties = Object.entries(labels.properties).map(([name, values]) => [
       name,
       window.entities.map(({ key }) => propertyTarget(key, name, values)),

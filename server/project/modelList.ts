@@ -1,5 +1,5 @@
-import { messageOf } from '../messages/errors';
-import { plural } from '../messages/plural';
+import { messageOf } from '../base/errors';
+import { plural } from '../base/plural';
 import { readModelConfig } from '../runtime/modelFolder';
 import { loadCard } from '../training/card';
 import { BASE, type ModelVersions } from './modelVersions';

@@ -1,10 +1,13 @@
 // .chronolens/models: the workspace's trained models, which never change, and an index that points to the active one.
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { accessSync, constants, existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { describeIssue } from '../messages/errors';
+import { describeIssue } from '../base/errors';
 import { STARTER_MODEL } from '../runtime/install';
-import { fileError, makeFolder, saveFile } from '../storage/files';
+import { fileError } from '../storage/files';
+import { codeOf, ifPossible } from '../storage/patience';
+import { makeFolder, renameFile, saveFile } from '../storage/save';
+import { isRunning } from '../storage/saveLock';
 
 /** Stands for the base model in lists of versions. */
 export const BASE = 'base';
@@ -56,17 +59,16 @@ export class ModelVersions {
   }
 
   /** The folder appears whole or not at all, so a run that is killed or fills the disk changes nothing. */
-  async add(name: string, write: (folder: string) => Promise<void>): Promise<void> {
+  add(name: string, write: (folder: string) => void): void {
     const staging = join(this.folder, `unfinished-${process.pid}`);
+    this.prepare();
     try {
-      this.prepare();
-      for (const stale of readdirSync(this.folder).filter((entry) => entry.startsWith('unfinished-')))
-        rmSync(join(this.folder, stale), { recursive: true });
-      await write(staging);
-      renameSync(staging, this.folderOf(name));
+      this.removeUnfinished();
+      write(staging);
+      renameFile(staging, this.folderOf(name));
     } catch (error) {
-      rmSync(staging, { recursive: true, force: true });
-      throw fileError('save the model in', this.folder, error);
+      ifPossible(() => this.removeUnfinished());
+      throw codeOf(error) ? fileError('save the model in', this.folder, error) : error;
     }
     this.update({ lastNumber: Number(name.slice(1)) });
   }
@@ -103,7 +105,21 @@ export class ModelVersions {
   /** Also finds out early whether the workspace can be written to. */
   prepare(): void {
     makeFolder(this.folder);
-    saveFile(join(dirname(this.folder), '.gitignore'), '# Models trained on patient notes are patient data.\n*\n');
+    const ignore = join(dirname(this.folder), '.gitignore');
+    if (!existsSync(ignore)) saveFile(ignore, '# Models trained on patient notes are patient data.\n*\n');
+    try {
+      accessSync(this.folder, constants.W_OK);
+    } catch (error) {
+      throw fileError('save in', this.folder, error);
+    }
+  }
+
+  /** What this process, or one that has died, was saving. */
+  private removeUnfinished(): void {
+    for (const entry of readdirSync(this.folder)) {
+      const pid = Number(/^unfinished-(\d+)$/.exec(entry)?.[1]);
+      if (pid === process.pid || (pid > 0 && !isRunning(pid))) rmSync(join(this.folder, entry), { recursive: true });
+    }
   }
 
   private require(name: string): void {

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { losesOtherContent } from '../anafora/losses';
 import { RELATION_PASS } from '../anafora/names';
 import { EMPTY_DOCUMENT } from '../anafora/read';
 import { writeAnafora } from '../anafora/write';
 import { isMachineMade, MACHINE, resolveLinks, type Annotations } from '../annotation/annotations';
 import { choicesOf, completeProperties, THYME, typeSchema, type Schema } from '../annotation/schema';
-import { makeFolder, readAnaforaFile, saveFile } from '../storage/files';
+import { LIMITS, readAnaforaFile } from '../storage/files';
+import { makeFolder, removeLeftovers, saveFiles } from '../storage/save';
 import { taskFile } from './tasks';
 
 /** Leaves out the types and values that the schema lacks, and adds the properties that it has. */
@@ -42,10 +44,14 @@ export function preannotationPath(out: string, name: string): string {
 
 export function writePreannotation(out: string, name: string, annotations: Annotations, schema: Schema): void {
   const path = preannotationPath(out, name);
-  const there = existsSync(path) ? readAnaforaFile(path).annotations : undefined;
-  if (there && ![...there.entities, ...there.links].every(isMachineMade)) {
-    throw new Error(`${path} holds people's annotations, and was left alone. Write to another folder.`);
+  const content = writeAnafora(EMPTY_DOCUMENT, conform(annotations, schema), { progress: 'completed', schema });
+  if (existsSync(path)) {
+    const there = readAnaforaFile(path);
+    const { entities, links } = there.annotations;
+    if (![...entities, ...links].every(isMachineMade) || losesOtherContent(there, EMPTY_DOCUMENT))
+      throw new Error(`${path} holds people's annotations, and was left alone. Write to another folder.`);
   }
   makeFolder(dirname(path));
-  saveFile(path, writeAnafora(EMPTY_DOCUMENT, conform(annotations, schema), { progress: 'completed', schema }));
+  removeLeftovers([path]);
+  saveFiles([{ path, content, limit: LIMITS.xmlBytes }]);
 }

@@ -10,11 +10,13 @@ import {
   NO_ANNOTATIONS,
   resolveLinks,
   type Annotations,
+  type Entity,
   type LinkRef,
 } from '../annotation/annotations';
-import type { ProposedEntity } from '../editing/view';
+import type { ProposedEntity, SuggestionSource } from '../editing/view';
+import type { NoteState } from '../protocol';
 import { readAnaforaFile } from '../storage/files';
-import type { Task, TaskFile } from './tasks';
+import type { NoteTask, Task, TaskFile } from './tasks';
 
 export interface StartingPoint {
   /** The annotator's own file, if they have one. */
@@ -24,7 +26,7 @@ export interface StartingPoint {
   readonly suggested: { readonly entities: readonly ProposedEntity[]; readonly links: readonly LinkRef[] };
   /** People have settled the entities in an earlier pass, so no more are suggested. */
   readonly entitiesSettled: boolean;
-  /** The entity pass that the work starts from, while the annotator has no file for this pass. */
+  /** The finished entity pass that the work starts from, or started from. */
   readonly entityPass?: TaskFile;
 }
 
@@ -32,7 +34,8 @@ export interface StartingPoint {
 export function fileOf({ files }: Task, pass: Pass, annotator: string | undefined): TaskFile | undefined {
   return files.find(
     (file) =>
-      file.annotator === annotator && (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))),
+      file.annotator.normalize() === annotator?.normalize() &&
+      (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))),
   );
 }
 
@@ -71,11 +74,14 @@ export function startingPoint(task: Task, pass: Pass, annotator: string | undefi
   const entitiesSettled = missing.length < settled.annotations.entities.length / 2;
 
   const all = pre?.annotations ?? NO_ANNOTATIONS;
-  const offered = [...missing, ...(entitiesSettled ? [] : all.entities.filter(isMachineMade))];
+  const offer = (entities: readonly Entity[], source: SuggestionSource): ProposedEntity[] =>
+    entities.map(({ type, span, properties }) => ({ type, span, properties, source }));
+  const machineMade = entitiesSettled ? [] : all.entities.filter(isMachineMade);
+  const peoplesLinks = new Set(people.links);
   const suggested = {
-    entities: offered.map(({ type, span, properties }) => ({ type, span, properties })),
+    entities: [...offer(missing, 'annotator'), ...offer(machineMade, 'preannotation')],
     links: resolveLinks(all)
-      .filter(({ link }) => !people.links.includes(link))
+      .filter(({ link }) => !peoplesLinks.has(link))
       .map(({ ref }) => ref),
   };
   return {
@@ -83,6 +89,12 @@ export function startingPoint(task: Task, pass: Pass, annotator: string | undefi
     document,
     suggested,
     entitiesSettled,
-    entityPass: own || people.entities.length > 0 ? undefined : entityPass,
+    entityPass: people.entities.length > 0 ? undefined : entityPass,
   };
+}
+
+export function stateOf(task: NoteTask, pass: Pass, annotator: string): NoteState {
+  const own = annotator === GOLD ? undefined : fileOf(task, pass, annotator);
+  if (own) return own.progress;
+  return fileOf(task, pass, GOLD)?.progress === 'completed' ? 'gold' : 'new';
 }

@@ -1,8 +1,11 @@
-// Finding notes, and the Anafora files that belong to them. Only names are read.
-import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
+// A note, and the Anafora files that belong to it. Only names are read.
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { byAuthority, formatFileName, isTemporal, parseFileName, type FileName } from '../anafora/names';
+import { byAuthority, fold, formatFileName, isTemporal, parseFileName, type FileName } from '../anafora/names';
+import { addTo } from '../base/collections';
 import { fileError } from '../storage/files';
+import { adviceOnFormat } from './otherFormats';
+import type { PassedOver } from './passedOver';
 
 export interface TaskFile extends FileName {
   readonly path: string;
@@ -16,6 +19,8 @@ export interface Task {
   readonly notePath?: string;
   /** Its Temporal files, most authoritative first. */
   readonly files: readonly TaskFile[];
+  /** Its annotations in other schemas and formats. */
+  readonly unread: readonly PassedOver[];
 }
 
 export type NoteTask = Task & { readonly notePath: string };
@@ -33,86 +38,86 @@ function withoutTxt(name: string): string {
   return name.replace(/\.txt$/i, '');
 }
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true })
-      .filter(({ name }) => !name.startsWith('.'))
-      .sort((a, b) => (a.name < b.name ? -1 : 1));
-  } catch (error) {
-    throw fileError('read', folder, error);
-  }
-}
+/** The files of one folder, by their names alone. */
+export class FolderIndex {
+  /** Anafora files of any schema, by the task that they name. */
+  private readonly byTask = new Map<string, TaskFile[]>();
+  private readonly names: ReadonlySet<string>;
 
-/** Anafora files of any schema, by the task that they name. */
-function filesByTask(folder: string, names: readonly string[]): Map<string, TaskFile[]> {
-  const files = new Map<string, TaskFile[]>();
-  for (const name of names) {
-    const parsed = parseFileName(name);
-    if (parsed) files.set(parsed.task, [...(files.get(parsed.task) ?? []), { ...parsed, path: join(folder, name) }]);
+  constructor(
+    private readonly folder: string,
+    names: readonly string[],
+  ) {
+    this.names = new Set(names);
+    const stems = new Set(names.flatMap((name) => [name, withoutTxt(name)]));
+    const spellings = new Map([...stems].map((stem) => [fold(stem), stem]));
+    for (const name of names) {
+      const file = parseFileName(name);
+      if (!file) continue;
+      const task = stems.has(file.task) ? file.task : (spellings.get(fold(file.task)) ?? file.task);
+      addTo(this.byTask, task, { ...file, task, path: join(folder, name) });
+    }
   }
-  return files;
-}
 
-function makeTask(folder: string, fileName: string, files: ReadonlyMap<string, TaskFile[]>): NoteTask {
-  // Anafora itself keeps `.txt` in a task's name when the task's folder has it.
-  const name = basename(folder) === fileName || files.has(fileName) ? fileName : withoutTxt(fileName);
-  return {
-    name,
-    folder,
-    notePath: join(folder, fileName),
-    files: (files.get(name) ?? []).filter(isTemporal).sort(byAuthority),
-  };
+  static of(folder: string): FolderIndex {
+    try {
+      return new FolderIndex(folder, readdirSync(folder));
+    } catch (error) {
+      throw fileError('read', folder, error);
+    }
+  }
+
+  /** The tasks that Anafora files name. */
+  get annotated(): string[] {
+    return [...this.byTask.keys()];
+  }
+
+  /** Whether Anafora itself would take this file for a task's text. Such a task keeps a `.txt` in its name. */
+  isTaskText(fileName: string): boolean {
+    return basename(this.folder) === fileName || this.byTask.has(fileName);
+  }
+
+  /** As the folder spells it. */
+  spelling(fileName: string): string | undefined {
+    return this.names.has(fileName) ? fileName : [...this.names].find((name) => fold(name) === fold(fileName));
+  }
+
+  task(name: string): Task {
+    const files = this.byTask.get(name) ?? [];
+    const unread = files
+      .filter((file) => !isTemporal(file))
+      .map(({ path, schema }) => ({
+        name: basename(path),
+        reason: `Annotations in the schema ${schema} are not read.`,
+      }));
+    const brat = `${name}.ann`;
+    if (this.names.has(brat)) unread.push({ name: brat, reason: adviceOnFormat(brat) as string });
+    return { name, folder: this.folder, files: files.filter(isTemporal).sort(byAuthority), unread };
+  }
+
+  noteTask(fileName: string): NoteTask {
+    const name = this.isTaskText(fileName) ? fileName : withoutTxt(fileName);
+    return { ...this.task(name), notePath: join(this.folder, fileName) };
+  }
 }
 
 export function taskOfNote(notePath: string): NoteTask {
-  const folder = dirname(resolve(notePath));
-  return makeTask(
-    folder,
-    basename(notePath),
-    filesByTask(
-      folder,
-      entriesOf(folder).map(({ name }) => name),
-    ),
-  );
+  const index = FolderIndex.of(dirname(resolve(notePath)));
+  return index.noteTask((existsSync(notePath) && index.spelling(basename(notePath))) || basename(notePath));
 }
 
-/** Symbolic links to folders are followed, each folder once. */
-function* walk(folder: string, visited: Set<string> = new Set()): Generator<Task> {
-  const real = realpathSync(folder);
-  if (visited.has(real)) return;
-  visited.add(real);
-  const isFolder = (entry: Dirent): boolean =>
-    entry.isDirectory() ||
-    (entry.isSymbolicLink() &&
-      existsSync(join(folder, entry.name)) &&
-      statSync(join(folder, entry.name)).isDirectory());
-  const entries = entriesOf(folder);
-  const names = entries.filter((entry) => !isFolder(entry)).map(({ name }) => name);
-  const files = filesByTask(folder, names);
-  const tasks = names
-    .filter((name) => name === basename(folder) || files.has(name) || /\.txt$/i.test(name))
-    .map((name) => makeTask(folder, name, files));
-  yield* tasks;
-  const withText = new Set(tasks.map(({ name }) => name));
-  for (const name of files.keys()) {
-    if (!withText.has(name)) yield { ...makeTask(folder, name, files), notePath: undefined };
-  }
-  for (const entry of entries) {
-    if (isFolder(entry) && entry.name !== 'node_modules') yield* walk(join(folder, entry.name), visited);
-  }
-}
-
-/** The task of a note or of an Anafora file, or every task in a folder at any depth. */
-export function findTasks(path: string): Task[] {
-  if (!existsSync(path)) throw new Error(`There is no file or folder ${path}.`);
-  if (statSync(path).isDirectory()) return [...walk(resolve(path))];
-  const file = parseFileName(basename(path));
-  if (!file) return [taskOfNote(path)];
+/** A task with this one Anafora file, of whatever schema. */
+export function taskOfFile(path: string, file: FileName): Task {
   const folder = dirname(resolve(path));
-  const notePath = [file.task, `${file.task}.txt`]
-    .map((name) => join(folder, name))
-    .find((candidate) => existsSync(candidate));
-  return [{ name: file.task, folder, notePath, files: [{ ...file, path: resolve(path) }] }];
+  const index = FolderIndex.of(folder);
+  const note = index.spelling(file.task) ?? index.spelling(`${file.task}.txt`);
+  return {
+    name: file.task,
+    folder,
+    notePath: note && join(folder, note),
+    files: [{ ...file, path: resolve(path) }],
+    unread: [],
+  };
 }
 
 /** Tasks are paired and written out by name, so two with one name would be mixed up. */

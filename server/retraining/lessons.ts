@@ -1,12 +1,12 @@
 // What a retraining learns from, besides the corrections themselves.
 import { entityKey } from '../annotation/annotations';
-import { extent, holds, overlaps } from '../text/span';
-import { countWords } from '../text/words';
 import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
 import type { Predictor } from '../runtime/predictor';
 import type { Device } from '../runtime/session';
+import { extent, overlaps } from '../text/span';
+import { countWords } from '../text/words';
 import { assess } from '../training/assess';
 import { readStarterCorpus } from '../training/starterCorpus';
 
@@ -17,13 +17,13 @@ const FEWEST_LINKS_FOR_THRESHOLD = 30;
 
 /** In the unreviewed part of a note, the encoder should see the entities that it would see when predicting. */
 export async function withContext(note: LabelledNote, model: Predictor): Promise<LabelledNote> {
-  if (note.covered.some(({ start, end }) => start === 0 && end === note.text.length)) return note;
+  if (note.coverage.isWhole) return note;
   const rejected = new Set(note.rejectedEntities?.map(entityKey));
   const context = (await model.tag(note.text)).mentions.filter((mention) => {
     const range = extent(mention.span);
     return (
       !rejected.has(entityKey(mention)) &&
-      !note.covered.some((covered) => holds(covered, range.start)) &&
+      !note.coverage.hasEntitiesAt(range.start) &&
       !note.annotations.entities.some(({ span }) => overlaps(extent(span), range))
     );
   });
@@ -32,20 +32,21 @@ export async function withContext(note: LabelledNote, model: Predictor): Promise
 
 /** The words whose labels are complete. */
 export function reviewedWords(notes: readonly LabelledNote[]): number {
-  return notes.reduce(
-    (sum, { text, covered }) =>
-      sum + Math.min(countWords(text), countWords(covered.map(({ start, end }) => text.slice(start, end)).join(' '))),
-    0,
-  );
+  return notes.reduce((sum, { coverage }) => sum + countWords(coverage.coveredText()), 0);
 }
 
 /** A handful of corrections would pull the whole model their way, so the starter rehearses what it knew beside them. */
 export function rehearsal(corrections: readonly LabelledNote[], seed: number): LabelledNote[] {
   let missing = FEWEST_WORDS - reviewedWords(corrections);
   if (missing <= 0) return [];
-  return new Random(seed)
-    .shuffled(readStarterCorpus().train)
-    .filter(({ text }) => countWords(text) <= missing && (missing -= countWords(text)) >= 0);
+  const chosen: LabelledNote[] = [];
+  for (const note of new Random(seed).shuffled(readStarterCorpus().train)) {
+    const words = countWords(note.text);
+    if (words > missing) continue;
+    chosen.push(note);
+    missing -= words;
+  }
+  return chosen;
 }
 
 /**

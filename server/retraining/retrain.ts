@@ -1,24 +1,25 @@
 // "Retrain from Corrections": gather, train from the base model, judge, and keep the result as a new version.
 import { resolve } from 'node:path';
+import { gatherLabels, readUnlabelled } from '../corpus/labelled';
 import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
+import { BASE, ModelVersions } from '../project/modelVersions';
+import { describePassedOver } from '../project/passedOver';
+import { writePreannotation } from '../project/preannotation';
+import { schemaFor } from '../project/projectSchema';
 import type { RetrainProgress, RetrainReport } from '../protocol';
 import { STARTER_MODEL } from '../runtime/install';
 import { loadModel, saveModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
 import type { Device } from '../runtime/session';
-import { countData, loadCard, makeCard, saveCard } from '../training/card';
+import { cardFiles, countData, loadCard, makeCard } from '../training/card';
 import { partition } from '../training/gate';
 import { pretrain } from '../training/pretrain';
 import { trainingSettings, type TrainingSettings } from '../training/settings';
 import { makeSilver, type UnlabelledNote } from '../training/silver';
 import { lotOf } from '../training/split';
 import { train, type TrainingProgress, type TrainingRun } from '../training/train';
-import { gatherLabels, readUnlabelled } from '../corpus/labelled';
-import { BASE, ModelVersions } from '../project/modelVersions';
-import { writePreannotation } from '../project/preannotation';
-import { schemaFor } from '../project/projectSchema';
 import { rehearsal, reviewedWords, withContext, withProjectThreshold } from './lessons';
 import { judge } from './verdict';
 
@@ -54,8 +55,8 @@ export interface RetrainRequest {
   readonly settings?: object;
 }
 
-function hasLabels({ annotations, covered, rejectedLinks = [], rejectedEntities = [] }: LabelledNote): boolean {
-  return annotations.entities.length + covered.length + rejectedLinks.length + rejectedEntities.length > 0;
+function hasLabels({ annotations, coverage, rejectedLinks = [], rejectedEntities = [] }: LabelledNote): boolean {
+  return annotations.entities.length + coverage.stretches.length + rejectedLinks.length + rejectedEntities.length > 0;
 }
 
 /** The active model marks what is unreviewed, and labels the silver. */
@@ -90,14 +91,14 @@ export async function retrain(
       onProgress({ stage: name, ...progress });
 
   stage('Reading corrections')();
-  const { finished, partial, untouched, skipped } = gatherLabels(request.folders, encoding, annotator);
+  const { finished, skimmed, partial, untouched, passedOver } = gatherLabels(request.folders, encoding, annotator);
   const seen = versions.active === BASE ? [] : ((await loadCard(versions.folderOf(versions.active))).patients ?? []);
-  const { training, dev, heldOut, isReserved } = partition(finished, partial.filter(hasLabels), seen);
+  const { training, dev, heldOut, isReserved } = partition(finished, [...skimmed, ...partial].filter(hasLabels), seen);
   if (!training.some(hasLabels)) {
     throw new Error(
       [
         'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.',
-        ...skipped,
+        ...describePassedOver(passedOver),
       ].join(' '),
     );
   }
@@ -108,7 +109,7 @@ export async function retrain(
     request.silver || request.pretrain
       ? new Random(seed).shuffled(untouched.filter(({ name }) => !isReserved(name)))
       : [];
-  const unlabelled = readUnlabelled(pool, encoding, skipped, annotator, mostWords);
+  const unlabelled = readUnlabelled(pool, encoding, passedOver, annotator, mostWords);
   const [corrections, silver] = await prepare(
     versions.folderOf(versions.active),
     training,
@@ -161,22 +162,20 @@ export async function retrain(
     'held out': heldOut,
   });
   const patients = [...new Set([...corrections, ...dev].map((note) => lotOf(note.name)))].sort();
-  await versions.add(name, async (folder) => {
-    await saveModel(folder, trained.model);
-    await saveCard(folder, {
-      ...card,
-      data: { ...card.data, ...(texts.length > 0 && { 'pre-training': countData(texts) }) },
-      scores: { ...card.scores, ...(scores && { 'held out': scores }) },
-      patients,
-    });
-  });
+  const fullCard = {
+    ...card,
+    data: { ...card.data, ...(texts.length > 0 && { 'pre-training': countData(texts) }) },
+    scores: { ...card.scores, ...(scores && { 'held out': scores }) },
+    patients,
+  };
+  versions.add(name, (folder) => saveModel(folder, trained.model, cardFiles(fullCard)));
   if (verdict.verdict === 'better') versions.activate(name);
   return {
     ...verdict,
     name,
     previous,
     notes: corrections.length,
-    skipped,
+    skipped: describePassedOver(passedOver),
     losses: trained.history.map(({ loss }) => loss),
   };
 }

@@ -1,6 +1,6 @@
 // The editor's retraining, in a process of its own so that annotating goes on. Killing it is a safe way to cancel.
 import { constants, getPriority, setPriority } from 'node:os';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 import { chooseDevice, type DeviceChoice } from '../runtime/device';
 import type { RetrainMessage } from './startRetraining';
 import { retrain, type RetrainRequest } from './retrain';

@@ -1,5 +1,5 @@
 // Scores the old and new models on the held-out notes.
-import { plural } from '../messages/plural';
+import { plural } from '../base/plural';
 import type { Model } from '../model/model';
 import type { LabelledNote } from '../model/targets';
 import { BASE, type ModelVersions } from '../project/modelVersions';

@@ -1,7 +1,15 @@
 // Where the annotator is in a note: a sentence, an item in it, and whatever they selected themselves.
-import { extent, holds, type Range } from '../text/span';
-import { isLink, isPending, sentenceAt, type Item, type NoteView, type ShownEntity } from '../editing/view';
+import {
+  isLink,
+  isPending,
+  sentenceAt,
+  sentencesToReview,
+  type Item,
+  type NoteView,
+  type ShownEntity,
+} from '../editing/view';
 import type { OpenNote } from '../session/openNote';
+import { extent, holds, type Range } from '../text/span';
 
 function offsetOf(item: Item): number {
   return extent((isLink(item) ? item.later : item).span).start;
@@ -104,10 +112,8 @@ export class Cursor {
     return open.find((i) => i >= sentence) ?? open.at(0);
   }
 
-  /** The sentences that are to be reviewed: THYME's markers are passed over unless something is marked in them. */
   stops(): number[] {
-    const marked = new Set(this.note.view.entities.map(({ sentence }) => sentence));
-    return this.note.context.sentences.flatMap(({ annotated }, i) => (annotated || marked.has(i) ? [i] : []));
+    return sentencesToReview(this.note.context, this.note.view);
   }
 
   /** Goes to the first thing that differs from an earlier view, as after an undo. */

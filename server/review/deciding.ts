@@ -1,6 +1,6 @@
 // Accepting and rejecting.
 import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
-import { plural } from '../messages/plural';
+import { plural } from '../base/plural';
 import { focusedItem, type Scene } from './scene';
 
 /** The focus stays in the sentence, which is only left by accepting it or moving on. */
@@ -35,7 +35,11 @@ export function acceptSentence({ note, cursor }: Scene): string | void {
     .itemsHere()
     .filter(isPending)
     .map(({ key }) => key);
-  note.edit({ op: 'accept', keys, reviewed: note.context.sentences[sentence] });
+  const unseen = note.latestView.items.filter(
+    (item) => item.sentence === sentence && isPending(item) && !keys.includes(item.key),
+  );
+  note.edit({ op: 'accept', keys, reviewed: unseen.length > 0 ? undefined : note.context.sentences[sentence] });
+  if (unseen.length > 0) return `${plural(unseen.length, 'new suggestion')} came just now. Enter accepts the rest.`;
   const next = cursor.unreviewedFrom(sentence + 1);
   if (next === undefined) return 'Every sentence is reviewed. Shift+C marks the note completed.';
   cursor.enterSentence(next);

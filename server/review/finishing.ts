@@ -1,27 +1,89 @@
 // Actions on the note as a whole.
 import { MACHINE } from '../annotation/annotations';
 import { findProblems } from '../annotation/checks';
-import { plural } from '../messages/plural';
+import { plural } from '../base/plural';
+import { isPending, openSentences } from '../editing/view';
+import { choiceOf, itemTitle, nameOf } from '../editing/wording';
 import { taskOfNote } from '../project/tasks';
-import { choose } from './prompter';
+import { choose, type Option } from './prompter';
 import type { Scene } from './scene';
 
-/** A completed note counts as having nothing missing, so anything left open is pointed out first. */
-export async function complete({ note, cursor, prompter }: Scene): Promise<string | void> {
-  if (note.lock) throw new Error(note.lock.message);
-  const unreviewed = cursor.stops().filter((i) => !note.view.reviewed[i]).length;
-  const problems = findProblems(note.work.annotations, note.context.text).length;
-  const open = [
-    unreviewed > 0 && plural(unreviewed, 'unreviewed sentence'),
-    problems > 0 && plural(problems, 'problem'),
-  ].filter(Boolean);
-  const options = [
-    { label: 'Keep working', value: false },
-    { label: 'Mark completed anyway', description: 'suggestions that were not accepted are left out', value: true },
+/** A row for each thing that is left, which goes there. */
+function leftOver({ note, cursor }: Scene): Option<() => void>[] {
+  const { text, sentences } = note.context;
+  const view = note.latestView;
+  const pending = view.items.filter(isPending);
+  const withPending = new Set(pending.map(({ sentence }) => sentence));
+  const places = [
+    ...pending.map((item) => ({ sentence: item.sentence, key: item.key, label: itemTitle(item, text) })),
+    ...openSentences(note.context, view)
+      .filter((sentence) => !withPending.has(sentence))
+      .map((sentence) => ({
+        sentence,
+        key: undefined,
+        label: `Not reviewed: ${nameOf({ type: '', span: [sentences[sentence]] }, text)}`,
+      })),
   ];
-  if (open.length > 0 && !(await choose(prompter, `This note has ${open.join(' and ')}`, options))) return;
+  return places
+    .sort((a, b) => a.sentence - b.sentence)
+    .map(({ sentence, key, label }) => ({
+      label,
+      value(): void {
+        cursor.enterSentence(sentence);
+        cursor.focus(key);
+      },
+    }));
+}
+
+/** A completed note counts as having nothing missing, so anything left open is shown first. */
+export async function complete(scene: Scene): Promise<string | void> {
+  const { note, cursor, prompter } = scene;
+  const view = note.latestView;
+  const counts: [count: number, noun: string][] = [
+    [cursor.stops().filter((i) => !view.reviewed[i]).length, 'unreviewed sentence'],
+    [view.items.filter(isPending).length, 'undecided item'],
+    [findProblems(note.work.annotations, note.context.text).length, 'problem'],
+  ];
+  const open = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
+  if (note.waiting) open.push('suggestions still to come');
+  if (open.length > 0) {
+    const left = leftOver(scene);
+    const goBack = await choose<(() => void) | undefined>(
+      prompter,
+      `This note has ${new Intl.ListFormat('en').format(open)}`,
+      [
+        { label: 'Keep working', value: () => left.at(0)?.value() },
+        {
+          label: 'Mark completed anyway',
+          description: 'suggestions are left out, undecided values stay empty, and skipped sentences teach nothing',
+          value: undefined,
+        },
+        ...left,
+      ],
+    );
+    if (goBack) return goBack();
+  }
   note.complete();
   return 'Marked completed.';
+}
+
+export async function resume({ note, prompter }: Scene): Promise<void> {
+  const { text } = note.context;
+  const words = note.wordsInDoubt();
+  if (words.length > 0) {
+    const areRight = await choose(
+      prompter,
+      `Are the ${plural(words.length, 'word')} below still those that you annotated?`,
+      [
+        { label: 'No, leave the note paused', value: false },
+        { label: 'Yes, resume', value: true },
+        ...words.map((range) => ({ ...choiceOf(range, text), value: false })),
+      ],
+    );
+    if (!areRight) return;
+    if (note.context.text !== text) throw new Error('The note changed again while you were asked, so it stays paused.');
+  }
+  note.resume();
 }
 
 export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void> {
@@ -35,8 +97,7 @@ export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void
     { label: 'My own work', value: undefined },
     ...[...names].map((name) => ({ label: name, description: 'read-only', value: name })),
   ];
-  note.viewing = await choose<string | undefined>(prompter, 'Whose annotations?', options);
-  note.reload();
+  note.open({ viewing: await choose<string | undefined>(prompter, 'Whose annotations?', options) });
 }
 
 export function travel({ note, cursor }: Scene, direction: 'undo' | 'redo'): string | void {

@@ -5,7 +5,7 @@ import type { OpenNote } from '../session/openNote';
 import { Cursor } from './cursor';
 import { accept, acceptContainer, acceptSentence, reject, rejectContainer } from './deciding';
 import { mark, moveEdge, retypeEntity, spanToSelection } from './entities';
-import { complete, showAnnotationsOf, travel } from './finishing';
+import { complete, resume, showAnnotationsOf, travel } from './finishing';
 import { addLink, putInContainer, putInSameContainer, retypeLink, reverse } from './links';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty } from './properties';
@@ -50,7 +50,7 @@ const HANDLERS: Record<ActionName, Handler> = {
   redo: (scene) => travel(scene, 'redo'),
   complete,
   reopen: ({ note }) => note.reopen(),
-  resume: ({ note }) => note.resume(),
+  resume,
 };
 
 export function changesNote({ name }: Action): boolean {
@@ -66,10 +66,10 @@ export class Reviewer {
     this.scene = { note, cursor: this.cursor, prompter, memory: {} };
   }
 
-  /** Returns a line for the status bar, if there is something to say. */
-  async act(action: Action): Promise<string | undefined> {
+  /** Returns a line for the status bar, if there is something to say. `revision` is the one that was on screen. */
+  async act(action: Action, revision?: number): Promise<string | undefined> {
     try {
-      return await this.perform(action);
+      return await this.scene.note.asSeen(revision, () => this.perform(action));
     } catch (error) {
       if (error instanceof Dismissed) return undefined;
       throw error;
@@ -84,7 +84,13 @@ export class Reviewer {
     if (action.name === 'focus') return void cursor.focus(action.key);
     if (action.name === 'jump') return void cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
     if (!Object.hasOwn(HANDLERS, action.name)) throw new Error('That is not an action.');
-    if (note.lock && changesNote(action) && action.name !== 'reopen' && action.name !== 'resume')
+    if (
+      note.lock &&
+      note.lock.cause !== 'away' &&
+      changesNote(action) &&
+      action.name !== 'reopen' &&
+      action.name !== 'resume'
+    )
       throw new Error(note.lock.message);
     return (await HANDLERS[action.name](this.scene)) ?? undefined;
   }

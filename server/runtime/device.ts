@@ -1,6 +1,6 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import { promisify } from 'node:util';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 import { bundlePath } from './install';
 import type { Device } from './session';
 

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 
 const HUB_ID = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 

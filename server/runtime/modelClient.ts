@@ -2,7 +2,7 @@
 import { fork, type ChildProcess } from 'node:child_process';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 import type { Range } from '../text/span';
 import { gpuFailure, type ChosenDevice, type DeviceChoice } from './device';
 import { bundlePath } from './install';
@@ -81,8 +81,19 @@ class Connection {
   }
 }
 
+interface Running {
+  readonly connection: Connection;
+  readonly model: RunningModel;
+}
+
+const MOST_STARTS = 3;
+const RETRY_MILLISECONDS = 10_000;
+
 export class ModelClient {
-  private running?: { connection: Connection; loaded: Promise<RunningModel>; failed?: boolean };
+  private running?: Promise<Running>;
+  private connection?: Connection;
+  private loading = false;
+  private retryAt?: number;
   private closed = false;
   /** Set once `auto` has lost its GPU, after which it stays on the CPU. */
   private gpuFailure?: string;
@@ -93,8 +104,8 @@ export class ModelClient {
     private readonly onStatus: (status: ModelStatus) => void = () => undefined,
   ) {}
 
-  describe(): Promise<RunningModel> {
-    return this.start().loaded;
+  async describe(): Promise<RunningModel> {
+    return (await this.start()).model;
   }
 
   tag(text: string, { signal, ...ask }: Ask = {}): Promise<Tagging> {
@@ -107,38 +118,52 @@ export class ModelClient {
 
   close(): void {
     this.closed = true;
-    this.running?.connection.close();
+    this.connection?.close();
   }
 
-  /** A model that failed to load is not tried again; its owner makes a new client when something has changed. */
-  private start(): NonNullable<ModelClient['running']> {
+  /** A model that failed to load is left alone for a while, since every edit asks for it. */
+  private start(): Promise<Running> {
     if (this.closed) throw new Error('The model was closed.');
-    if (this.running && (this.running.failed || !this.running.connection.ended)) return this.running;
-    const connection = new Connection();
-    const loaded = connection
-      .send<RunningModel>({ method: 'load', folder: this.folder, device: this.gpuFailure ? 'cpu' : this.device })
-      .then((model) => ({ ...model, reason: this.gpuFailure ?? model.reason }));
-    const running: NonNullable<ModelClient['running']> = (this.running = { connection, loaded });
+    const needsStart =
+      this.retryAt === undefined ? !this.loading && this.connection?.ended : performance.now() > this.retryAt;
+    if (this.running && !needsStart) return this.running;
+    this.retryAt = undefined;
+    this.loading = true;
     this.onStatus({ state: 'loading' });
-    loaded.then(
-      (model) => this.onStatus({ state: 'ready', ...model }),
+    this.running = this.load().finally(() => (this.loading = false));
+    this.running.then(
+      ({ model }) => this.onStatus({ state: 'ready', ...model }),
       (error: unknown) => {
-        running.failed = true;
+        this.retryAt = performance.now() + RETRY_MILLISECONDS;
         this.fail(error);
       },
     );
-    return running;
+    return this.running;
+  }
+
+  private async load(attempt: number = 1): Promise<Running> {
+    const connection = new Connection();
+    this.connection = connection;
+    try {
+      const device = this.gpuFailure ? 'cpu' : this.device;
+      const model = await connection.send<RunningModel>({ method: 'load', folder: this.folder, device });
+      return { connection, model: { ...model, reason: this.gpuFailure ?? model.reason } };
+    } catch (error) {
+      if (!(error instanceof ProcessEnded) || this.closed || attempt === MOST_STARTS) throw error;
+      // A process that dies twice while loading may be dying of the GPU's driver.
+      if (attempt === MOST_STARTS - 1 && this.device === 'auto') this.gpuFailure ??= gpuFailure(error);
+      return this.load(attempt + 1);
+    }
   }
 
   private async call<T>(request: ModelRequest, signal?: AbortSignal, retry: boolean = true): Promise<T> {
-    const { connection, loaded } = this.start();
-    const { device } = await loaded;
+    const { connection, model } = await this.start();
     signal?.throwIfAborted();
     try {
       return await connection.send<T>(request, signal);
     } catch (error) {
       if (signal?.aborted) throw error;
-      if (device === 'gpu' && this.device === 'auto' && !this.closed) {
+      if (model.device === 'gpu' && this.device === 'auto' && !this.closed) {
         this.gpuFailure ??= gpuFailure(error);
         connection.close();
         return this.call(request, signal, retry);
@@ -150,7 +175,7 @@ export class ModelClient {
   }
 
   private fail(error: unknown): void {
-    this.running?.connection.close();
+    this.connection?.close();
     if (!this.closed) this.onStatus({ state: 'failed', message: messageOf(error) });
   }
 }

@@ -1,10 +1,10 @@
 // Model folders on disk: ours, and the BERT checkpoints that training can start from. Loading runs none of their code.
-import { existsSync } from 'node:fs';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { describeIssue } from '../base/errors';
 import type { Tensors } from '../graph/graph';
-import { describeIssue } from '../messages/errors';
 import {
   DEFAULT_ARCHITECTURE,
   DEFAULT_ENTITY_THRESHOLD,
@@ -19,6 +19,7 @@ import { NO_LABELS } from '../model/labels';
 import { isPretrained, wordEmbeddings, type Model } from '../model/model';
 import { readSafetensors, writeSafetensors } from '../model/safetensors';
 import { createTokenizer, tokenizerFromVocabulary, type TokenizerFiles } from '../model/tokenizer';
+import { makeFolder, moveAside, removeLeftovers, saveFiles } from '../storage/save';
 
 async function readPart<T>(folder: string, name: string, parse: (bytes: Buffer) => T): Promise<T> {
   try {
@@ -105,16 +106,31 @@ export async function loadBase(folder: string, name: string = folder): Promise<M
   return { config, weights, ...(await readTokenizer(folder)) };
 }
 
-export async function writeWeights(path: string, weights: Tensors, dtype: 'F16' | 'F32'): Promise<void> {
-  await writeFile(`${path}.partial`, writeSafetensors(weights, dtype), { flush: true });
-  await rename(`${path}.partial`, path);
+function holdsOurModel(folder: string): boolean {
+  const path = join(folder, 'config.json');
+  return existsSync(path) && readFileSync(path, 'utf8').includes('"chronolens-model"');
 }
 
-/** config.json comes last, so that a folder whose writing was cut short is not taken for a model. */
-export async function saveModel(folder: string, { config, weights, tokenizerFiles }: Model): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  await writeWeights(join(folder, 'model.safetensors'), weights, 'F16');
-  await writeFile(join(folder, 'tokenizer.json'), JSON.stringify(tokenizerFiles.tokenizer));
-  await writeFile(join(folder, 'tokenizer_config.json'), `${JSON.stringify(tokenizerFiles.config, null, 2)}\n`);
-  await writeFile(join(folder, 'config.json'), `${JSON.stringify(config, null, 2)}\n`);
+/**
+ * config.json goes first and comes back last, so that a folder whose saving was cut short is not taken for a model.
+ * `card` has the further files that describe it.
+ */
+export function saveModel(
+  folder: string,
+  { config, weights, tokenizerFiles }: Model,
+  card: Readonly<Record<string, string>> = {},
+): void {
+  const contents = {
+    ...card,
+    'model.safetensors': writeSafetensors(weights, 'F16'),
+    'tokenizer.json': JSON.stringify(tokenizerFiles.tokenizer),
+    'tokenizer_config.json': `${JSON.stringify(tokenizerFiles.config, null, 2)}\n`,
+    'config.json': `${JSON.stringify(config, null, 2)}\n`,
+  };
+  const changes = Object.entries(contents).map(([name, content]) => ({ path: join(folder, name), content }));
+  const paths = changes.map(({ path }) => path);
+  makeFolder(folder);
+  removeLeftovers(paths);
+  if (!holdsOurModel(folder)) paths.filter((path) => existsSync(path)).forEach(moveAside);
+  saveFiles([{ path: join(folder, 'config.json') }, ...changes]);
 }

@@ -1,5 +1,5 @@
 // The child process that holds the model. ONNX Runtime blocks while it runs, and a GPU driver can crash.
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 import { chooseDevice } from './device';
 import type { ModelMessage, ModelReply, ModelRequest, RunningModel } from './modelClient';
 import { loadModel } from './modelFolder';

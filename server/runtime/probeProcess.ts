@@ -1,6 +1,6 @@
 // Looks for a GPU, with the argument `race` races it against the CPU, and prints a `Probe`. It has its own process,
 // since drivers write to standard error, hold memory and sometimes crash.
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
 import { Graph, zeros } from '../graph/graph';
 import { toOnnx } from '../graph/onnx';
 import { matmul } from '../graph/ops';

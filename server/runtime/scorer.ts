@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import type { WindowScores } from '../model/decode';
-import { configOfPass, inferenceGraphs, PRECISIONS, type Pass, type Precision } from '../model/inference';
+import { configOfPass, inferenceGraphs, PRECISIONS, type ForwardPass, type Precision } from '../model/inference';
 import { wordEmbeddings, type Model } from '../model/model';
 import { tokenCount, type Window } from '../model/windows';
 import { download, openSession, type Device, type Session } from './session';
@@ -23,8 +23,8 @@ const BATCH_TOKENS: Record<Device, number> = { cpu: 1, gpu: 8192 };
 const precisionVariable = z.enum(PRECISIONS, `CHRONOLENS_PRECISION must be one of ${PRECISIONS.join(', ')}.`);
 
 export class Scorer {
-  private readonly sessions: Partial<Record<Pass, Promise<Session>>> = {};
-  private readonly graphOf: (pass: Pass) => Uint8Array;
+  private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
+  private readonly graphOf: (pass: ForwardPass) => Uint8Array;
 
   private constructor(
     private readonly model: Model,

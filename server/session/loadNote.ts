@@ -2,19 +2,20 @@
 import { annotatorNameProblem, RELATION_PASS } from '../anafora/names';
 import { GOLD, MACHINE } from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
-import { messageOf } from '../messages/errors';
 import { THYME } from '../annotation/schema';
-import { sentencesOf } from '../text/sentences';
+import { messageOf } from '../base/errors';
 import type { NoteContext } from '../editing/view';
-import { readNote } from '../storage/files';
-import { diskSignature, NoteStore } from './noteStore';
+import { readNote } from '../project/noteText';
 import { schemaFor } from '../project/projectSchema';
 import { loginName, type Settings } from '../project/settings';
 import { fileOf } from '../project/startingPoint';
 import { taskOfNote, type NoteTask } from '../project/tasks';
+import { sentencesOf } from '../text/sentences';
+import { NoteStore } from './noteStore';
+import { diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
 
 export interface Lock {
-  readonly cause: 'damaged' | 'changed' | 'misaligned' | 'completed' | 'theirs' | 'unsaved';
+  readonly cause: 'damaged' | 'away' | 'changed' | 'misaligned' | 'completed' | 'theirs' | 'unsaved';
   readonly message: string;
 }
 
@@ -23,14 +24,17 @@ export interface LoadedNote {
   /** Whose annotations these are. */
   readonly annotator: string;
   readonly task?: NoteTask;
+  readonly files?: OwnFiles;
   readonly store?: NoteStore;
+  /** The one that the text was read in. */
+  readonly encoding?: string;
   readonly lock?: Lock;
   /** See `diskSignature`. It is taken before reading, so that a change during the read is noticed later. */
   readonly signature?: string;
 }
 
-/** A file, or the text of a buffer that has none. */
-export type NoteSource = { readonly path: string } | { readonly text: string };
+/** A file, or the text of a buffer that has none yet. */
+export type NoteSource = { readonly path: string } | { readonly text: string; readonly futurePath?: string };
 
 function lockOf(store: NoteStore, text: string, annotator: string, theirs: boolean): Lock | undefined {
   const misaligned = !store.textIsKnown && misalignment(store.initial.annotations, text);
@@ -75,11 +79,16 @@ export function loadNote(source: NoteSource, settings: Settings, viewing?: strin
     const task = taskOfNote(source.path);
     const annotator = viewing ?? annotatorFor(task, settings);
     const nameProblem = annotator === viewing || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
-    if (!nameProblem) loaded = { ...loaded, task, annotator, signature: diskSignature(task, pass, annotator) };
-    loaded = { ...loaded, context: contextOf(readNote(source.path, encoding)) };
+    if (!nameProblem) {
+      const files = ownFiles(task, pass, annotator);
+      loaded = { ...loaded, task, annotator, files, signature: diskSignature(files) };
+    }
+    const note = readNote(task, encoding, loaded.annotator);
+    loaded = { ...loaded, context: contextOf(note.text), encoding: note.encoding };
     if (nameProblem) throw new Error(`The setting chronolens.annotator is unusable. ${nameProblem}`);
+    refuseNamesake(task, pass, annotator);
     const context = { ...loaded.context, schema: schemaFor(task.folder) };
-    const store = new NoteStore(task, context.text, pass, annotator, context.schema);
+    const store = new NoteStore(task, note, pass, annotator, context.schema);
     return {
       ...loaded,
       context,

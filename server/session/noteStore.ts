@@ -1,48 +1,25 @@
 // One annotator's two files for one note: the Anafora XML and the decisions.
-import { existsSync, renameSync, rmSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { loaderFaults } from '../anafora/loaderFaults';
 import type { Pass, Progress } from '../anafora/names';
 import { writeAnafora } from '../anafora/write';
 import type { Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
-import {
-  decisionsPath,
-  formatDecisions,
-  fromRecords,
-  readDecisions,
-  toRecords,
-  type DecisionsFile,
-} from '../project/decisionsFile';
-import { digest, fileError, keepAside, saveFile } from '../storage/files';
-import { whileLocked } from '../storage/saveLock';
+import { formatDecisions, readDecisions, type DecisionsFile } from '../project/decisionsFile';
+import type { NoteText } from '../project/noteText';
 import { startingPoint, type StartingPoint } from '../project/startingPoint';
-import { taskFile, type NoteTask } from '../project/tasks';
-
-function xmlPath(task: NoteTask, pass: Pass, annotator: string, progress: Progress): string {
-  return taskFile(task, { schema: pass, annotator, progress }).path;
-}
-
-/** Changes whenever the note or one of this annotator's files does. */
-export function diskSignature(task: NoteTask, pass: Pass, annotator: string): string {
-  const paths = [
-    task.notePath,
-    decisionsPath(task, annotator),
-    xmlPath(task, pass, annotator, 'inprogress'),
-    xmlPath(task, pass, annotator, 'completed'),
-  ];
-  return paths
-    .map((path) => {
-      try {
-        const { ino, size, mtimeNs } = statSync(path, { bigint: true });
-        return `${ino}:${size}:${mtimeNs}`;
-      } catch {
-        return '';
-      }
-    })
-    .join();
-}
+import { annotationsToSave, toRecords, workOf } from '../project/storedWork';
+import type { NoteTask } from '../project/tasks';
+import { accessOf } from '../storage/access';
+import { digest, LIMITS } from '../storage/files';
+import { ifPossible } from '../storage/patience';
+import { moveAside, renameFile, saveFiles } from '../storage/save';
+import { whileLocked } from '../storage/saveLock';
+import { ownFiles, type OwnFiles } from './ownFiles';
+import type { Saved } from './rescue';
 
 export class NoteStore {
+  readonly files: OwnFiles;
   readonly start: StartingPoint;
   readonly initial: Work;
   /** The note's text is not the one that the decisions were made on. */
@@ -50,79 +27,99 @@ export class NoteStore {
   /** It is, so spans that cut words were meant to. */
   readonly textIsKnown: boolean;
   readonly loaderFaults: readonly string[];
-  private readonly decisions: DecisionsFile | undefined;
+  /** As they were read. */
+  readonly decisions: DecisionsFile | undefined;
   private readonly textDigest: string;
+  private onDisk: Saved | undefined;
 
   /** Opening writes nothing, since a new file takes one of the task's two slots in Anafora. */
   constructor(
-    private readonly task: NoteTask,
-    text: string,
+    task: NoteTask,
+    private readonly note: NoteText,
     private readonly pass: Pass,
-    private readonly annotator: string,
+    annotator: string,
     private readonly schema: Schema,
   ) {
+    this.files = ownFiles(task, pass, annotator);
     this.start = startingPoint(task, pass, annotator);
-    this.decisions = readDecisions(decisionsPath(task, annotator));
-    this.textDigest = digest(text);
-    this.textChanged = this.decisions !== undefined && this.decisions.note !== this.textDigest;
-    const { annotations } = this.start.document;
-    const { own, entityPass } = this.start;
-    const decisions = fromRecords(
-      this.decisions,
-      own ?? { schema: pass, annotator, progress: 'inprogress' },
-      annotations,
-    );
-    // What was left unconfirmed in their own entity pass still is.
-    const { unconfirmed } =
-      entityPass?.annotator === annotator ? fromRecords(this.decisions, entityPass, annotations) : decisions;
-    this.initial = { annotations, decisions: { ...decisions, unconfirmed } };
+    this.decisions = readDecisions(this.files.decisions);
+    this.textDigest = digest(note.text);
     this.textIsKnown = this.decisions?.note === this.textDigest;
-    this.loaderFaults = loaderFaults(this.start.document, task.name, schema);
+    this.textChanged = this.decisions !== undefined && !this.textIsKnown;
+    const { own, entityPass, document } = this.start;
+    if (!own && existsSync(this.files.inprogress))
+      throw new Error(
+        `${this.files.inprogress} exists under another spelling, and was not read. Rename it to exactly that.`,
+      );
+
+    const work = workOf(document, this.decisions, own ?? { schema: pass, annotator, progress: 'inprogress' });
+    // What was left unconfirmed in their own entity pass still is.
+    const { annotations, decisions } =
+      !own && entityPass?.annotator === annotator ? workOf(document, this.decisions, entityPass) : work;
+    this.initial = { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } };
+    this.onDisk = own && { path: own.path, xml: document.xml, decisions: this.decisions, access: accessOf(own.path) };
+    this.loaderFaults = loaderFaults(document, task.name, schema);
+  }
+
+  /** What this store last read or wrote. Undefined while the annotator has no file. */
+  get saved(): Saved | undefined {
+    return this.onDisk;
   }
 
   exclusively<T>(save: () => T): T {
-    return whileLocked(
-      [decisionsPath(this.task, this.annotator), this.path('inprogress'), this.path('completed')],
-      save,
-    );
+    return whileLocked([this.files.decisions, this.files.inprogress, this.files.completed], save);
   }
 
-  /** The XML goes first. Undoing everything takes away the files that the edits had created. */
+  /** Undoing everything puts the files back as they were, and takes away those that the edits had created. */
   save(work: Work): void {
     const { own, document } = this.start;
-    const untouched = work === this.initial;
-    if (untouched && !own) rmSync(this.path('inprogress'), { force: true });
-    else
-      saveFile(
-        this.path('inprogress'),
-        writeAnafora(document, work.annotations, { schema: this.schema, progress: own ? undefined : 'inprogress' }),
-      );
-    if (untouched && !this.decisions) rmSync(decisionsPath(this.task, this.annotator), { force: true });
-    else this.saveDecisions(work);
+    if (work === this.initial) this.write(this.files.inprogress, own && document.xml, this.decisions);
+    else this.write(this.files.inprogress, this.xmlOf(work, 'inprogress'), this.decisionsOf(work));
   }
 
-  saveDecisions(work: Work): void {
-    const otherPass = this.decisions?.records.filter(({ pass }) => pass !== this.pass) ?? [];
-    saveFile(
-      decisionsPath(this.task, this.annotator),
-      formatDecisions({ note: this.textDigest, records: [...otherPass, ...toRecords(work, this.pass)] }),
-    );
+  /** Takes the text as it is now for the note's own. */
+  adoptText(work: Work): void {
+    const content = formatDecisions(this.decisionsOf(work));
+    const { own } = this.start;
+    const xml = own ? [{ path: own.path, content: this.xmlOf(work, own.progress) }] : [];
+    saveFiles([...xml, { path: this.files.decisions, content }]);
   }
 
-  /** Anafora's way to complete or reopen: the file says so, and is renamed. */
-  setProgress(work: Work, progress: Progress): void {
-    const from = this.path(progress === 'completed' ? 'inprogress' : 'completed');
-    saveFile(from, writeAnafora(this.start.document, work.annotations, { schema: this.schema, progress }));
-    this.saveDecisions(work);
-    try {
-      if (existsSync(this.path(progress))) keepAside(this.path(progress));
-      renameSync(from, this.path(progress));
-    } catch (error) {
-      throw fileError('rename', from, error);
-    }
+  /** Anafora's way: the file says so, and is renamed. The name changes last, when what was skipped is on record. */
+  complete(work: Work): void {
+    this.write(this.files.inprogress, this.xmlOf(work, 'completed'), this.decisionsOf(work));
+    this.rename(this.files.inprogress, this.files.completed);
   }
 
-  private path(progress: Progress): string {
-    return xmlPath(this.task, this.pass, this.annotator, progress);
+  /** The name changes first, while what was skipped is still on record. */
+  reopen(work: Work): void {
+    this.rename(this.files.completed, this.files.inprogress);
+    this.save({ ...work, decisions: { ...work.decisions, skipped: [] } });
+  }
+
+  private xmlOf(work: Work, progress: Progress): string {
+    return writeAnafora(this.start.document, annotationsToSave(work, progress), { schema: this.schema, progress });
+  }
+
+  private decisionsOf(work: Work): DecisionsFile {
+    const otherPasses = this.decisions?.records.filter(({ pass }) => pass !== this.pass) ?? [];
+    const records = [...otherPasses, ...toRecords(work, this.pass, this.note.text)];
+    return { note: this.textDigest, encoding: this.note.encoding, records };
+  }
+
+  /** The XML goes first, and wins where a crash leaves the two apart. */
+  private write(path: string, xml: string | undefined, decisions: DecisionsFile | undefined): void {
+    saveFiles([
+      { path, content: xml, limit: LIMITS.xmlBytes },
+      { path: this.files.decisions, content: decisions && formatDecisions(decisions), limit: LIMITS.xmlBytes },
+    ]);
+    let access = this.onDisk?.access;
+    if (xml !== undefined) ifPossible(() => (access ??= accessOf(path)));
+    this.onDisk = xml === undefined ? undefined : { path, xml, decisions, access };
+  }
+
+  private rename(from: string, to: string): void {
+    if (existsSync(to)) moveAside(to);
+    renameFile(from, to);
   }
 }

@@ -1,56 +1,75 @@
-// The one object that owns an open note. Lenses, keys and views all send it the same edits.
-import { NO_ANNOTATIONS, parseEntityKey } from '../annotation/annotations';
-import { cutsWord } from '../annotation/checks';
-import { countLost, rebase } from '../annotation/overwrite';
-import { NO_DECISIONS, type Work } from '../annotation/work';
+// An open note: its document and its proposals, joined into what is shown. Lenses, keys and views all send it the same edits.
+import { moveThresholds } from '../annotation/candidates';
+import type { Work } from '../annotation/work';
 import { applyEdit, type Edit } from '../editing/edits';
-import { NO_PROPOSAL, viewOf, type NoteContext, type NoteView, type Proposal } from '../editing/view';
-import { plural } from '../messages/plural';
+import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../editing/view';
 import type { Settings } from '../project/settings';
+import { stateOf } from '../project/startingPoint';
 import type { NoteTask } from '../project/tasks';
-import { fitsText } from '../text/span';
-import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
-import { diskSignature, type NoteStore } from './noteStore';
-import { moveThresholds, Suggestions, type Suggester } from './suggestions';
+import type { NoteState } from '../protocol';
+import type { Range } from '../text/span';
+import type { Lock, NoteSource } from './loadNote';
+import type { Suggester } from './modelSource';
+import { NoteDocument, type Opening } from './noteDocument';
+import { isWaiting, Proposals, type Revision } from './proposals';
 
 export class OpenNote {
-  work!: Work;
-  /** A colleague, or gold, whose file is shown in place of the annotator's own. */
-  viewing?: string;
-  /** Something that the annotator must be told once. Whoever tells them clears it. */
-  notice?: string;
-  /** The offset at the top of the annotator's view. The text from there on is scored first. */
-  lookingAt = 0;
-  private loaded!: LoadedNote;
-  private suggestions?: Suggestions;
-  private cachedView?: NoteView;
-  private done: Work[] = [];
-  private undone: Work[] = [];
+  private readonly document: NoteDocument;
+  private readonly proposals: Proposals;
+  private readonly views = new Map<Revision, NoteView>();
+  /** The revision that the action under way acts on. */
+  private seen?: Revision;
+  /** What the proposals were started for. */
+  private basis?: { readonly context: NoteContext; readonly content: string };
+  private readonly notices: string[] = [];
 
   constructor(
-    private source: NoteSource,
+    source: NoteSource,
     private settings: Settings,
-    private readonly suggester: Suggester,
+    suggester: Suggester,
     private readonly onChange: () => void = () => undefined,
   ) {
-    this.load();
+    this.document = new NoteDocument(
+      { source, settings },
+      { changed: () => this.followDocument(), notice: (message) => this.notices.push(message) },
+    );
+    this.proposals = new Proposals(
+      suggester,
+      () => this.work,
+      () => this.changed(),
+    );
+    this.followDocument();
   }
 
   get context(): NoteContext {
-    return this.loaded.context;
+    return this.document.loaded.context;
+  }
+
+  get work(): Work {
+    return this.document.work;
   }
 
   get task(): NoteTask | undefined {
-    return this.loaded.task;
+    return this.document.loaded.task;
   }
 
   get annotator(): string {
-    return this.loaded.annotator;
+    return this.document.loaded.annotator;
+  }
+
+  get encoding(): string | undefined {
+    return this.document.loaded.encoding;
+  }
+
+  get state(): NoteState {
+    const { task, store } = this.document.loaded;
+    if (!task) return 'new';
+    return store?.saved && !store.start.own ? 'inprogress' : stateOf(task, this.pass, this.annotator);
   }
 
   /** Why Anafora would refuse the file that the work started from. */
   get loaderFaults(): readonly string[] {
-    return this.loaded.store?.loaderFaults ?? [];
+    return this.document.loaded.store?.loaderFaults ?? [];
   }
 
   get pass(): Settings['pass'] {
@@ -58,196 +77,156 @@ export class OpenNote {
   }
 
   get lock(): Lock | undefined {
-    return this.loaded.lock;
+    return this.document.lock;
   }
 
-  /** True while suggestions are still to come. */
+  get revision(): Revision {
+    return this.seen ?? this.proposals.current;
+  }
+
+  /** True while suggestions are still to come, or were when the action under way was asked for. */
   get waiting(): boolean {
-    return this.suggestions?.waiting ?? false;
+    return isWaiting(this.revision, this.work) || isWaiting(this.proposals.current, this.work);
   }
 
   get proposal(): Proposal {
-    const proposal = this.suggestions?.proposal ?? NO_PROPOSAL;
-    return { ...proposal, thresholds: moveThresholds(proposal.thresholds, this.settings.threshold) };
+    return this.revision.proposal;
   }
 
   get view(): NoteView {
-    return (this.cachedView ??= viewOf(this.context, this.work, this.proposal));
+    return this.viewAt(this.revision);
+  }
+
+  /** Unlike `view`, it has the suggestions that came during or just before the action under way. */
+  get latestView(): NoteView {
+    return this.viewAt(this.proposals.current);
   }
 
   async settled(): Promise<void> {
-    await this.suggestions?.settled;
+    await this.proposals.settled;
+  }
+
+  /** Runs an action on the revision that was on screen, or else on the current one, whatever arrives meanwhile. */
+  async asSeen<T>(revision: number | undefined, action: () => Promise<T>): Promise<T> {
+    const seen = revision === undefined ? this.proposals.current : this.proposals.revision(revision);
+    this.seen = seen;
+    try {
+      return await action();
+    } finally {
+      this.seen = undefined;
+      if (seen !== this.proposals.current) this.changed();
+    }
   }
 
   /** Returns once the edit is on disk, with false if there was nothing to do. */
   edit(edit: Edit): boolean {
-    return this.writing((store) => {
-      const { thresholds, preannotatedLinks } = this.proposal;
-      const linkTypes = new Set(['CONTAINS', ...Object.keys(thresholds), ...preannotatedLinks.map(({ type }) => type)]);
-      const next = applyEdit(this.work, edit, {
+    return this.document.edit((work, store) => {
+      const { thresholds, givenLinks, model } = this.proposal;
+      const linkTypes = new Set(['CONTAINS', ...Object.keys(thresholds), ...givenLinks.map(({ type }) => type)]);
+      return applyEdit(work, edit, {
         ...this.context,
         view: this.view,
         author: { task: (this.task as NoteTask).name, annotator: this.annotator },
         highestId: store.start.document.highestId,
         linkTypes: this.context.withLinks ? [...linkTypes] : [],
-        model: this.suggestions?.model,
+        model,
       });
-      if (next === this.work) return false;
-      this.done.push(this.commit(store, next));
-      this.undone = [];
-      return true;
     });
   }
 
   undo(): boolean {
-    return this.travel(this.done, this.undone);
+    return this.document.travel('undo');
   }
 
   redo(): boolean {
-    return this.travel(this.undone, this.done);
+    return this.document.travel('redo');
   }
 
+  /** The sentences that are still open are recorded as skipped. */
   complete(): void {
-    this.writeAndReload((store) => store.setProgress(this.work, 'completed'));
+    const { context } = this;
+    this.document.complete(openSentences(context, this.latestView).map((i) => context.sentences[i]));
   }
 
   reopen(): void {
-    if (this.lock?.cause !== 'completed') throw new Error(this.lock?.message ?? 'This note is not completed.');
-    this.writeAndReload((store) => store.setProgress(this.work, 'inprogress'), 'completed');
+    this.document.reopen();
   }
 
-  /** Takes the changed text as the note's own. Offsets stay as they are. */
+  wordsInDoubt(): Range[] {
+    return this.document.wordsInDoubt();
+  }
+
   resume(): void {
-    if (this.lock?.cause !== 'changed') throw new Error('The text of this note has not changed.');
-    const { annotations, decisions } = this.work;
-    const { text } = this.context;
-    const marked = [...annotations.entities, ...decisions.rejectedEntities.map(({ entity }) => parseEntityKey(entity))];
-    if (marked.some(({ span }) => !fitsText(span, text) || cutsWord(span, text))) {
-      throw new Error('The change moved words that were annotated, so the offsets no longer fit. Restore the text.');
-    }
-    this.writeAndReload((store) => store.saveDecisions(this.work), 'changed');
+    this.document.resume();
+  }
+
+  refresh(): boolean {
+    return this.document.refresh();
+  }
+
+  /** With another source, or to show someone else's file. */
+  open(change: Partial<Pick<Opening, 'source' | 'viewing'>>): void {
+    this.document.open({ ...change, settings: this.settings });
   }
 
   configure(settings: Settings): void {
     const old = this.settings;
     this.settings = settings;
-    if ((['annotator', 'pass', 'encoding'] as const).some((name) => old[name] !== settings[name])) return this.reload();
+    if ((['annotator', 'pass', 'encoding'] as const).some((name) => old[name] !== settings[name]))
+      this.document.open({ settings });
     if (old.blind !== settings.blind) this.restartSuggestions();
     this.changed();
   }
 
-  /** Loads again, and says so, if someone else changed the note or its files. */
-  refresh(): boolean {
-    if (this.loaded.signature === this.signature()) return false;
-    const before = this.work;
-    this.reload();
-    // Anafora saves without looking, so it can write an old copy over newer work.
-    const lost = this.loaded.store ? countLost(before.annotations, this.work.annotations) : 0;
-    if (lost > 0) {
-      this.done = [{ ...before, annotations: rebase(before.annotations, this.work.annotations) }];
-      this.notice = `Someone else saved this note, which changed or removed ${plural(lost, 'annotation')}. Undo brings your version back.`;
-    }
-    return true;
-  }
-
-  reload(source: NoteSource = this.source): void {
-    this.source = source;
-    this.load();
-    this.changed();
+  lookAt(offset: number): void {
+    this.proposals.lookAt(offset);
   }
 
   /** For a new model, or a change of mode. */
   restartSuggestions(): void {
-    this.suggestions?.stop();
-    const wanted = !this.settings.blind && (!this.lock || this.lock.cause === 'unsaved');
-    this.suggestions = wanted
-      ? new Suggestions(
-          this.context,
-          this.loaded.store?.start,
-          this.suggester,
-          () => this.changed(),
-          () => this.lookingAt,
-        )
-      : undefined;
-    this.suggestions?.follow(this.work);
+    const { context, store, lock } = this.document.loaded;
+    if (!this.settings.blind && (!lock || lock.cause === 'unsaved')) this.proposals.start(context, store?.start);
+    else this.proposals.stop();
     this.changed();
   }
 
+  /** What the annotator must be told, once. */
+  takeNotices(): string[] {
+    return this.notices.splice(0);
+  }
+
+  /** A last look at the disk, since what someone else removed is known only to an open note. */
   close(): void {
-    this.suggestions?.stop();
+    this.document.refresh();
+    this.proposals.stop();
   }
 
-  private load(): void {
-    const before = this.loaded as LoadedNote | undefined;
-    this.loaded = loadNote(this.source, this.settings, this.viewing);
-    this.work = this.loaded.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
-    [this.done, this.undone] = [[], []];
-    // Keeping the proposal lets a click that was made on it still land, as after the first edit asks for a name.
-    const basis = ({ context, lock, store }: LoadedNote): string =>
-      JSON.stringify([context, lock, store?.start.suggested, store?.start.entitiesSettled]);
-    if (before && basis(before) === basis(this.loaded)) this.suggestions?.follow(this.work);
-    else this.restartSuggestions();
-  }
-
-  private signature(): string | undefined {
-    return this.task && diskSignature(this.task, this.settings.pass, this.annotator);
-  }
-
-  private writing<T>(write: (store: NoteStore) => T, despite?: Lock['cause']): T {
-    const requireUnchanged = (): void => {
-      if (this.refresh())
-        throw new Error(
-          'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
-        );
-    };
-    requireUnchanged();
-    if (this.lock && this.lock.cause !== despite) throw new Error(this.lock.message);
-    const store = this.loaded.store as NoteStore;
-    return store.exclusively(() => {
-      requireUnchanged();
-      return write(store);
-    });
-  }
-
-  /** Returns the work that was replaced. */
-  private commit(store: NoteStore, next: Work): Work {
-    try {
-      store.save(next);
-    } catch (error) {
-      // The XML may have been saved without the decisions: show what is really on disk.
-      if (this.loaded.signature !== this.signature()) this.reload();
-      throw error;
-    }
-    const previous = this.work;
-    this.work = next;
-    this.loaded = { ...this.loaded, signature: this.signature() };
-    this.suggestions?.follow(next);
+  /** Keeping the proposal over a reload lets a click that was made on it still land, as after the first edit asks for a name. */
+  private followDocument(): void {
+    const { context, lock, store } = this.document.loaded;
+    const before = this.basis;
+    if (before?.context !== context)
+      this.basis = {
+        context,
+        content: JSON.stringify([context, lock, store?.start.suggested, store?.start.entitiesSettled]),
+      };
+    if (before?.content !== this.basis?.content) return this.restartSuggestions();
+    this.proposals.follow();
     this.changed();
-    return previous;
   }
 
-  private travel(from: Work[], to: Work[]): boolean {
-    return this.writing((store) => {
-      const next = from.at(-1);
-      if (!next) return false;
-      to.push(this.commit(store, next));
-      from.pop();
-      return true;
-    });
-  }
-
-  private writeAndReload(write: (store: NoteStore) => void, despite?: Lock['cause']): void {
-    this.writing((store) => {
-      try {
-        write(store);
-      } finally {
-        this.reload();
-      }
-    }, despite);
+  private viewAt(revision: Revision): NoteView {
+    let view = this.views.get(revision);
+    if (!view) {
+      const thresholds = moveThresholds(revision.proposal.thresholds, this.settings.threshold);
+      view = viewOf(this.context, this.work, { ...revision.proposal, thresholds });
+      this.views.set(revision, view);
+    }
+    return view;
   }
 
   private changed(): void {
-    this.cachedView = undefined;
+    this.views.clear();
     this.onChange();
   }
 }

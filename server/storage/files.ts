@@ -1,9 +1,9 @@
-// Reading and writing the user's files.
+// Reading the user's files.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
+import { readFileSync, statSync } from 'node:fs';
 import { readAnafora, type AnaforaDocument } from '../anafora/read';
-import { messageOf } from '../messages/errors';
+import { messageOf } from '../base/errors';
+import { codeOf } from './patience';
 
 const MEGABYTE = 1024 * 1024;
 export const LIMITS = { noteBytes: 2 * MEGABYTE, xmlBytes: 48 * MEGABYTE };
@@ -15,19 +15,26 @@ const CAUSES: Record<string, string> = {
   EROFS: 'the folder is read-only',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
+  EFBIG: 'the disk allows no file so large',
   EISDIR: 'it is a folder',
+  EBUSY: 'another program holds it',
 };
 
+export function causeOf(error: unknown): string {
+  return CAUSES[codeOf(error)] ?? messageOf(error);
+}
+
 export function fileError(verb: string, path: string, error: unknown): Error {
-  return new Error(
-    `Cannot ${verb} ${path}: ${CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error)}.`,
-    { cause: error },
-  );
+  return new Error(`Cannot ${verb} ${path}: ${causeOf(error)}.`, { cause: error });
+}
+
+export function requireWithin(limit: number, bytes: number): void {
+  if (bytes > limit) throw new Error(`it is larger than the limit of ${limit / MEGABYTE} MB`);
 }
 
 export function readBytes(path: string, limit: number): Buffer {
   try {
-    if (statSync(path).size > limit) throw new Error(`it is larger than the limit of ${limit / MEGABYTE} MB`);
+    requireWithin(limit, statSync(path).size);
     return readFileSync(path);
   } catch (error) {
     throw fileError('read', path, error);
@@ -41,11 +48,10 @@ function decode(bytes: Uint8Array, encoding: string): string {
   return decoder.decode(bytes, { stream: true }) + decoder.decode();
 }
 
-export function readNote(path: string, encoding: string = 'utf-8'): string {
-  const bytes = readBytes(path, LIMITS.noteBytes);
+export function decodeNote(bytes: Uint8Array, path: string, encoding: string): string {
   const refusal = (cause: string): Error =>
     new Error(
-      `Cannot read ${path}: ${cause}. Name its encoding with the files.encoding setting, or --encoding on the command line.`,
+      `Cannot read ${path}: ${cause}. Name its encoding with "Reopen with Encoding" or the files.encoding setting, or --encoding on the command line.`,
     );
   let text: string;
   try {
@@ -71,31 +77,6 @@ export function readXml(path: string): string {
 
 export function readAnaforaFile(path: string): AnaforaDocument {
   return readAnafora(readXml(path), path);
-}
-
-/** Temporary file, flush, rename: the file is never seen half written. */
-export function saveFile(path: string, content: string | Buffer): void {
-  try {
-    writeFileAtomic.sync(path, content);
-  } catch (error) {
-    throw fileError('save', path, error);
-  }
-}
-
-export function makeFolder(path: string): void {
-  try {
-    mkdirSync(path, { recursive: true });
-  } catch (error) {
-    throw fileError('create', path, error);
-  }
-}
-
-/** Moves a file out of the way, to a name that Anafora ignores. Returns that name. */
-export function keepAside(path: string): string {
-  let backup = `${path}.bak`;
-  for (let number = 2; existsSync(backup); number++) backup = `${path}.bak${number}`;
-  renameSync(path, backup);
-  return backup;
 }
 
 export function digest(content: string): string {

@@ -1,52 +1,91 @@
 // Two windows may pass the "has anyone changed it?" check at the same moment, so checking and saving happen under a lock.
-import { readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { fileError } from './files';
+import { codeOf, ifPossible, persistently, waitUntil } from './patience';
+import { moveAside, removeFile, removeLeftovers } from './save';
 
-/** A save takes milliseconds, so an older lock was left by a crash on some other machine. */
+/** A save takes milliseconds, so a lock is waited for this long. Only one that outlasts the wait is judged by its date. */
+const WAIT_MILLISECONDS = 1100;
 const STALE_MILLISECONDS = 10_000;
-/** The owner writes its name just after creating the lock. */
-const UNSIGNED_MILLISECONDS = 1000;
+const SIGNATURE = /^(\d+) (\S+)$/;
 
-function isAbandoned(path: string): boolean {
+interface Holder {
+  /** Empty if its owner lets nobody read it. */
+  readonly signature: string;
+  readonly modified: number;
+}
+
+export function isRunning(pid: number): boolean {
   try {
-    const age = Date.now() - statSync(path).mtimeMs;
-    const [pid, host] = readFileSync(path, 'utf8').split(' ');
-    if (host === hostname()) process.kill(Number(pid), 0);
-    return age > (host ? STALE_MILLISECONDS : UNSIGNED_MILLISECONDS);
+    return process.kill(pid, 0);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'ESRCH';
+    return codeOf(error) !== 'ESRCH';
   }
+}
+
+function signatureOf(pid: number): string {
+  return `${pid} ${hostname()}`;
+}
+
+function holderOf(path: string): Holder | undefined {
+  let signature = '';
+  ifPossible(() => (signature = readFileSync(path, 'utf8')));
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats && { signature, modified: stats.mtimeMs };
+}
+
+/** This process holds a lock only inside `whileLocked`, so one in its name is left over too. */
+function ownerHasGone({ signature }: Holder): boolean {
+  const [, pid, host] = SIGNATURE.exec(signature) ?? [];
+  return host === hostname() && (Number(pid) === process.pid || !isRunning(Number(pid)));
+}
+
+/** Its owner died before or while signing it. */
+function isUnsigned({ signature }: Holder): boolean {
+  const whole = signatureOf(Number.parseInt(signature, 10));
+  return signature !== whole && whole.startsWith(signature);
+}
+
+/** Its pid may have been used again, and its machine's clock may run ahead. */
+function isStale(holder: Holder): boolean {
+  return isUnsigned(holder) || Math.abs(Date.now() - holder.modified) > STALE_MILLISECONDS;
 }
 
 function take(path: string): boolean {
   try {
-    writeFileSync(path, `${process.pid} ${hostname()}`, { flag: 'wx' });
+    writeFileSync(path, Buffer.from(signatureOf(process.pid)), { flag: 'wx' });
     return true;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    if (codeOf(error) === 'EEXIST') return false;
     // A full disk lets the file be created, but not written.
-    if ((error as NodeJS.ErrnoException).syscall === 'write') rmSync(path, { force: true });
+    if ((error as NodeJS.ErrnoException).syscall !== 'open') ifPossible(() => unlinkSync(path));
     throw fileError('save in', dirname(path), error);
   }
 }
 
+/** Returns whether it was taken from an owner who had crashed. */
+function acquire(path: string): boolean {
+  if (take(path)) return false;
+  const holder = holderOf(path);
+  const gone = holder !== undefined && ownerHasGone(holder);
+  if (!gone && waitUntil(() => take(path), WAIT_MILLISECONDS)) return false;
+  if (holder && holder.modified === holderOf(path)?.modified && (gone || isStale(holder))) {
+    if (isUnsigned(holder) || SIGNATURE.test(holder.signature)) removeFile(path);
+    else moveAside(path);
+    if (take(path)) return true;
+  }
+  throw new Error('Another window is saving this note. Your last edit was not made.');
+}
+
 /** `guarded` are the files that `save` may write. The lock is a file, since a folder would hide a task from the scorer. */
 export function whileLocked<T>(guarded: readonly string[], save: () => T): T {
-  const [folder, path] = [dirname(guarded[0]), `${guarded[0]}.lock`];
-  if (!take(path)) {
-    const abandoned = isAbandoned(path);
-    if (abandoned) rmSync(path, { force: true });
-    if (!abandoned || !take(path)) throw new Error('Another window is saving this note. Your last edit was not made.');
-    // The crash may also have left a temporary file: a guarded name with a number after it.
-    const isLeftOver = (name: string): boolean =>
-      /\.\d+$/.test(name) && guarded.some((file) => basename(file) === name.replace(/\.\d+$/, ''));
-    for (const name of readdirSync(folder).filter(isLeftOver)) rmSync(join(folder, name), { force: true });
-  }
+  const path = `${guarded[0]}.lock`;
+  if (acquire(path)) removeLeftovers(guarded);
   try {
     return save();
   } finally {
-    rmSync(path, { force: true });
+    ifPossible(() => persistently(() => unlinkSync(path)));
   }
 }

@@ -1,6 +1,6 @@
 // Sentences are the unit of review and the lines of the review view. The model never sees them.
 import { sectionsOf } from './sections';
-import { holds, type Range } from './span';
+import { firstEndingAfter, holds, type Range } from './span';
 import { unwrap } from './wrapping';
 
 export interface Sentence extends Range {
@@ -27,7 +27,8 @@ export function sentencesOf(note: string): Sentence[] {
   const limit = text.trimEnd().length;
   let start = text.length - text.trimStart().length;
   const close = (end: number): void => {
-    if (start < end) sentences.push({ start, end, annotated: annotated.some((section) => holds(section, start)) });
+    const section = annotated.at(firstEndingAfter(annotated, start));
+    if (start < end) sentences.push({ start, end, annotated: section !== undefined && holds(section, start) });
   };
   for (const { 0: gap, index } of text.matchAll(GAP)) {
     const next = index + gap.length;

@@ -1,9 +1,10 @@
 // Containers with what they hold, placed before, at or after the document time.
-import type { Timeline, TimelineNode, TimelineZone } from '../protocol';
-import { DateReader } from './dates';
-import { spanText } from '../text/span';
+import { addTo } from '../base/collections';
 import type { NoteView, ShownEntity, ShownLink } from '../editing/view';
 import { nameOf } from '../editing/wording';
+import type { Timeline, TimelineNode, TimelineZone } from '../protocol';
+import { spanText } from '../text/span';
+import { DateReader } from './dates';
 
 type Zone = TimelineZone['name'];
 
@@ -15,6 +16,9 @@ const ZONE_OF: Record<string, Zone | undefined> = {
   AFTER: 'after',
 };
 
+/** A container at this depth lists all that it holds side by side. */
+const DEEPEST = 16;
+
 function valueOf({ values }: ShownEntity, name: string): string {
   return values.find((value) => value.name === name)?.value ?? '';
 }
@@ -23,7 +27,9 @@ function valueOf({ values }: ShownEntity, name: string): string {
 function commonestZone(entities: readonly ShownEntity[]): Zone {
   const zones = entities.flatMap((entity) => ZONE_OF[valueOf(entity, 'DocTimeRel')] ?? []);
   const count = (zone: Zone): number => zones.filter((other) => other === zone).length;
-  return zones.length > 0 ? zones.reduce((best, zone) => (count(zone) > count(best) ? zone : best)) : 'unplaced';
+  return zones.length > 0
+    ? [...new Set(zones)].reduce((best, zone) => (count(zone) > count(best) ? zone : best))
+    : 'unplaced';
 }
 
 export function timelineOf({ entities, links }: NoteView, text: string): Timeline {
@@ -31,22 +37,27 @@ export function timelineOf({ entities, links }: NoteView, text: string): Timelin
   const dates = new DateReader(text, docTime && spanText(docTime.span, text));
   const contains = links.filter(({ ref }) => ref.kind === 'TLINK' && ref.type === 'CONTAINS');
   const held = new Map<ShownEntity, ShownLink[]>();
-  for (const link of contains) held.set(link.source, [...(held.get(link.source) ?? []), link]);
+  for (const link of contains) addTo(held, link.source, link);
   const contained = new Set(contains.map(({ target }) => target));
 
   const drawn = new Set<ShownEntity>();
   // An entity in two containers appears in both, with its contents only the first time. That also ends a cycle.
-  const draw = (entity: ShownEntity, members: ShownEntity[], via?: ShownLink): TimelineNode => {
+  const open = (entity: ShownEntity): ShownLink[] => {
     const inner = drawn.has(entity) ? [] : (held.get(entity) ?? []);
     drawn.add(entity);
+    return inner;
+  };
+  const draw = (entity: ShownEntity, members: ShownEntity[], depth: number = 0, via?: ShownLink): TimelineNode => {
     members.push(entity);
+    const inner = depth > DEEPEST ? [] : [...open(entity)];
+    if (depth === DEEPEST) for (const link of inner) open(link.target).forEach((nested) => inner.push(nested));
     return {
       key: entity.key,
       label: nameOf(entity, text),
       kind: entity.type === 'EVENT' ? 'event' : 'time',
       confirmed: entity.confirmed && (via?.confirmed ?? true),
       negated: valueOf(entity, 'Polarity') === 'NEG',
-      children: inner.map((link) => draw(link.target, members, link)),
+      children: inner.map((link) => draw(link.target, members, depth + 1, link)),
     };
   };
   const place = (root: ShownEntity): { zone: Zone; node: TimelineNode } => {

@@ -80,9 +80,7 @@ export async function assess(
       reference: annotations,
       predicted: given[i].annotations(thresholds),
     }));
-  // A note of the entity pass says nothing about links.
-  const decodeLinked: Decoder = (thresholds) =>
-    decode(thresholds).filter((_, i) => notes[i].covered.some(({ linkTypes }) => linkTypes?.length !== 0));
+  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.speaksOfLinks);
   const chosen = (): [string, number][] =>
     model.config.labels.linkTypes.flatMap((type) => {
       const threshold = chooseLinkThreshold(decodeLinked, type);

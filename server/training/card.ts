@@ -1,10 +1,10 @@
 // A model's card: what it was trained on and how it scored. It holds counts, never the text or names of notes.
-import { readFile, writeFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Annotations } from '../annotation/annotations';
-import { messageOf } from '../messages/errors';
-import { countWords } from '../text/words';
+import { messageOf } from '../base/errors';
 import type { LabelledNote } from '../model/targets';
+import { countWords } from '../text/words';
 import { TASKS, type TaskScores } from './assess';
 import type { EpochRecord } from './checkpoint';
 import type { TrainingSettings } from './settings';
@@ -100,9 +100,9 @@ export function renderCard(card: Card, about: string = PATIENT_DATA): string {
   ].join('\n\n')}\n`;
 }
 
-export async function saveCard(folder: string, card: Card, about?: string): Promise<void> {
-  await writeFile(join(folder, 'card.json'), `${JSON.stringify(card, null, 2)}\n`);
-  await writeFile(join(folder, 'README.md'), renderCard(card, about));
+/** For `saveModel`. */
+export function cardFiles(card: Card, about?: string): Record<string, string> {
+  return { 'card.json': `${JSON.stringify(card, null, 2)}\n`, 'README.md': renderCard(card, about) };
 }
 
 export async function loadCard(folder: string): Promise<Card> {

@@ -1,11 +1,11 @@
 // The state of an unfinished run. Only the run that wrote it, with the same notes and settings, resumes from it.
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rm } from 'node:fs/promises';
+import { existsSync, readdirSync, rmdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { Tensors } from '../graph/graph';
-import { readSafetensors } from '../model/safetensors';
-import { writeWeights } from '../runtime/modelFolder';
+import { readSafetensors, writeSafetensors } from '../model/safetensors';
+import { ifPossible } from '../storage/patience';
+import { makeFolder, removeFile, removeLeftovers, saveFile, saveFiles } from '../storage/save';
 import type { Assessment } from './assess';
 import type { TrainingState } from './stepper';
 
@@ -38,20 +38,35 @@ const filesOf = ({ history, bestEpoch }: Index): string[] => [
   `best-${bestEpoch}.safetensors`,
 ];
 
-export async function saveCheckpoint(
+const TENSOR_FILE = /^(state|average|best)-\d+\.safetensors$/;
+
+function removeTensors(folder: string, except: readonly string[]): void {
+  for (const name of readdirSync(folder)) {
+    if (TENSOR_FILE.test(name) && !except.includes(name)) removeFile(join(folder, name));
+  }
+}
+
+export function saveCheckpoint(
   folder: string,
   fingerprint: string,
   { state, average, history, best }: Checkpoint,
-): Promise<void> {
+): void {
   const index: Index = { version: VERSION, fingerprint, steps: state.steps, history, bestEpoch: best.epoch };
   const files = filesOf(index);
-  await mkdir(folder, { recursive: true });
+  makeFolder(folder);
+  removeLeftovers([INDEX, ...files].map((name) => join(folder, name)));
   for (const [i, tensors] of [state.tensors, average, best.weights].entries())
-    await writeWeights(join(folder, files[i]), tensors, 'F32');
-  await writeFileAtomic(join(folder, INDEX), JSON.stringify(index));
-  for (const name of await readdir(folder)) {
-    if (name !== INDEX && !files.includes(name)) await rm(join(folder, name));
-  }
+    saveFiles([{ path: join(folder, files[i]), content: writeSafetensors(tensors, 'F32') }]);
+  saveFile(join(folder, INDEX), JSON.stringify(index));
+  removeTensors(folder, files);
+}
+
+/** The folder goes too, unless something else is in it. */
+export function removeCheckpoint(folder: string): void {
+  if (!existsSync(folder)) return;
+  removeFile(join(folder, INDEX));
+  removeTensors(folder, []);
+  ifPossible(() => rmdirSync(folder));
 }
 
 export async function loadCheckpoint(folder: string, fingerprint: string): Promise<Checkpoint | undefined> {

@@ -43,7 +43,7 @@ export function partition(
 }
 
 export function canJudge(heldOut: readonly LabelledNote[]): boolean {
-  const entityPassOnly = heldOut.every(({ covered }) => covered.every(({ linkTypes }) => linkTypes?.length === 0));
+  const entityPassOnly = heldOut.every(({ coverage }) => !coverage.speaksOfLinks);
   const links = heldOut.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
   return heldOut.length >= FEWEST_TO_JUDGE && (entityPassOnly || links.length >= FEWEST_LINKS_TO_JUDGE);
 }

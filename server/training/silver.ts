@@ -1,6 +1,7 @@
 // Self-training as in Lin et al. 2019: a model's confident positive links on unlabelled notes become training data.
 import { entityKey, linkKey, MACHINE, withIds, type LinkRef } from '../annotation/annotations';
 import { selectLinks } from '../annotation/candidates';
+import { Coverage } from '../annotation/coverage';
 import { isSymmetric } from '../annotation/order';
 import type { GivenEntity } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
@@ -42,7 +43,8 @@ export async function makeSilver(
       confident,
       { task: name, annotator: MACHINE },
     );
-    if (confident.length > 0) silver.push({ name, text, annotations, covered: [], silver: { weight } });
+    if (confident.length > 0)
+      silver.push({ name, text, annotations, coverage: new Coverage(text, []), silver: { weight } });
   }
   return silver;
 }

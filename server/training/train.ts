@@ -159,7 +159,7 @@ export async function train(run: TrainingRun): Promise<Trained> {
         best = { epoch, weights };
       }
       if (checkpoints && performance.now() - savedAt >= 1000 * checkpoints.everySeconds) {
-        await saveCheckpoint(checkpoints.folder, fingerprint, { state, average, history, best });
+        saveCheckpoint(checkpoints.folder, fingerprint, { state, average, history, best });
         savedAt = performance.now();
       }
       run.onEpoch?.(record);

@@ -35,6 +35,5 @@ test('the same command goes on where a killed run stopped', async () => {
   child.kill('SIGKILL');
   await once(child, 'exit');
   expect(cli(...command(out)).stderr).toMatch(/Resuming after \d+ notes/);
-  const finished = Object.entries(snapshot(out)).filter(([name]) => !/\.xml\.\d+$/.test(name));
-  expect(Object.fromEntries(finished)).toEqual(snapshot(whole));
+  expect(snapshot(out)).toEqual(snapshot(whole));
 });

@@ -133,7 +133,7 @@ test('export keeps ids and progress, warns of what is open, and leaves its sourc
     0,
     expect.stringMatching(/not finished[^]*attributes of 2 entities[^]*DocTimeRel is missing on 1 event/),
   ]);
-  expect(Object.values(snapshot(out))).toEqual(
+  expect(Object.values(snapshot(join(out, 'note')))).toEqual(
     Object.entries(before)
       .filter(([name]) => !name.endsWith('.jsonl'))
       .map(([, content]) => content),
@@ -148,7 +148,7 @@ test("export and predict never overwrite people's other work", () => {
   const there = makeTask(out, 'note', MARKUP, { [GOLD]: MARKUP });
   const gold = readFileSync(`${there}.${GOLD}.xml`, 'utf8');
   expect(cli('export', source, '--annotator', 'gold', '--out', out).stderr).toMatch(
-    /had 1 other annotation, and is kept as/,
+    /had 1 annotation that the export lacks, and is kept as/,
   );
   expect(readFileSync(`${there}.${GOLD}.xml.bak`, 'utf8')).toBe(gold);
 

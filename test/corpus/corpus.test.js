@@ -39,7 +39,7 @@ test('5,000 notes are listed without reading one', () => {
   for (let i = 0; i < 5000; i++)
     for (const suffix of ['', '.Temporal-Relation.ann.completed.xml'])
       put(join(folder, `n${i}`, `n${i}${suffix}`), Buffer.of(255));
-  const readers = ['readNote', 'readXml', 'readAnaforaFile'].map((name) => vi.spyOn(files, name));
+  const readers = ['readBytes', 'readXml', 'readAnaforaFile'].map((name) => vi.spyOn(files, name));
   expect(list(folder).filter(({ state }) => state === 'completed')).toHaveLength(5000);
   for (const reader of readers) expect(reader).not.toHaveBeenCalled();
 });

@@ -1,10 +1,10 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { exportWork } from '../../server/corpus/export';
 import { gatherLabels } from '../../server/corpus/labelled';
 import { GOLD, makeTask, put, sayEntities, sayLinks, scratch, xmlOf } from '../support/files';
-import { keyboard, shown, suggesting } from '../support/notes';
+import { keyboard, openNote, scriptedModel, shown, suggesting } from '../support/notes';
 
 const NOTE = 'On {May|DATE #d} a {scan|B #s in:d} showed no {mass|B neg in:s}. She has {pain|O}.';
 const ONE = 'On May a scan showed no mass. She has {pain|O}.';
@@ -24,10 +24,10 @@ test("gold wins, then the annotator's own; pre-annotation is never a label", () 
   makeTask(folder, 'd', NOTE, { 'Temporal-Entity.gold.completed': ONE });
   const { finished, partial, untouched } = gather(folder);
   expect(
-    finished.map(({ name, annotations, text, covered }) => [
+    finished.map(({ name, annotations, text, coverage }) => [
       name,
       sayEntities(annotations, text),
-      covered[0].linkTypes,
+      coverage.stretches[0].linkTypes,
     ]),
   ).toEqual([
     ['a', ['pain'], undefined],
@@ -38,16 +38,16 @@ test("gold wins, then the annotator's own; pre-annotation is never a label", () 
 });
 
 test('an accepted link teaches itself, but not the unconfirmed attributes of its ends', async () => {
-  const [{ annotations, covered, text }] = (await after('3', 'j', 'y')).partial;
+  const [{ annotations, coverage, text }] = (await after('3', 'j', 'y')).partial;
   expect(sayLinks(annotations, text)).toEqual(['scan CONTAINS mass']);
   expect(annotations.entities.flatMap(({ properties }) => Object.values(properties)).filter(Boolean)).toEqual([]);
-  expect(covered).toEqual([]);
+  expect(coverage.stretches).toEqual([]);
 });
 
 test('a review covers its sentence, a rejection teaches, and an undone decision does not', async () => {
   const [note] = (await after('j', 'j', 'x', 'enter', 'x', 'u')).partial;
   expect(note).toMatchObject({
-    covered: [{ start: 0, end: 29 }],
+    coverage: { stretches: [{ start: 0, end: 29 }] },
     rejectedLinks: [{ source: 'TIMEX3@3,6', target: 'EVENT@9,13' }],
     rejectedEntities: [],
   });
@@ -78,7 +78,7 @@ test('an export inside the workspace is not learned from twice', async () => {
   await keyboard(note)('enter');
   const root = dirname(dirname(path));
   exportWork(root, 'ann', join(root, 'export'), 'utf-8');
-  expect(gather(root).partial).toMatchObject([{ covered: [{ start: 0 }] }]);
+  expect(gather(root).partial).toMatchObject([{ coverage: { stretches: [{ start: 0 }] } }]);
 });
 
 test('a damaged or misaligned note is skipped and named', async () => {
@@ -88,11 +88,57 @@ test('a damaged or misaligned note is skipped and named', async () => {
   makeTask(folder, 'sound', NOTE, { [GOLD]: NOTE });
   expect(gather(folder)).toMatchObject({
     finished: [{ name: 'sound' }],
-    skipped: [expect.stringMatching(/damaged.*not well-formed/), expect.stringMatching(/shifted.*cut through words/)],
+    passedOver: [
+      { name: 'damaged', reason: expect.stringMatching(/not well-formed/) },
+      { name: 'shifted', reason: expect.stringMatching(/cut through words/) },
+    ],
   });
 
   const { note, path } = await suggesting(NOTE);
   await keyboard(note)('enter');
   appendFileSync(path, '!');
-  expect(gather(dirname(path)).skipped).toEqual([expect.stringMatching(/has changed/)]);
+  expect(gather(dirname(path)).passedOver).toEqual([{ name: 'note', reason: expect.stringMatching(/has changed/) }]);
+});
+
+test('what was skipped in completing a note teaches nothing, while a file with no such record covers its whole note', async () => {
+  const { note, path } = await suggesting(NOTE);
+  await keyboard(note)('enter', 'shift+c', '>anyway');
+  const pain = note.context.text.indexOf('pain');
+  const { finished, skimmed } = gather(dirname(path));
+  expect([finished, skimmed[0].coverage.hasEntitiesAt(3), skimmed[0].coverage.hasEntitiesAt(pain)]).toEqual([
+    [],
+    true,
+    false,
+  ]);
+
+  rmSync(`${path}.ann.decisions.jsonl`);
+  expect(gather(dirname(path)).finished[0].coverage.isWhole).toBe(true);
+});
+
+test('nor does it when the relation pass starts from that entity pass', async () => {
+  const { note, path } = await suggesting(NOTE, { settings: { pass: 'Temporal-Entity' } });
+  await keyboard(note)('enter', 'shift+c', '>anyway');
+  await keyboard(await openNote(path, scriptedModel(NOTE)))('c');
+  const [{ coverage, text }] = gather(dirname(path)).partial;
+  expect([coverage.hasEntitiesAt(3), coverage.hasEntitiesAt(text.indexOf('pain'))]).toEqual([true, false]);
+});
+
+test('a review says nothing of links to an entity that was marked after it, until it is done again', async () => {
+  const { note, path, reopen } = await suggesting(NOTE);
+  await keyboard(note)('enter', 'enter', 'shift+k', 'e', '>showed', 'enter');
+  const end = (word) => {
+    const start = note.context.text.indexOf(word);
+    return { key: `EVENT@${start},${start + word.length}`, start };
+  };
+  const ruledOut = () => {
+    const [{ coverage }] = gather(dirname(path)).partial;
+    return [
+      ['scan', 'pain'],
+      ['showed', 'mass'],
+      ['showed', 'pain'],
+    ].map(([a, b]) => coverage.hasLinksBetween(end(a), end(b), 'CONTAINS'));
+  };
+  expect(ruledOut()).toEqual([true, true, false]);
+  await keyboard(await reopen())('shift+j', 'enter');
+  expect(ruledOut()).toEqual([true, true, true]);
 });

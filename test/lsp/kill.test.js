@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
@@ -12,47 +12,48 @@ import { startServer } from '../support/lspClient';
 const KILLS = Number(process.env.CHRONOLENS_TEST_KILLS ?? 10);
 const WORDS = 400;
 
-test(`after each of ${KILLS} kills at a random moment, every acknowledged decision is there and every file parses`, async () => {
-  const random = new Random(1);
-  let [path, added, deleted, next, total] = [];
-  for (let kill = 0; kill < KILLS; kill++) {
-    if (kill % 10 === 0)
-      [path, added, deleted, next] = [
-        put(join(scratch(), 'note', 'note'), 'pain '.repeat(WORDS)),
-        new Set(),
-        new Set(),
-        0,
-      ];
-    const server = await startServer({ settings: { annotator: 'ann', blind: true } });
-    const note = await server.open(path);
-    // Every third entity is deleted again, which is a decision that only the second file holds.
-    const editOnce = async () => {
-      const entity = { type: 'EVENT', span: [{ start: 5 * next, end: 5 * next++ + 4 }] };
-      await note.edit({ op: 'addEntity', entity });
-      if (next % 3 === 0) await note.edit({ op: 'delete', key: entityKey(entity) });
-      (next % 3 === 0 ? deleted : added).add(entityKey(entity));
-      total = (total ?? 0) + 1;
-    };
-    await editOnce();
-    const editing = (async () => {
-      while (next < WORDS - 10) await editOnce();
-    })().catch(() => undefined);
-    await setTimeout(40 * random.next());
-    server.child.kill('SIGKILL');
-    await Promise.all([once(server.child, 'exit'), editing]);
+test(
+  `after each of ${KILLS} kills at a random moment, every acknowledged decision is there and every file parses`,
+  async () => {
+    const random = new Random(1);
+    let [path, added, deleted, next, total] = [];
+    for (let kill = 0; kill < KILLS; kill++) {
+      if (kill % 10 === 0)
+        [path, added, deleted, next] = [
+          put(join(scratch(), 'note', 'note'), 'pain '.repeat(WORDS)),
+          new Set(),
+          new Set(),
+          0,
+        ];
+      const server = await startServer({ settings: { annotator: 'ann', blind: true } });
+      const note = await server.open(path);
+      // Every third entity is deleted again, which is a decision that only the second file holds.
+      const editOnce = async () => {
+        const entity = { type: 'EVENT', span: [{ start: 5 * next, end: 5 * next++ + 4 }] };
+        await note.edit({ op: 'addEntity', entity });
+        if (next % 3 === 0) await note.edit({ op: 'delete', key: entityKey(entity) });
+        (next % 3 === 0 ? deleted : added).add(entityKey(entity));
+        total = (total ?? 0) + 1;
+      };
+      await editOnce();
+      const editing = (async () => {
+        while (next < WORDS - 10) await editOnce();
+      })().catch(() => undefined);
+      await setTimeout(40 * random.next());
+      server.child.kill('SIGKILL');
+      await Promise.all([once(server.child, 'exit'), editing]);
 
-    expect(server.messages).toEqual([]);
-    const stored = readAnnotations(`${path}.Temporal-Relation.ann.inprogress.xml`).entities.map(entityKey);
-    const rejected = readDecisions(`${path}.ann.decisions.jsonl`)
-      .records.filter(({ decision }) => decision === 'rejectEntity')
-      .map(({ entity }) => entity);
-    expect(stored).toEqual(expect.arrayContaining([...added]));
-    expect(stored.filter((key) => deleted.has(key))).toEqual([]);
-    expect(rejected).toEqual(expect.arrayContaining([...deleted]));
-    expect(readdirSync(dirname(path)).filter((name) => name.endsWith('.xml'))).toHaveLength(1);
-    // A lock whose owner died before signing it is only taken over after a second.
-    const lock = `${path}.ann.decisions.jsonl.lock`;
-    if (existsSync(lock) && statSync(lock).size === 0) await setTimeout(1100);
-  }
-  expect(total).toBeGreaterThan(KILLS);
-}, 600_000);
+      expect(server.messages).toEqual([]);
+      const stored = readAnnotations(`${path}.Temporal-Relation.ann.inprogress.xml`).entities.map(entityKey);
+      const rejected = readDecisions(`${path}.ann.decisions.jsonl`)
+        .records.filter(({ decision }) => decision === 'rejectEntity')
+        .map(({ entity }) => entity);
+      expect(stored).toEqual(expect.arrayContaining([...added]));
+      expect(stored.filter((key) => deleted.has(key))).toEqual([]);
+      expect(rejected).toEqual(expect.arrayContaining([...deleted]));
+      expect(readdirSync(dirname(path)).filter((name) => name.endsWith('.xml'))).toHaveLength(1);
+    }
+    expect(total).toBeGreaterThan(1.5 * KILLS);
+  },
+  60_000 + 3000 * KILLS,
+);

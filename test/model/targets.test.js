@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { entityKey } from '../../server/annotation/annotations';
+import { Coverage } from '../../server/annotation/coverage';
 import { relationExamples, wordTags } from '../../server/model/targets';
 import { encodeSections, entityWindows, pairsOf, placeEntities } from '../../server/model/windows';
 import { labelled, tinyModel } from '../support/tinyBert';
@@ -34,7 +35,13 @@ test('in a finished note, closure gives positives and everything else is negativ
 });
 
 test('an unreviewed pair is unknown, a rejection rules out one label, and closure beats a rejection', () => {
-  expect(pairs({ ...full, covered: [], rejectedLinks: [contains(may, pain), contains(may, mass)] })).toMatchObject({
+  expect(
+    pairs({
+      ...full,
+      coverage: new Coverage(full.text, []),
+      rejectedLinks: [contains(may, pain), contains(may, mass)],
+    }),
+  ).toMatchObject({
     'mass pain': 'unknown',
     'May pain': 'NONE|BEFORE|AFTER|CONTAINED-BY',
     'May mass': 'CONTAINS',
@@ -43,17 +50,21 @@ test('an unreviewed pair is unknown, a rejection rules out one label, and closur
 
 test('a pair is negative only with both ends reviewed, and only for the types under review', () => {
   const unlinked = { ...full, annotations: { ...full.annotations, links: [] }, rejectedLinks: [contains(pain, scan)] };
-  expect(pairs({ ...unlinked, covered: [{ start: 0, end: 15, linkTypes: ['CONTAINS'] }] })).toMatchObject({
+  expect(
+    pairs({ ...unlinked, coverage: new Coverage(full.text, [{ start: 0, end: 15, linkTypes: ['CONTAINS'] }]) }),
+  ).toMatchObject({
     'May scan': 'NONE|BEFORE|AFTER',
     'May pain': 'unknown',
     'scan pain': 'NONE|BEFORE|AFTER|CONTAINS',
   });
-  expect(pairs({ ...unlinked, covered: [{ start: 0, end: 99, linkTypes: [] }] })['May scan']).toBe('unknown');
+  expect(
+    pairs({ ...unlinked, coverage: new Coverage(full.text, [{ start: 0, end: 99, linkTypes: [] }]) })['May scan'],
+  ).toBe('unknown');
 });
 
 test('an unmarked word is "outside" only where reviewed, and a rejected one is anything but that entity', () => {
   const rejectedEntities = [{ type: 'EVENT', span: [{ start: 21, end: 26 }] }];
-  expect(wordTags({ ...full, covered: [] }, section, config.labels)).toEqual([
+  expect(wordTags({ ...full, coverage: new Coverage(full.text, []) }, section, config.labels)).toEqual([
     [3],
     [1],
     [1],
@@ -61,12 +72,11 @@ test('an unmarked word is "outside" only where reviewed, and a rejected one is a
     [1],
     undefined,
   ]);
-  expect(wordTags({ ...full, covered: [{ start: 0, end: 15 }], rejectedEntities }, section, config.labels)).toEqual([
-    [3],
-    [1],
-    [1],
-    [0],
-    [1],
-    [0, 2, 3, 4],
-  ]);
+  expect(
+    wordTags(
+      { ...full, coverage: new Coverage(full.text, [{ start: 0, end: 15 }]), rejectedEntities },
+      section,
+      config.labels,
+    ),
+  ).toEqual([[3], [1], [1], [0], [1], [0, 2, 3, 4]]);
 });

@@ -23,7 +23,7 @@ const base = await train({
   device: 'cpu',
   settings: trainingSettings.parse(TOY_SETTINGS),
 });
-await saveModel(baseFolder, base.model);
+saveModel(baseFolder, base.model);
 
 /** This project holds that symptoms are BEFORE/OVERLAP, which the base model has never heard of. */
 const ownConvention = (markup) => markup.replace('|O neg', '|BO neg');
@@ -115,10 +115,10 @@ test('a cancelled run, and one that fills the disk, leave the models as they wer
   ).toBeNull();
   expect(snapshot(folder)).toEqual(before);
 
-  const fill = async (staging) => {
+  const fill = (staging) => {
     put(join(staging, 'model.safetensors'), 'half');
     throw Object.assign(new Error(), { code: 'ENOSPC' });
   };
-  await expect(versions.add('v1', fill)).rejects.toThrow(/the disk is full/);
+  expect(() => versions.add('v1', fill)).toThrow(/the disk is full/);
   expect([snapshot(folder), existsSync(versions.folderOf('v1'))]).toEqual([before, false]);
 });

@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Closure } from '../../server/annotation/closure';
 import { parseMarkup } from '../../server/annotation/markup';
+import { listTasks } from '../../server/project/listing';
 import { scoreMergedLinks, scoreNotes } from '../../server/scoring/scoring';
-import { findTasks } from '../../server/project/tasks';
 import { cli, DATA, hasData, readAnnotations } from '../support/files';
 
 const score = (reference, predicted) =>
@@ -50,7 +50,7 @@ test.skipIf(!hasData)("evaluate reproduces the official scorer's counts, in tota
     expected.total,
   );
   for (const [name, { scores }] of Object.entries(expected.documents)) {
-    const read = (folder) => readAnnotations(findTasks(join(folder, name))[0].files[0].path);
+    const read = (folder) => readAnnotations(listTasks(join(folder, name)).tasks[0].files[0].path);
     const report = scoreNotes([{ name, reference: read(reference), predicted: read(predicted) }]);
     for (const [measure, counts] of Object.entries(scores))
       expect(counts, `${name} ${measure}`).toMatchObject(report[measure]);

@@ -132,8 +132,8 @@ test.each([
         while (note.redo());
         expect(snapshot(dirname(path))).toEqual(last);
       }),
-      { seed: 2020, numRuns: 30 },
+      { seed: 2020, numRuns: 60 },
     );
-    expect(made).toBeGreaterThan(150);
+    expect(made).toBeGreaterThan(300);
   },
 );

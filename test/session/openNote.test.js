@@ -1,10 +1,8 @@
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { hostname } from 'node:os';
 import { dirname, join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
-import writeFileAtomic from 'write-file-atomic';
+import { describe, expect, test } from 'vitest';
 import { parseSettings } from '../../server/project/settings';
+import { withFault } from '../support/faultyDisk';
 import { GOLD, makeTask, put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, openNote, scriptedModel, shown, suggesting } from '../support/notes';
 
@@ -19,7 +17,7 @@ describe('saving', () => {
     expect(readdirSync(dirname(path))).toEqual(['note']);
   });
 
-  test('an accepted link is saved with its two ends, all seven properties, and no DocTimeRel', async () => {
+  test('an accepted link is saved with its two ends, whose seven properties stay empty', async () => {
     const { note, path } = await suggesting(NOTE);
     accept(note, 'scan ⊃ mass');
     const { entities, links } = readAnnotations(`${path}.${OWN}.xml`);
@@ -29,12 +27,12 @@ describe('saving', () => {
     expect(entities).toHaveLength(2);
     expect(entities[1].properties).toEqual({
       DocTimeRel: '',
-      Type: 'N/A',
-      Degree: 'N/A',
-      Polarity: 'NEG',
-      ContextualModality: 'ACTUAL',
-      ContextualAspect: 'N/A',
-      Permanence: 'UNDETERMINED',
+      Type: '',
+      Degree: '',
+      Polarity: '',
+      ContextualModality: '',
+      ContextualAspect: '',
+      Permanence: '',
     });
   });
 
@@ -43,9 +41,10 @@ describe('saving', () => {
     await keyboard(note)('3', 'x', 'enter');
     const content = readFileSync(`${path}.ann.decisions.jsonl`, 'utf8');
     expect(content.trim().split('\n').map(JSON.parse)).toMatchObject([
-      { version: 1 },
+      { version: 2, encoding: 'utf-8' },
       { decision: 'rejectEntity', model: 'scripted' },
       { decision: 'reviewed' },
+      { decision: 'words' },
     ]);
     expect(content).not.toMatch(/May|scan|mass/);
   });
@@ -96,10 +95,8 @@ describe('saving', () => {
   test('an edit that cannot be saved is reported, and not shown as saved', async () => {
     const { note } = await suggesting(NOTE);
     const before = shown(note);
-    vi.spyOn(writeFileAtomic, 'sync').mockImplementationOnce(() => {
-      throw Object.assign(new Error(), { code: 'ENOSPC' });
-    });
-    expect(() => accept(note, 'pain')).toThrow(/Cannot save .*inprogress.xml: the disk is full/);
+    const { error } = withFault({ kind: 'full', at: 1, of: 'fsyncSync' }, () => accept(note, 'pain'));
+    expect(error.message).toMatch(/Cannot save .*inprogress.xml: the disk is full/);
     expect(shown(note)).toEqual(before);
   });
 
@@ -119,19 +116,9 @@ describe('saving', () => {
     const newer = shown(note);
     put(`${path}.${OWN}.xml`, old.replace('<info>', '<info><savetime>1</savetime>'));
     note.refresh();
-    expect(note.notice).toMatch(/changed or removed 5 annotations/);
+    expect(note.takeNotices()).toEqual([expect.stringMatching(/changed or removed 5 annotations/)]);
     note.undo();
     expect(shown(await reopen())).toEqual(newer);
-  });
-
-  test("a save gives way to a live window's lock, and clears up after a crashed one", async () => {
-    const { note, path } = await suggesting(NOTE);
-    put(`${path}.ann.decisions.jsonl.lock`, `${process.pid} ${hostname()}`);
-    expect(() => accept(note, 'pain')).toThrow(/Another window is saving/);
-    put(`${path}.ann.decisions.jsonl.lock`, `${spawnSync(process.execPath, ['-v']).pid} ${hostname()}`);
-    put(`${path}.${OWN}.xml.12345`, '<data>');
-    accept(note, 'pain');
-    expect(readdirSync(dirname(path))).toEqual(['note', `note.${OWN}.xml`, 'note.ann.decisions.jsonl']);
   });
 
   test('changed text pauses editing until the annotator resumes', async () => {
@@ -188,7 +175,7 @@ describe('saving', () => {
       '{"format":"chronolens-decisions","version":1,"note":""}\n{"dec',
       /decisions.jsonl: line 2 is not JSON/,
     ],
-    ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":2}', /needs a later Chronolens/],
+    ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":3}', /needs a later Chronolens/],
   ])('a damaged %s is named and never overwritten', async (suffix, content, message) => {
     const { path, reopen } = await suggesting(NOTE);
     put(`${path}.${suffix}`, content);
@@ -212,8 +199,7 @@ describe('where an annotator starts', () => {
   test("not from gold or a colleague's file, which can be read but not edited", async () => {
     const { note } = await suggesting(NOTE, { files: { [GOLD]: NOTE, 'Temporal-Relation.bo.inprogress': ENTITIES } });
     expect(note.work.annotations.entities).toEqual([]);
-    note.viewing = 'bo';
-    note.reload();
+    note.open({ viewing: 'bo' });
     expect(shown(note)).toEqual(['May', 'scan B', 'mass B neg', 'pain O']);
     expect(() => note.edit({ op: 'delete', key: keyOf(note, 'pain') })).toThrow(/read but not edited/);
   });
@@ -279,7 +265,7 @@ describe('where an annotator starts', () => {
     const relations = await openNote(path, scriptedModel(NOTE));
     expect(relations.view.reviewed).toEqual([false, false]);
     accept(relations, 'May ⊃ scan');
-    note.reload();
+    note.refresh();
     expect(note.view.reviewed).toEqual([true, true]);
   });
 });

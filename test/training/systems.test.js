@@ -131,6 +131,6 @@ test("the paper's configuration and the multi-pass model learn the clinic notes 
   for (const run of ['paper-1', 'words-1']) {
     const score = toScore(sumCounts(read(run, 'counts.json').contains));
     expect(score.reference).toBe(6);
-    expect(score.f1, run).toBeGreaterThan(0.4);
+    expect(score.f1, run).toBeGreaterThan(0.5);
   }
 });

@@ -27,7 +27,7 @@ const trained = await run();
 
 test('learns every task, moves the whole encoder, and keeps its scores through a save', async () => {
   const folder = scratch();
-  await saveModel(folder, trained.model);
+  saveModel(folder, trained.model);
   const { scores } = await assess(await loadModel(folder), toyNotes(6, 2), 'cpu');
   for (const score of Object.values(scores)) expect(score).toBeGreaterThan(0.9);
   for (const [name, weight] of Object.entries(base.weights))
@@ -89,7 +89,7 @@ test('silver data holds confident links, covers nothing, and never a rejected li
   const label = (rejectedLinks, threshold = 0.6) =>
     makeSilver(teacher, [{ name: 'n', text, rejectedLinks, rejectedEntities: [] }], { threshold, weight: 0.3 });
   const [silver] = await label([]);
-  expect(silver).toMatchObject({ covered: [], silver: { weight: 0.3 } });
+  expect(silver).toMatchObject({ coverage: { stretches: [] }, silver: { weight: 0.3 } });
   expect(sayLinks(silver.annotations, text).sort()).toEqual(sayLinks(toyNotes(1, 5)[0].annotations, text).sort());
   const [best] = (await teacher.annotate('n', text)).links();
   expect((await label([best]))[0].annotations.links).toHaveLength(1);

@@ -25,11 +25,7 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   const write = (name, who, drug) => put(join(folder, name, name), `${who} is maintained on ${drug}.\n`);
   for (const [name, [who, drug]] of Object.entries(CORRECTED)) write(name, who, drug);
   write('unseen', 'She', 'prednisone');
-  editor = await Editor.open(folder, {
-    'chronolens.annotator': 'ann',
-    // A third of the usual work.
-    'chronolens.retrain.settings': { overlap: 0, taggingShare: 0.1 },
-  });
+  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
 
   for (const [name, [, drug]] of Object.entries(CORRECTED)) {
     await editor.openFile(name);

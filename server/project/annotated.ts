@@ -1,0 +1,28 @@
+// One person's work on a note, for those who only read it.
+import type { AnaforaDocument } from '../anafora/read';
+import { misalignment } from '../annotation/checks';
+import type { Work } from '../annotation/work';
+import { digest, readAnaforaFile } from '../storage/files';
+import { decisionsPath, readDecisions } from './decisionsFile';
+import { workOf } from './storedWork';
+import type { Task, TaskFile } from './tasks';
+
+export const TEXT_CHANGED = 'The note has changed since it was annotated.';
+
+export interface Annotated extends Work {
+  readonly document: AnaforaDocument;
+}
+
+/** Given the note's text, it refuses offsets that were counted in another. */
+export function readAnnotated(task: Task, file: TaskFile, text: string | undefined): Annotated {
+  const document = readAnaforaFile(file.path);
+  const recorded = readDecisions(decisionsPath(task, file.annotator));
+  if (text !== undefined) {
+    const problem = recorded
+      ? recorded.note !== digest(text) && TEXT_CHANGED
+      : misalignment(document.annotations, text);
+    if (problem)
+      throw new Error(`${file.path} does not fit its note. ${problem} Restore the text of ${task.notePath}.`);
+  }
+  return { document, ...workOf(document, recorded, file) };
+}

@@ -1,0 +1,135 @@
+// Between one pass's `Work` and its two files: the annotations of the XML, and the records of the decisions file.
+import type { FileName, Progress } from '../anafora/names';
+import { wasSavedByAnafora, type AnaforaDocument } from '../anafora/read';
+import {
+  entityKey,
+  isMachineMade,
+  linkKey,
+  resolveLinks,
+  type Annotations,
+  type Entity,
+  type Properties,
+} from '../annotation/annotations';
+import type { Decisions, Work } from '../annotation/work';
+import { digest } from '../storage/files';
+import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../text/span';
+import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
+
+/** Digests of the entities and links that belong to a range. A review counts only while its digest matches the XML. */
+function rangeDigests(annotations: Annotations): (range: Range) => string {
+  const item = (start: number, key: string): Range & { key: string } => ({ start, end: start + 1, key });
+  const items = [
+    ...annotations.entities.map((entity) => item(extent(entity.span).start, entityKey(entity))),
+    ...resolveLinks(annotations).map(({ source, target, ref }) =>
+      item(Math.max(extent(source.span).start, extent(target.span).start), linkKey(ref)),
+    ),
+  ]
+    .filter(({ start }) => !Number.isNaN(start))
+    .sort((a, b) => a.start - b.start);
+  return ({ start, end }) => {
+    const keys = items.slice(firstEndingAfter(items, start), firstEndingAfter(items, end)).map(({ key }) => key);
+    return digest(keys.sort().join('\n')).slice(0, 12);
+  };
+}
+
+/** One for them all, since the digest of a single word would give the word away. */
+export function wordsDigest(ranges: readonly Range[], text: string): string {
+  return digest(JSON.stringify(ranges.map(({ start, end }) => text.slice(start, end))));
+}
+
+export function toRecords({ annotations, decisions }: Work, pass: string, text: string): DecisionRecord[] {
+  const digestOf = rangeDigests(annotations);
+  const words = annotations.entities.flatMap(({ span }) => (fitsText(span, text) ? span : []));
+  // Without a record, all the values of a machine's entity are guesses.
+  const guessed = new Set([
+    ...Object.keys(decisions.guesses),
+    ...annotations.entities.filter(isMachineMade).map(entityKey),
+  ]);
+  const records: DecisionRecord[] = [];
+  for (const { entity, model } of decisions.rejectedEntities)
+    records.push({ decision: 'rejectEntity', pass, model, entity });
+  for (const { kind, source, type, target, model } of decisions.rejectedLinks)
+    records.push({ decision: 'rejectLink', pass, model, kind, source, type, target });
+  for (const { start, end, linkTypes, order, model } of decisions.reviewed)
+    records.push({ decision: 'reviewed', pass, model, start, end, linkTypes, order, digest: digestOf({ start, end }) });
+  for (const [entity, after] of Object.entries(decisions.arrivals))
+    records.push({ decision: 'arrived', pass, entity, after });
+  for (const { start, end } of decisions.skipped) records.push({ decision: 'skipped', pass, start, end });
+  for (const entity of guessed)
+    records.push({ decision: 'guessed', pass, entity, values: decisions.guesses[entity] ?? {} });
+  records.push({ decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) });
+  return records;
+}
+
+/** While a file is in progress, what Anafora copied into it from a pre-annotation keeps its values, under the machine's ids. */
+export function annotationsToSave({ annotations, decisions: { guesses } }: Work, progress: Progress): Annotations {
+  const restore = (entity: Entity): Entity => {
+    const values = progress === 'inprogress' && isMachineMade(entity) && guesses[entityKey(entity)];
+    return values ? { ...entity, properties: { ...entity.properties, ...values } } : entity;
+  };
+  return { ...annotations, entities: annotations.entities.map(restore) };
+}
+
+/** How version 1 wrote an event whose span alone was confirmed: with guesses for all but DocTimeRel. */
+function looksHalfConfirmed({ id, type, properties }: Entity, annotator: string): boolean {
+  const isAsWritten = ([name, value]: [string, string]): boolean => (name === 'DocTimeRel') === (value === '');
+  return (
+    type === 'EVENT' &&
+    id.endsWith(`@${annotator}`) &&
+    properties.DocTimeRel === '' &&
+    Object.entries(properties).every(isAsWritten)
+  );
+}
+
+/** Takes the values that nobody confirmed out of the entities. */
+function separateGuesses(
+  document: AnaforaDocument,
+  file: DecisionsFile | undefined,
+  { schema: pass, annotator, progress }: Omit<FileName, 'task'>,
+): { entities: Entity[]; guesses: Decisions['guesses'] } {
+  const listed = new Map(recordsOf(file, 'unconfirmed', pass).map(({ entity, properties }) => [entity, properties]));
+  const kept = new Map(recordsOf(file, 'guessed', pass).map(({ entity, values }) => [entity, values]));
+  const mayBeVersion1 = recordsOf(file, 'words', pass).length === 0 && !wasSavedByAnafora(document);
+  const doubtedNames = (entity: Entity, key: string): readonly string[] => {
+    if (listed.has(key)) return listed.get(key) ?? [];
+    if (progress === 'completed') return [];
+    if (isMachineMade(entity)) return Object.keys(kept.get(key) ?? entity.properties);
+    return mayBeVersion1 && looksHalfConfirmed(entity, annotator) ? Object.keys(entity.properties) : [];
+  };
+
+  const guesses: Record<string, Properties> = {};
+  const entities = document.annotations.entities.map((entity) => {
+    const key = entityKey(entity);
+    const { properties } = entity;
+    const doubted = doubtedNames(entity, key).filter((name) => properties[name]);
+    const values = [
+      ...Object.entries(kept.get(key) ?? {}).filter(([name]) => !properties[name]),
+      ...doubted.map((name) => [name, properties[name]] as const),
+    ];
+    if (values.length > 0) guesses[key] = Object.fromEntries(values);
+    if (doubted.length === 0) return entity;
+    return { ...entity, properties: { ...properties, ...Object.fromEntries(doubted.map((name) => [name, ''])) } };
+  });
+  return { entities, guesses };
+}
+
+/** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
+export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: Omit<FileName, 'task'>): Work {
+  const { schema: pass, progress } = name;
+  const { entities, guesses } = separateGuesses(document, file, name);
+  const annotations = { ...document.annotations, entities };
+  const entityKeys = new Set(entities.map(entityKey));
+  const linkKeys = new Set(resolveLinks(annotations).map(({ ref }) => linkKey(ref)));
+  const digestOf = rangeDigests(annotations);
+  return {
+    annotations,
+    decisions: {
+      rejectedEntities: recordsOf(file, 'rejectEntity', pass).filter(({ entity }) => !entityKeys.has(entity)),
+      rejectedLinks: recordsOf(file, 'rejectLink', pass).filter((link) => !linkKeys.has(linkKey(link))),
+      reviewed: recordsOf(file, 'reviewed', pass).filter((range) => range.digest === digestOf(range)),
+      arrivals: Object.fromEntries(recordsOf(file, 'arrived', pass).map(({ entity, after }) => [entity, after])),
+      skipped: progress === 'completed' ? recordsOf(file, 'skipped', pass) : [],
+      guesses,
+    },
+  };
+}

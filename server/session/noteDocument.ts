@@ -1,0 +1,243 @@
+// An open note's work, kept in step with the disk, and its history. It knows nothing of suggestions.
+import { existsSync } from 'node:fs';
+import { NO_ANNOTATIONS } from '../annotation/annotations';
+import { rebase } from '../annotation/overwrite';
+import { NO_DECISIONS, type Work } from '../annotation/work';
+import { messageOf } from '../base/errors';
+import type { Settings } from '../project/settings';
+import { waitUntil } from '../storage/patience';
+import type { Range } from '../text/span';
+import { wordsInDoubt } from './changedText';
+import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
+import { NoteStore } from './noteStore';
+import { diskSignature } from './ownFiles';
+import { findLoss, keep, type Rescue } from './rescue';
+
+export interface Opening {
+  readonly source: NoteSource;
+  readonly settings: Settings;
+  /** A colleague, or gold, whose file is shown in place of the annotator's own. */
+  readonly viewing?: string;
+}
+
+export interface DocumentListener {
+  changed(): void;
+  /** Something that the annotator must be told once. */
+  notice(message: string): void;
+}
+
+const AWAY: Lock = { cause: 'away', message: "The note's folder cannot be reached. Editing goes on when it is back." };
+const AWAY_MILLISECONDS = 2000;
+/** What could not be read is tried again, but for no more than this share of the time. */
+const RETRY_SHARE = 0.05;
+
+export class NoteDocument {
+  private note!: LoadedNote;
+  private current!: Work;
+  private done: Work[] = [];
+  private undone: Work[] = [];
+  private away = false;
+  private retryAt = 0;
+  /** The work that someone else saved over, which Undo brings back. */
+  private overwritten?: Work;
+  /** Copies that the disk has not taken yet. */
+  private unkept: Rescue[] = [];
+
+  constructor(
+    private opening: Opening,
+    private readonly listener: DocumentListener,
+  ) {
+    this.take(this.read());
+  }
+
+  get loaded(): LoadedNote {
+    return this.note;
+  }
+
+  get work(): Work {
+    return this.current;
+  }
+
+  get lock(): Lock | undefined {
+    return this.away ? AWAY : this.note.lock;
+  }
+
+  /** `change` returns its argument if there is nothing to do. Returns once the result is on disk. */
+  edit(change: (work: Work, store: NoteStore) => Work): boolean {
+    return this.writing((store) => {
+      const next = change(this.current, store);
+      if (next === this.current) return false;
+      this.done.push(this.commit(store, next));
+      this.undone = [];
+      return true;
+    });
+  }
+
+  travel(direction: 'undo' | 'redo'): boolean {
+    return this.writing((store) => {
+      const [from, to] = direction === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
+      const next = from.at(-1);
+      if (!next) return false;
+      to.push(this.commit(store, next));
+      from.pop();
+      return true;
+    });
+  }
+
+  complete(skipped: readonly Range[]): void {
+    this.writeAndReload((store) =>
+      store.complete({ ...this.current, decisions: { ...this.current.decisions, skipped } }),
+    );
+  }
+
+  reopen(): void {
+    if (this.lock?.cause !== 'completed') throw new Error(this.lock?.message ?? 'This note is not completed.');
+    this.writeAndReload((store) => store.reopen(this.current), 'completed');
+  }
+
+  /** What the annotator has to look over before `resume`. */
+  wordsInDoubt(): Range[] {
+    const { task, annotator, context, store } = this.note;
+    if (this.lock?.cause !== 'changed' || !task) throw new Error('The text of this note has not changed.');
+    return wordsInDoubt(task, annotator, context.text, store?.decisions);
+  }
+
+  /** Takes the changed text as the note's own. Offsets stay as they are. */
+  resume(): void {
+    this.wordsInDoubt();
+    this.writeAndReload((store) => store.adoptText(this.current), 'changed');
+  }
+
+  /** Opens it again in another way, such as under another name. */
+  open(change: Partial<Opening>): void {
+    this.refresh();
+    this.opening = { ...this.opening, ...change };
+    this.overwritten = undefined;
+    this.reload();
+  }
+
+  /** Loads again, and says so, if someone else changed the note or its files. */
+  refresh(): boolean {
+    const { source } = this.opening;
+    if ('text' in source) {
+      if (!source.futurePath || !existsSync(source.futurePath)) return false;
+      this.opening = { ...this.opening, source: { path: source.futurePath } };
+      this.reload();
+      return true;
+    }
+    const signature = this.signature();
+    const away = signature === '' && this.note.signature !== '';
+    if (away !== this.away) {
+      this.away = away;
+      this.listener.changed();
+    }
+    if (away) return false;
+    this.unkept = this.unkept.filter((rescue) => !this.tryToKeep(rescue, false));
+    if (signature === this.note.signature) return this.retry();
+    this.rescue();
+    this.reload();
+    return true;
+  }
+
+  private signature(): string | undefined {
+    return this.note.files && diskSignature(this.note.files);
+  }
+
+  private read(): LoadedNote {
+    const began = performance.now();
+    const note = loadNote(this.opening.source, this.opening.settings, this.opening.viewing);
+    this.retryAt = began + (performance.now() - began) / RETRY_SHARE;
+    return note;
+  }
+
+  private take(note: LoadedNote): void {
+    this.note = note;
+    this.away = false;
+    this.current = note.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
+    const { overwritten } = this;
+    this.done = overwritten
+      ? [{ ...overwritten, annotations: rebase(overwritten.annotations, this.current.annotations) }]
+      : [];
+    this.undone = [];
+  }
+
+  private reload(note: LoadedNote = this.read()): void {
+    this.take(note);
+    this.listener.changed();
+  }
+
+  /** The cause may lie outside the note's own files: in the schema, in permissions, or in the network. */
+  private retry(): boolean {
+    const { lock } = this.note;
+    if (lock?.cause !== 'damaged' || performance.now() < this.retryAt) return false;
+    const note = this.read();
+    if (note.lock?.message === lock.message) return false;
+    this.reload(note);
+    return true;
+  }
+
+  private rescue(): void {
+    const { store, lock } = this.note;
+    const rescue = store?.saved && lock?.cause !== 'theirs' && findLoss(store.saved, store.files);
+    if (!rescue) return;
+    this.overwritten = this.current;
+    if (!this.tryToKeep(rescue, true)) this.unkept.push(rescue);
+  }
+
+  private tryToKeep(rescue: Rescue, isFirstTry: boolean): boolean {
+    const cause = `Someone else saved this note, which changed or removed ${rescue.loss}.`;
+    try {
+      this.listener.notice(`${cause} Your version is kept as ${keep(rescue).join(' and ')}, and Undo brings it back.`);
+      return true;
+    } catch (error) {
+      if (isFirstTry)
+        this.listener.notice(`${cause} Leave the note open until your version can be kept. ${messageOf(error)}`);
+      return false;
+    }
+  }
+
+  private writing<T>(write: (store: NoteStore) => T, despite?: Lock['cause']): T {
+    const requireUnchanged = (): void => {
+      if (this.refresh())
+        throw new Error(
+          'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
+        );
+      if (this.lock && this.lock.cause !== despite) throw new Error(this.lock.message);
+    };
+    if (this.note.store) waitUntil(() => this.signature() !== '', AWAY_MILLISECONDS);
+    requireUnchanged();
+    const store = this.note.store as NoteStore;
+    return store.exclusively(() => {
+      requireUnchanged();
+      return write(store);
+    });
+  }
+
+  /** Returns the work that was replaced. */
+  private commit(store: NoteStore, next: Work): Work {
+    try {
+      store.save(next);
+    } catch (error) {
+      // The XML may have been saved without the decisions: show what is really on disk.
+      if (![this.note.signature, ''].includes(this.signature())) this.reload();
+      throw error;
+    }
+    const previous = this.current;
+    this.current = next;
+    this.overwritten = undefined;
+    this.note = { ...this.note, signature: this.signature() };
+    this.listener.changed();
+    return previous;
+  }
+
+  private writeAndReload(write: (store: NoteStore) => void, despite?: Lock['cause']): void {
+    this.writing((store) => {
+      try {
+        write(store);
+      } finally {
+        this.overwritten = undefined;
+        this.reload();
+      }
+    }, despite);
+  }
+}

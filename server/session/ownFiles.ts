@@ -1,0 +1,50 @@
+// Where one annotator's files for one pass of a note are.
+import { statSync } from 'node:fs';
+import { fold, type Pass, type Progress } from '../anafora/names';
+import { decisionsPath } from '../project/decisionsFile';
+import { fileOf } from '../project/startingPoint';
+import { taskFile, type NoteTask } from '../project/tasks';
+
+export interface OwnFiles extends Readonly<Record<Progress, string>> {
+  readonly note: string;
+  readonly decisions: string;
+}
+
+/** A file that exists keeps its name, whatever its letter case. */
+export function ownFiles(task: NoteTask, pass: Pass, annotator: string): OwnFiles {
+  const xmlPath = (progress: Progress): string => {
+    const files = task.files.filter((file) => file.progress === progress);
+    return (fileOf({ ...task, files }, pass, annotator) ?? taskFile(task, { schema: pass, annotator, progress })).path;
+  };
+  return {
+    note: task.notePath,
+    decisions: decisionsPath(task, annotator),
+    inprogress: xmlPath('inprogress'),
+    completed: xmlPath('completed'),
+  };
+}
+
+/** Changes whenever one of the files does. It is empty while none can be reached. */
+export function diskSignature({ note, decisions, inprogress, completed }: OwnFiles): string {
+  const stamps = [note, decisions, inprogress, completed].map((path) => {
+    try {
+      const { ino, size, mtimeNs } = statSync(path, { bigint: true });
+      return `${ino}:${size}:${mtimeNs}`;
+    } catch {
+      return '';
+    }
+  });
+  return stamps.some(Boolean) ? stamps.join() : '';
+}
+
+/** On Windows and macOS, the first save of "Ann" would replace the work of "ann". */
+export function refuseNamesake(task: NoteTask, pass: Pass, annotator: string): void {
+  if (fileOf(task, pass, annotator)) return;
+  const namesake = task.files.find(
+    (file) => fold(file.annotator) === fold(annotator) && file.annotator.normalize() !== annotator.normalize(),
+  );
+  if (namesake)
+    throw new Error(
+      `The name ${annotator} differs only in case from that of ${namesake.path}. If that work is yours, set chronolens.annotator to ${namesake.annotator}. If not, choose another name.`,
+    );
+}
