@@ -103,59 +103,90 @@ function strictEdges(link: Ends): [string, string][] {
   return ORDERING.has(link.type) ? pointRelations(link).map(([a, , b]) => [a, b]) : [];
 }
 
+/** For each point, its neighbours in one direction, by the link that says so. An entity's own two ends need none. */
+class Neighbours<L> {
+  private readonly byPoint = new Map<string, Map<L | undefined, string>>();
+
+  /** `from` is the end of an entity that leads to its other one. */
+  constructor(private readonly from: 's' | 'e') {}
+
+  of(point: string): Map<L | undefined, string> {
+    let neighbours = this.byPoint.get(point);
+    if (!neighbours) {
+      neighbours = new Map();
+      if (point[0] === this.from) neighbours.set(undefined, (this.from === 's' ? 'e' : 's') + point.slice(1));
+      this.byPoint.set(point, neighbours);
+    }
+    return neighbours;
+  }
+
+  /** Breadth first, since a Set's iterator visits what is added during the loop. */
+  *walk(start: string): Generator<{ from: string; link?: L; point: string }, void> {
+    const reached = new Set([start]);
+    for (const from of reached) {
+      for (const [link, point] of this.of(from)) {
+        if (!reached.has(point)) yield { from, link, point };
+        reached.add(point);
+      }
+    }
+  }
+}
+
 /** What a set of links says about the order of start and end points. */
 export class TimeOrder<L extends Ends = Ends> {
-  private readonly later = new Map<string, { point: string; link?: L }[]>();
+  private readonly later = new Neighbours<L>('s');
+  private readonly earlier = new Neighbours<L>('e');
 
   constructor(links: Iterable<L> = []) {
     for (const link of links) this.add(link);
   }
 
   add(link: L): void {
-    for (const [a, b] of strictEdges(link)) this.edges(a).push({ point: b, link });
+    for (const [a, b] of strictEdges(link)) {
+      this.later.of(a).set(link, b);
+      this.earlier.of(b).set(link, a);
+    }
   }
 
   remove(link: L): void {
-    for (const [a] of strictEdges(link))
-      this.later.set(
-        a,
-        this.edges(a).filter((edge) => edge.link !== link),
-      );
+    for (const [a, b] of strictEdges(link)) {
+      this.later.of(a).delete(link);
+      this.earlier.of(b).delete(link);
+    }
   }
 
   implies(link: Ends): boolean {
     const edges = strictEdges(link);
-    return edges.length > 0 && edges.every(([a, b]) => this.chain(a, b) !== undefined);
+    return edges.length > 0 && edges.every(([a, b]) => this.precedes(a, b));
   }
 
   /** The shortest chain of links that rules this one out. It is empty for a link from an entity to itself. */
   contradiction(link: Ends): L[] | undefined {
     if (link.source === link.target) return [];
-    for (const [a, b] of strictEdges(link)) {
-      const chain = this.chain(b, a);
-      if (chain) return chain;
-    }
-    return undefined;
+    const refuted = strictEdges(link).find(([a, b]) => this.precedes(b, a));
+    return refuted && this.chain(refuted[1], refuted[0]);
   }
 
-  private edges(point: string): { point: string; link?: L }[] {
-    let edges = this.later.get(point);
-    if (!edges) this.later.set(point, (edges = point[0] === 's' ? [{ point: `e${point.slice(1)}` }] : []));
-    return edges;
+  /** Searches from both ends in turn, so that a long chain or a large container on one side costs nothing. */
+  private precedes(a: string, b: string): boolean {
+    if (a === b) return true;
+    const backwards = this.earlier.walk(b);
+    for (const { point } of this.later.walk(a)) {
+      if (point === b) return true;
+      const step = backwards.next();
+      if (step.done || step.value.point === a) return !step.done;
+    }
+    return false;
   }
 
-  private chain(from: string, to: string): L[] | undefined {
-    // A Map's iterator visits what is added during the loop, which makes this a breadth-first search.
-    const reached = new Map<string, { from: string; link?: L } | undefined>([[from, undefined]]);
-    for (const current of reached.keys()) {
-      for (const { point, link } of this.edges(current)) {
-        if (!reached.has(point)) reached.set(point, { from: current, link });
-      }
-      if (!reached.has(to)) continue;
-      const links: L[] = [];
-      for (let step = reached.get(to); step; step = reached.get(step.from)) if (step.link) links.unshift(step.link);
-      return links;
+  private chain(from: string, to: string): L[] {
+    const steps = new Map<string, { from: string; link?: L }>();
+    for (const step of this.later.walk(from)) {
+      steps.set(step.point, step);
+      if (step.point === to) break;
     }
-    return undefined;
+    const links: L[] = [];
+    for (let step = steps.get(to); step; step = steps.get(step.from)) if (step.link) links.push(step.link);
+    return links.reverse();
   }
 }

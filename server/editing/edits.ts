@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { entityKey, linkKey, type LinkRef, type Mention } from '../annotation/annotations';
 import { choicesOf, typeSchema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
+import { haveSameItems } from '../base/collections';
 import { describeIssue } from '../base/errors';
 import { fitsText } from '../text/span';
 import { Draft, type EditContext } from './draft';
@@ -145,11 +146,12 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
 /** Returns the same object when the edit changes nothing, as with a doubled click. */
 export function applyEdit(work: Work, edit: Edit, context: EditContext): Work {
   const draft = new Draft(work, context);
+  const before = draft.work().decisions;
   perform(draft, edit, context);
   const next = draft.work();
   const unchanged =
-    next.annotations.entities === work.annotations.entities &&
-    next.annotations.links === work.annotations.links &&
-    JSON.stringify(next.decisions) === JSON.stringify(work.decisions);
+    haveSameItems(next.annotations.entities, work.annotations.entities) &&
+    haveSameItems(next.annotations.links, work.annotations.links) &&
+    JSON.stringify(next.decisions) === JSON.stringify(before);
   return unchanged ? work : next;
 }

@@ -70,6 +70,18 @@ export function modelledMentions<M extends Mention>(mentions: readonly M[], text
   );
 }
 
+/** For each section, the mentions that touch it, in their given order. */
+export function bySection<M extends Mention>(sections: readonly EncodedSection[], mentions: readonly M[]): M[][] {
+  const ranges = sections.map(rangeOf);
+  const groups = sections.map((): M[] => []);
+  for (const mention of mentions) {
+    const { start, end } = extent(mention.span);
+    for (let i = firstEndingAfter(ranges, start); i < ranges.length && ranges[i].start < end; i++)
+      groups[i].push(mention);
+  }
+  return groups;
+}
+
 export function placeEntities({ words }: EncodedSection, mentions: readonly GivenEntity[]): PlacedEntity[] {
   return mentions.flatMap((mention) => {
     const { start, end } = extent(mention.span);
@@ -112,8 +124,9 @@ export function entityWindows(
   { architecture }: ModelConfig,
   sliding: Sliding,
 ): Window[] {
+  const firstWords = entities.map(({ first }) => ({ start: first, end: first + 1 }));
   return slide(words.length, architecture.windowWords, sliding).flatMap(([gridFrom, gridTo]) => {
-    const inside = entities.filter(({ first }) => gridFrom <= first && first < gridTo);
+    const inside = entities.slice(firstEndingAfter(firstWords, gridFrom), firstEndingAfter(firstWords, gridTo));
     if (inside.length === 0) return [];
     return slide(inside.length, architecture.windowEntities, { overlap: sliding.overlap }).map(([a, b]) => {
       const from = a === 0 ? gridFrom : Math.min(inside[a - 1].last + 1, inside[a].first);
@@ -126,7 +139,7 @@ export function entityWindows(
   });
 }
 
-export function rangeOf({ words }: Window): Range {
+export function rangeOf({ words }: Pick<Window, 'words'>): Range {
   return { start: words[0].start, end: words[words.length - 1].end };
 }
 

@@ -35,8 +35,9 @@ export function acceptSentence({ note, cursor }: Scene): string | void {
     .itemsHere()
     .filter(isPending)
     .map(({ key }) => key);
+  const shown = new Set(keys);
   const unseen = note.latestView.items.filter(
-    (item) => item.sentence === sentence && isPending(item) && !keys.includes(item.key),
+    (item) => item.sentence === sentence && isPending(item) && !shown.has(item.key),
   );
   note.edit({ op: 'accept', keys, reviewed: unseen.length > 0 ? undefined : note.context.sentences[sentence] });
   if (unseen.length > 0) return `${plural(unseen.length, 'new suggestion')} came just now. Enter accepts the rest.`;

@@ -7,6 +7,7 @@ import type { Model } from '../model/model';
 import { relationWindows } from '../model/multiPass';
 import { Prediction, type GivenEntity } from '../model/prediction';
 import {
+  bySection,
   encodeSections,
   modelledMentions,
   placeEntities,
@@ -82,10 +83,11 @@ export class Predictor {
   /** The one pass: properties of the entities, and links between them. */
   async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
     const { within = { start: 0, end: text.length } } = job;
-    const usable = modelledMentions(mentions, text);
-    const windows = this.sectionsOf(text)
-      .flatMap((section) =>
-        relationWindows(section, placeEntities(section, usable), this.model, this.model.config.architecture),
+    const sections = this.sectionsOf(text);
+    const usable = bySection(sections, modelledMentions(mentions, text));
+    const windows = sections
+      .flatMap((section, i) =>
+        relationWindows(section, placeEntities(section, usable[i]), this.model, this.model.config.architecture),
       )
       .filter((window) => overlaps(rangeOf(window), within));
     return decodeRelations(windows, await this.score(windows, job), this.model.config.labels);

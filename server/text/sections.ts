@@ -7,7 +7,7 @@ export interface Section extends Range {
 
 /** Medications, allergies, advance directives and patient education. */
 const LEFT_OUT = new Set(['20104', '20105', '20116', '20138']);
-const MARKER = /\[(?:meta\s[^\]\r\n]*|(start|end)\s+section\s+id="?([^"\]\s]*)"?\s*)\]/gi;
+const MARKER = /\[(?:meta\s[^[\]\r\n]*|(start|end)\s+section\s+id="?([^"\]\s]*)"?\s*)\]/gi;
 
 /** The stretches of text between THYME's markers. A note without markers is one section. */
 export function sectionsOf(text: string): Section[] {

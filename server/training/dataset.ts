@@ -13,7 +13,14 @@ import {
   type Example,
   type LabelledNote,
 } from '../model/targets';
-import { encodeSections, modelledMentions, placeEntities, taggingWindows, tokenCount } from '../model/windows';
+import {
+  bySection,
+  encodeSections,
+  modelledMentions,
+  placeEntities,
+  taggingWindows,
+  tokenCount,
+} from '../model/windows';
 import type { TrainingSettings } from './settings';
 import type { Step } from './stepper';
 
@@ -45,10 +52,11 @@ export class Dataset {
     const { config, tokenizer } = model;
     const { overlap, lossWeights, taggingShare, negativeShare } = settings;
     this.cutters = notes.flatMap((note) => {
-      const mentions = modelledMentions(markedEntities(note), note.text);
+      const sections = encodeSections(note.text, tokenizer, config);
+      const mentions = bySection(sections, modelledMentions(markedEntities(note), note.text));
       const toExample = relationExamples(note, config.labels);
-      return encodeSections(note.text, tokenizer, config).map((section) => {
-        const entities = placeEntities(section, mentions);
+      return sections.map((section, i) => {
+        const entities = placeEntities(section, mentions[i]);
         const tags =
           section.annotated && !note.silver && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
         return (random: Random) =>

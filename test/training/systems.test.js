@@ -92,7 +92,8 @@ test("the paper's configuration and the multi-pass model learn the clinic notes 
   const config = put(
     join(corpus, 'tiny.json'),
     JSON.stringify({
-      epochs: 20,
+      epochs: 40,
+      patience: 40,
       batchTokens: 128,
       learningRate: 0.003,
       headLearningRate: 0.01,
