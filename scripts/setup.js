@@ -6,5 +6,5 @@ const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?
 
 if (changedAt('node_modules/.package-lock.json') < changedAt('package-lock.json')) {
   // No dependency needs its install script, and ONNX Runtime's would download CUDA.
-  execSync('npm ci --ignore-scripts --include=dev', { stdio: 'inherit' });
+  execSync('npm ci --ignore-scripts --include=dev --global=false', { stdio: 'inherit' });
 }

@@ -1,4 +1,4 @@
-// The heads of Lin et al. 2020, "A BERT-based One-ForwardPass Multi-Task Model for Clinical Temporal Relation Extraction",
+// The heads of Lin et al. 2020, "A BERT-based One-Pass Multi-Task Model for Clinical Temporal Relation Extraction",
 // and those that raw notes need. Shapes: B windows, T tokens, E entities, P pairs.
 import type { Dim, Value } from '../graph/graph';
 import { add, gelu, linear, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';

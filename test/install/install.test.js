@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { put, scratch } from '../support/files';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const shell = (command, cwd) =>
+const shell = (command, cwd, env) =>
   execSync(command, {
     cwd,
     encoding: 'utf8',
@@ -17,6 +17,7 @@ const shell = (command, cwd) =>
       ONNXRUNTIME_NODE_INSTALL: 'skip',
       npm_config_prefer_offline: 'true',
       npm_config_audit: 'false',
+      ...env,
     },
   });
 
@@ -64,4 +65,21 @@ test.each([
   put(join(folder, 'note.txt'), 'On March 3, 2014, she had a colonoscopy.');
   shell(`npm install "${source()}"`, folder);
   expect(shell('npx --no chronolens predict note.txt', folder)).toMatch(/March 3, 2014 CONTAINS colonoscopy/);
+});
+
+test.each([
+  ['a package', /\.\/chronolens-\S+\.tgz/, fromPack],
+  ['a git URL', /git\+\S+/, fromGit],
+])("the manual's line for a global install from %s works as written", (_, placeholder, source) => {
+  const lines = readFileSync('docs/command-line.md', 'utf8').split('\n');
+  const line = lines.find((each) => each.includes('npm install --global') && placeholder.test(each));
+  const [folder, prefix] = [scratch(), scratch()];
+  put(join(folder, 'note.txt'), 'On March 3, 2014, she had a colonoscopy.');
+  shell(line.replace(placeholder, `"${source()}"`), folder, {
+    npm_config_prefix: prefix,
+    ONNXRUNTIME_NODE_INSTALL: undefined,
+  });
+  expect(shell(`"${join(prefix, 'bin', 'chronolens')}" predict note.txt`, folder)).toMatch(
+    /March 3, 2014 CONTAINS colonoscopy/,
+  );
 });

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { readDecisions } from '../../server/project/decisionsFile';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
 import { Editor } from './editor';
@@ -24,6 +26,8 @@ const paths = {
   cycle: makeTask(folder, 'cycle', CYCLE, { 'Temporal-Relation.ann.inprogress': CYCLE }),
   damaged: put(join(folder, 'damaged', 'damaged'), KEYS),
   latin: put(join(folder, 'latin', 'latin'), Buffer.from(`\x93Ren\xE9e\x94\n\n${KEYS}`, 'latin1')),
+  accents: put(join(folder, 'accents', 'accents'), Buffer.from(`\x93Zo\xEB\x94\n\n${KEYS}`, 'latin1')),
+  untouched: put(join(folder, 'untouched', 'untouched'), KEYS),
   other: put(join(folder, 'other.txt'), KEYS),
 };
 put(`${paths.damaged}.Temporal-Relation.ann.inprogress.xml`, '<data>\n<annotations>');
@@ -36,6 +40,15 @@ afterEach(async ({ task }) => {
   await editor.press('Escape');
   await editor.run('View: Close All Editors');
   await editor.run('Notifications: Clear All Notifications');
+});
+
+test("the example's export is offered in a folder that a person can find", async () => {
+  await editor.run('Chronolens: Open the Example Note');
+  await expect.poll(editor.lenses).toContain('✓');
+  await editor.press('F1');
+  await editor.choose('Chronolens: Export Anafora', /Export Anafora(?! for)/);
+  await editor.page.locator('.quick-input-widget', { hasText: 'The folder to write' }).waitFor();
+  expect(await editor.page.locator('.quick-input-box input').inputValue()).toBe(join(homedir(), 'chronolens-export'));
 });
 
 test('accept one link and reject another, reload, and export only what was confirmed', async () => {
@@ -187,13 +200,36 @@ test('a damaged file is named, and another text file is left alone until asked f
   await expect.poll(editor.lenses).toContain('✓');
 });
 
-test("a Windows-1252 note is refused until the editor's encoding setting names it", async () => {
-  await editor.openFile('latin');
-  await expect.poll(editor.notifications).toMatch(/latin: it is not utf-8 text.*files.encoding/);
-  editor.configure({ 'files.encoding': 'windows1252' });
+test('a key is not typed into a note that has no annotation yet', async () => {
+  await editor.openFile('untouched');
+  await expect.poll(() => editor.texts('[id="status.editor.mode"]')).toEqual(['Clinical Note']);
+  await editor.press('z', 'Control+s');
   await expect.poll(editor.screen).toContain('colonoscopy B?');
-  // VS Code decodes a file when it opens it.
-  await editor.run('View: Close All Editors');
+  expect([await editor.screen(), readFileSync(paths.untouched, 'utf8')]).toEqual([
+    expect.not.stringContaining('z'),
+    KEYS,
+  ]);
+});
+
+test('a Windows-1252 note among UTF-8 ones is read as its editor reads it, and that is recorded', async () => {
   await editor.openFile('latin');
+  await expect.poll(editor.notifications).toMatch(/latin: it is not utf-8 text.*Reopen with Encoding/);
+  await editor.run('Change File Encoding');
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Windows 1252' }).waitFor();
+  await editor.choose('Windows 1252');
   await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy B\?/);
+  await editor.lensButton('colonoscopy', '✓').click();
+  await expect.poll(editor.lenses).toContain('March 3, 2014 ⊃ colonoscopy (confirmed)');
+  expect(readDecisions(`${paths.latin}.ann.decisions.jsonl`).encoding).toBe('windows-1252');
+
+  await editor.openFile('raw');
+  await expect.poll(editor.screen).toMatch(/😀.*colonoscopy B\? ⊂ March 3, 2014/);
+});
+
+test("the editor's encoding setting names it too, and leaves an annotated UTF-8 note sound", async () => {
+  editor.configure({ 'files.encoding': 'windows1252' });
+  await editor.openFile('accents');
+  await expect.poll(editor.screen).toMatch(/“Zoë.*colonoscopy B\?/);
+  await editor.openFile('raw');
+  await expect.poll(() => editor.status('progress')).toMatch(/reviewed/);
 });

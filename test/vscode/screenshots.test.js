@@ -2,7 +2,7 @@
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { GOLD, makeTask, scratch } from '../support/files';
+import { GOLD, makeTask, put, scratch } from '../support/files';
 import { Editor } from './editor';
 
 const THEMES = { 'Light Modern': 'vs', 'High Contrast': 'hc-black', 'Dark Modern': 'vs-dark' };
@@ -32,6 +32,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   });
   makeTask(folder, 'ID001_path_002', SHORT, { [GOLD]: SHORT });
   makeTask(folder, 'ID002_clinic_003', SHORT);
+  put(join(folder, 'referral.docx'), '');
   editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
   await editor.openFile('example');
   await expect.poll(editor.lenses).toContain('✓');
@@ -80,6 +81,9 @@ test('the example note, the review view, the timeline, the corpus and the walkth
       'ID002_clinic_003',
       'Completed1',
       'Gold1',
+      'Passed over1',
+      expect.stringMatching(/^A word processor's file/),
+      'referral.docx',
     ]);
   await shoot('corpus', 'Dark Modern');
   await editor.run('Chronolens: Next Note');

@@ -1,0 +1,54 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<data>
+	<info>
+		<progress>completed</progress>
+	</info>
+	<schema path="./" protocol="file">temporal.schema.xml</schema>
+	<annotations>
+		<entity>
+			<id>1@e@entities@ann</id>
+			<span>24,28</span>
+			<type>EVENT</type>
+			<parentsType>TemporalEntities</parentsType>
+			<properties>
+				<DocTimeRel>BEFORE</DocTimeRel>
+				<Type>N/A</Type>
+				<Degree>N/A</Degree>
+				<Polarity>NEG</Polarity>
+				<ContextualModality>ACTUAL</ContextualModality>
+				<ContextualAspect>N/A</ContextualAspect>
+				<Permanence>UNDETERMINED</Permanence>
+			</properties>
+		</entity>
+		<entity>
+			<id>2@e@entities@ann</id>
+			<span>40,45</span>
+			<type>EVENT</type>
+			<parentsType>TemporalEntities</parentsType>
+			<properties>
+				<DocTimeRel>OVERLAP</DocTimeRel>
+				<Type>N/A</Type>
+				<Degree>N/A</Degree>
+				<Polarity>NEG</Polarity>
+				<ContextualModality>ACTUAL</ContextualModality>
+				<ContextualAspect>N/A</ContextualAspect>
+				<Permanence>UNDETERMINED</Permanence>
+			</properties>
+		</entity>
+		<entity>
+			<id>3@e@entities@ann</id>
+			<span>49,53</span>
+			<type>EVENT</type>
+			<parentsType>TemporalEntities</parentsType>
+			<properties>
+				<DocTimeRel>OVERLAP</DocTimeRel>
+				<Type>N/A</Type>
+				<Degree>N/A</Degree>
+				<Polarity>NEG</Polarity>
+				<ContextualModality>ACTUAL</ContextualModality>
+				<ContextualAspect>N/A</ContextualAspect>
+				<Permanence>UNDETERMINED</Permanence>
+			</properties>
+		</entity>
+	</annotations>
+</data>
