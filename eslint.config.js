@@ -28,6 +28,7 @@ function layerRules(layer, index) {
       ...(above.length > 0
         ? [{ regex: `^\\.\\./(${above.join('|')})/`, message: 'Imports run one way; see docs/architecture.md.' }]
         : []),
+      ...(index < LAYERS.indexOf('review') ? [{ regex: '/protocol$', message: 'The core knows no messages.' }] : []),
       ...(PURE.includes(layer) ? [{ regex: '^node:', message: 'This layer does no I/O.' }] : []),
       ...(layer === 'runtime' ? [] : [{ regex: '^onnxruntime', message: 'Only runtime/ loads ONNX Runtime.' }]),
       ...(layer === 'lsp' ? [] : [{ regex: '^vscode', message: 'Only lsp/ knows LSP.' }]),

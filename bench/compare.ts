@@ -1,7 +1,7 @@
 // Trains and scores the papers' systems with given entities: npm run compare -- --help
+import { Command } from 'commander';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command } from 'commander';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
@@ -10,7 +10,7 @@ import type { Model } from '../server/model/model';
 import type { GivenEntity } from '../server/model/prediction';
 import { Random } from '../server/model/random';
 import type { LabelledNote } from '../server/model/targets';
-import { listNotes } from '../server/project/listing';
+import { listLearnable } from '../server/project/patients';
 import type { DeviceChoice } from '../server/runtime/device';
 import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
@@ -71,7 +71,7 @@ const folderOf = (name: string, seed: number): string => join(options.out, `${na
 /** A multi-pass model cannot find entities, so the starter finds them for it. */
 async function labelSilver(teacherName: string, seed: number, settings: TrainingSettings): Promise<LabelledNote[]> {
   const teacher = await Predictor.open(await modelOf(teacherName, seed), device);
-  const tasks = new Random(seed).shuffled(listNotes(options.unlabelled as string).tasks);
+  const tasks = new Random(seed).shuffled(listLearnable([options.unlabelled as string]).tasks);
   const finder = await Predictor.open(await loadModel(STARTER_MODEL), device);
   const findEntities = async (text: string): Promise<GivenEntity[]> =>
     withoutAnswers((await finder.annotate('', text)).annotations());

@@ -1,15 +1,15 @@
 // What retraining adds, through the real `retrain`: npm run bench:retraining -- --help
+import { Command } from 'commander';
 import { appendFileSync, cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Command } from 'commander';
 import { Random } from '../server/model/random';
+import { ModelVersions } from '../server/project/modelVersions';
 import { retrain, type RetrainRequest } from '../server/retraining/retrain';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { assess } from '../server/training/assess';
 import { loadCard } from '../server/training/card';
-import { ModelVersions } from '../server/project/modelVersions';
 import { ScriptedAnnotator } from './scriptedAnnotator';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
 
@@ -59,7 +59,7 @@ async function runAll(notes: number, seed: number): Promise<void> {
     const start = performance.now();
     const { name, verdict } = await retrain(
       {
-        folders: [folder],
+        folder,
         annotator: ANNOTATOR,
         encoding: 'utf-8',
         silver: false,

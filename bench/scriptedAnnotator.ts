@@ -1,13 +1,13 @@
 // An annotator who knows the gold, and reaches it through the review view's real actions while counting keys.
 import { entityKey, tlinkRefs, type Annotations, type Entity, type LinkRef } from '../server/annotation/annotations';
 import { Closure } from '../server/annotation/closure';
-import { extent, overlaps, type Range } from '../server/text/span';
 import { isLink, sentenceAt, type Item, type ShownEntity } from '../server/editing/view';
-import { choiceOf } from '../server/editing/wording';
-import { wordsOf } from '../server/text/words';
-import { NUMBERED_CHOICES, type Action, type ActionName, type Choice } from '../server/protocol';
+import { choiceOf, type Choice } from '../server/editing/wording';
+import { NUMBERED_CHOICES, type Action, type ActionName } from '../server/protocol';
 import { Reviewer } from '../server/review/reviewer';
 import type { OpenNote } from '../server/session/openNote';
+import { extent, overlaps, type Range } from '../server/text/span';
+import { wordsOf } from '../server/text/words';
 
 export type KeyCounts = Record<'moving' | 'accepting' | 'entities' | 'docTimeRel' | 'links', number>;
 

@@ -1,8 +1,8 @@
 // Does a large teacher's silver data improve the starter? npm run bench:teacher -- --help
+import { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { Command } from 'commander';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
@@ -10,7 +10,7 @@ import { readUnlabelled } from '../server/corpus/labelled';
 import type { Model } from '../server/model/model';
 import { Random } from '../server/model/random';
 import { fullyLabelled, type LabelledNote } from '../server/model/targets';
-import { listNotes } from '../server/project/listing';
+import { listLearnable } from '../server/project/patients';
 import type { DeviceChoice } from '../server/runtime/device';
 import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
@@ -82,7 +82,7 @@ async function trainOnce(
 
 /** The student is to imitate all that the teacher does, so its entities, values and missing links count too. */
 async function labelWith(teacher: Model): Promise<LabelledNote[]> {
-  const tasks = new Random(1).shuffled(listNotes(options.unlabelled).tasks);
+  const tasks = new Random(1).shuffled(listLearnable([options.unlabelled]).tasks);
   const notes = readUnlabelled(tasks, 'utf-8', [], undefined, options.words);
   say(`Labelling ${notes.length} notes.`);
   const predictor = await Predictor.open(teacher, device);

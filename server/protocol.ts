@@ -1,5 +1,28 @@
 // The custom messages between the extension and the server, described in docs/protocol.md.
-// This is the only server file that src/ imports, and it imports nothing.
+// This is the only server file that src/ imports, and it imports only types.
+import type { Complaint, Cure } from './base/refusal';
+import type { CorpusEntry } from './corpus/corpus';
+import type { ExportResult } from './corpus/export';
+import type { Choice } from './editing/wording';
+import type { PassedOverGroup } from './project/passedOver';
+import type { NoteState } from './project/whichFile';
+import type { CurvePoint, RetrainProgress, RetrainReport } from './retraining/report';
+import type { Timeline, TimelineNode, TimelineZone } from './time/timeline';
+
+export type {
+  Choice,
+  Complaint,
+  CorpusEntry,
+  Cure,
+  CurvePoint,
+  NoteState,
+  PassedOverGroup,
+  RetrainProgress,
+  RetrainReport,
+  Timeline,
+  TimelineNode,
+  TimelineZone,
+};
 
 export interface Position {
   readonly line: number;
@@ -66,11 +89,6 @@ export type Action =
 /** The first rows of a list can be taken with one digit. */
 export const NUMBERED_CHOICES = 9;
 
-export interface Choice {
-  readonly label: string;
-  readonly description?: string;
-}
-
 export interface Mark {
   readonly range: TextRange;
   readonly kind: 'event' | 'time';
@@ -95,8 +113,6 @@ export interface NoteFocus {
   readonly caret?: Position;
 }
 
-export type NoteState = 'new' | 'inprogress' | 'completed' | 'gold';
-
 export interface NoteSummary {
   /** The note's own URI. */
   readonly uri: string;
@@ -106,6 +122,8 @@ export interface NoteSummary {
   readonly reviewed: number;
   readonly pending: number;
   readonly waiting: boolean;
+  /** The `folder` of the model that suggests for it. */
+  readonly model: string;
   /** Of the suggestions that are shown. An action that names it acts on those. */
   readonly revision: number;
   /** Why the model made no suggestions for this note. */
@@ -117,6 +135,7 @@ export interface NoteSummary {
 }
 
 export interface ModelState {
+  readonly folder: string;
   readonly state: 'loading' | 'ready' | 'failed';
   readonly name?: string;
   readonly device?: 'cpu' | 'gpu';
@@ -124,84 +143,9 @@ export interface ModelState {
   readonly message?: string;
 }
 
-export interface TimelineNode {
-  readonly key: string;
-  readonly label: string;
-  readonly kind: 'event' | 'time';
-  /** Of the entity and of the link that puts it in its container. */
-  readonly confirmed: boolean;
-  readonly negated: boolean;
-  /** `2014`, `2014-03` or `2014-03-03`, as far as it can be read. */
-  readonly date?: string;
-  readonly children: readonly TimelineNode[];
-}
-
-export interface TimelineZone {
-  readonly name: 'before' | 'at' | 'after' | 'unplaced';
-  readonly containers: readonly TimelineNode[];
-  readonly unanchored: readonly TimelineNode[];
-}
-
-export interface Timeline {
-  readonly documentDate?: string;
-  readonly zones: readonly TimelineZone[];
-}
-
-export interface CorpusEntry {
-  readonly name: string;
-  readonly path: string;
-  readonly state: NoteState;
-  /** Other people with a file for this pass. */
-  readonly others: readonly string[];
-}
-
-/** Files that were not read, for one reason. */
-export interface PassedOverGroup {
-  readonly reason: string;
-  /** The first ten. */
-  readonly names: readonly string[];
-  readonly count: number;
-}
-
-export interface ExportReport {
-  readonly files: readonly string[];
-  readonly warnings: readonly string[];
-  readonly failures: readonly string[];
-  readonly passedOver: readonly string[];
-}
-
-export interface RetrainProgress {
-  readonly stage: string;
-  /** From 0 to 1, in the stages that can tell. */
-  readonly done?: number;
-  readonly secondsLeft?: number;
-}
-
-/** One model's F1 by task on the held-out notes, and the number of corrected notes that it learned from. */
-export interface CurvePoint {
-  readonly name: string;
-  readonly notes: number;
-  readonly scores: Readonly<Record<string, number>>;
-}
-
-export interface RetrainReport {
-  readonly name: string;
-  /** The model that was active when it was compared. */
-  readonly previous: string;
-  readonly notes: number;
-  /** Only `better` makes the new model active. */
-  readonly verdict: 'better' | 'worse' | 'undecided';
-  readonly reason: string;
-  readonly tasks: readonly {
-    readonly task: string;
-    readonly title: string;
-    readonly old: number;
-    readonly new: number;
-  }[];
-  readonly curve: readonly CurvePoint[];
-  /** The training loss of each epoch. */
-  readonly losses: readonly number[];
-  readonly skipped: readonly string[];
+/** Any path in the workspace folder that is meant. Without one, it is the first. */
+export interface InFolder {
+  readonly path?: string;
 }
 
 /** Client to server: `[params, result]` by method. */
@@ -217,13 +161,13 @@ export interface Requests {
   'chronolens/corpus': [object, CorpusEntry[]];
   'chronolens/passedOver': [object, PassedOverGroup[]];
   'chronolens/reviewedShare': [{ path: string }, number];
-  'chronolens/export': [{ path: string; out: string }, ExportReport | null];
+  'chronolens/export': [{ path: string; out: string }, ExportResult | null];
   'chronolens/agreement': [object, string | null];
   'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
-  'chronolens/retrain': [object, RetrainReport | null];
-  'chronolens/useModel': [{ name: string }, null];
-  'chronolens/rollBack': [object, string];
-  'chronolens/manageModels': [object, string | null];
+  'chronolens/retrain': [InFolder, RetrainReport | null];
+  'chronolens/useModel': [InFolder & { name: string }, null];
+  'chronolens/rollBack': [InFolder, string];
+  'chronolens/manageModels': [InFolder, string | null];
 }
 
 /** Server to client. The server sends these, and the notifications, only to a client that set `ClientOptions.views`. */
@@ -239,12 +183,15 @@ export interface Notifications {
   'chronolens/model': ModelState;
   'chronolens/retrainProgress': RetrainProgress;
   'chronolens/openReview': { uri: string };
+  'chronolens/complaint': Complaint & { type: 'Error' | 'Warning'; uri: string };
   'chronolens/annotatorChosen': { name: string };
 }
 
 /** The initialization options. All may be left out. */
 export interface ClientOptions {
   readonly views?: boolean;
+  /** A refusal that has a cure comes as `chronolens/complaint`, in place of `window/showMessage`. */
+  readonly cures?: boolean;
   readonly settings?: object;
 }
 

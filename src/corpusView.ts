@@ -164,6 +164,8 @@ export function registerCorpusView(context: vscode.ExtensionContext, server: Ser
     watcher.onDidCreate(onFiles),
     watcher.onDidDelete(onFiles),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('chronolens') && tree.reload()),
+    // After the language client has told the server.
+    vscode.workspace.onDidChangeWorkspaceFolders(() => setTimeout(() => tree.reload())),
     vscode.window.registerTreeDataProvider('chronolens.corpus', tree),
     command('refreshCorpus', () => tree.reload()),
     command('reviewEntry', review),

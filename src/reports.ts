@@ -4,7 +4,7 @@ import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as vscode from 'vscode';
 import { withoutLinks } from '../server/protocol';
 import { command } from './commands';
-import { noteUriOf, requireNoteEditor } from './documents';
+import { folderAtHand, noteUriOf, requireNoteEditor } from './documents';
 import type { Server } from './server';
 
 const REPORT_SCHEME = 'chronolens-report';
@@ -51,11 +51,6 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
     if (await show(message, ...(all.length > 1 ? [`Show All ${all.length}`] : [])))
       await showReport('Export', all.join('\n'));
   };
-  const workspaceFolder = async (): Promise<vscode.Uri | undefined> => {
-    const folders = vscode.workspace.workspaceFolders ?? [];
-    if (folders.length === 0) throw new Error('Open a folder of notes first.');
-    return (folders.length === 1 ? folders[0] : await vscode.window.showWorkspaceFolderPick())?.uri;
-  };
 
   context.subscriptions.push(
     vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, {
@@ -65,7 +60,7 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
       exportFrom(noteUriOf(uri instanceof vscode.Uri ? uri : requireNoteEditor().document.uri)),
     ),
     command('exportFolder', async (uri?: unknown) =>
-      exportFrom(uri instanceof vscode.Uri ? uri : await workspaceFolder()),
+      exportFrom(uri instanceof vscode.Uri ? uri : await folderAtHand()),
     ),
     command('agreement', async () => {
       const table = await server.request('chronolens/agreement', {});

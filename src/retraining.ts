@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { withoutLinks, type RetrainProgress, type RetrainReport } from '../server/protocol';
 import { command } from './commands';
+import { folderAtHand } from './documents';
 import { createPanel } from './panel';
 import type { Server } from './server';
 
@@ -14,7 +15,7 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
   const progressed = new vscode.EventEmitter<RetrainProgress>();
   server.on('chronolens/retrainProgress', (progress) => progressed.fire(progress));
 
-  const run = (): Thenable<RetrainReport | null> =>
+  const run = (path: string): Thenable<RetrainReport | null> =>
     vscode.window.withProgress(
       { location: vscode.ProgressLocation.Notification, title: 'Retraining', cancellable: true },
       (bar, token) => {
@@ -24,12 +25,12 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
           bar.report({ message: describe(progress), increment: percent - shown });
           shown = percent;
         });
-        return server.request('chronolens/retrain', {}, token).finally(() => void listener.dispose());
+        return server.request('chronolens/retrain', { path }, token).finally(() => void listener.dispose());
       },
     );
 
-  const retrain = async (): Promise<void> => {
-    const report = await run();
+  const retrain = async (path: string): Promise<void> => {
+    const report = await run(path);
     if (!report) return;
     const panel = createPanel(context, 'retraining', `Retraining: ${report.name}`);
     panel.webview.onDidReceiveMessage(() => panel.webview.postMessage(report));
@@ -42,21 +43,25 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
       use,
       `Keep ${previous}`,
     );
-    if (answer === use) await server.request('chronolens/useModel', { name });
+    if (answer === use) await server.request('chronolens/useModel', { name, path });
+  };
+
+  const rollBack = async (path: string): Promise<void> => {
+    const name = await server.request('chronolens/rollBack', { path });
+    void vscode.window.showInformationMessage(`The active model is now ${name}.`);
+  };
+  const manage = async (path: string): Promise<void> => {
+    const card = await server.request('chronolens/manageModels', { path });
+    if (card) await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(card));
+  };
+  const inFolder = (action: (path: string) => Promise<void>) => async (): Promise<void> => {
+    const folder = await folderAtHand();
+    if (folder) await action(folder.fsPath);
   };
 
   context.subscriptions.push(
-    command('retrain', retrain),
-    command(
-      'rollBack',
-      async () =>
-        void vscode.window.showInformationMessage(
-          `The active model is now ${await server.request('chronolens/rollBack', {})}.`,
-        ),
-    ),
-    command('models', async () => {
-      const card = await server.request('chronolens/manageModels', {});
-      if (card) await vscode.commands.executeCommand('markdown.showPreview', vscode.Uri.file(card));
-    }),
+    command('retrain', inFolder(retrain)),
+    command('rollBack', inFolder(rollBack)),
+    command('models', inFolder(manage)),
   );
 }

@@ -39,11 +39,12 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
   const modelItem = create('model', 'Model', vscode.StatusBarAlignment.Right, 200);
   const summaries = new Map<string, NoteSummary>();
   const titles = new Map<string, string>();
-  let model: ModelState | undefined;
+  const models = new Map<string, ModelState>();
 
   const draw = (): void => {
     const uri = activeNoteEditor()?.document.uri;
     const summary = uri && summaries.get(noteUriOf(uri).toString());
+    const model = summary && models.get(summary.model);
     const inReview = uri !== undefined && isReview(uri);
     [modelItem.text, modelItem.tooltip] = describeModel(model);
     modelItem.backgroundColor =
@@ -58,6 +59,6 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
   };
   server.on('chronolens/summary', (summary) => summaries.set(summary.uri, summary) && draw());
   server.on('chronolens/focus', ({ uri, title }) => titles.set(uri, title) && draw());
-  server.on('chronolens/model', (state) => (model = state) && draw());
+  server.on('chronolens/model', (state) => models.set(state.folder, state) && draw());
   context.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(draw));
 }

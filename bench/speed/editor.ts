@@ -3,11 +3,10 @@ import { fork } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection, type MessageConnection } from 'vscode-languageserver/node';
-import { RELATION_PASS } from '../../server/anafora/names';
+import { listCorpus } from '../../server/corpus/corpus';
 import { REVIEW_SCHEME, type NoteSummary } from '../../server/protocol';
 import { bundlePath } from '../../server/runtime/install';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
-import { listCorpus } from '../../server/corpus/corpus';
 import { addNote, ANNOTATOR, scratchFolder } from '../workspace';
 import type { Setup } from './model';
 import { mapValues, milliseconds, percentile } from './timing';
@@ -123,6 +122,6 @@ export async function editor({ texts, rounds }: Setup): Promise<object> {
       ),
     })),
     decisions,
-    listing: await milliseconds(() => listCorpus([corpus], RELATION_PASS, ANNOTATOR)),
+    listing: await milliseconds(() => listCorpus([corpus], '', ANNOTATOR)),
   };
 }

@@ -1,6 +1,6 @@
 // npm run bench -- --help
-import { cpus } from 'node:os';
 import { Command } from 'commander';
+import { cpus } from 'node:os';
 import { announceDevice, deviceOption, say } from '../../server/cli/options';
 import { listNotes } from '../../server/project/listing';
 import { readNote } from '../../server/project/noteText';
@@ -39,7 +39,7 @@ const device = await announceDevice(options.device);
 const setup: Setup = {
   model: await loadModel(STARTER_MODEL),
   texts: options.notes
-    ? listNotes(options.notes).tasks.map((task) => readNote(task, 'utf-8').text)
+    ? listNotes([options.notes]).tasks.map((task) => readNote(task, 'utf-8').text)
     : readStarterCorpus()
         .train.map(({ text }) => text)
         .filter((text) => !text.startsWith('[meta')),

@@ -3,13 +3,9 @@ import { GOLD, MACHINE } from '../annotation/annotations';
 
 export type Progress = 'inprogress' | 'completed';
 
-export const ENTITY_PASS = 'Temporal-Entity';
-export const RELATION_PASS = 'Temporal-Relation';
-export type Pass = typeof ENTITY_PASS | typeof RELATION_PASS;
-
 export interface FileName {
   readonly task: string;
-  /** With its mode, as in `Temporal-Relation`. */
+  /** With its mode, and the mark of an adjudication. */
   readonly schema: string;
   readonly annotator: string;
   readonly progress: Progress;
@@ -32,10 +28,7 @@ export function parseFileName(name: string): FileName | undefined {
   const [, task, schema, annotator, progress] = match;
   return {
     task,
-    schema: schema
-      .split('-')
-      .map((part) => respell(part, ['Temporal', 'Entity', 'Relation', 'Adjudication']))
-      .join('-'),
+    schema,
     annotator: respell(annotator, [GOLD, MACHINE]),
     progress: progress.toLowerCase() as Progress,
   };
@@ -43,25 +36,6 @@ export function parseFileName(name: string): FileName | undefined {
 
 export function formatFileName({ task, schema, annotator, progress }: FileName): string {
   return `${task}.${schema}.${annotator}.${progress}.xml`;
-}
-
-export function isTemporal({ schema }: FileName): boolean {
-  return schema.startsWith('Temporal');
-}
-
-export function isEntityPass({ schema }: FileName): boolean {
-  return schema.startsWith(ENTITY_PASS);
-}
-
-/** Most authoritative first: relations before entities alone, gold before people before machines, finished first. */
-export function byAuthority(a: FileName, b: FileName): number {
-  const rank = (file: FileName): number =>
-    (file.annotator === MACHINE ? 16 : 0) +
-    (isEntityPass(file) ? 8 : 0) +
-    (file.progress === 'completed' ? 0 : 4) +
-    (file.annotator === GOLD ? 0 : 2) +
-    (file.schema.endsWith('-Adjudication') ? 1 : 0);
-  return rank(a) - rank(b) || (formatFileName(a) < formatFileName(b) ? -1 : 1);
 }
 
 /** Why this cannot be a person's annotator name, if it cannot. */

@@ -1,4 +1,13 @@
-import { idNumber, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
+import {
+  idNumber,
+  isLinkRelation,
+  type Annotations,
+  type Entity,
+  type EntityId,
+  type Link,
+  type Properties,
+} from '../annotation/annotations';
+import { Refusal } from '../base/refusal';
 import { parseSpan } from '../text/span';
 import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode } from './xml';
 
@@ -29,9 +38,9 @@ function highestId(data: XmlNode, tag: string): number {
 const MOST_ANNOTATIONS = 100_000;
 
 /** Holds for writing as for reading, so that nothing is saved which would then be refused. */
-export function requireFewEnough(xml: string, subject: string): void {
+export function requireFewEnough(xml: string, subject: string, file?: string): void {
   if ((xml.match(/<(?:entity|relation)[\s/>]/g)?.length ?? 0) > MOST_ANNOTATIONS)
-    throw new Error(`${subject} more than the limit of ${MOST_ANNOTATIONS} entities and relations.`);
+    throw new Refusal(`${subject} more than the limit of ${MOST_ANNOTATIONS} entities and relations.`, { file });
 }
 
 /** Anafora stamps each file that it saves, and we never do. */
@@ -40,9 +49,13 @@ export function wasSavedByAnafora({ data }: AnaforaDocument): boolean {
 }
 
 export function readAnafora(xml: string, fileName: string): AnaforaDocument {
-  requireFewEnough(xml, `${fileName} has`);
+  requireFewEnough(xml, 'The file has', fileName);
   const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
-  if (!data) throw new Error(`${fileName} is not an Anafora file: its root element is not <data>.`);
+  if (!data)
+    throw new Refusal('That is not an Anafora file: its root element is not <data>.', {
+      file: fileName,
+      cure: 'openFile',
+    });
 
   const entities: Entity[] = [];
   const links: Link[] = [];
@@ -50,15 +63,15 @@ export function readAnafora(xml: string, fileName: string): AnaforaDocument {
     const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
     if (tagOf(node) === 'entity') {
       entities.push({
-        id,
+        id: id as EntityId,
         origin,
         type,
         span: parseSpan(textOf(childOf(node, 'span'))),
         properties: readProperties(node),
       });
-    } else if (tagOf(node) === 'relation' && (type === 'TLINK' || type === 'ALINK')) {
+    } else if (tagOf(node) === 'relation' && isLinkRelation(type, Object.keys(readProperties(node)))) {
       const { Source = '', Type = '', Target = '' } = readProperties(node);
-      links.push({ id, origin, kind: type, source: Source, type: Type, target: Target });
+      links.push({ id, origin, kind: type, source: Source as EntityId, type: Type, target: Target as EntityId });
     }
   });
 

@@ -1,19 +1,40 @@
 // A project's .setting.xml and the schema files that it names.
 import type { PropertySchema, Schema, TypeSchema } from '../annotation/schema';
+import type { Mode } from '../annotation/scheme';
+import { Refusal } from '../base/refusal';
 import { attributeOf, childOf, elementsOf, isWritableTag, isWritableText, parseXml, textOf, type XmlNode } from './xml';
 
-/** The files of the schema called Temporal, over all of its modes. */
-export function temporalSchemaFiles(xml: string, fileName: string): string[] {
-  const schemas = elementsOf(childOf(childOf({ root: parseXml(xml, fileName) }, 'setting'), 'schemas'), 'schema');
-  const temporal = schemas.filter((schema) => attributeOf(schema, 'name') === 'Temporal');
-  return [
-    ...new Set(
-      temporal
-        .flatMap((schema) => [schema, ...elementsOf(schema, 'mode')])
-        .flatMap((node) => elementsOf(node, 'file'))
-        .map(textOf),
-    ),
-  ];
+export interface ModeSetting extends Pick<Mode, 'name' | 'schemaName' | 'follows'> {
+  /** In the folder `.schema`. */
+  readonly files: readonly string[];
+}
+
+/** Every mode of the schemas that the named project uses, or of all of them if it names none. */
+export function readModes(xml: string, fileName: string, project: string): ModeSetting[] {
+  const setting = childOf({ root: parseXml(xml, fileName) }, 'setting');
+  if (!setting)
+    throw new Refusal("That is not Anafora's settings: its root element is not <setting>.", { file: fileName });
+  const projectNode = elementsOf(childOf(setting, 'projects'), 'project').find(
+    (node) => attributeOf(node, 'name') === project,
+  );
+  const used = elementsOf(projectNode, 'schema').map(textOf);
+  const all = elementsOf(childOf(setting, 'schemas'), 'schema');
+  const own = all.filter((schema) => used.includes(attributeOf(schema, 'name')));
+  const filesOf = (node: XmlNode): string[] => elementsOf(node, 'file').map(textOf);
+
+  return (own.length > 0 ? own : all).flatMap((schema) => {
+    const schemaName = attributeOf(schema, 'name');
+    const modes = elementsOf(schema, 'mode');
+    if (modes.length === 0) return [{ name: schemaName, schemaName, files: filesOf(schema) }];
+    const modeNames = modes.map((mode) => attributeOf(mode, 'name'));
+    const passName = (mode: string): string => (modeNames.includes(mode) ? `${schemaName}-${mode}` : mode);
+    return modes.map((mode, i) => ({
+      name: passName(modeNames[i]),
+      schemaName,
+      follows: passName(attributeOf(mode, 'preannotationFrom')) || undefined,
+      files: [...filesOf(schema), ...filesOf(mode)],
+    }));
+  });
 }
 
 function readProperty(node: XmlNode): PropertySchema {
@@ -34,28 +55,36 @@ function readProperty(node: XmlNode): PropertySchema {
   };
 }
 
-function requireWritable({ type, parentsType, properties }: TypeSchema, fileName: string): void {
-  const unwritable = properties.find(({ name }) => !isWritableTag(name));
-  if (unwritable)
-    throw new Error(
-      `The property "${unwritable.name}" of ${type} cannot be the name of an XML element. Rename it in ${fileName}, with letters, digits, "-" and "_".`,
-    );
-  if (![type, parentsType, ...properties.flatMap(({ choices }) => choices)].every(isWritableText))
-    throw new Error(`The type ${type} has a control character, which XML cannot store. Remove it from ${fileName}.`);
+/** Why annotations of this schema could not be written as XML, if they could not. */
+export function unwritablePart({ entities }: Schema, fileName: string): string | undefined {
+  for (const { type, parentsType, properties } of entities) {
+    const property = properties.find(({ name }) => !isWritableTag(name));
+    if (property)
+      return `The property "${property.name}" of ${type} cannot be the name of an XML element. Rename it in ${fileName}, with letters, digits, "-" and "_".`;
+    if (![type, parentsType, ...properties.flatMap(({ choices }) => choices)].every(isWritableText))
+      return `The type ${type} has a control character, which XML cannot store. Remove it from ${fileName}.`;
+  }
+  return undefined;
+}
+
+/** Groups may nest, and a type's parent is the innermost. */
+function typesIn(parent: XmlNode, groupTag: string, tag: string): TypeSchema[] {
+  return elementsOf(parent, groupTag).flatMap((group) => [
+    ...elementsOf(group, tag).map((node) => ({
+      type: attributeOf(node, 'type'),
+      parentsType: attributeOf(group, 'type'),
+      properties: elementsOf(childOf(node, 'properties'), 'property').map(readProperty),
+    })),
+    ...typesIn(group, groupTag, tag),
+  ]);
 }
 
 export function readSchema(xml: string, fileName: string): Schema {
   const definition = childOf(childOf({ root: parseXml(xml, fileName) }, 'schema'), 'definition');
-  if (!definition) throw new Error(`${fileName} is not an Anafora schema: it has no <schema><definition>.`);
-  const types = (groupTag: string, tag: string): TypeSchema[] =>
-    elementsOf(definition, groupTag).flatMap((group) =>
-      elementsOf(group, tag).map((node) => ({
-        type: attributeOf(node, 'type'),
-        parentsType: attributeOf(group, 'type'),
-        properties: elementsOf(childOf(node, 'properties'), 'property').map(readProperty),
-      })),
-    );
-  const entities = types('entities', 'entity');
-  for (const entity of entities) requireWritable(entity, fileName);
-  return { entities, relations: types('relations', 'relation') };
+  if (!definition)
+    throw new Refusal('That is not an Anafora schema: it has no <schema><definition>.', { file: fileName });
+  return {
+    entities: typesIn(definition, 'entities', 'entity'),
+    relations: typesIn(definition, 'relations', 'relation'),
+  };
 }

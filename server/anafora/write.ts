@@ -15,6 +15,7 @@ import {
   textOf,
   updateChild,
   withChildren,
+  withText,
   type XmlNode,
 } from './xml';
 
@@ -75,11 +76,15 @@ function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => X
   return withChildren(node, kept);
 }
 
-/** Anafora cannot load a relation, of whatever type, that points to a deleted entity. */
-function withoutReferences(node: XmlNode, deleted: ReadonlySet<string>): XmlNode {
-  if (deleted.size === 0 || !childOf(node, 'properties')) return node;
+/** Anafora cannot load a relation, of whatever type, that points to no entity. An id with no successor was deleted. */
+function withReferences(node: XmlNode, successors: ReadonlyMap<string, string | undefined>): XmlNode {
+  if (successors.size === 0 || !childOf(node, 'properties')) return node;
   return updateChild(node, 'properties', DEPTH, (properties) =>
-    mapChildren(properties, (child) => (deleted.has(textOf(child)) ? undefined : child)),
+    mapChildren(properties, (child) => {
+      if (!successors.has(textOf(child))) return child;
+      const id = successors.get(textOf(child));
+      return id === undefined ? undefined : withText(child, id);
+    }),
   );
 }
 
@@ -93,15 +98,16 @@ export function writeAnafora(
     new Map([...entities, ...links].map((item) => [item.origin, item]));
   const [before, after] = [byOrigin(document.annotations), byOrigin(annotations)];
   const ids = new Set(annotations.entities.map(({ id }) => id));
-  const deleted = new Set(document.annotations.entities.map(({ id }) => id).filter((id) => id && !ids.has(id)));
+  const gone = document.annotations.entities.filter(({ id }) => id && !ids.has(id));
+  const successors = new Map(gone.map(({ id, origin }) => [id, after.get(origin)?.id]));
   const added = (tag: string, items: readonly (Entity | Link)[]): XmlNode[] =>
     items.filter(({ origin }) => origin === undefined).map((item) => newNode(tag, item, schema));
 
   let data = updateChild(document.data, 'annotations', 0, (group) => {
     const kept = mapChildren(group, (node, origin) => {
       const [old, item] = [before.get(origin), after.get(origin)];
-      if (!old) return withoutReferences(node, deleted);
-      return item && withoutReferences(item === old ? node : fill(node, item, old, schema), deleted);
+      if (!old) return withReferences(node, successors);
+      return item && withReferences(item === old ? node : fill(node, item, old, schema), successors);
     });
     return append(kept, [...added('entity', annotations.entities), ...added('relation', annotations.links)], 1);
   });

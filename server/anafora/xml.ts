@@ -3,6 +3,7 @@ import XMLBuilder from 'fast-xml-builder';
 import { XMLParser } from 'fast-xml-parser';
 import { SyntaxValidator } from 'fast-xml-validator';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 
 /** `{ tag: children, ':@': attributes }` or `{ '#text': escaped text }`. */
 export type XmlNode = Readonly<Record<string, unknown>>;
@@ -27,13 +28,20 @@ const builder = new XMLBuilder(VERBATIM);
 
 export function parseXml(xml: string, fileName: string): XmlNode[] {
   if (/<!DOCTYPE/i.test(xml))
-    throw new Error(`${fileName} has a DOCTYPE, which Anafora files never need and Chronolens does not read.`);
+    throw new Refusal('The file has a DOCTYPE, which Anafora files never need and Chronolens does not read.', {
+      file: fileName,
+      cure: 'openFile',
+    });
   try {
     // The parser alone accepts many truncated files.
     SyntaxValidator.validate(xml, { multipleRoots: false });
     return parser.parse(xml) as XmlNode[];
   } catch (error) {
-    throw new Error(`${fileName} is not well-formed XML: ${describeFault(xml, error)}`, { cause: error });
+    throw new Refusal(`The file is not well-formed XML: ${describeFault(xml, error)}`, {
+      file: fileName,
+      cure: 'openFile',
+      cause: error,
+    });
   }
 }
 
@@ -116,7 +124,7 @@ export function isWritableTag(name: string): boolean {
 }
 
 function textNode(text: string): XmlNode {
-  if (!isWritableText(text)) throw new Error('A name or value holds a control character, which XML cannot store.');
+  if (!isWritableText(text)) throw new Refusal('A name or value holds a control character, which XML cannot store.');
   return { '#text': text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') };
 }
 
@@ -143,8 +151,10 @@ export function updateChild(node: XmlNode, tag: string, depth: number, change: (
   );
 }
 
+export function withText(node: XmlNode, text: string): XmlNode {
+  return textOf(node) === text ? node : withChildren(node, [textNode(text)]);
+}
+
 export function setChildText(node: XmlNode, tag: string, text: string, depth: number): XmlNode {
-  return updateChild(node, tag, depth, (child) =>
-    textOf(child) === text ? child : withChildren(child, [textNode(text)]),
-  );
+  return updateChild(node, tag, depth, (child) => withText(child, text));
 }

@@ -1,4 +1,13 @@
+import type { $brand } from 'zod';
 import { formatSpan, parseSpan, type Span } from '../text/span';
+import { isSymmetric } from './linkTypes';
+
+/** An entity's name within one file. */
+export type EntityId = string & $brand<'EntityId'>;
+/** An entity's name by type and span, which is the same in every file and model run. */
+export type EntityKey = string & $brand<'EntityKey'>;
+export type LinkKey = string & $brand<'LinkKey'>;
+export type ItemKey = EntityKey | LinkKey;
 
 export type Properties = Readonly<Record<string, string>>;
 
@@ -15,21 +24,34 @@ interface Stored {
 }
 
 export interface Entity extends Mention, Stored {
+  readonly id: EntityId;
   readonly properties: Properties;
 }
 
-export type LinkKind = 'TLINK' | 'ALINK';
+/** TLINK, ALINK, or a project's own relation of that form. */
+export type LinkKind = string;
 
-/** A link whose ends are entity keys, which makes it the same in every file and model run. */
-export interface LinkRef {
-  readonly kind: LinkKind;
-  readonly source: string;
-  readonly type: string;
-  readonly target: string;
+export function isLinkRelation(type: string, properties: readonly string[]): boolean {
+  return (
+    type === 'TLINK' || type === 'ALINK' || ['Source', 'Type', 'Target'].every((name) => properties.includes(name))
+  );
 }
 
-/** A link as stored: its ends are entity ids, and may dangle. */
-export interface Link extends LinkRef, Stored {}
+/** A link apart from any file. */
+export interface LinkRef {
+  readonly kind: LinkKind;
+  readonly source: EntityKey;
+  readonly type: string;
+  readonly target: EntityKey;
+}
+
+/** A link as stored: its ends may dangle. */
+export interface Link extends Stored {
+  readonly kind: LinkKind;
+  readonly source: EntityId;
+  readonly type: string;
+  readonly target: EntityId;
+}
 
 export interface Annotations {
   readonly entities: readonly Entity[];
@@ -46,17 +68,26 @@ export interface ResolvedLink {
 export const NO_ANNOTATIONS: Annotations = { entities: [], links: [] };
 
 /** `EVENT@38,49` */
-export function entityKey({ type, span }: Mention): string {
-  return `${type}@${formatSpan(span)}`;
+export function entityKey({ type, span }: Mention): EntityKey {
+  return `${type}@${formatSpan(span)}` as EntityKey;
 }
 
-export function parseEntityKey(key: string): Mention {
+export function parseEntityKey(key: EntityKey): Mention {
   const at = key.lastIndexOf('@');
   return { type: key.slice(0, at), span: parseSpan(key.slice(at + 1)) };
 }
 
-export function linkKey({ kind, source, type, target }: LinkRef): string {
-  return `${kind}|${source}|${type}|${target}`;
+export function linkKey({ kind, source, type, target }: LinkRef): LinkKey {
+  return `${kind}|${source}|${type}|${target}` as LinkKey;
+}
+
+export function reversed(ref: LinkRef): LinkRef {
+  return { ...ref, source: ref.target, target: ref.source };
+}
+
+/** The one key of links that say the same, such as an OVERLAP and its reverse. */
+export function canonicalKey(ref: LinkRef): LinkKey {
+  return linkKey(isSymmetric(ref.type) && ref.target < ref.source ? reversed(ref) : ref);
 }
 
 export function pairKey({ source, target }: Pick<LinkRef, 'source' | 'target'>): string {
@@ -98,9 +129,15 @@ export function idNumber(id: string): number {
   return Number.parseInt(id, 10) || 0;
 }
 
+export function taskOfId(id: string): string {
+  return id.split('@').slice(2, -1).join('@');
+}
+
 export function isMachineMade({ id }: Stored): boolean {
   return id.endsWith(`@${MACHINE}`);
 }
+
+const NO_ID = '' as EntityId;
 
 /** Numbers entities and links from 1. */
 export function withIds(
@@ -109,7 +146,7 @@ export function withIds(
   author: Author,
 ): Annotations {
   const entities = mentions.map(({ type, span, properties }, i) => ({
-    id: formatId(i + 1, 'e', author),
+    id: formatId(i + 1, 'e', author) as EntityId,
     type,
     span,
     properties,
@@ -118,9 +155,18 @@ export function withIds(
   const links = refs.map(({ kind, source, type, target }, i) => ({
     id: formatId(i + 1, 'r', author),
     kind,
-    source: ids.get(source) ?? '',
+    source: ids.get(source) ?? NO_ID,
     type,
-    target: ids.get(target) ?? '',
+    target: ids.get(target) ?? NO_ID,
   }));
   return { entities, links };
+}
+
+/** Without what the machine made, and without links to that. */
+export function peoplesItems({ entities, links }: Annotations): Annotations {
+  const machine = new Set(entities.filter(isMachineMade).map(({ id }) => id));
+  return {
+    entities: entities.filter((entity) => !isMachineMade(entity)),
+    links: links.filter((link) => !isMachineMade(link) && !machine.has(link.source) && !machine.has(link.target)),
+  };
 }

@@ -1,6 +1,7 @@
 // What a model says about a note, and which of its links are worth showing.
 import { pairKey, type LinkRef, type Mention, type Properties } from './annotations';
 import { TimeOrder } from './order';
+import { choicesOf, type Schema } from './schema';
 
 export interface ScoredMention extends Mention {
   readonly score: number;
@@ -33,6 +34,16 @@ export function likeliestValues(scores: PropertyScores = {}): Properties {
   const best = (values: Readonly<Record<string, number>>): string =>
     Object.entries(values).reduce((a, b) => (b[1] > a[1] ? b : a))[0];
   return Object.fromEntries(Object.entries(scores).map(([name, values]) => [name, best(values)]));
+}
+
+/** The scores of the values that a schema has. */
+export function scoresWithin(schema: Schema, type: string, scores: PropertyScores = {}): PropertyScores {
+  const shared = Object.entries(scores).flatMap(([name, values]) => {
+    const choices = choicesOf(schema, type, name);
+    const allowed = Object.entries(values).filter(([value]) => choices.includes(value));
+    return allowed.length > 0 ? [[name, Object.fromEntries(allowed)] as const] : [];
+  });
+  return Object.fromEntries(shared);
 }
 
 export function aboveThreshold(links: readonly ScoredLink[], thresholds: Thresholds): ScoredLink[] {

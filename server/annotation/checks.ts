@@ -1,16 +1,18 @@
 // What can be wrong with a note's annotations. Real gold files break every rule, so a problem never blocks anything.
+import { fitsText, formatSpan, spanText, type Span } from '../text/span';
 import {
+  canonicalKey,
   entityKey,
   idNumber,
-  linkKey,
   resolveLinks,
+  taskOfId,
   type Annotations,
   type Entity,
   type LinkRef,
   type ResolvedLink,
 } from './annotations';
-import { crossesDocTime, isSymmetric, TimeOrder } from './order';
-import { fitsText, formatSpan, spanText, type Span } from '../text/span';
+import { baseType, crossesDocTime } from './linkTypes';
+import { TimeOrder } from './order';
 
 export type ProblemCode =
   | 'bad-span'
@@ -111,7 +113,9 @@ function entityProblems({ entities, links }: Annotations, text: string | undefin
 function danglingLinks({ entities, links }: Annotations): Problem[] {
   const byId = new Map(entities.map((entity) => [entity.id, entity]));
   return links.flatMap((link) => {
-    const missing = [link.source, link.target].filter((id) => !byId.has(id));
+    // A cross-document file links to the entities of other tasks.
+    const isElsewhere = (id: string): boolean => ![taskOfId(link.id), ''].includes(taskOfId(id));
+    const missing = [link.source, link.target].filter((id) => !byId.has(id) && !isElsewhere(id));
     if (missing.length === 0) return [];
     const message = `Relation ${link.id} ${missing[0] ? `points to ${missing[0]}, which does not exist` : 'lacks an end'}.`;
     return [
@@ -126,11 +130,7 @@ function danglingLinks({ entities, links }: Annotations): Problem[] {
 
 function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
   const say = ({ source, link, target }: ResolvedLink): string => `${name(source)} ${link.type} ${name(target)}`;
-  const meaning = ({ ref }: ResolvedLink): string =>
-    linkKey(
-      isSymmetric(ref.type) && ref.target < ref.source ? { ...ref, source: ref.target, target: ref.source } : ref,
-    );
-  const problems = repeats(links, meaning).map(([, repeat]) =>
+  const problems = repeats(links, ({ ref }) => canonicalKey(ref)).map(([, repeat]) =>
     problem('duplicate-link', 'warning', `${say(repeat)} is stated twice.`, [], [repeat]),
   );
 
@@ -139,8 +139,8 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
   const [order, byType] = [new TimeOrder<Step>(), new Map<string, TimeOrder<Step>>()];
   for (const resolved of links.filter(({ link }) => link.kind === 'TLINK')) {
     const step = { ...resolved.ref, resolved };
-    const ownType = byType.get(step.type) ?? new TimeOrder<Step>();
-    byType.set(step.type, ownType);
+    const ownType = byType.get(baseType(step.type)) ?? new TimeOrder<Step>();
+    byType.set(baseType(step.type), ownType);
     const cycle = ownType.contradiction(step);
     const chain = (cycle ?? order.contradiction(step))?.map((each) => each.resolved);
     if (!cycle) ownType.add(step);
@@ -149,7 +149,7 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
       problems.push(
         problem(
           'self-link',
-          ['CONTAINS', 'BEFORE'].includes(step.type) ? 'error' : 'warning',
+          ['CONTAINS', 'BEFORE'].includes(baseType(step.type)) ? 'error' : 'warning',
           `${say(resolved)} links an entity to itself.`,
           [],
           [resolved],
@@ -160,7 +160,7 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
         problem(
           'cycle',
           'error',
-          `${step.type} cycle: ${[...chain, resolved].map(say).join('; ')}.`,
+          `${baseType(step.type)} cycle: ${[...chain, resolved].map(say).join('; ')}.`,
           [],
           [resolved, ...chain],
         ),

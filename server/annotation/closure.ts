@@ -1,4 +1,4 @@
-import { pointRelations, type Ends } from './order';
+import { pointRelations, type Ends } from './linkTypes';
 
 /** Temporal closure as anaforatools computes it: every link type counts, and cycles are not rejected. */
 export class Closure {

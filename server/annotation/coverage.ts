@@ -1,6 +1,6 @@
 // What a person vouched for: where something that is not annotated is known to be absent.
 import { compareSpans, extent, firstEndingAfter, type Range } from '../text/span';
-import { isMachineMade, resolveLinks, type Annotations, type Entity } from './annotations';
+import { isMachineMade, resolveLinks, type Annotations, type Entity, type EntityKey } from './annotations';
 import type { Decisions } from './work';
 
 /** A stretch of text in which nothing is missing: no entity, and no link of these types (of any type, if not given). */
@@ -12,7 +12,7 @@ export interface Stretch extends Range {
 
 /** An end of a link. */
 export interface End {
-  readonly key: string;
+  readonly key: EntityKey;
   readonly start: number;
 }
 

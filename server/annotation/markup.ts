@@ -4,6 +4,7 @@ import {
   GOLD,
   withIds,
   type Annotations,
+  type EntityKey,
   type LinkKind,
   type LinkRef,
   type Mention,
@@ -71,7 +72,7 @@ export function parseMarkup(markup: string, name: string = 'note'): MarkedNote {
   );
   if (/[{}]/.test(text)) fail('a brace is not part of an entity');
 
-  const named = new Map<string, string>();
+  const named = new Map<string, EntityKey>();
   for (const mention of mentions) {
     for (const tag of mention.tags.filter((tag) => tag[0] === '#')) {
       if (named.has(tag.slice(1))) fail(`two entities are named ${tag}`);

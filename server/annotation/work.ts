@@ -1,5 +1,5 @@
-import type { Annotations, LinkRef, Properties } from './annotations';
 import type { Range } from '../text/span';
+import type { Annotations, EntityKey, LinkRef, Properties } from './annotations';
 
 interface Decided {
   /** The model whose suggestions were on show. */
@@ -7,7 +7,7 @@ interface Decided {
 }
 
 export interface RejectedEntity extends Decided {
-  readonly entity: string;
+  readonly entity: EntityKey;
 }
 
 export interface RejectedLink extends LinkRef, Decided {}

@@ -1,7 +1,7 @@
 // Spreading `predict` over machines, and going on after an interruption.
+import { InvalidArgumentError } from 'commander';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { InvalidArgumentError } from 'commander';
 import { preannotationPath } from '../project/preannotation';
 import type { NoteTask } from '../project/tasks';
 import { digest } from '../storage/files';
@@ -43,8 +43,9 @@ export class BatchRun {
   }
 
   /** True if this run wrote the note's output before it was interrupted, and the note has not changed since. */
-  isDone({ name, notePath, files }: NoteTask): boolean {
-    const output = preannotationPath(this.out, name);
+  isDone(task: NoteTask): boolean {
+    const { notePath, files } = task;
+    const output = preannotationPath(this.out, task);
     const inputs = [notePath, ...files.map(({ path }) => path).filter((path) => path !== output)];
     return modified(output) > Math.max(this.began, ...inputs.map(modified));
   }

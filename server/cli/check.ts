@@ -1,16 +1,14 @@
 import { Command } from 'commander';
 import { loaderFaults } from '../anafora/loaderFaults';
-import { isTemporal } from '../anafora/names';
 import type { AnaforaDocument } from '../anafora/read';
 import { findProblems, type Problem } from '../annotation/checks';
-import type { Schema } from '../annotation/schema';
 import { messageOf } from '../base/errors';
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
 import { TEXT_CHANGED } from '../project/annotated';
 import { decisionsPath, readDecisions } from '../project/decisionsFile';
 import { listTasks } from '../project/listing';
 import { readNote } from '../project/noteText';
-import { schemaFor } from '../project/projectSchema';
 import { hasNote, type Task, type TaskFile } from '../project/tasks';
 import { digest, readAnaforaFile } from '../storage/files';
 import { formatSpan } from '../text/span';
@@ -28,11 +26,12 @@ function finding(file: string, severity: Finding['severity'], code: string, mess
 }
 
 /** A file of another schema is only ever here because it was asked for by name. */
-function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, text?: string, schema?: Schema): Finding[] {
-  const { path } = file;
+function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, text?: string): Finding[] {
+  const { path, pass } = file;
+  const isForeign = !task.scheme.passNamed(file.schema);
   const { links } = document.annotations;
-  const foreign = `It is in the schema ${file.schema}, not the Temporal schema`;
-  if (!isTemporal(file) && links.length > 0 && links.every(({ source, target }) => !source && !target))
+  const foreign = `It is in the schema ${file.schema}, not in ${pass.name}`;
+  if (isForeign && links.length > 0 && links.every(({ source, target }) => !source && !target))
     return [finding(path, 'error', 'other-schema', `${foreign}, and was not checked.`)];
   const problems = findProblems(document.annotations, text).map(
     ({ severity, code, message, entities, links, spans }) => ({
@@ -41,12 +40,12 @@ function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, text?:
       spans: spans.map(formatSpan),
     }),
   );
-  if (!isTemporal(file))
+  if (isForeign)
     return [
       ...problems,
       finding(path, 'info', 'other-schema', `${foreign}, so only its entities, TLINKs and ALINKs were checked.`),
     ];
-  const faults = schema ? loaderFaults(document, task.name, schema) : [];
+  const faults = pass.problem ? [] : loaderFaults(document, task.name, pass.schema);
   return [...faults.map((message) => finding(path, 'warning', 'anafora-refuses', message)), ...problems];
 }
 
@@ -60,11 +59,10 @@ function checkTask(task: Task, encoding: string): Finding[] {
       return undefined;
     }
   };
-  const schema = read(task.folder, schemaFor);
   const text = hasNote(task) ? read(task.notePath, () => readNote(task, encoding).text) : undefined;
   for (const file of task.files) {
     const document = read(file.path, readAnaforaFile);
-    if (document) findings = findings.concat(checkFile(task, file, document, text, schema));
+    if (document) findings = findings.concat(checkFile(task, file, document, text));
   }
   for (const file of new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)))) {
     const decisions = read(file, readDecisions);
@@ -74,11 +72,22 @@ function checkTask(task: Task, encoding: string): Finding[] {
   return findings;
 }
 
+/** Of the passes that are in use, each problem once. */
+function schemaFindings(tasks: readonly Task[]): Finding[] {
+  const findings = new Map<string, Finding>();
+  for (const { folder, scheme, files } of tasks) {
+    for (const { problem } of [scheme.pass, ...files.map(({ pass }) => pass)]) {
+      if (problem && !findings.has(problem)) findings.set(problem, finding(folder, 'error', 'unreadable', problem));
+    }
+  }
+  return [...findings.values()];
+}
+
 function run(path: string, { json, encoding }: { json?: boolean; encoding: string }): void {
-  const { tasks, passedOver } = listTasks(path);
+  const { tasks, passedOver } = listTasks([path]);
   sayPassedOver(passedOver);
-  if (tasks.length === 0) throw new Error(`${path} has no notes or Temporal annotation files.`);
-  const findings = tasks.flatMap((task) => checkTask(task, encoding));
+  if (tasks.length === 0) throw new Refusal(`${path} has no notes or annotation files that can be checked.`);
+  const findings = [...schemaFindings(tasks), ...tasks.flatMap((task) => checkTask(task, encoding))];
   const line = ({ file, severity, code, message }: Finding): string =>
     `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
   const unread = passedOver.map(({ name, reason }) => finding(name, 'info', 'not-checked', reason));
@@ -92,7 +101,7 @@ function run(path: string, { json, encoding }: { json?: boolean; encoding: strin
 }
 
 export const checkCommand: Command = new Command('check')
-  .description('List the problems in Temporal annotation files. Exits 1 on errors. Works without the text.')
+  .description('List the problems in Anafora files. Exits 1 on errors. Works without the text.')
   .argument('<note|folder>', 'a note, an Anafora file, or a folder')
   .option('--json', 'print the problems as JSON')
   .addOption(encodingOption())

@@ -1,20 +1,22 @@
 import { Command } from 'commander';
-import { MACHINE, NO_ANNOTATIONS } from '../annotation/annotations';
+import { NO_ANNOTATIONS } from '../annotation/annotations';
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
 import { listTasks } from '../project/listing';
 import { groupByReason, passOver } from '../project/passedOver';
-import { refuseSameNames, type Task } from '../project/tasks';
+import { refuseSameNames, type Task, type TaskFile } from '../project/tasks';
+import { fileFor } from '../project/whichFile';
 import { MEASURES, scoreMergedLinks, scoreNotes, type Score } from '../scoring/scoring';
 import { readAnaforaFile } from '../storage/files';
 import { say, sayPassedOver } from './options';
 import { scoreTable } from './scoreTable';
 
 function annotatedTasks(folder: string): Task[] {
-  const listing = listTasks(folder);
+  const listing = listTasks([folder]);
   const tasks = listing.tasks.filter(({ files }) => files.length > 0);
   const bare = listing.tasks.filter(({ files }) => files.length === 0);
   sayPassedOver([...listing.passedOver, ...passOver(bare, `${folder} has no Temporal annotations of that.`)]);
-  if (tasks.length === 0) throw new Error(`${folder} has no Temporal annotation files.`);
+  if (tasks.length === 0) throw new Refusal(`${folder} has no Temporal annotation files.`);
   refuseSameNames(tasks);
   return tasks;
 }
@@ -24,7 +26,7 @@ function run(options: { reference: string; predicted: string; json?: boolean; me
   const predictions = new Map(annotatedTasks(options.predicted).map((task) => [task.name, task]));
   const missing = references.filter(({ name }) => !predictions.has(name));
   if (missing.length === references.length)
-    throw new Error(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
+    throw new Refusal(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
   for (const { names, count } of groupByReason(passOver(missing, '')))
     say(
       `${plural(count, 'task')} with no prediction count as all missed: ${names.join(', ')}${count > names.length ? ', …' : '.'}`,
@@ -33,13 +35,11 @@ function run(options: { reference: string; predicted: string; json?: boolean; me
   const extra = [...predictions.values()].filter(({ name }) => !referenced.has(name));
   sayPassedOver(passOver(extra, `${options.reference} has no task of that name.`));
 
-  const notes = references.map(({ name, files: [reference] }) => {
-    // Where predictions were written beside the gold files, they are the ones to score.
-    const files = predictions.get(name)?.files ?? [];
-    const predicted =
-      files.find(({ annotator }) => annotator === MACHINE) ??
-      files.find(({ path }) => path !== reference.path) ??
-      files.at(0);
+  const notes = references.map((task) => {
+    const { name } = task;
+    const reference = fileFor(task, { for: 'reference' }) as TaskFile;
+    const other = predictions.get(name);
+    const predicted = other && fileFor(other, { for: 'prediction', reference });
     return {
       name,
       reference: readAnaforaFile(reference.path).annotations,

@@ -1,12 +1,13 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../anafora/names';
 import { GOLD } from '../annotation/annotations';
+import { Refusal } from '../base/refusal';
 import { exportWork } from '../corpus/export';
 import { encodingOption, say } from './options';
 
 function run(folder: string, { annotator, out, encoding }: { annotator: string; out: string; encoding: string }): void {
   const problem = annotator === GOLD ? undefined : annotatorNameProblem(annotator);
-  if (problem) throw new Error(problem);
+  if (problem) throw new Refusal(problem);
   const { files, warnings, failures, passedOver } = exportWork(folder, annotator, out, encoding);
   for (const line of passedOver) say(line);
   for (const warning of warnings) say(`warning: ${warning}`);

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { messageOf } from '../base/errors';
+import { complaintOf } from '../base/refusal';
 import { fileError } from '../storage/files';
 import { codeOf } from '../storage/patience';
 import { agreementCommand } from './agreement';
@@ -34,11 +34,11 @@ for (const command of [
 process.stdout.on('error', (error) => {
   // A reader such as `head` may close the pipe early.
   if (codeOf(error) === 'EPIPE') process.exit();
-  say(`chronolens: ${fileError('write', 'the result', error).message}`);
+  say(`chronolens: ${fileError('write the result', 'standard output', error).message}`);
   process.exit(1);
 });
 
 program.parseAsync().catch((error: unknown) => {
-  say(`chronolens: ${messageOf(error).replace(/\s*\n\s*/g, ' ')}`);
+  say(`chronolens: ${complaintOf(error).message.replace(/\s*\n\s*/g, ' ')}`);
   process.exitCode = 1;
 });

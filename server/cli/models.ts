@@ -1,20 +1,21 @@
-import { existsSync } from 'node:fs';
 import { Command } from 'commander';
-import { loadModel } from '../runtime/modelFolder';
+import { existsSync } from 'node:fs';
+import { Refusal } from '../base/refusal';
 import { listModels } from '../project/modelList';
 import { ModelVersions } from '../project/modelVersions';
+import { loadModel } from '../runtime/modelFolder';
 
 async function run(
   folder: string,
   options: { use?: string; rollBack?: boolean; delete?: string; base?: string },
 ): Promise<void> {
-  if (!existsSync(folder)) throw new Error(`There is no folder ${folder}.`);
-  const versions = ModelVersions.near(folder);
+  if (!existsSync(folder)) throw new Refusal(`There is no folder ${folder}.`);
   if (options.base) {
     const base = options.base === 'starter' ? undefined : options.base;
     if (base) await loadModel(base);
-    versions.setBase(base);
+    new ModelVersions(folder).setBase(base);
   }
+  const versions = ModelVersions.near(folder);
   if (options.use) versions.activate(options.use);
   if (options.rollBack) versions.rollBack();
   if (options.delete) versions.delete(options.delete);

@@ -1,6 +1,6 @@
 // Options and habits that the commands share.
 import { InvalidArgumentError, Option } from 'commander';
-import { messageOf } from '../base/errors';
+import { complaintOf } from '../base/refusal';
 import { describePassedOver, type PassedOver } from '../project/passedOver';
 import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
 import type { Device } from '../runtime/session';
@@ -42,7 +42,7 @@ export async function forEachNote<T>(items: readonly T[], work: (item: T) => voi
     try {
       await work(item);
     } catch (error) {
-      say(`chronolens: ${messageOf(error)}`);
+      say(`chronolens: ${complaintOf(error).message}`);
       process.exitCode = 1;
     }
   }

@@ -1,6 +1,7 @@
-import type { RetrainProgress } from '../protocol';
+import type { RetrainProgress } from '../retraining/report';
 import type { EpochRecord } from '../training/checkpoint';
-import type { TrainingProgress, TrainingRun } from '../training/train';
+import type { TrainingProgress } from '../training/epochs';
+import type { TrainingRun } from '../training/train';
 import { CLEAR_LINE, say } from './options';
 
 const WIDTH = 24;

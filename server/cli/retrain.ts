@@ -2,9 +2,11 @@ import { Command } from 'commander';
 import { annotatorNameProblem } from '../anafora/names';
 import { GOLD } from '../annotation/annotations';
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
 import { ModelVersions } from '../project/modelVersions';
-import type { RetrainReport } from '../protocol';
+import type { RetrainReport } from '../retraining/report';
 import { retrain } from '../retraining/retrain';
+import { whileRetraining } from '../retraining/retrainLock';
 import type { DeviceChoice } from '../runtime/device';
 import { announceDevice, deviceOption, encodingOption, say, seedOption } from './options';
 import { stageReporter } from './progress';
@@ -41,10 +43,10 @@ function describe({ name, previous, notes, reason, tasks }: RetrainReport, activ
 async function run(folder: string, options: Options): Promise<void> {
   const { annotator, encoding, seed, silverOut } = options;
   const problem = annotator === GOLD ? undefined : annotatorNameProblem(annotator);
-  if (problem) throw new Error(problem);
+  if (problem) throw new Refusal(problem);
   const settings = readSettingsFile(options.config);
   const request = {
-    folders: [folder],
+    folder,
     annotator,
     encoding,
     seed,
@@ -53,9 +55,11 @@ async function run(folder: string, options: Options): Promise<void> {
     silver: Boolean(options.silver || silverOut),
     pretrain: Boolean(options.pretrain),
   };
-  const report = await retrain(request, await announceDevice(options.device), stageReporter());
+  const report = await whileRetraining(folder, async () =>
+    retrain(request, await announceDevice(options.device), stageReporter()),
+  );
   report.skipped.forEach((line) => say(line));
-  const versions = ModelVersions.near(folder);
+  const versions = new ModelVersions(folder);
   if (options.activate && report.verdict === 'undecided') versions.activate(report.name);
   process.stdout.write(
     options.json

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { describeIssue } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { trainingSettings } from '../training/settings';
 
 /** The fields that a `--config` file sets, once they are known to be valid. */
@@ -9,6 +10,6 @@ export function readSettingsFile(path: string | undefined): object {
     trainingSettings.parse(values);
     return values;
   } catch (error) {
-    throw new Error(`Cannot use the settings in ${path}: ${describeIssue(error)}.`, { cause: error });
+    throw new Refusal(`Cannot use the settings: ${describeIssue(error)}.`, { file: path, cause: error });
   }
 }

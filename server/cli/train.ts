@@ -1,25 +1,21 @@
-import { rmdirSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
 import { Command } from 'commander';
+import { basename, join, resolve } from 'node:path';
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
 import { gatherLabels, readUnlabelled, type Gathered } from '../corpus/labelled';
 import type { LabelledNote } from '../model/targets';
-import { listNotes } from '../project/listing';
 import { passOver } from '../project/passedOver';
+import { listLearnable } from '../project/patients';
 import type { DeviceChoice } from '../runtime/device';
 import { locateBase } from '../runtime/hub';
 import { STARTER_MODEL } from '../runtime/install';
 import { loadBase, saveModel } from '../runtime/modelFolder';
-import { Predictor } from '../runtime/predictor';
-import { ifPossible } from '../storage/patience';
 import { makeFolder } from '../storage/save';
-import { cardFiles, countData, makeCard, renderCard } from '../training/card';
-import { removeCheckpoint } from '../training/checkpoint';
-import { pretrain } from '../training/pretrain';
+import { cardFiles, patientsOfModel, renderCard } from '../training/card';
+import { buildModel, removeCheckpoints, type Plan } from '../training/pipeline';
 import { trainingSettings } from '../training/settings';
-import { makeSilver, type UnlabelledNote } from '../training/silver';
-import { setAside } from '../training/split';
-import { train, type TrainingRun } from '../training/train';
+import type { UnlabelledNote } from '../training/silver';
+import { learnedFrom, setAside, sharesKnownPatientWith, sharesPatientWith } from '../training/split';
 import { announceDevice, deviceOption, encodingOption, say, sayPassedOver, seedOption } from './options';
 import { progressBar, trainingReporter } from './progress';
 import { readSettingsFile } from './settingsFile';
@@ -39,98 +35,95 @@ interface Options {
 const DEV_SHARE = 0.15;
 
 /** Notes with skipped sentences can teach, but cannot score a model. */
-function readCompleted(folder: string, encoding: string, forScoring: boolean): Pick<Gathered, 'finished' | 'skimmed'> {
-  const { finished, skimmed, partial, untouched, passedOver } = gatherLabels([folder], encoding);
+function readCompleted(folder: string, encoding: string, forScoring: boolean): Gathered {
+  const gathered = gatherLabels([folder], encoding);
+  const { finished, skimmed, partial, untouched, passedOver } = gathered;
   sayPassedOver([
     ...passedOver,
     ...passOver([...partial, ...untouched], 'Nobody has completed that.'),
     ...passOver(forScoring ? skimmed : [], 'A note that was completed with sentences skipped cannot score a model.'),
   ]);
   if (finished.length === 0 && (forScoring || skimmed.length === 0))
-    throw new Error(`${folder} has no note with a completed Temporal file by a person beside it.`);
-  return { finished, skimmed };
+    throw new Refusal(`${folder} has no note with a completed Temporal file by a person beside it.`);
+  return gathered;
 }
 
-/** A note that is also among the labelled ones is left out, so that dev stays unseen. */
-function readOthers(folder: string | undefined, labelled: readonly LabelledNote[], encoding: string): UnlabelledNote[] {
+/** The notes of dev patients are left out, so that dev stays unseen. */
+function readOthers(
+  folder: string | undefined,
+  { notes, dev }: Pick<Plan, 'notes' | 'dev'>,
+  encoding: string,
+): UnlabelledNote[] {
   if (!folder) return [];
-  const { tasks, passedOver } = listNotes(folder);
-  const texts = new Set(labelled.map(({ text }) => text));
+  const { tasks, passedOver } = listLearnable([folder]);
+  const texts = new Set([...notes, ...dev].map(({ text }) => text));
+  const isDev = sharesKnownPatientWith(dev);
+  const isKnown = (note: UnlabelledNote): boolean => texts.has(note.text) || isDev(note);
   const all = readUnlabelled(tasks, encoding, passedOver);
-  const notes = all.filter(({ text }) => !texts.has(text));
-  sayPassedOver([
-    ...passedOver,
-    ...passOver(
-      all.filter(({ text }) => texts.has(text)),
-      'That is among the labelled notes.',
-    ),
-  ]);
-  if (notes.length === 0) throw new Error(`${folder} has no notes besides the labelled ones.`);
-  return notes;
+  sayPassedOver([...passedOver, ...passOver(all.filter(isKnown), 'That is a labelled note, or one of a dev patient.')]);
+  if (all.every(isKnown)) throw new Refusal(`${folder} has no notes besides the labelled ones.`);
+  return all.filter((note) => !isKnown(note));
 }
 
-/** A first model, trained on the labelled notes alone, is the teacher. */
-async function labelSilver(run: TrainingRun, notes: readonly UnlabelledNote[]): Promise<LabelledNote[]> {
-  const teacher = await Predictor.open((await train(run)).model, run.device);
-  say(`Labelling ${plural(notes.length, 'note')} as silver data, then training again with it.`);
-  return makeSilver(teacher, notes, run.settings.silver).finally(() => teacher.close());
+function divide(
+  folder: string,
+  { dev: devFolder, encoding }: Options,
+  basePatients: readonly number[],
+): Pick<Plan, 'notes' | 'dev'> {
+  const { finished, skimmed, all } = readCompleted(folder, encoding, false);
+  if (!devFolder) {
+    const { kept, aside: dev } = setAside(finished, DEV_SHARE, learnedFrom(basePatients, all));
+    const isDev = sharesPatientWith(dev);
+    return { notes: [...kept, ...skimmed.filter((note) => !isDev(note))], dev };
+  }
+  const notes = [...finished, ...skimmed];
+  const offered = readCompleted(devFolder, encoding, true);
+  const tests = [learnedFrom(basePatients, [...all, ...offered.all]), sharesKnownPatientWith(notes)];
+  const isSeen = (note: LabelledNote): boolean => tests.some((test) => test(note));
+  sayPassedOver(passOver(offered.finished.filter(isSeen), 'A patient whom the model learns from cannot be in dev.'));
+  return { notes, dev: offered.finished.filter((note) => !isSeen(note)) };
 }
 
 async function run(folder: string, options: Options): Promise<void> {
   const settings = trainingSettings.parse(readSettingsFile(options.config));
-  const { finished, skimmed } = readCompleted(folder, options.encoding, false);
-  const { kept, aside: dev } = options.dev
-    ? { kept: finished, aside: readCompleted(options.dev, options.encoding, true).finished }
-    : setAside(finished, DEV_SHARE);
-  const notes = [...kept, ...skimmed];
-  const [forSilver, forPretraining] = [options.silver, options.pretrain].map((other) =>
-    readOthers(other, [...notes, ...dev], options.encoding),
-  );
   const source = options.from ?? STARTER_MODEL;
+  const { notes, dev } = divide(folder, options, await patientsOfModel(source));
+  const [forSilver, pretrainOn] = [options.silver, options.pretrain].map((other) =>
+    readOthers(other, { notes, dev }, options.encoding),
+  );
   const baseFolder = await locateBase(source, (id) => say(`Downloading ${id}.`));
   if (resolve(baseFolder) === resolve(options.out))
-    throw new Error('--out must not be the folder of the model that training starts from.');
-  let base = await loadBase(baseFolder, baseFolder === source ? basename(resolve(source)) : source);
+    throw new Refusal('--out must not be the folder of the model that training starts from.');
+  const base = await loadBase(baseFolder, baseFolder === source ? basename(resolve(source)) : source);
   makeFolder(options.out);
 
   say(`Training from ${base.config.name} on ${plural(notes.length, 'note')}, with ${dev.length} for dev.`);
-  const [device, { seed }] = [await announceDevice(options.device), options];
-  if (options.pretrain)
-    base = await pretrain({
-      base,
-      texts: forPretraining.map(({ text }) => text),
-      settings,
-      seed,
-      device,
-      onProgress: progressBar(),
-    });
-  const checkpointFolder = join(options.out, 'checkpoint');
-  const runOn = (labelled: LabelledNote[], round: string): TrainingRun => ({
+  const checkpoints = { folder: join(options.out, 'checkpoint'), everySeconds: 30 };
+  const onLabelling = (): void =>
+    say(`Labelling ${plural(forSilver.length, 'note')} as silver data, then training again with it.`);
+  const { model, card } = await buildModel({
     name: basename(resolve(options.out)),
     base,
-    notes: labelled,
+    basePatients: await patientsOfModel(baseFolder),
+    notes,
     dev,
+    pretrainOn,
+    silver: options.silver ? { notes: forSilver, onLabelling } : undefined,
     settings,
-    seed,
-    device,
-    checkpoints: { folder: join(checkpointFolder, round), everySeconds: 30 },
+    seed: options.seed,
+    device: await announceDevice(options.device),
+    checkpoints,
+    onPretraining: progressBar(),
     ...trainingReporter(),
   });
-  const silver = options.silver ? await labelSilver(runOn(notes, 'teacher'), forSilver) : [];
-  const training = runOn([...notes, ...silver], 'model');
-  const trained = await train(training);
-
-  const made = makeCard(training, trained, { training: notes, silver, dev });
-  const card = options.pretrain ? { ...made, data: { ...made.data, 'pre-training': countData(forPretraining) } } : made;
-  saveModel(options.out, trained.model, cardFiles(card));
-  for (const round of ['teacher', 'model']) removeCheckpoint(join(checkpointFolder, round));
-  ifPossible(() => rmdirSync(checkpointFolder));
+  saveModel(options.out, model, cardFiles(card));
+  removeCheckpoints(checkpoints.folder);
   process.stdout.write(renderCard(card));
 }
 
 export const trainCommand: Command = new Command('train')
   .description('Train a model on completed Anafora tasks. The same command resumes an interrupted run.')
-  .argument('<folder>', 'notes with completed Temporal files beside them')
+  .argument('<folder>', 'notes with completed Anafora files beside them')
   .requiredOption('--out <dir>', 'where to write the model')
   .option('--dev <folder>', 'notes for early stopping and thresholds (default: some are set aside)')
   .option('--from <dir|hub-id>', 'a Chronolens model, or a BERT checkpoint in safetensors (default: the starter)')

@@ -1,9 +1,9 @@
 // Agreement between two annotators, as F1 with closure. F1 is the same whichever of them is the reference.
-import type { Pass } from '../anafora/names';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { listTasks } from '../project/listing';
 import { describePassedOver, type PassedOver } from '../project/passedOver';
-import { fileOf } from '../project/startingPoint';
+import { fileOf, passOf } from '../project/whichFile';
 import { scoreNotes, type NotePair, type Report } from '../scoring/scoring';
 import { readAnaforaFile } from '../storage/files';
 
@@ -20,20 +20,20 @@ export interface Agreement {
 export function measureAgreement(
   folders: readonly string[],
   annotators: readonly [string, string],
-  pass: Pass,
+  pass: string = '',
 ): Agreement {
   const pairs: NotePair[] = [];
-  const { tasks, passedOver } = listTasks(...folders);
+  const { tasks, passedOver } = listTasks(folders, pass);
   const leftOut: PassedOver[] = [];
   for (const task of tasks) {
-    const [a, b] = annotators.map((annotator) => fileOf(task, pass, annotator));
+    const [a, b] = annotators.map((annotator) => fileOf(task, passOf(task, annotator), annotator));
     if (!a || !b) {
       passedOver.push({ name: task.name, reason: `${annotators[a ? 1 : 0]} has not begun it.` });
       continue;
     }
     try {
       const unfinished = [a, b].find(({ progress }) => progress !== 'completed');
-      if (unfinished) throw new Error(`${unfinished.annotator} has not completed it.`);
+      if (unfinished) throw new Refusal(`${unfinished.annotator} has not completed it.`);
       pairs.push({
         name: task.name,
         reference: readAnaforaFile(a.path).annotations,
@@ -45,8 +45,8 @@ export function measureAgreement(
   }
   const reasons = describePassedOver([...leftOut, ...passedOver]);
   if (pairs.length === 0) {
-    const lack = `No note in ${folders.join(', ')} has a readable, completed ${pass} file by both ${annotators.join(' and ')}.`;
-    throw new Error([lack, ...reasons].join(' '));
+    const lack = `No note in ${folders.join(', ')} has a readable, completed ${tasks.at(0)?.scheme.pass.name ?? 'Anafora'} file by both ${annotators.join(' and ')}.`;
+    throw new Refusal([lack, ...reasons].join(' '));
   }
   return {
     annotators,

@@ -1,22 +1,25 @@
 // The notes of a workspace and how far each has come.
-import type { Pass } from '../anafora/names';
-import { MACHINE } from '../annotation/annotations';
 import { reviewedSentences } from '../editing/view';
 import { listNotes } from '../project/listing';
 import type { Settings } from '../project/settings';
-import { stateOf } from '../project/startingPoint';
-import type { CorpusEntry } from '../protocol';
+import { annotatorsOf, stateOf, type NoteState } from '../project/whichFile';
 import { loadNote } from '../session/loadNote';
 
+export interface CorpusEntry {
+  readonly name: string;
+  readonly path: string;
+  readonly state: NoteState;
+  /** Other people with a file for this pass. */
+  readonly others: readonly string[];
+}
+
 /** From file names alone: no note is read. */
-export function listCorpus(folders: readonly string[], pass: Pass, annotator: string): CorpusEntry[] {
-  return listNotes(...folders).tasks.map((task) => ({
+export function listCorpus(folders: readonly string[], pass: string, annotator: string): CorpusEntry[] {
+  return listNotes(folders, pass).tasks.map((task) => ({
     name: task.name,
     path: task.notePath,
-    state: stateOf(task, pass, annotator),
-    others: [
-      ...new Set(task.files.filter(({ schema }) => schema.startsWith(pass)).map((file) => file.annotator)),
-    ].filter((name) => name !== annotator && name !== MACHINE),
+    state: stateOf(task, annotator),
+    others: annotatorsOf(task, task.scheme.pass).filter((name) => name !== annotator),
   }));
 }
 

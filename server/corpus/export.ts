@@ -9,15 +9,16 @@ import { writeAnafora } from '../anafora/write';
 import { isMachineMade } from '../annotation/annotations';
 import { findProblems } from '../annotation/checks';
 import { hasEmptyDefault } from '../annotation/schema';
+import { isAdjudication } from '../annotation/scheme';
 import { messageOf } from '../base/errors';
 import { plural } from '../base/plural';
+import { Refusal, complaintOf } from '../base/refusal';
 import { readAnnotated, type Annotated } from '../project/annotated';
 import { decisionsPath } from '../project/decisionsFile';
 import { EXPORT_MARKER, listTasks } from '../project/listing';
 import { readNote } from '../project/noteText';
 import { describePassedOver, passOver } from '../project/passedOver';
-import { schemaFor } from '../project/projectSchema';
-import { FolderIndex, hasNote, refuseSameNames, taskFile, type Task, type TaskFile } from '../project/tasks';
+import { FolderIndex, hasNote, pathOf, refuseSameNames, type Task, type TaskFile } from '../project/tasks';
 import { accessForCopy } from '../storage/access';
 import { LIMITS, readAnaforaFile, readBytes } from '../storage/files';
 import { copyAside, makeFolder, removeLeftovers, saveFile, saveFiles, type Change } from '../storage/save';
@@ -36,13 +37,13 @@ function warningsFor(
   { document, annotations, decisions }: Annotated,
   text: string | undefined,
 ): string[] {
-  const schema = schemaFor(task.folder);
+  const { schema, problem } = file.pass;
   const undecided = annotations.entities.filter((entity) => hasEmptyDefault(schema, entity)).length;
   const copied = [...annotations.entities, ...annotations.links].filter(isMachineMade).length;
   const problems = findProblems(annotations, text);
   const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
   const skipped = decisions.skipped.length;
-  const warnings: string[] = [];
+  const warnings = problem ? [problem] : [];
   if (file.progress === 'inprogress') warnings.push('It is not finished, and stays inprogress.');
   if (skipped > 0)
     warnings.push(`It was completed with ${plural(skipped, 'sentence')} skipped, which Anafora files cannot record.`);
@@ -80,7 +81,10 @@ function copyOfNote(notePath: string | undefined, copy: string): Change[] {
   const bytes = readBytes(notePath, LIMITS.noteBytes);
   if (!existsSync(copy)) return [{ path: copy, content: [bytes], access: accessForCopy(notePath, dirname(copy)) }];
   if (bytes.equals(readBytes(copy, LIMITS.noteBytes))) return [];
-  throw new Error(`${copy} is another text than ${notePath}, and was left alone. Export to another folder.`);
+  throw new Refusal('The export has another text of that name, which was left alone.', {
+    file: copy,
+    advice: 'Export to another folder.',
+  });
 }
 
 /** A file that the export replaces is kept under another name, unless the export has all that it has. */
@@ -97,7 +101,7 @@ function keepIfMore(path: string, exported: AnaforaDocument): string[] {
 function exportFile(task: Task, file: TaskFile, out: string, encoding: string, result: ExportResult): void {
   const target = { name: task.name, folder: join(resolve(out), task.name) };
   if (existsSync(target.folder) && realpathSync(target.folder) === realpathSync(task.folder))
-    throw new Error(`${task.name} is already in ${out}. Export to another folder.`);
+    throw new Refusal(`${task.name} is already in ${out}. Export to another folder.`);
   const warnings: string[] = [];
   const text = textOf(task, file, encoding, warnings);
   const annotated = readAnnotated(task, file, text);
@@ -110,14 +114,20 @@ function exportFile(task: Task, file: TaskFile, out: string, encoding: string, r
   const copy = join(target.folder, task.name);
   const note = copyOfNote(task.notePath, copy);
   // Anafora and the scorer expect one file for an annotator, whichever its progress.
-  const earlier = FolderIndex.of(target.folder)
+  const earlier = FolderIndex.of(target.folder, task.scheme)
     .task(task.name)
-    .files.filter(({ schema, annotator }) => schema === file.schema && fold(annotator) === fold(file.annotator));
+    .files.filter(
+      ({ schema, annotator }) => fold(schema) === fold(file.schema) && fold(annotator) === fold(file.annotator),
+    );
   const namesake = earlier.find(({ annotator }) => annotator !== file.annotator);
   if (namesake)
-    throw new Error(`${namesake.path} is by someone whose name differs only in case. Export to another folder.`);
+    throw new Refusal('The export has a file by someone whose name differs only in case.', {
+      file: namesake.path,
+      advice: 'Export to another folder.',
+    });
   const replaced = earlier.find(({ progress }) => progress === file.progress);
-  const { path } = replaced ?? taskFile(target, file);
+  const path =
+    replaced?.path ?? pathOf(target, { ...file, schema: isAdjudication(file.schema) ? file.schema : file.pass.name });
   for (const old of earlier) warnings.push(...keepIfMore(old.path, { ...document, annotations }));
   removeLeftovers([copy, path]);
   saveFiles([
@@ -129,14 +139,23 @@ function exportFile(task: Task, file: TaskFile, out: string, encoding: string, r
   result.warnings.push(...warnings.map((warning) => `${task.name}: ${warning}`));
 }
 
-export function exportWork(path: string, annotator: string, out: string, encoding: string): ExportResult {
-  const theirs = ({ files }: Task): TaskFile[] =>
-    files.filter(
-      (file, i) =>
-        file.annotator === annotator &&
-        files.findIndex((other) => other.annotator === annotator && other.schema === file.schema) === i,
+export function exportWork(
+  path: string,
+  annotator: string,
+  out: string,
+  encoding: string,
+  pass?: string,
+): ExportResult {
+  // Where a file stands both in progress and completed, Anafora reads the completed one.
+  const theirs = ({ files }: Task): TaskFile[] => {
+    const own = files.filter((file) => file.annotator === annotator);
+    return own.filter(
+      (file) =>
+        file.progress === 'completed' ||
+        !own.some((other) => other.schema === file.schema && other.progress === 'completed'),
     );
-  const listing = listTasks(path);
+  };
+  const listing = listTasks([path], pass);
   const found = listing.tasks.filter((task) => theirs(task).length > 0);
   // An earlier export, from before they were marked, may lie inside the folder being exported.
   const isEarlierExport = (task: Task): boolean => task.folder === join(resolve(out), task.name);
@@ -150,8 +169,8 @@ export function exportWork(path: string, annotator: string, out: string, encodin
     ...passOver(tasks === found ? [] : found.filter(isEarlierExport), `That is already in ${out}.`),
   ]);
   if (tasks.length === 0)
-    throw new Error(
-      [`${annotator} has no Temporal annotations in ${path}.`, ...describePassedOver(listing.passedOver)].join(' '),
+    throw new Refusal(
+      [`${annotator} has no annotations in ${path}.`, ...describePassedOver(listing.passedOver)].join(' '),
     );
   refuseSameNames(tasks);
 
@@ -160,7 +179,7 @@ export function exportWork(path: string, annotator: string, out: string, encodin
     try {
       for (const file of theirs(task)) exportFile(task, file, out, encoding, result);
     } catch (error) {
-      result.failures.push(messageOf(error));
+      result.failures.push(complaintOf(error).message);
     }
   }
   return result;

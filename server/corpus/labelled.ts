@@ -1,18 +1,18 @@
 // The notes of a folder as training data. Only what people decided counts.
 import { existsSync } from 'node:fs';
-import { isEntityPass, RELATION_PASS } from '../anafora/names';
-import { entityKey, GOLD, MACHINE, parseEntityKey } from '../annotation/annotations';
+import { entityKey, parseEntityKey } from '../annotation/annotations';
 import { completedStretches, Coverage, type Stretch } from '../annotation/coverage';
 import { NO_DECISIONS, type Decisions } from '../annotation/work';
 import { messageOf } from '../base/errors';
 import type { LabelledNote } from '../model/targets';
 import { readAnnotated } from '../project/annotated';
 import { decisionsPath, readDecisions } from '../project/decisionsFile';
-import { listNotes } from '../project/listing';
 import { readNote } from '../project/noteText';
 import type { PassedOver } from '../project/passedOver';
+import { listLearnable, type PatientTask } from '../project/patients';
 import { startingPoint } from '../project/startingPoint';
 import type { NoteTask, Task, TaskFile } from '../project/tasks';
+import { fileFor } from '../project/whichFile';
 import { digest } from '../storage/files';
 import { countWords } from '../text/words';
 import type { UnlabelledNote } from '../training/silver';
@@ -24,47 +24,37 @@ export interface Gathered {
   readonly skimmed: LabelledNote[];
   readonly partial: LabelledNote[];
   /** Notes that nobody has annotated. They are not read until they are needed. */
-  readonly untouched: NoteTask[];
+  readonly untouched: PatientTask[];
+  /** Every note, whether or not it may be learned from. */
+  readonly all: readonly PatientTask[];
   readonly passedOver: PassedOver[];
 }
 
-/** Relations before entities alone, finished before unfinished, and then gold, this annotator, anyone else. */
-function bestFile({ files }: Task, annotator?: string): TaskFile | undefined {
-  const people = files.filter((file) => file.annotator !== MACHINE);
-  const equals = people.filter(
-    (file) => file.progress === people[0].progress && isEntityPass(file) === isEntityPass(people[0]),
-  );
-  return (
-    equals.find((file) => file.annotator === GOLD) ??
-    equals.find((file) => file.annotator === annotator) ??
-    equals.at(0)
-  );
-}
-
 /** Where an unfinished relation pass has all its entities from a finished entity pass. */
-function settledEntities(task: NoteTask, file: TaskFile, text: string, { rejectedEntities }: Decisions): Stretch[] {
-  if (isEntityPass(file)) return [];
-  const { entitiesSettled, suggested, entityPass } = startingPoint(task, RELATION_PASS, file.annotator);
+function settledStretches(task: NoteTask, file: TaskFile, text: string, { rejectedEntities }: Decisions): Stretch[] {
+  if (!file.pass.withLinks) return [];
+  const { entitiesSettled, suggested, entityPass } = startingPoint(task, file.pass, file.annotator);
   const rejected = new Set(rejectedEntities.map(({ entity }) => entity));
   if (!entitiesSettled || !suggested.entities.every((entity) => rejected.has(entityKey(entity)))) return [];
   return completedStretches(text, entityPass ? readAnnotated(task, entityPass, undefined).decisions : NO_DECISIONS, []);
 }
 
 function readLabelled(
-  task: NoteTask,
+  task: PatientTask,
   file: TaskFile,
   encoding: string,
 ): { note: LabelledNote; group: 'finished' | 'skimmed' | 'partial' } {
   const { text } = readNote(task, encoding, file.annotator);
   const { annotations, decisions } = readAnnotated(task, file, text);
   const finished = file.progress === 'completed';
-  const completed = finished ? completedStretches(text, decisions, isEntityPass(file) ? [] : undefined) : [];
+  const completed = finished ? completedStretches(text, decisions, file.pass.withLinks ? undefined : []) : [];
   const { entities, links } = Coverage.of(text, decisions, completed).vouchedFor(annotations);
   const note = {
     name: task.name,
+    patient: task.patient,
     text,
-    annotations: { entities, links: isEntityPass(file) ? [] : links },
-    coverage: Coverage.of(text, decisions, finished ? completed : settledEntities(task, file, text, decisions)),
+    annotations: { entities, links: file.pass.withLinks ? links : [] },
+    coverage: Coverage.of(text, decisions, finished ? completed : settledStretches(task, file, text, decisions)),
     rejectedLinks: decisions.rejectedLinks,
     rejectedEntities: decisions.rejectedEntities.map(({ entity }) => parseEntityKey(entity)),
   };
@@ -72,15 +62,20 @@ function readLabelled(
   return { note, group: decisions.skipped.length > 0 ? 'skimmed' : 'finished' };
 }
 
-export function gatherLabels(folders: readonly string[], encoding: string, annotator?: string): Gathered {
-  const { tasks, passedOver } = listNotes(...folders);
-  const gathered: Gathered = { finished: [], skimmed: [], partial: [], untouched: [], passedOver };
+export function gatherLabels(
+  folders: readonly string[],
+  encoding: string,
+  annotator?: string,
+  pass?: string,
+): Gathered {
+  const { tasks, all, passedOver } = listLearnable(folders, pass);
+  const gathered: Gathered = { finished: [], skimmed: [], partial: [], untouched: [], all, passedOver };
   // Of a note's copies, the one with its decisions beside it is read first.
   const hasDecisions = (task: Task): boolean =>
     task.files.some((file) => existsSync(decisionsPath(task, file.annotator)));
   const seen = new Set<string>();
   for (const task of new Set([...tasks.filter(hasDecisions), ...tasks])) {
-    const file = bestFile(task, annotator);
+    const file = fileFor(task, { for: 'labels', annotator });
     if (!file) {
       gathered.untouched.push(task);
       continue;
@@ -100,7 +95,7 @@ export function gatherLabels(folders: readonly string[], encoding: string, annot
 
 /** Reads notes in order until it has `mostWords`. One that cannot be read is added to `passedOver`. */
 export function readUnlabelled(
-  tasks: readonly NoteTask[],
+  tasks: readonly PatientTask[],
   encoding: string,
   passedOver: PassedOver[],
   annotator?: string,
@@ -117,6 +112,7 @@ export function readUnlabelled(
       const rejectedEntities = records.flatMap((record) => (record.decision === 'rejectEntity' ? [record.entity] : []));
       notes.push({
         name: task.name,
+        patient: task.patient,
         text,
         rejectedLinks: records.filter((record) => record.decision === 'rejectLink'),
         rejectedEntities,

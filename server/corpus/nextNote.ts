@@ -1,8 +1,8 @@
 // Which note to open next.
 import { readNote } from '../project/noteText';
 import { taskOfNote } from '../project/tasks';
-import type { CorpusEntry } from '../protocol';
 import type { Suggester } from '../session/modelSource';
+import type { CorpusEntry } from './corpus';
 
 /** Scoring a whole corpus would take an hour, so each call looks at the beginnings of a few more notes. */
 const SCORED_PER_CALL = 12;

@@ -8,7 +8,10 @@ import {
   type Annotations,
   type Author,
   type Entity,
+  type EntityId,
+  type EntityKey,
   type Link,
+  type LinkKey,
   type LinkRef,
   type Properties,
 } from '../annotation/annotations';
@@ -20,8 +23,8 @@ export class AnnotationTable {
   private entities: Entity[] = [];
   private links: Link[] = [];
   /** Of the first entity with each key. */
-  private readonly positions = new Map<string, number>();
-  private readonly linksByKey = new Map<string, Link[]>();
+  private readonly positions = new Map<EntityKey, number>();
+  private readonly linksByKey = new Map<LinkKey, Link[]>();
   private readonly highest: Record<Kind, number>;
 
   /** New ids lie above `highestId`, and above every number in use, including those that only a dangling link names. */
@@ -44,11 +47,15 @@ export class AnnotationTable {
     return { entities: this.entities, links: this.links };
   }
 
-  nextId(kind: Kind): string {
-    return formatId(++this.highest[kind], kind, this.author);
+  nextEntityId(): EntityId {
+    return formatId(++this.highest.e, 'e', this.author) as EntityId;
   }
 
-  entity(key: string): Entity | undefined {
+  nextLinkId(): string {
+    return formatId(++this.highest.r, 'r', this.author);
+  }
+
+  entity(key: EntityKey): Entity | undefined {
     return this.entities[this.positions.get(key) ?? -1];
   }
 
@@ -66,7 +73,7 @@ export class AnnotationTable {
     this.links.push(link);
   }
 
-  setProperties(key: string, values: Properties): void {
+  setProperties(key: EntityKey, values: Properties): void {
     const position = this.positions.get(key) as number;
     const entity = this.entities[position];
     if (Object.entries(values).some(([name, value]) => entity.properties[name] !== value))

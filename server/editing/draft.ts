@@ -5,6 +5,9 @@ import {
   resolveLinks,
   type Author,
   type Entity,
+  type EntityId,
+  type EntityKey,
+  type ItemKey,
   type Link,
   type LinkRef,
   type Mention,
@@ -12,7 +15,9 @@ import {
 } from '../annotation/annotations';
 import { emptyProperties } from '../annotation/schema';
 import type { Decisions, RejectedEntity, RejectedLink, Reviewed, Work } from '../annotation/work';
-import { extent, overlaps, type Range } from '../text/span';
+import { Refusal } from '../base/refusal';
+import { extent, holds, overlaps, type Range } from '../text/span';
+import { adopted } from './adoption';
 import { AnnotationTable } from './annotationTable';
 import { isLink, sentenceAt, type NoteContext, type NoteView, type ShownEntity } from './view';
 
@@ -38,6 +43,7 @@ export class Draft {
   private rejectedLinks: Map<string, RejectedLink>;
   private readonly guesses: Map<string, Properties>;
   private readonly arrivals: Map<string, number>;
+  private readonly vouchedFor = new Set<ItemKey>();
   private reviewed: readonly Reviewed[];
   private readonly skipped: Decisions['skipped'];
   /** Of the last review before this edit, and the offset at which all that were made by then end. */
@@ -62,7 +68,7 @@ export class Draft {
 
   work(): Work {
     return {
-      annotations: this.table.annotations,
+      annotations: adopted(this.table.annotations, this.vouchedFor, this.context.author),
       decisions: {
         rejectedEntities: [...this.rejectedEntities.values()],
         rejectedLinks: [...this.rejectedLinks.values()],
@@ -74,50 +80,57 @@ export class Draft {
     };
   }
 
-  shown(key: string): ShownEntity {
+  shown(key: ItemKey): ShownEntity {
     const item = this.context.view.byKey.get(key);
-    if (!item || isLink(item)) throw new Error('That entity is no longer there.');
+    if (!item || isLink(item)) throw new Refusal('That entity is no longer there.');
     return item;
   }
 
-  stored(key: string): Entity | undefined {
+  stored(key: EntityKey): Entity | undefined {
     return this.table.entity(key);
   }
 
   /** Confirms a span and type, and none of its values. */
   addEntity({ type, span }: Mention): Entity {
     const key = entityKey({ type, span });
-    const entity = { id: this.table.nextId('e'), type, span, properties: emptyProperties(this.context.schema, type) };
+    const entity = {
+      id: this.table.nextEntityId(),
+      type,
+      span,
+      properties: emptyProperties(this.context.schema, type),
+    };
     this.table.addEntity(entity);
     this.rejectedEntities.delete(key);
     if (extent(span).start < this.reviewedUpTo) this.arrivals.set(key, this.lastOrder);
     return entity;
   }
 
-  confirmSpan(key: string): Entity {
+  confirmSpan(key: EntityKey): Entity {
     return this.stored(key) ?? this.addEntity(this.shown(key));
   }
 
-  confirmValues(key: string, values: Properties): void {
+  confirmValues(key: EntityKey, values: Properties): void {
     this.confirmSpan(key);
     this.table.setProperties(key, values);
+    this.vouchedFor.add(key);
     const left = Object.entries(this.guesses.get(key) ?? {}).filter(([name]) => !Object.hasOwn(values, name));
     if (left.length > 0) this.guesses.set(key, Object.fromEntries(left));
     else this.guesses.delete(key);
   }
 
   /** Links keep their ids, and decisions follow the entity. */
-  moveEntity(key: string, { type, span }: Mention): void {
+  moveEntity(key: EntityKey, { type, span }: Mention): void {
     const entity = this.confirmSpan(key);
     const to = entityKey({ type, span });
     const sameType = type === entity.type;
     const properties = sameType ? entity.properties : emptyProperties(this.context.schema, type);
     this.table.replaceEntity(entity, { ...entity, type, span, properties });
+    this.vouchedFor.add(to);
     if (sameType) rekey(this.guesses, key, to);
     rekey(this.arrivals, key, to);
     this.rejectEntity(key);
     this.rejectedEntities.delete(to);
-    const follow = (end: string): string => (end === key ? to : end);
+    const follow = (end: EntityKey): EntityKey => (end === key ? to : end);
     const moved = [...this.rejectedLinks.values()].map((link) => ({
       ...link,
       source: follow(link.source),
@@ -134,7 +147,7 @@ export class Draft {
     if (!this.stored(entityKey(entity))) this.rejectEntity(entityKey(entity));
   }
 
-  rejectEntity(key: string): void {
+  rejectEntity(key: EntityKey): void {
     this.rejectedEntities.set(key, { entity: key, model: this.context.model });
     this.guesses.delete(key);
     this.arrivals.delete(key);
@@ -152,10 +165,10 @@ export class Draft {
 
   renumber(item: Entity | Link): void {
     if (!('span' in item))
-      return this.table.mapLinks((link) => (link === item ? { ...link, id: this.table.nextId('r') } : link));
+      return this.table.mapLinks((link) => (link === item ? { ...link, id: this.table.nextLinkId() } : link));
     // Where two entities have the very same id, links resolve to the last of them.
     const linked = this.table.annotations.entities.findLast(({ id }) => id === item.id) === item;
-    const id = this.table.nextId('e');
+    const id = this.table.nextEntityId();
     this.table.replaceEntity(item, { ...item, id });
     if (linked) this.repoint(item.id, id);
   }
@@ -166,11 +179,12 @@ export class Draft {
 
   /** `replacing` is a link whose id and place in the file the new one takes over. */
   addLink(ref: LinkRef, replacing?: Link): void {
+    this.vouchedFor.add(linkKey(ref));
     if (this.storedLinks(ref).length > 0) return;
     const source = this.confirmSpan(ref.source).id;
     const target = this.confirmSpan(ref.target).id;
     this.table.addLink(
-      { ...(replacing ?? { id: this.table.nextId('r') }), kind: ref.kind, source, type: ref.type, target },
+      { ...(replacing ?? { id: this.table.nextLinkId() }), kind: ref.kind, source, type: ref.type, target },
       ref,
     );
     this.rejectedLinks.delete(linkKey(ref));
@@ -188,7 +202,10 @@ export class Draft {
   }
 
   markReviewed({ start, end }: Range): void {
-    const { linkTypes, model } = this.context;
+    const { linkTypes, model, view } = this.context;
+    for (const item of view.items) {
+      if (holds({ start, end }, extent((isLink(item) ? item.later : item).span).start)) this.vouchedFor.add(item.key);
+    }
     const same = this.reviewed.find((range) => range.start === start && range.end === end);
     const isCurrent = same && [...this.arrivals.values()].every((arrival) => arrival < same.order);
     if (isCurrent && linkTypes.every((type) => same.linkTypes.includes(type))) return;
@@ -202,8 +219,8 @@ export class Draft {
     this.reviewed = this.reviewed.filter((range) => !overlaps(range, sentence));
   }
 
-  private repoint(from: string, to: string): void {
-    const end = (id: string): string => (id === from ? to : id);
+  private repoint(from: EntityId, to: EntityId): void {
+    const end = (id: EntityId): EntityId => (id === from ? to : id);
     this.table.mapLinks((link) =>
       link.source === from || link.target === from
         ? { ...link, source: end(link.source), target: end(link.target) }

@@ -1,18 +1,20 @@
 // Every change to a note's annotations. An edit names things by their spans, so a stale click cannot hit another.
 import * as z from 'zod';
-import { entityKey, linkKey, type LinkRef, type Mention } from '../annotation/annotations';
+import { entityKey, linkKey, type ItemKey, type LinkRef, type Mention } from '../annotation/annotations';
+import { itemKeySchema, linkRefSchema } from '../annotation/keys';
 import { choicesOf, typeSchema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
 import { haveSameItems } from '../base/collections';
 import { describeIssue } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { fitsText } from '../text/span';
 import { Draft, type EditContext } from './draft';
 import { isLink } from './view';
 
 const range = z.object({ start: z.int(), end: z.int() });
 const mention = z.object({ type: z.string(), span: z.array(range).readonly() });
-const link = z.object({ kind: z.enum(['TLINK', 'ALINK']), source: z.string(), type: z.string(), target: z.string() });
-const key = z.string();
+const link = linkRefSchema;
+const key = itemKeySchema;
 const keys = z.array(key).readonly();
 
 const editSchema = z.discriminatedUnion('op', [
@@ -40,56 +42,57 @@ export type Edit = Readonly<z.infer<typeof editSchema>>;
 /** For an edit that comes from outside. */
 export function parseEdit(value: unknown): Edit {
   const { data, error } = editSchema.safeParse(value);
-  if (error) throw new Error(`That is not an edit (${describeIssue(error)}).`);
+  if (error) throw new Refusal(`That is not an edit (${describeIssue(error)}).`);
   return data;
 }
 
 function checkEntity(draft: Draft, entity: Mention, { text, schema }: EditContext, knownType?: string): void {
-  if (!fitsText(entity.span, text)) throw new Error('An entity must cover some text of the note.');
+  if (!fitsText(entity.span, text)) throw new Refusal('An entity must cover some text of the note.');
   if (entity.type !== knownType && !schema.entities.some(({ type }) => type === entity.type))
-    throw new Error(`The schema has no entity type ${entity.type}.`);
-  if (draft.stored(entityKey(entity))) throw new Error(`That text is already marked as ${entity.type}.`);
+    throw new Refusal(`The schema has no entity type ${entity.type}.`);
+  if (draft.stored(entityKey(entity))) throw new Refusal(`That text is already marked as ${entity.type}.`);
 }
 
 function checkLink(link: LinkRef, { schema, withLinks }: EditContext, knownType?: string): void {
-  if (!withLinks) throw new Error('The entity pass has no links. Set chronolens.pass to Temporal-Relation.');
-  if (link.source === link.target) throw new Error('An entity cannot be linked to itself.');
+  if (!withLinks)
+    throw new Refusal('This pass has no links. The setting chronolens.pass chooses another.', { cure: 'choosePass' });
+  if (link.source === link.target) throw new Refusal('An entity cannot be linked to itself.');
   if (link.type !== knownType && !choicesOf(schema, link.kind, 'Type').includes(link.type))
-    throw new Error(`The schema has no ${link.kind} type ${link.type}.`);
+    throw new Refusal(`The schema has no ${link.kind} type ${link.type}.`);
 }
 
 function checkValue(type: string, name: string, value: string, { schema }: EditContext): void {
   const property = typeSchema(schema, type)?.properties.find((candidate) => candidate.name === name);
-  if (!property) throw new Error(`${type} has no property ${name}.`);
+  if (!property) throw new Refusal(`${type} has no property ${name}.`);
   const values = { choice: [value], multichoice: value.split(','), text: [], list: [] }[property.input];
   if (/\p{Cc}/u.test(value) || values.some((each) => each !== '' && !property.choices.includes(each)))
-    throw new Error(`${name} cannot have that value.`);
+    throw new Refusal(`${name} cannot have that value.`);
 }
 
-function accept(draft: Draft, key: string, { view }: EditContext): void {
+function accept(draft: Draft, key: ItemKey, { view }: EditContext): void {
   const item = view.byKey.get(key);
   if (!item) return;
   if (isLink(item)) draft.addLink(item.ref);
   else
     draft.confirmValues(
-      key,
+      item.key,
       Object.fromEntries(item.values.filter(({ confirmed }) => !confirmed).map(({ name, value }) => [name, value])),
     );
 }
 
-function remove(draft: Draft, key: string, confirmed: boolean, { view }: EditContext): void {
+function remove(draft: Draft, key: ItemKey, confirmed: boolean, { view }: EditContext): void {
   const item = view.byKey.get(key);
   if (item?.confirmed !== confirmed) return;
   if (isLink(item)) {
     draft.storedLinks(item.ref).forEach((link) => draft.deleteLink(link));
     draft.rejectLink(item.ref);
   } else {
-    for (let entity = draft.stored(key); entity; entity = draft.stored(key)) draft.deleteEntity(entity);
-    draft.rejectEntity(key);
+    for (let entity = draft.stored(item.key); entity; entity = draft.stored(item.key)) draft.deleteEntity(entity);
+    draft.rejectEntity(item.key);
   }
 }
 
-function changeLink(draft: Draft, key: string, to: LinkRef, context: EditContext): void {
+function changeLink(draft: Draft, key: ItemKey, to: LinkRef, context: EditContext): void {
   const item = context.view.byKey.get(key);
   if (!item || !isLink(item)) return;
   checkLink(to, context, item.ref.type);
@@ -113,7 +116,7 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
   switch (edit.op) {
     case 'accept':
       if (edit.reviewed && !fitsText([edit.reviewed], context.text))
-        throw new Error('A review must cover some text of the note.');
+        throw new Refusal('A review must cover some text of the note.');
       for (const key of edit.keys) accept(draft, key, context);
       if (edit.reviewed) draft.markReviewed(edit.reviewed);
       return;
@@ -127,10 +130,10 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
       return draft.reopenSentenceOf(edit.entity);
     case 'changeEntity':
       checkEntity(draft, edit.to, context, draft.shown(edit.key).type);
-      return draft.moveEntity(edit.key, edit.to);
+      return draft.moveEntity(draft.shown(edit.key).key, edit.to);
     case 'setProperty':
       checkValue(draft.shown(edit.key).type, edit.name, edit.value, context);
-      return draft.confirmValues(edit.key, { [edit.name]: edit.value });
+      return draft.confirmValues(draft.shown(edit.key).key, { [edit.name]: edit.value });
     case 'setProperties':
       return edit.keys.forEach((key) => perform(draft, { ...edit, op: 'setProperty', key }, context));
     case 'addLink':

@@ -1,9 +1,12 @@
 // What an annotator sees: what they confirmed, and what is left of the machine's proposal after their decisions.
 import {
+  canonicalKey,
   entityKey,
   linkKey,
   resolveLinks,
   type Entity,
+  type EntityKey,
+  type LinkKey,
   type LinkRef,
   type Mention,
   type Properties,
@@ -11,6 +14,7 @@ import {
 import {
   aboveThreshold,
   likeliestValues,
+  scoresWithin,
   selectLinks,
   type PropertyScores,
   type Relating,
@@ -18,7 +22,7 @@ import {
   type Thresholds,
 } from '../annotation/candidates';
 import { Coverage, type End } from '../annotation/coverage';
-import { crossesDocTime, isSymmetric } from '../annotation/order';
+import { crossesDocTime } from '../annotation/linkTypes';
 import { choicesOf, typeSchema, type Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
 import type { Sentence } from '../text/sentences';
@@ -68,7 +72,7 @@ export interface ShownValue {
 }
 
 export interface ShownEntity extends Mention {
-  readonly key: string;
+  readonly key: EntityKey;
   /** Of its span and type; each value says so for itself. */
   readonly confirmed: boolean;
   readonly suggestedBy?: SuggestionSource;
@@ -79,7 +83,7 @@ export interface ShownEntity extends Mention {
 }
 
 export interface ShownLink {
-  readonly key: string;
+  readonly key: LinkKey;
   readonly ref: LinkRef;
   readonly confirmed: boolean;
   readonly score?: number;
@@ -160,7 +164,7 @@ function showEntities(context: NoteContext, work: Work, proposal: Proposal): Sho
   const show = (entity: Entity | ProposedEntity): ShownEntity => {
     const { type, span } = entity;
     const key = entityKey(entity);
-    const scores = proposal.properties[key] ?? {};
+    const scores = scoresWithin(context.schema, type, proposal.properties[key]);
     const predicted = {
       ...likeliestValues(scores),
       ...Object.fromEntries(Object.entries(preannotated.get(key) ?? {}).filter(([, value]) => value)),
@@ -209,18 +213,14 @@ function showLinks(
   const confirmed = new Map(stored.flatMap((ref) => show(ref, true)).map((link) => [link.key, link]));
   if (!context.withLinks) return [...confirmed.values()];
 
-  const rejected = new Set(
-    decisions.rejectedLinks
-      .flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref]))
-      .map(linkKey),
-  );
+  const rejected = new Set(decisions.rejectedLinks.map(canonicalKey));
   const settledTime = ({ values }: ShownEntity): string | undefined =>
     values.find(({ name, confirmed }) => name === 'DocTimeRel' && confirmed)?.value;
   const coverage = Coverage.of(context.text, decisions);
   const end = ({ key, span }: ShownEntity): End => ({ key, start: extent(span).start });
-  const isOpen = ({ key, ref, source, target }: ShownLink): boolean =>
+  const isOpen = ({ ref, source, target }: ShownLink): boolean =>
     !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
-    !rejected.has(key) &&
+    !rejected.has(canonicalKey(ref)) &&
     choicesOf(context.schema, ref.kind, 'Type').includes(ref.type) &&
     !coverage.hasLinksBetween(end(source), end(target), ref.type);
   const scored = aboveThreshold(proposal.links, proposal.thresholds).flatMap((link) => show(link, false, link.score));

@@ -1,8 +1,12 @@
 // How entities, values and links are written in lenses, hints, lists and the status bar.
-import type { Choice } from '../protocol';
 import type { Mention } from '../annotation/annotations';
 import { spanText, type Range } from '../text/span';
 import { isLink, type Item, type ShownEntity, type ShownLink, type ShownValue } from './view';
+
+export interface Choice {
+  readonly label: string;
+  readonly description?: string;
+}
 
 /** Read from source to target, and from target to source. */
 const SIGNS = new Map([

@@ -10,8 +10,16 @@ import {
   type ClientCapabilities,
   type Connection,
 } from 'vscode-languageserver';
-import { messageOf } from '../base/errors';
-import { withoutLinks, type Choice, type Notifications, type Prompts, type Requests } from '../protocol';
+import { complaintOf } from '../base/refusal';
+import type { Choice } from '../editing/wording';
+import {
+  withoutLinks,
+  type ClientOptions,
+  type Complaint,
+  type Notifications,
+  type Prompts,
+  type Requests,
+} from '../protocol';
 import type { Prompter } from '../review/prompter';
 
 export class Client implements Prompter {
@@ -21,8 +29,12 @@ export class Client implements Prompter {
   constructor(
     readonly connection: Connection,
     private readonly capabilities: ClientCapabilities,
-    readonly hasViews: boolean,
+    private readonly options: ClientOptions,
   ) {}
+
+  get hasViews(): boolean {
+    return this.options.views === true;
+  }
 
   handle<M extends keyof Requests>(
     method: M,
@@ -32,7 +44,8 @@ export class Client implements Prompter {
       try {
         return await handler(params, token);
       } catch (error) {
-        return new ResponseError(LSPErrorCodes.RequestFailed, messageOf(error));
+        const complaint = complaintOf(error);
+        return new ResponseError(LSPErrorCodes.RequestFailed, complaint.message, complaint);
       }
     });
   }
@@ -47,6 +60,12 @@ export class Client implements Prompter {
       type: MessageType[type],
       message: withoutLinks(message),
     });
+  }
+
+  /** With a button for its cure, where the client can draw one. `uri` is the note that it is about. */
+  complain(type: 'Error' | 'Warning', { message, file, cure }: Complaint, uri: string): void {
+    if (cure && this.options.cures) this.notify('chronolens/complaint', { type, uri, message, file, cure });
+    else this.tell(type, message);
   }
 
   refreshHints(): void {

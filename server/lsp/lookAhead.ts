@@ -13,8 +13,8 @@ export class LookAhead {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly folders: readonly string[],
-    private readonly model: Suggester,
+    private readonly folders: () => readonly string[],
+    private readonly modelOf: (path: string) => Suggester,
   ) {}
 
   async prepareAfter(current: OpenNote, settings: Settings): Promise<void> {
@@ -30,16 +30,15 @@ export class LookAhead {
   }
 
   private prepare({ task, annotator }: OpenNote, settings: Settings): void {
-    const { model } = this;
     try {
-      const next = notesAfter(listCorpus(this.folders, settings.pass, annotator), task?.notePath).at(0);
-      this.next =
-        next &&
-        new OpenNote({ path: next.path }, settings, {
-          describe: () => model.describe(),
-          tag: (text, ask) => model.tag(text, { ...ask, background: true }),
-          relate: (text, mentions, ask) => model.relate(text, mentions, { ...ask, background: true }),
-        });
+      const next = notesAfter(listCorpus(this.folders(), settings.pass, annotator), task?.notePath).at(0);
+      if (!next) return;
+      const model = this.modelOf(next.path);
+      this.next = new OpenNote({ path: next.path }, settings, {
+        describe: () => model.describe(),
+        tag: (text, ask) => model.tag(text, { ...ask, background: true }),
+        relate: (text, mentions, ask) => model.relate(text, mentions, { ...ask, background: true }),
+      });
     } catch {
       // Whatever is wrong with the corpus is reported when somebody asks for it.
     }

@@ -1,5 +1,5 @@
 // Requests about one note: the standard editor features, and the annotator's actions.
-import { messageOf } from '../base/errors';
+import { Refusal, complaintOf } from '../base/refusal';
 import { parseEdit, type Edit } from '../editing/edits';
 import { isLink } from '../editing/view';
 import { linkTitle } from '../editing/wording';
@@ -10,14 +10,14 @@ import { codeLenses } from './codeLens';
 import { quickFixes } from './diagnostics';
 import { hover } from './hover';
 import { inlayHints } from './inlayHints';
-import type { Project } from './project';
 import { COMMANDS, type Surface } from './surface';
+import type { Workspace } from './workspace';
 
-async function act(project: Project, uri: string, action: Action, revision?: number): Promise<string | undefined> {
-  const session = project.require(uri);
-  if (project.client.prompting) return undefined;
+async function act(workspace: Workspace, uri: string, action: Action, revision?: number): Promise<string | undefined> {
+  const session = workspace.require(uri);
+  if (workspace.client.prompting) return undefined;
   session.requireSurface(uri);
-  if (changesNote(action) && !project.settings.annotator && !(await project.ensureAnnotator())) return undefined;
+  if (changesNote(action) && !workspace.settings.annotator && !(await workspace.ensureAnnotator())) return undefined;
   try {
     return await session.reviewer.act(action, revision);
   } finally {
@@ -25,25 +25,25 @@ async function act(project: Project, uri: string, action: Action, revision?: num
   }
 }
 
-async function edit(project: Project, uri: string, change: Edit): Promise<void> {
-  const session = project.require(uri);
+async function edit(workspace: Workspace, uri: string, change: Edit): Promise<void> {
+  const session = workspace.require(uri);
   session.requireSurface(uri);
-  if (await project.ensureAnnotator()) session.note.edit(change);
+  if (await workspace.ensureAnnotator()) session.note.edit(change);
 }
 
 /** Without a review view, a link is decided through a question. */
-async function show(project: Project, uri: string, key: string): Promise<void> {
-  const { client } = project;
-  await act(project, uri, { name: 'focus', key });
-  if (client.hasViews) return client.notify('chronolens/openReview', { uri: project.require(uri).uri });
-  const { view, text } = project.require(uri).requireSurface(uri);
+async function show(workspace: Workspace, uri: string, key: string): Promise<void> {
+  const { client } = workspace;
+  await act(workspace, uri, { name: 'focus', key });
+  if (client.hasViews) return client.notify('chronolens/openReview', { uri: workspace.require(uri).uri });
+  const { view, text } = workspace.require(uri).requireSurface(uri);
   const link = view.byKey.get(key);
   if (!link || !isLink(link)) return;
   const options: [string, Edit][] = link.confirmed
-    ? [['Delete', { op: 'delete', key }]]
+    ? [['Delete', { op: 'delete', key: link.key }]]
     : [
-        ['Accept', { op: 'accept', keys: [key] }],
-        ['Reject', { op: 'reject', keys: [key] }],
+        ['Accept', { op: 'accept', keys: [link.key] }],
+        ['Reject', { op: 'reject', keys: [link.key] }],
       ];
   const chosen = options[
     (await client.pick(
@@ -51,26 +51,26 @@ async function show(project: Project, uri: string, key: string): Promise<void> {
       options.map(([label]) => ({ label })),
     )) ?? -1
   ] as [string, Edit] | undefined;
-  if (chosen) await edit(project, uri, chosen[1]);
+  if (chosen) await edit(workspace, uri, chosen[1]);
 }
 
-async function execute(project: Project, command: string, uri: string, argument: unknown): Promise<void> {
-  if (command === COMMANDS.edit) return edit(project, uri, parseEdit(argument));
-  if (command === COMMANDS.show) return show(project, uri, String(argument));
-  if (command !== COMMANDS.chooseValue) throw new Error(`There is no command ${command}.`);
-  if (!project.require(uri).note.view.byKey.has(String(argument))) return;
-  await act(project, uri, { name: 'focus', key: String(argument) });
-  await act(project, uri, { name: 'setProperty' });
+async function execute(workspace: Workspace, command: string, uri: string, argument: unknown): Promise<void> {
+  if (command === COMMANDS.edit) return edit(workspace, uri, parseEdit(argument));
+  if (command === COMMANDS.show) return show(workspace, uri, String(argument));
+  if (command !== COMMANDS.chooseValue) throw new Refusal(`There is no command ${command}.`);
+  if (!workspace.require(uri).note.view.byKey.has(String(argument))) return;
+  await act(workspace, uri, { name: 'focus', key: String(argument) });
+  await act(workspace, uri, { name: 'setProperty' });
 }
 
-export function serveNotes(project: Project): void {
-  const { client } = project;
+export function serveNotes(workspace: Workspace): void {
+  const { client } = workspace;
   const { connection } = client;
 
   /** A client that cannot be told to refresh would keep an empty answer, so it waits for the model. */
   const surfaceOf = async (uri: string): Promise<Surface | undefined> => {
-    if (!client.hasViews) await project.find(uri)?.note.settled();
-    return project.find(uri)?.surface(uri);
+    if (!client.hasViews) await workspace.find(uri)?.note.settled();
+    return workspace.find(uri)?.surface(uri);
   };
   connection.onCodeLens(({ textDocument }) =>
     surfaceOf(textDocument.uri).then((surface) => (surface ? codeLenses(surface) : [])),
@@ -83,20 +83,20 @@ export function serveNotes(project: Project): void {
   );
   connection.onCodeAction(({ textDocument, context }) => quickFixes(textDocument.uri, context.diagnostics));
   connection.onExecuteCommand(({ command, arguments: [uri, argument] = [] }) =>
-    execute(project, command, String(uri), argument).then(
+    execute(workspace, command, String(uri), argument).then(
       () => null,
       (error: unknown) => {
-        client.tell('Error', messageOf(error));
+        client.complain('Error', complaintOf(error), String(uri));
         return null;
       },
     ),
   );
 
   client.handle('chronolens/act', async ({ uri, action, revision }) => ({
-    message: await act(project, uri, action, revision),
+    message: await act(workspace, uri, action, revision),
   }));
   client.handle('chronolens/select', ({ uri, selections }) => {
-    const session = project.find(uri);
+    const session = workspace.find(uri);
     const layout = session?.surface(uri)?.layout;
     if (!session || !layout || selections.length === 0) return null;
     session.reviewer.cursor.select(
@@ -106,18 +106,18 @@ export function serveNotes(project: Project): void {
     return null;
   });
   client.handle('chronolens/scrolled', ({ uri, top }) => {
-    const session = project.find(uri);
+    const session = workspace.find(uri);
     const layout = session?.surface(uri)?.layout;
     if (session && layout) session.note.lookAt(layout.offset(top));
     return null;
   });
   client.handle('chronolens/encoding', ({ uri, encoding }) => {
-    project.setEncoding(uri, encoding);
+    workspace.setEncoding(uri, encoding);
     return null;
   });
-  client.handle('chronolens/reviewText', ({ uri }) => project.open(uri).reviewText());
+  client.handle('chronolens/reviewText', ({ uri }) => workspace.open(uri).reviewText());
   client.handle('chronolens/timeline', ({ uri }) => {
-    const note = project.find(uri)?.note;
+    const note = workspace.find(uri)?.note;
     return note ? timelineOf(note.view, note.context.text) : null;
   });
 }

@@ -1,6 +1,7 @@
 // An open note with the documents that show it: the note itself, its review view, or both.
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { Refusal } from '../base/refusal';
 import { isPending } from '../editing/view';
 import { describePassedOver } from '../project/passedOver';
 import type { Settings } from '../project/settings';
@@ -9,6 +10,7 @@ import { Reviewer } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
 import type { Suggester } from '../session/modelSource';
 import { OpenNote } from '../session/openNote';
+import type { ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { diagnostics } from './diagnostics';
 import { Layout } from './layout';
@@ -23,8 +25,12 @@ export function noteUriOf(uri: string): string {
   return isReviewUri(uri) ? decodeURIComponent(new URL(uri).search.slice(1)) : uri;
 }
 
+export function pathOfUri(uri: string): string | undefined {
+  return uri.startsWith('file:') ? fileURLToPath(uri) : undefined;
+}
+
 function sourceOf(uri: string, buffer?: string): NoteSource {
-  const path = uri.startsWith('file:') ? fileURLToPath(uri) : undefined;
+  const path = pathOfUri(uri);
   return path && (existsSync(path) || buffer === undefined) ? { path } : { text: buffer ?? '', futurePath: path };
 }
 
@@ -50,14 +56,25 @@ export class NoteSession {
     buffer: string | undefined,
     private readonly client: Client,
     settings: Settings,
-    suggester: Suggester,
+    private model: ActiveModel,
   ) {
+    const suggester: Suggester = {
+      describe: () => this.model.suggester.describe(),
+      tag: (...values) => this.model.suggester.tag(...values),
+      relate: (...values) => this.model.suggester.relate(...values),
+    };
     this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule());
     this.reviewer = new Reviewer(this.note, client);
   }
 
   get isShown(): boolean {
     return this.buffers.size > 0;
+  }
+
+  use(model: ActiveModel): void {
+    if (model === this.model) return;
+    this.model = model;
+    this.note.restartSuggestions();
   }
 
   show(uri: string, buffer: string): void {
@@ -108,7 +125,7 @@ export class NoteSession {
 
   requireSurface(uri: string): Surface {
     const surface = this.surface(uri);
-    if (!surface) throw new Error(this.note.lock?.message ?? outOfStep(this.note));
+    if (!surface) throw Refusal.from(this.note.lock ?? { message: outOfStep(this.note) });
     return surface;
   }
 
@@ -153,10 +170,10 @@ export class NoteSession {
     client.refreshHints();
     client.refreshLenses();
 
-    const fault =
-      note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock.message : undefined;
-    if (fault && fault !== this.reported) client.tell(note.lock?.cause === 'damaged' ? 'Error' : 'Warning', fault);
-    this.reported = fault;
+    const fault = note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock : undefined;
+    if (fault && fault.message !== this.reported)
+      client.complain(fault.cause === 'damaged' ? 'Error' : 'Warning', fault, this.uri);
+    this.reported = fault?.message;
     this.tellNotices();
   }
 
@@ -183,6 +200,7 @@ export class NoteSession {
       reviewed: stops.filter((i) => note.view.reviewed[i]).length,
       pending: note.view.items.filter(isPending).length,
       waiting: note.waiting,
+      model: this.model.folder,
       revision: note.revision.number,
       failure: 'message' in note.revision.status ? note.revision.status.message : undefined,
       lock: note.lock?.message ?? (fits ? undefined : outOfStep(note)),

@@ -1,48 +1,56 @@
-import { fileURLToPath } from 'node:url';
-import { createConnection, TextDocumentSyncKind, type InitializeParams } from 'vscode-languageserver/node';
+import {
+  createConnection,
+  DidChangeWorkspaceFoldersNotification,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import type { ClientOptions } from '../protocol';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
 import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
-import { Project } from './project';
+import { pathOfUri } from './noteSession';
 import { COMMANDS } from './surface';
+import { Workspace } from './workspace';
 
-function foldersOf({ workspaceFolders, rootUri }: InitializeParams): string[] {
-  const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
-  return uris.filter((uri) => uri.startsWith('file:')).map((uri) => fileURLToPath(uri));
+function pathsOf(folders: readonly { uri: string }[]): string[] {
+  return folders.flatMap(({ uri }) => pathOfUri(uri) ?? []);
 }
 
 export function startServer(): void {
   const connection = createConnection(process.stdin, process.stdout);
   connection.onInitialize((params) => {
     const options = (params.initializationOptions ?? {}) as ClientOptions;
-    const project = new Project(
-      new Client(connection, params.capabilities, options.views === true),
-      foldersOf(params),
+    const workspace = new Workspace(
+      new Client(connection, params.capabilities, options),
+      pathsOf(params.workspaceFolders ?? (params.rootUri ? [{ uri: params.rootUri }] : [])),
       options.settings,
     );
-    serveNotes(project);
-    serveCorpus(project);
-    serveModels(project);
+    serveNotes(workspace);
+    serveCorpus(workspace);
+    serveModels(workspace);
 
-    connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void project.open(uri, text));
+    connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void workspace.open(uri, text));
     connection.onDidChangeTextDocument(
-      ({ textDocument: { uri }, contentChanges }) => void project.open(uri, contentChanges.at(-1)?.text),
+      ({ textDocument: { uri }, contentChanges }) => void workspace.open(uri, contentChanges.at(-1)?.text),
     );
-    connection.onDidCloseTextDocument(({ textDocument: { uri } }) => project.close(uri));
-    connection.onDidSaveTextDocument(() => project.poll());
+    connection.onDidCloseTextDocument(({ textDocument: { uri } }) => workspace.close(uri));
+    connection.onDidSaveTextDocument(() => workspace.poll());
     connection.onDidChangeConfiguration(({ settings }) => {
       const ours = (settings as { chronolens?: unknown } | null)?.chronolens;
-      if (ours) project.configure(ours);
+      if (ours) workspace.configure(ours);
     });
-    connection.onShutdown(() => project.model.close());
+    connection.onShutdown(() => workspace.shutDown());
+    // The library's own event serves only clients that declare workspace folders.
+    connection.onNotification(DidChangeWorkspaceFoldersNotification.type, ({ event }) =>
+      workspace.changeFolders(pathsOf(event.added), pathsOf(event.removed)),
+    );
 
     return {
       serverInfo: { name: 'Chronolens', version },
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Full, save: true },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
         codeLensProvider: {},
         inlayHintProvider: true,
         hoverProvider: true,

@@ -39,10 +39,21 @@ export const architecture = z.strictObject({
   pairTags: z.enum(['none', 'xml', 'words']),
 });
 
+/** The heads of a model whose config declares none. */
+export const THYME_HEADS = {
+  DocTimeRel: 'EVENT',
+  Polarity: 'EVENT',
+  ContextualModality: 'EVENT',
+  Type: 'EVENT',
+  Class: 'TIMEX3',
+};
+
 const labelSets = z.object({
   entityTypes: z.array(z.string()),
   /** Values by property name. */
   properties: z.record(z.string(), z.array(z.string())),
+  /** The properties that may have a head, each with the entity type that it belongs to. */
+  owners: z.record(z.string(), z.string()).default(THYME_HEADS),
   linkTypes: z.array(z.string()),
 });
 

@@ -1,9 +1,10 @@
 // Merges the outputs of overlapping windows into one result for the note.
+import type { EntityKey } from '../annotation/annotations';
 import type { PropertyScores, Relating, ScoredLink, ScoredMention, Tagging } from '../annotation/candidates';
 import { LINE_END } from '../text/words';
 import { wordStarts } from './batch';
 import type { LabelSets } from './config';
-import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';
+import { pairCount, pairRow, tagCount, tagRow, TIMEX } from './labels';
 import { pairsOf, type Window } from './windows';
 
 /** One window's probabilities by head, row after row. */
@@ -108,7 +109,7 @@ function decodeProperties(
     const averages = new Map<string, Average>();
     windows.forEach((window, w) =>
       window.entities.forEach(({ key, type, first, last }, e) => {
-        if (type !== PROPERTY_OWNERS[name]) return;
+        if (type !== labels.owners[name]) return;
         const average = averages.get(key) ?? new Average(values.length);
         averages.set(key, average);
         average.add(scores[w][name], e, centrality(window, first, last));
@@ -127,7 +128,7 @@ function decodeProperties(
 }
 
 function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): ScoredLink[] {
-  const pairs = new Map<string, { first: string; second: string; average: Average }>();
+  const pairs = new Map<string, { first: EntityKey; second: EntityKey; average: Average }>();
   windows.forEach((window, w) =>
     pairsOf(window).forEach(([i, j], p) => {
       const [a, b] = [window.entities[i], window.entities[j]];

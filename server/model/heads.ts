@@ -1,81 +1,56 @@
 // The heads of Lin et al. 2020, "A BERT-based One-Pass Multi-Task Model for Clinical Temporal Relation Extraction",
 // and those that raw notes need. Shapes: B windows, T tokens, E entities, P pairs.
-import type { Dim, Value } from '../graph/graph';
-import { add, gelu, linear, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';
+import type { Value } from '../graph/graph';
+import { add, gelu, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';
 import type { ModelConfig } from './config';
 import { dense, encode, type Scope } from './encoder';
 import { pairCount, tagCount } from './labels';
 import { PAIR_FEATURES } from './pairFeatures';
+import { pairLayer, pooled, withContext, type Features } from './pooling';
+import { publishedPairHead } from './variants';
 
-/** Logits by head: `tags` [B, T, ·], `pairs` [B, P, ·], and [B, E, ·] for each property. */
+/**
+ * Equation 1 is a term for ei plus a term for ej, so it cannot say "this date holds that event but not the next". This
+ * head adds their product, the text between them, their distance and a hidden layer.
+ */
+function pairHead(features: Features, hiddenSize: number, size: number): Value {
+  const { scope } = features;
+  const name = 'head.pair_hidden';
+  const product = mul(
+    pooled(features, `${name}.first_factor`, 'poolFirst', 'P', hiddenSize),
+    pooled(features, `${name}.second_factor`, 'poolSecond', 'P', hiddenSize),
+  );
+  const distance = matmul(
+    scope.graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]),
+    scope.weight(`${name}.features`, [PAIR_FEATURES, hiddenSize]),
+  );
+  const ends = pairLayer(features, name, hiddenSize);
+  const between = pooled(features, `${name}.between`, 'poolBetween', 'P', hiddenSize);
+  const hidden = gelu([ends, product, between, distance].reduce(add));
+  return reshape(dense(scope, 'head.pairs', reshape(hidden, ['BP', hiddenSize]), size), ['B', 'P', size]);
+}
+
+/** Equation 2: P(dtr | x, Ei) = softmax(W [G : ei] + b), and the same for the other properties. */
+function propertyHead(features: Features, property: string, size: number): Value {
+  const name = `head.${property}`;
+  return withContext(features, name, pooled(features, `${name}.entity`, 'poolEntity', 'E', size), size);
+}
+
+/** From the encoder's vectors [N, H], logits by head: `tags` [B, T, ·], `pairs` [B, P, ·], and [B, E, ·] for each property. */
+export function heads(scope: Scope, { architecture, labels }: ModelConfig, tokens: Value): Record<string, Value> {
+  const features = { scope, tokens, hasContext: architecture.context !== 'none' };
+  const properties = Object.entries(labels.properties).map(
+    ([name, values]) => [name, propertyHead(features, name, values.length)] as const,
+  );
+  const tags = reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]);
+  const pairs =
+    publishedPairHead(features, architecture, pairCount(labels)) ??
+    pairHead(features, architecture.pairHidden, pairCount(labels));
+  return { tags, pairs, ...Object.fromEntries(properties) };
+}
+
 export function onePass(scope: Scope, config: ModelConfig): Record<string, Value> {
-  const { graph } = scope;
-  const { architecture, labels } = config;
-  const tokens = scope.dropout(encode(scope, config));
-  const bias = (name: string, size: number): Value => scope.weight(`${name}.bias`, [size], 'zeros');
-
-  // W [G : ei : ej] is the sum of a product for each part, and each part is a mean of tokens. Projecting the
-  // tokens first and pooling after gives the same result, at a cost that hardly grows with the number of pairs.
-  const pooled = (name: string, pool: string, rows: Dim, size: number): Value => {
-    const projected = linear(tokens, scope.weight(`${name}.weight`, [size, config.encoder.hidden_size]));
-    return matmul(graph.input(pool, ['B', rows, 'T']), reshape(projected, ['B', 'T', size]));
-  };
-  const withContext = (name: string, x: Value, size: number): Value =>
-    add(
-      architecture.context === 'none' ? x : add(x, pooled(`${name}.context`, 'poolWindow', 1, size)),
-      bias(name, size),
-    );
-
-  // Equation 1: P(r | x, Ei, Ej) = softmax(W [G : ei : ej] + b)
-  const pairLayer = (name: string, size: number): Value =>
-    withContext(
-      name,
-      add(pooled(`${name}.first`, 'poolFirst', 'P', size), pooled(`${name}.second`, 'poolSecond', 'P', size)),
-      size,
-    );
-
-  // Equation 1 is a term for ei plus a term for ej, so it cannot say "this date holds that event but not the next".
-  // The deeper head adds their product, the text between them, their distance and a hidden layer.
-  const deepPairs = (size: number): Value => {
-    const name = 'head.pair_hidden';
-    const product = mul(
-      pooled(`${name}.first_factor`, 'poolFirst', 'P', size),
-      pooled(`${name}.second_factor`, 'poolSecond', 'P', size),
-    );
-    const distance = matmul(
-      graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]),
-      scope.weight(`${name}.features`, [PAIR_FEATURES, size]),
-    );
-    const hidden = gelu(
-      [pairLayer(name, size), product, pooled(`${name}.between`, 'poolBetween', 'P', size), distance].reduce(add),
-    );
-    return reshape(dense(scope, 'head.pairs', reshape(hidden, ['BP', size]), pairCount(labels)), [
-      'B',
-      'P',
-      pairCount(labels),
-    ]);
-  };
-
-  // The multi-pass model reads the pair from its tags, and classifies the window as a whole.
-  const wholeWindow = (size: number): Value =>
-    add(pooled('head.pairs.context', 'poolWindow', 1, size), bias('head.pairs', size));
-
-  // Equation 2: P(dtr | x, Ei) = softmax(W [G : ei] + b), and the same for the other properties.
-  const properties = Object.entries(labels.properties).map(([property, { length }]): [string, Value] => {
-    const name = `head.${property}`;
-    return [property, withContext(name, pooled(`${name}.entity`, 'poolEntity', 'E', length), length)];
-  });
-
-  return {
-    tags: reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]),
-    pairs:
-      architecture.pairTags !== 'none'
-        ? wholeWindow(pairCount(labels))
-        : architecture.pairHidden > 0
-          ? deepPairs(architecture.pairHidden)
-          : pairLayer('head.pairs', pairCount(labels)),
-    ...Object.fromEntries(properties),
-  };
+  return heads(scope, config, scope.dropout(encode(scope, config)));
 }
 
 /** Equation 3, summed over the heads. α and the masks of partial labels arrive in each head's weights. */

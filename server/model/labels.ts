@@ -1,20 +1,11 @@
 // How label sets map to the rows of the heads. New labels only ever add rows at the end.
 import type { Annotations } from '../annotation/annotations';
-import type { LabelSets } from './config';
-
-/** The properties that have a head, and the entity type that each belongs to. */
-export const PROPERTY_OWNERS: Readonly<Record<string, string>> = {
-  DocTimeRel: 'EVENT',
-  Polarity: 'EVENT',
-  ContextualModality: 'EVENT',
-  Type: 'EVENT',
-  Class: 'TIMEX3',
-};
+import { THYME_HEADS, type LabelSets } from './config';
 
 /** The fifth "temporal status" of equation 2, which every time expression has. */
 export const TIMEX = 'TIMEX';
 
-export const NO_LABELS: LabelSets = { entityTypes: [], properties: {}, linkTypes: [] };
+export const NO_LABELS: LabelSets = { entityTypes: [], properties: {}, owners: THYME_HEADS, linkTypes: [] };
 
 /** DOCTIME is read from the note's header, which the model does not see. */
 export function isModelled(type: string): boolean {
@@ -48,12 +39,14 @@ export function extendLabels(
   parent: LabelSets,
   notes: readonly Annotations[],
   linkTypes?: readonly string[],
+  heads: LabelSets['owners'] = {},
 ): LabelSets {
+  const owners = { ...parent.owners, ...heads };
   const extend = (known: readonly string[], seen: readonly string[]): string[] => [
     ...new Set([...known, ...seen.filter(Boolean).sort()]),
   ];
   const entities = notes.flatMap((note) => note.entities);
-  const properties = Object.entries(PROPERTY_OWNERS).map(([name, owner]): [string, string[]] => {
+  const properties = Object.entries(owners).map(([name, owner]): [string, string[]] => {
     const seen = entities.filter(({ type }) => type === owner).map((entity) => entity.properties[name]);
     return [
       name,
@@ -64,6 +57,7 @@ export function extendLabels(
   return {
     entityTypes: extend(parent.entityTypes, entities.map(({ type }) => type).filter(isModelled)),
     properties: Object.fromEntries(properties.filter(([, values]) => values.length > 0)),
+    owners,
     linkTypes: extend(
       parent.linkTypes,
       seenLinks.filter((type) => !linkTypes || linkTypes.includes(type)),

@@ -1,17 +1,25 @@
 // What a note teaches, and how that becomes each head's targets.
-import { entityKey, tlinkRefs, type Annotations, type LinkRef, type Mention } from '../annotation/annotations';
+import {
+  entityKey,
+  tlinkRefs,
+  type Annotations,
+  type EntityKey,
+  type LinkRef,
+  type Mention,
+} from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
 import { Coverage, type End } from '../annotation/coverage';
-import { isSymmetric } from '../annotation/order';
+import { baseType, isContainment, isSymmetric } from '../annotation/linkTypes';
 import { zeros, type Tensors } from '../graph/graph';
 import { wordStarts, type Batch } from './batch';
 import type { LabelSets } from './config';
-import { pairCount, pairRow, PROPERTY_OWNERS, tagCount, tagRow, TIMEX } from './labels';
+import { pairCount, pairRow, tagCount, tagRow, TIMEX } from './labels';
 import { pairsOf, placeEntities, type EncodedSection, type Window } from './windows';
 
 /** A note with labels, which may be partial. What is neither annotated, covered nor rejected is unknown. */
 export interface LabelledNote {
   readonly name: string;
+  readonly patient?: string;
   readonly text: string;
   /** A property with no value is unknown. */
   readonly annotations: Annotations;
@@ -72,12 +80,16 @@ export function taggingExample(note: LabelledNote, window: Window, tags: readonl
 
 /** Returns a maker of examples for the note's entity windows. */
 export function relationExamples(note: LabelledNote, labels: LabelSets): (window: Window) => Example {
-  const links = tlinkRefs(note.annotations);
-  const containment = new Closure(links.filter(({ type }) => type === 'CONTAINS'));
+  // A special case of a type counts as that type, unless the model has a row for it.
+  const links = tlinkRefs(note.annotations).map((ref) =>
+    labels.linkTypes.includes(ref.type) ? ref : { ...ref, type: baseType(ref.type) },
+  );
+  const containment = new Closure(links.filter(isContainment).map((ref) => ({ ...ref, type: 'CONTAINS' })));
+  const special = links.filter(({ type }) => type !== baseType(type));
   const entities = new Map(note.annotations.entities.map((entity) => [entityKey(entity), entity]));
   const index = (refs: readonly LinkRef[]): Set<string> =>
     new Set(refs.map(({ source, type, target }) => source + type + target));
-  const [stated, rejected] = [index(links), index(note.rejectedLinks ?? [])];
+  const [stated, statedSpecial, rejected] = [index(links), index(special), index(note.rejectedLinks ?? [])];
   const all = [...Array(pairCount(labels)).keys()];
 
   const rowsIn = (set: Set<string>, a: string, b: string): number[] =>
@@ -95,8 +107,13 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
       (forwards) =>
         contains >= 0 && containment.has({ source: forwards ? a : b, type: 'CONTAINS', target: forwards ? b : a }),
     );
-    const positive = implied.length > 0 ? implied.map((forwards) => pairRow(contains, forwards)) : rowsIn(stated, a, b);
-    if (positive.length > 0) return positive;
+    const candidates = [
+      rowsIn(statedSpecial, a, b),
+      implied.map((forwards) => pairRow(contains, forwards)),
+      rowsIn(stated, a, b),
+    ];
+    const positive = candidates.find(({ length }) => length > 0);
+    if (positive) return positive;
     const ruledOut = new Set(rowsIn(rejected, a, b));
     labels.linkTypes.forEach((type, t) => {
       const reviewed = isSettled(first) && isSettled(second) && note.coverage.hasLinksBetween(first, second, type);
@@ -105,10 +122,10 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
     return ruledOut.size > 0 ? all.filter((row) => !ruledOut.has(row)) : undefined;
   };
 
-  const propertyTarget = (key: string, name: string, values: readonly string[]): Allowed => {
+  const propertyTarget = (key: EntityKey, name: string, values: readonly string[]): Allowed => {
     const entity = entities.get(key);
     if (!entity || note.silver) return undefined;
-    const value = entity.type === PROPERTY_OWNERS[name] ? entity.properties[name] : name === 'DocTimeRel' ? TIMEX : '';
+    const value = entity.type === labels.owners[name] ? entity.properties[name] : name === 'DocTimeRel' ? TIMEX : '';
     return values.includes(value) ? [values.indexOf(value)] : undefined;
   };
 

@@ -1,5 +1,5 @@
 // The sliding token and entity windows of Lin et al. 2020, section 2.2.
-import { entityKey, type Mention } from '../annotation/annotations';
+import { entityKey, type EntityKey, type Mention } from '../annotation/annotations';
 import { sectionsOf } from '../text/sections';
 import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
 import { LINE_END, wordsOf, type Word } from '../text/words';
@@ -20,7 +20,7 @@ export interface EncodedSection {
 
 /** An entity over words `first` to `last`, inclusive. */
 export interface PlacedEntity {
-  readonly key: string;
+  readonly key: EntityKey;
   readonly type: string;
   readonly first: number;
   readonly last: number;

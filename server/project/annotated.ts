@@ -2,6 +2,7 @@
 import type { AnaforaDocument } from '../anafora/read';
 import { misalignment } from '../annotation/checks';
 import type { Work } from '../annotation/work';
+import { Refusal } from '../base/refusal';
 import { digest, readAnaforaFile } from '../storage/files';
 import { decisionsPath, readDecisions } from './decisionsFile';
 import { workOf } from './storedWork';
@@ -22,7 +23,10 @@ export function readAnnotated(task: Task, file: TaskFile, text: string | undefin
       ? recorded.note !== digest(text) && TEXT_CHANGED
       : misalignment(document.annotations, text);
     if (problem)
-      throw new Error(`${file.path} does not fit its note. ${problem} Restore the text of ${task.notePath}.`);
+      throw new Refusal(`The annotations do not fit their note. ${problem}`, {
+        file: file.path,
+        advice: `Restore the text of ${task.notePath}.`,
+      });
   }
   return { document, ...workOf(document, recorded, file) };
 }

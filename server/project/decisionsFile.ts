@@ -2,8 +2,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { entityKeySchema, linkRefSchema } from '../annotation/keys';
 import { describeIssue } from '../base/errors';
-import { LIMITS, readBytes } from '../storage/files';
+import { LIMITS, readBytes, unreadable } from '../storage/files';
 import type { Task } from './tasks';
 
 const VERSION = 2;
@@ -18,14 +19,11 @@ const header = z.object({
 const common = { pass: z.string(), model: z.string().optional() };
 const range = { start: z.int(), end: z.int() };
 const record = z.discriminatedUnion('decision', [
-  z.object({ decision: z.literal('rejectEntity'), ...common, entity: z.string() }),
+  z.object({ decision: z.literal('rejectEntity'), ...common, entity: entityKeySchema }),
   z.object({
     decision: z.literal('rejectLink'),
     ...common,
-    kind: z.enum(['TLINK', 'ALINK']),
-    source: z.string(),
-    type: z.string(),
-    target: z.string(),
+    ...linkRefSchema.shape,
   }),
   z.object({
     decision: z.literal('reviewed'),
@@ -35,12 +33,17 @@ const record = z.discriminatedUnion('decision', [
     order: z.int().default(0),
     digest: z.string(),
   }),
-  z.object({ decision: z.literal('arrived'), ...common, entity: z.string(), after: z.int() }),
+  z.object({ decision: z.literal('arrived'), ...common, entity: entityKeySchema, after: z.int() }),
   z.object({ decision: z.literal('skipped'), ...common, ...range }),
-  z.object({ decision: z.literal('guessed'), ...common, entity: z.string(), values: z.record(z.string(), z.string()) }),
+  z.object({
+    decision: z.literal('guessed'),
+    ...common,
+    entity: entityKeySchema,
+    values: z.record(z.string(), z.string()),
+  }),
   z.object({ decision: z.literal('words'), ...common, spans: z.string(), digest: z.string() }),
   // Written by version 1, and carried along until its pass is next saved.
-  z.object({ decision: z.literal('unconfirmed'), ...common, entity: z.string(), properties: z.array(z.string()) }),
+  z.object({ decision: z.literal('unconfirmed'), ...common, entity: entityKeySchema, properties: z.array(z.string()) }),
 ]);
 
 export type DecisionRecord = z.infer<typeof record>;
@@ -65,10 +68,8 @@ export function readDecisions(path: string): DecisionsFile | undefined {
     try {
       return schema.parse(JSON.parse(lines[line]));
     } catch (error) {
-      throw new Error(
-        `Cannot read ${path}: line ${line + 1} ${error instanceof SyntaxError ? 'is not JSON' : `is damaged (${describeIssue(error)})`}.`,
-        { cause: error },
-      );
+      const fault = error instanceof SyntaxError ? 'is not JSON' : `is damaged (${describeIssue(error)})`;
+      throw unreadable(path, `line ${line + 1} ${fault}`, error);
     }
   };
   const { note, encoding } = parse(header, 0);

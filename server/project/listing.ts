@@ -2,11 +2,13 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { parseFileName } from '../anafora/names';
+import { Refusal } from '../base/refusal';
 import { causeOf, fileError } from '../storage/files';
 import { ifPossible } from '../storage/patience';
 import { decisionsPath } from './decisionsFile';
 import { adviceOnFormat, extensionOf } from './otherFormats';
 import { passOver, type PassedOver } from './passedOver';
+import { Schemes } from './projectScheme';
 import { FolderIndex, hasNote, taskOfFile, taskOfNote, type NoteTask, type Task } from './tasks';
 
 /** An empty file in each folder that an export wrote its tasks to. */
@@ -36,6 +38,8 @@ class Walk implements Listing {
   readonly exports = new Map<string, boolean>();
   private readonly visited = new Set<string>();
 
+  constructor(private readonly schemes: Schemes) {}
+
   /** Symbolic links to folders are followed, each folder once. */
   visit(folder: string, root: string): void {
     const pass = (name: string, reason: string): void =>
@@ -47,7 +51,7 @@ class Walk implements Listing {
       this.visited.add(real);
       entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
     } catch (error) {
-      if (folder === root) throw fileError('read', folder, error);
+      if (folder === root) throw fileError('read a folder', folder, error);
       return pass('', `The folder cannot be read: ${causeOf(error)}.`);
     }
     if (entries.some(({ name }) => name === EXPORT_MARKER)) this.exports.set(folder, folder === root);
@@ -61,7 +65,7 @@ class Walk implements Listing {
       else if (kind.isFile()) files.push(entry.name);
       else pass(entry.name, 'That is a broken link, or no ordinary file.');
     }
-    this.sortFiles(new FolderIndex(folder, files), files, pass);
+    this.sortFiles(new FolderIndex(folder, files, this.schemes.of(folder)), files, pass);
     for (const name of folders) this.visit(join(folder, name), root);
   }
 
@@ -102,17 +106,18 @@ function withoutCopies({ tasks, passedOver, exports }: Walk): Listing {
   return { tasks: tasks.filter((task) => !copies.has(task)), passedOver: [...passedOver, ...reasons] };
 }
 
-/** Each path is a note, an Anafora file, or a folder with tasks at any depth. */
-export function listTasks(...paths: string[]): Listing {
-  const walk = new Walk();
+/** Each path is a note, an Anafora file, or a folder with tasks at any depth. `pass` chooses among a project's schemas. */
+export function listTasks(paths: readonly string[], pass?: string): Listing {
+  const schemes = new Schemes(pass);
+  const walk = new Walk(schemes);
   for (const path of paths) {
-    if (!existsSync(path)) throw new Error(`There is no file or folder ${path}.`);
+    if (!existsSync(path)) throw new Refusal(`There is no file or folder ${path}.`);
     if (statSync(path).isDirectory()) {
       walk.visit(resolve(path), resolve(path));
       continue;
     }
     const file = parseFileName(basename(path));
-    const task = file ? taskOfFile(path, file) : taskOfNote(path);
+    const task = file ? taskOfFile(path, file) : taskOfNote(path, schemes);
     walk.tasks.push(task);
     walk.passedOver.push(...task.unread);
   }
@@ -120,8 +125,8 @@ export function listTasks(...paths: string[]): Listing {
 }
 
 /** For what needs the text. */
-export function listNotes(...paths: string[]): Listing<NoteTask> {
-  const { tasks, passedOver } = listTasks(...paths);
+export function listNotes(paths: readonly string[], pass?: string): Listing<NoteTask> {
+  const { tasks, passedOver } = listTasks(paths, pass);
   const textless = passOver(
     tasks.filter((task) => !hasNote(task)),
     'An Anafora file is not a note, and its note is not beside it.',

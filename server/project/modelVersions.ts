@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync, readdirSync, readFileSync, rmSync } 
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { describeIssue } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { STARTER_MODEL } from '../runtime/install';
 import { fileError } from '../storage/files';
 import { codeOf, ifPossible } from '../storage/patience';
@@ -32,10 +33,11 @@ export class ModelVersions {
     this.folder = join(resolve(root), '.chronolens', 'models');
   }
 
-  /** Those of the nearest folder at or above this path that has any, else those that it would have itself. */
+  /** Those in use at this path: of the nearest folder at or above it that has any, else those that it would have itself. */
   static near(path: string): ModelVersions {
     for (let folder = resolve(path); dirname(folder) !== folder; folder = dirname(folder)) {
-      if (existsSync(join(folder, '.chronolens', 'models'))) return new ModelVersions(folder);
+      const versions = new ModelVersions(folder);
+      if (existsSync(join(versions.folder, 'index.json')) || versions.names().length > 0) return versions;
     }
     return new ModelVersions(path);
   }
@@ -68,7 +70,7 @@ export class ModelVersions {
       renameFile(staging, this.folderOf(name));
     } catch (error) {
       ifPossible(() => this.removeUnfinished());
-      throw codeOf(error) ? fileError('save the model in', this.folder, error) : error;
+      throw codeOf(error) ? fileError('save the model', this.folder, error) : error;
     }
     this.update({ lastNumber: Number(name.slice(1)) });
   }
@@ -80,15 +82,15 @@ export class ModelVersions {
 
   /** Goes back to the model that was active before, and returns its name. */
   rollBack(): string {
-    if (this.index().history.length === 0) throw new Error('There is no earlier model to go back to.');
+    if (this.index().history.length === 0) throw new Refusal('There is no earlier model to go back to.');
     this.update({ history: this.index().history.slice(0, -1) });
     return this.active;
   }
 
   delete(name: string): void {
     this.require(name);
-    if (name === BASE) throw new Error('The base model cannot be deleted.');
-    if (name === this.active) throw new Error(`${name} is the active model. Switch to another first.`);
+    if (name === BASE) throw new Refusal('The base model cannot be deleted.');
+    if (name === this.active) throw new Refusal(`${name} is the active model. Switch to another first.`);
     this.update({
       history: this.index()
         .history.filter((other) => other !== name)
@@ -110,7 +112,7 @@ export class ModelVersions {
     try {
       accessSync(this.folder, constants.W_OK);
     } catch (error) {
-      throw fileError('save in', this.folder, error);
+      throw fileError('save models', this.folder, error);
     }
   }
 
@@ -124,7 +126,7 @@ export class ModelVersions {
 
   private require(name: string): void {
     if (name !== BASE && !this.names().includes(name))
-      throw new Error(`There is no model ${name}. The models are ${[BASE, ...this.names()].join(', ')}.`);
+      throw new Refusal(`There is no model ${name}. The models are ${[BASE, ...this.names()].join(', ')}.`);
   }
 
   private index(): ModelIndex {
@@ -134,10 +136,12 @@ export class ModelVersions {
         ? modelIndex.parse(JSON.parse(readFileSync(path, 'utf8')))
         : { formatVersion: 1, history: [], lastNumber: 0 };
     } catch (error) {
-      throw new Error(
-        `Cannot read ${path}: ${describeIssue(error)}. Delete it to go back to the starter; the trained models stay.`,
-        { cause: error },
-      );
+      throw new Refusal(`Cannot read the list of models: ${describeIssue(error)}.`, {
+        file: path,
+        advice: 'Delete it to go back to the starter; the trained models stay.',
+        cure: 'openFile',
+        cause: error,
+      });
     }
   }
 

@@ -1,5 +1,6 @@
 // A note's text, in the encoding that its offsets were counted in.
 import { MACHINE } from '../annotation/annotations';
+import { Refusal } from '../base/refusal';
 import { decodeNote, digest, LIMITS, readBytes } from '../storage/files';
 import { decisionsPath, readDecisions } from './decisionsFile';
 import { adviceOnFormat } from './otherFormats';
@@ -28,7 +29,7 @@ export function readNote(task: NoteTask, encoding: string, annotator?: string): 
   const people = task.files.map((file) => file.annotator).filter((name) => name !== MACHINE);
   // What people have annotated is a note, whatever it looks like.
   const advice = people.length === 0 && adviceOnFormat(path, bytes);
-  if (advice) throw new Error(`Cannot read ${path}. ${advice}`);
+  if (advice) throw new Refusal(advice, { file: path });
 
   const decode = (name: string): NoteText => ({ text: decodeNote(bytes, path, name), encoding: name });
   // A damaged decisions file is reported by whatever needs its decisions.

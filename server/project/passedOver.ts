@@ -1,5 +1,4 @@
 // What a command did not read, and why.
-import type { PassedOverGroup } from '../protocol';
 
 const MOST_NAMES = 10;
 
@@ -7,6 +6,14 @@ export interface PassedOver {
   readonly name: string;
   /** One or more whole sentences. */
   readonly reason: string;
+}
+
+/** Files that were not read, for one reason. */
+export interface PassedOverGroup {
+  readonly reason: string;
+  /** The first ten. */
+  readonly names: readonly string[];
+  readonly count: number;
 }
 
 export function passOver(tasks: readonly { readonly name: string }[], reason: string): PassedOver[] {

@@ -1,12 +1,12 @@
 import { userInfo } from 'node:os';
 import * as z from 'zod';
-import { ENTITY_PASS, RELATION_PASS } from '../anafora/names';
 import { DEVICE_CHOICES } from '../runtime/device';
 
 /** The `chronolens.*` settings. A missing or unusable one takes its default, so any client can leave them out. */
 const settingsSchema = z.object({
   annotator: z.string().catch(''),
-  pass: z.enum([RELATION_PASS, ENTITY_PASS]).catch(RELATION_PASS),
+  /** One that a note's project lacks gives way to its default pass. */
+  pass: z.string().catch(''),
   /** Takes the place of the model's own threshold for CONTAINS, and moves the others with it. */
   threshold: z.number().min(0).max(1).nullable().catch(null),
   blind: z.boolean().catch(false),

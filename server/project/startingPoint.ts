@@ -1,22 +1,21 @@
 // Which files an annotator's work on a note starts from.
-import { isEntityPass, RELATION_PASS, type Pass } from '../anafora/names';
 import { EMPTY_DOCUMENT, readAnafora, type AnaforaDocument } from '../anafora/read';
 import { writeAnafora } from '../anafora/write';
 import {
   entityKey,
-  GOLD,
   isMachineMade,
   MACHINE,
   NO_ANNOTATIONS,
+  peoplesItems,
   resolveLinks,
-  type Annotations,
   type Entity,
   type LinkRef,
 } from '../annotation/annotations';
+import type { Pass } from '../annotation/scheme';
 import type { ProposedEntity, SuggestionSource } from '../editing/view';
-import type { NoteState } from '../protocol';
 import { readAnaforaFile } from '../storage/files';
-import type { NoteTask, Task, TaskFile } from './tasks';
+import type { Task, TaskFile } from './tasks';
+import { fileFor, fileOf } from './whichFile';
 
 export interface StartingPoint {
   /** The annotator's own file, if they have one. */
@@ -30,37 +29,14 @@ export interface StartingPoint {
   readonly entityPass?: TaskFile;
 }
 
-/** Gold is also found under the pass's adjudication name. */
-export function fileOf({ files }: Task, pass: Pass, annotator: string | undefined): TaskFile | undefined {
-  return files.find(
-    (file) =>
-      file.annotator.normalize() === annotator?.normalize() &&
-      (file.schema === pass || (annotator === GOLD && file.schema.startsWith(pass))),
-  );
-}
-
-function peoplesItems({ entities, links }: Annotations): Annotations {
-  const machine = new Set(entities.filter(isMachineMade).map(({ id }) => id));
-  return {
-    entities: entities.filter((entity) => !isMachineMade(entity)),
-    links: links.filter((link) => !isMachineMade(link) && !machine.has(link.source) && !machine.has(link.target)),
-  };
-}
-
 /** Their own file, else people's items in the pre-annotation, else the finished entity pass, else nothing. */
-export function startingPoint(task: Task, pass: Pass, annotator: string | undefined): StartingPoint {
+export function startingPoint(task: Task, pass: Pass, annotator: string): StartingPoint {
   const own = fileOf(task, pass, annotator);
   const finished = own?.progress === 'completed';
   const preFile = finished ? undefined : fileOf(task, pass, MACHINE);
   const pre = preFile && readAnaforaFile(preFile.path);
   const people = peoplesItems(pre?.annotations ?? NO_ANNOTATIONS);
-  const entityPass = task.files.find(
-    (file) =>
-      pass === RELATION_PASS &&
-      isEntityPass(file) &&
-      file.progress === 'completed' &&
-      [GOLD, annotator].includes(file.annotator),
-  );
+  const entityPass = fileFor(task, { for: 'earlier pass', pass, annotator });
 
   const earlier = (): AnaforaDocument => {
     if (pre && people.entities.length > 0) return readAnafora(writeAnafora(pre, people), preFile.path);
@@ -91,10 +67,4 @@ export function startingPoint(task: Task, pass: Pass, annotator: string | undefi
     entitiesSettled,
     entityPass: people.entities.length > 0 ? undefined : entityPass,
   };
-}
-
-export function stateOf(task: NoteTask, pass: Pass, annotator: string): NoteState {
-  const own = annotator === GOLD ? undefined : fileOf(task, pass, annotator);
-  if (own) return own.progress;
-  return fileOf(task, pass, GOLD)?.progress === 'completed' ? 'gold' : 'new';
 }

@@ -1,5 +1,5 @@
 // Between one pass's `Work` and its two files: the annotations of the XML, and the records of the decisions file.
-import type { FileName, Progress } from '../anafora/names';
+import type { Progress } from '../anafora/names';
 import { wasSavedByAnafora, type AnaforaDocument } from '../anafora/read';
 import {
   entityKey,
@@ -8,12 +8,16 @@ import {
   resolveLinks,
   type Annotations,
   type Entity,
+  type EntityKey,
   type Properties,
 } from '../annotation/annotations';
 import type { Decisions, Work } from '../annotation/work';
 import { digest } from '../storage/files';
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../text/span';
 import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
+import type { TaskFile } from './tasks';
+
+type Whose = Pick<TaskFile, 'pass' | 'annotator' | 'progress'>;
 
 /** Digests of the entities and links that belong to a range. A review counts only while its digest matches the XML. */
 function rangeDigests(annotations: Annotations): (range: Range) => string {
@@ -42,7 +46,7 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
   const words = annotations.entities.flatMap(({ span }) => (fitsText(span, text) ? span : []));
   // Without a record, all the values of a machine's entity are guesses.
   const guessed = new Set([
-    ...Object.keys(decisions.guesses),
+    ...(Object.keys(decisions.guesses) as EntityKey[]),
     ...annotations.entities.filter(isMachineMade).map(entityKey),
   ]);
   const records: DecisionRecord[] = [];
@@ -52,7 +56,7 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
     records.push({ decision: 'rejectLink', pass, model, kind, source, type, target });
   for (const { start, end, linkTypes, order, model } of decisions.reviewed)
     records.push({ decision: 'reviewed', pass, model, start, end, linkTypes, order, digest: digestOf({ start, end }) });
-  for (const [entity, after] of Object.entries(decisions.arrivals))
+  for (const [entity, after] of Object.entries(decisions.arrivals) as [EntityKey, number][])
     records.push({ decision: 'arrived', pass, entity, after });
   for (const { start, end } of decisions.skipped) records.push({ decision: 'skipped', pass, start, end });
   for (const entity of guessed)
@@ -85,12 +89,12 @@ function looksHalfConfirmed({ id, type, properties }: Entity, annotator: string)
 function separateGuesses(
   document: AnaforaDocument,
   file: DecisionsFile | undefined,
-  { schema: pass, annotator, progress }: Omit<FileName, 'task'>,
+  { pass: { name: pass }, annotator, progress }: Whose,
 ): { entities: Entity[]; guesses: Decisions['guesses'] } {
   const listed = new Map(recordsOf(file, 'unconfirmed', pass).map(({ entity, properties }) => [entity, properties]));
   const kept = new Map(recordsOf(file, 'guessed', pass).map(({ entity, values }) => [entity, values]));
   const mayBeVersion1 = recordsOf(file, 'words', pass).length === 0 && !wasSavedByAnafora(document);
-  const doubtedNames = (entity: Entity, key: string): readonly string[] => {
+  const doubtedNames = (entity: Entity, key: EntityKey): readonly string[] => {
     if (listed.has(key)) return listed.get(key) ?? [];
     if (progress === 'completed') return [];
     if (isMachineMade(entity)) return Object.keys(kept.get(key) ?? entity.properties);
@@ -114,8 +118,9 @@ function separateGuesses(
 }
 
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
-export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: Omit<FileName, 'task'>): Work {
-  const { schema: pass, progress } = name;
+export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: Whose): Work {
+  const { progress } = name;
+  const pass = name.pass.name;
   const { entities, guesses } = separateGuesses(document, file, name);
   const annotations = { ...document.annotations, entities };
   const entityKeys = new Set(entities.map(entityKey));

@@ -1,14 +1,18 @@
 // A note, and the Anafora files that belong to it. Only names are read.
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { byAuthority, fold, formatFileName, isTemporal, parseFileName, type FileName } from '../anafora/names';
+import { fold, formatFileName, parseFileName, type FileName } from '../anafora/names';
+import { Scheme, type Pass } from '../annotation/scheme';
 import { addTo } from '../base/collections';
+import { Refusal } from '../base/refusal';
 import { fileError } from '../storage/files';
 import { adviceOnFormat } from './otherFormats';
 import type { PassedOver } from './passedOver';
+import { Schemes } from './projectScheme';
 
 export interface TaskFile extends FileName {
   readonly path: string;
+  readonly pass: Pass;
 }
 
 export interface Task {
@@ -17,7 +21,8 @@ export interface Task {
   readonly folder: string;
   /** Missing where annotations come without their text, as THYME's public ones do. */
   readonly notePath?: string;
-  /** Its Temporal files, most authoritative first. */
+  readonly scheme: Scheme;
+  /** Those in the passes of its scheme. `fileFor` says which of them counts. */
   readonly files: readonly TaskFile[];
   /** Its annotations in other schemas and formats. */
   readonly unread: readonly PassedOver[];
@@ -29,9 +34,8 @@ export function hasNote(task: Task): task is NoteTask {
   return task.notePath !== undefined;
 }
 
-export function taskFile(task: Pick<Task, 'name' | 'folder'>, parts: Omit<FileName, 'task'>): TaskFile {
-  const name = { ...parts, task: task.name };
-  return { ...name, path: join(task.folder, formatFileName(name)) };
+export function pathOf({ name, folder }: Pick<Task, 'name' | 'folder'>, parts: Omit<FileName, 'task'>): string {
+  return join(folder, formatFileName({ ...parts, task: name }));
 }
 
 function withoutTxt(name: string): string {
@@ -41,12 +45,13 @@ function withoutTxt(name: string): string {
 /** The files of one folder, by their names alone. */
 export class FolderIndex {
   /** Anafora files of any schema, by the task that they name. */
-  private readonly byTask = new Map<string, TaskFile[]>();
+  private readonly byTask = new Map<string, Omit<TaskFile, 'pass'>[]>();
   private readonly names: ReadonlySet<string>;
 
   constructor(
     private readonly folder: string,
     names: readonly string[],
+    private readonly scheme: Scheme,
   ) {
     this.names = new Set(names);
     const stems = new Set(names.flatMap((name) => [name, withoutTxt(name)]));
@@ -59,11 +64,11 @@ export class FolderIndex {
     }
   }
 
-  static of(folder: string): FolderIndex {
+  static of(folder: string, scheme: Scheme): FolderIndex {
     try {
-      return new FolderIndex(folder, readdirSync(folder));
+      return new FolderIndex(folder, readdirSync(folder), scheme);
     } catch (error) {
-      throw fileError('read', folder, error);
+      throw fileError('read a folder', folder, error);
     }
   }
 
@@ -83,16 +88,17 @@ export class FolderIndex {
   }
 
   task(name: string): Task {
-    const files = this.byTask.get(name) ?? [];
-    const unread = files
-      .filter((file) => !isTemporal(file))
-      .map(({ path, schema }) => ({
-        name: basename(path),
-        reason: `Annotations in the schema ${schema} are not read.`,
-      }));
+    const { folder, scheme } = this;
+    const files: TaskFile[] = [];
+    const unread: PassedOver[] = [];
+    for (const file of this.byTask.get(name) ?? []) {
+      const pass = scheme.passNamed(file.schema);
+      if (pass) files.push({ ...file, pass });
+      else unread.push({ name: basename(file.path), reason: `Annotations in the schema ${file.schema} are not read.` });
+    }
     const brat = `${name}.ann`;
     if (this.names.has(brat)) unread.push({ name: brat, reason: adviceOnFormat(brat) as string });
-    return { name, folder: this.folder, files: files.filter(isTemporal).sort(byAuthority), unread };
+    return { name, folder, scheme, files, unread };
   }
 
   noteTask(fileName: string): NoteTask {
@@ -101,23 +107,20 @@ export class FolderIndex {
   }
 }
 
-export function taskOfNote(notePath: string): NoteTask {
-  const index = FolderIndex.of(dirname(resolve(notePath)));
+export function taskOfNote(notePath: string, schemes: Schemes = new Schemes()): NoteTask {
+  const folder = dirname(resolve(notePath));
+  const index = FolderIndex.of(folder, schemes.of(folder));
   return index.noteTask((existsSync(notePath) && index.spelling(basename(notePath))) || basename(notePath));
 }
 
-/** A task with this one Anafora file, of whatever schema. */
+/** A task with this one Anafora file. One of another schema is read as if it were in the scheme's own pass. */
 export function taskOfFile(path: string, file: FileName): Task {
   const folder = dirname(resolve(path));
-  const index = FolderIndex.of(folder);
+  const scheme = new Schemes(file.schema).of(folder);
+  const index = FolderIndex.of(folder, scheme);
   const note = index.spelling(file.task) ?? index.spelling(`${file.task}.txt`);
-  return {
-    name: file.task,
-    folder,
-    notePath: note && join(folder, note),
-    files: [{ ...file, path: resolve(path) }],
-    unread: [],
-  };
+  const files = [{ ...file, path: resolve(path), pass: scheme.passNamed(file.schema) ?? scheme.pass }];
+  return { name: file.task, folder, scheme, notePath: note && join(folder, note), files, unread: [] };
 }
 
 /** Tasks are paired and written out by name, so two with one name would be mixed up. */
@@ -126,7 +129,7 @@ export function refuseSameNames(tasks: readonly Task[]): void {
   for (const task of tasks) {
     const other = seen.get(task.name);
     if (other)
-      throw new Error(
+      throw new Refusal(
         `Two tasks are named ${task.name}, in ${other.folder} and ${task.folder}. Give their folders one at a time.`,
       );
     seen.set(task.name, task);

@@ -1,9 +1,9 @@
 // The editor's retraining, in a process of its own so that annotating goes on. Killing it is a safe way to cancel.
 import { constants, getPriority, setPriority } from 'node:os';
-import { messageOf } from '../base/errors';
+import { complaintOf } from '../base/refusal';
 import { chooseDevice, type DeviceChoice } from '../runtime/device';
-import type { RetrainMessage } from './startRetraining';
 import { retrain, type RetrainRequest } from './retrain';
+import type { RetrainMessage } from './startRetraining';
 
 function send(message: RetrainMessage, then?: () => void): void {
   process.send?.(message, undefined, undefined, then);
@@ -14,7 +14,7 @@ async function run(request: RetrainRequest, choice: DeviceChoice): Promise<Retra
     const { device } = await chooseDevice(choice);
     return { report: await retrain(request, device, (progress) => send({ progress })) };
   } catch (error) {
-    return { error: messageOf(error) };
+    return { error: complaintOf(error).message };
   }
 }
 

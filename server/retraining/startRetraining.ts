@@ -1,7 +1,8 @@
 import { fork } from 'node:child_process';
-import type { RetrainProgress, RetrainReport } from '../protocol';
+import { Refusal } from '../base/refusal';
 import type { DeviceChoice } from '../runtime/device';
 import { bundlePath } from '../runtime/install';
+import type { RetrainProgress, RetrainReport } from './report';
 import type { RetrainRequest } from './retrain';
 
 export type RetrainMessage = { progress: RetrainProgress } | { report: RetrainReport } | { error: string };
@@ -18,11 +19,11 @@ export function startRetraining(
     const ended = (cause: string): void =>
       signal.aborted
         ? resolve(null)
-        : reject(new Error(`Retraining ended early (${cause}). The active model is unchanged.`));
+        : reject(new Refusal(`Retraining ended early (${cause}). The active model is unchanged.`));
     child.on('message', (message: RetrainMessage) => {
       if ('progress' in message) onProgress(message.progress);
       else if ('report' in message) resolve(message.report);
-      else reject(new Error(message.error));
+      else reject(new Refusal(message.error));
     });
     child
       .on('error', (error) => ended(error.message))

@@ -3,13 +3,13 @@ import { plural } from '../base/plural';
 import type { Model } from '../model/model';
 import type { LabelledNote } from '../model/targets';
 import { BASE, type ModelVersions } from '../project/modelVersions';
-import type { CurvePoint, RetrainReport } from '../protocol';
 import { loadModel } from '../runtime/modelFolder';
 import type { Device } from '../runtime/session';
 import { assess, TASKS, type TaskScores } from '../training/assess';
 import { loadCard } from '../training/card';
 import { canJudge, regressions } from '../training/gate';
-import { lotOf } from '../training/split';
+import { learnedFrom, type Owned } from '../training/split';
+import type { CurvePoint, RetrainReport } from './report';
 
 const EARLIER_VERSIONS_PLOTTED = 3;
 
@@ -17,17 +17,23 @@ export interface Verdict extends Pick<RetrainReport, 'verdict' | 'reason' | 'tas
   readonly scores?: TaskScores;
 }
 
+export interface Trial {
+  readonly heldOut: readonly LabelledNote[];
+  /** Every note of the project. */
+  readonly project: readonly Owned[];
+}
+
 /** Earlier versions are scored again, since points from different held-out notes would not make a curve. */
 async function earlierPoints(
   versions: ModelVersions,
-  heldOut: readonly LabelledNote[],
+  { heldOut, project }: Trial,
   device: Device,
 ): Promise<(CurvePoint & { scores: TaskScores })[]> {
   const points = [];
   for (const name of new Set([BASE, ...versions.names().slice(-EARLIER_VERSIONS_PLOTTED), versions.active])) {
     try {
       const card = name === BASE ? undefined : await loadCard(versions.folderOf(name));
-      if (heldOut.some((note) => card?.patients?.includes(lotOf(note.name)))) continue;
+      if (heldOut.some(learnedFrom(card?.patients ?? [], project))) continue;
       const { scores } = await assess(await loadModel(versions.folderOf(name)), heldOut, device);
       points.push({ name, notes: card?.data.training.notes ?? 0, scores });
     } catch (error) {
@@ -42,13 +48,14 @@ export async function judge(
   model: Model,
   notes: number,
   versions: ModelVersions,
-  heldOut: readonly LabelledNote[],
+  trial: Trial,
   device: Device,
 ): Promise<Verdict> {
+  const { heldOut } = trial;
   const tooFew = `There are too few finished notes to judge it: ${plural(heldOut.length, 'note')} could be held out.`;
   if (heldOut.length === 0) return { verdict: 'undecided', reason: tooFew, tasks: [], curve: [] };
 
-  const earlier = await earlierPoints(versions, heldOut, device);
+  const earlier = await earlierPoints(versions, trial, device);
   const old = (earlier.find(({ name }) => name === versions.active) as (typeof earlier)[number]).scores;
   const { scores } = await assess(model, heldOut, device);
   const shown = {

@@ -1,6 +1,8 @@
 // Accepting and rejecting.
-import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
+import { isContainment } from '../annotation/linkTypes';
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
+import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
 import { focusedItem, type Scene } from './scene';
 
 /** The focus stays in the sentence, which is only left by accepting it or moving on. */
@@ -29,7 +31,7 @@ export function reject(scene: Scene): string | void {
 
 export function acceptSentence({ note, cursor }: Scene): string | void {
   // Reviewing a sentence rules out whatever it does not accept, so its suggestions must have been on show.
-  if (note.waiting) throw new Error('The suggestions are not here yet. Press Enter again when they are.');
+  if (note.waiting) throw new Refusal('The suggestions are not here yet. Press Enter again when they are.');
   const { sentence } = cursor;
   const keys = cursor
     .itemsHere()
@@ -47,16 +49,16 @@ export function acceptSentence({ note, cursor }: Scene): string | void {
 }
 
 function linksFrom({ note }: Scene, container: ShownEntity): ShownLink[] {
-  return note.view.links.filter(({ ref, source }) => ref.type === 'CONTAINS' && source === container);
+  return note.view.links.filter(({ ref, source }) => isContainment(ref) && source === container);
 }
 
 /** The container in focus, or the one around the focus. */
 function focusedContainer(scene: Scene): ShownEntity {
   const item = focusedItem(scene);
   if (isLink(item)) return item.source;
-  const around = scene.note.view.links.find(({ ref, target }) => ref.type === 'CONTAINS' && target === item)?.source;
+  const around = scene.note.view.links.find(({ ref, target }) => isContainment(ref) && target === item)?.source;
   const container = linksFrom(scene, item).length > 0 ? item : around;
-  if (!container) throw new Error('This is not a container, nor in one.');
+  if (!container) throw new Refusal('This is not a container, nor in one.');
   return container;
 }
 

@@ -1,7 +1,8 @@
 // Marking, resizing and retyping entities.
-import { entityKey, type Mention } from '../annotation/annotations';
-import { extent, holds, overlaps, type Range, type Span } from '../text/span';
+import { entityKey, type EntityKey, type Mention } from '../annotation/annotations';
+import { Refusal } from '../base/refusal';
 import { choiceOf } from '../editing/wording';
+import { extent, holds, overlaps, type Range, type Span } from '../text/span';
 import { LINE_END, wordsOf, type Word } from '../text/words';
 import { choose, named } from './prompter';
 import { focusedEntity, type Scene } from './scene';
@@ -38,7 +39,7 @@ function chooseWord(scene: Scene, type: string): Promise<Span> {
   const words = wordsIn(scene, sentence).filter(
     (word) => /[\p{L}\p{N}]/u.test(word.text) && !marked.some((range) => overlaps(range, word)),
   );
-  if (words.length === 0) throw new Error('Every word of this sentence is marked.');
+  if (words.length === 0) throw new Refusal('Every word of this sentence is marked.');
   return choose(
     prompter,
     `Mark as ${type}`,
@@ -64,7 +65,7 @@ export async function mark(scene: Scene, given?: string): Promise<void> {
   scene.cursor.focus(entityKey(entity));
 }
 
-function change({ note, cursor, memory }: Scene, key: string, to: Mention): void {
+function change({ note, cursor, memory }: Scene, key: EntityKey, to: Mention): void {
   note.edit({ op: 'changeEntity', key, to });
   if (memory.container === key) memory.container = entityKey(to);
   cursor.focus(entityKey(to));
@@ -77,7 +78,7 @@ export async function retypeEntity(scene: Scene): Promise<void> {
 
 export function spanToSelection(scene: Scene): void {
   const span = selectedSpan(scene);
-  if (span.length === 0) throw new Error('Select the text that the entity should cover.');
+  if (span.length === 0) throw new Refusal('Select the text that the entity should cover.');
   const { key, type } =
     scene.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ??
     focusedEntity(scene);
@@ -100,6 +101,6 @@ export function moveEdge(scene: Scene, edge: 'start' | 'end', outwards: boolean)
       : outwards
         ? wordsIn(scene, { start: end, end: end + REACH }).at(0)
         : inside.at(-2);
-  if (!word) throw new Error(outwards ? 'There is no word to add.' : 'Only one word is left. X deletes the entity.');
+  if (!word) throw new Refusal(outwards ? 'There is no word to add.' : 'Only one word is left. X deletes the entity.');
   change(scene, key, { type, span: span.with(index, { ...span[index], [edge]: word[edge] }) });
 }

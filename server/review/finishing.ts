@@ -1,10 +1,9 @@
 // Actions on the note as a whole.
-import { MACHINE } from '../annotation/annotations';
 import { findProblems } from '../annotation/checks';
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
 import { isPending, openSentences } from '../editing/view';
 import { choiceOf, itemTitle, nameOf } from '../editing/wording';
-import { taskOfNote } from '../project/tasks';
 import { choose, type Option } from './prompter';
 import type { Scene } from './scene';
 
@@ -81,21 +80,16 @@ export async function resume({ note, prompter }: Scene): Promise<void> {
       ],
     );
     if (!areRight) return;
-    if (note.context.text !== text) throw new Error('The note changed again while you were asked, so it stays paused.');
+    if (note.context.text !== text)
+      throw new Refusal('The note changed again while you were asked, so it stays paused.');
   }
   note.resume();
 }
 
 export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void> {
-  const files = note.task ? taskOfNote(note.task.notePath).files : [];
-  const names = new Set(
-    files
-      .filter(({ schema, annotator }) => schema.startsWith(note.pass) && annotator !== MACHINE)
-      .map(({ annotator }) => annotator),
-  );
   const options = [
     { label: 'My own work', value: undefined },
-    ...[...names].map((name) => ({ label: name, description: 'read-only', value: name })),
+    ...note.colleagues().map((name) => ({ label: name, description: 'read-only', value: name })),
   ];
   note.open({ viewing: await choose<string | undefined>(prompter, 'Whose annotations?', options) });
 }

@@ -1,11 +1,19 @@
 // Adding, reversing and retyping links.
-import { linkKey, pairKey, type LinkRef } from '../annotation/annotations';
+import {
+  canonicalKey,
+  linkKey,
+  pairKey,
+  reversed,
+  type EntityKey,
+  type LinkKey,
+  type LinkRef,
+} from '../annotation/annotations';
 import type { ScoredLink } from '../annotation/candidates';
-import { isSymmetric } from '../annotation/order';
-import { choicesOf } from '../annotation/schema';
-import { extent } from '../text/span';
+import { choicesOf, linkKinds } from '../annotation/schema';
+import { Refusal } from '../base/refusal';
 import { isLink, type ShownEntity } from '../editing/view';
 import { choiceOf, nameOf, percent } from '../editing/wording';
+import { extent } from '../text/span';
 import { choose, type Option } from './prompter';
 import { focusedEntity, focusedLink, type Scene } from './scene';
 
@@ -18,18 +26,18 @@ function chooseOtherEnd(
 ): Promise<ShownEntity> {
   const { text } = note.context;
   const linked = new Set(note.view.links.filter(({ confirmed }) => confirmed).map(({ ref }) => pairKey(ref)));
-  const rejected = new Set(note.work.decisions.rejectedLinks.map(linkKey));
+  const rejected = new Set(note.work.decisions.rejectedLinks.map(canonicalKey));
   const scores = new Map<string, number>();
   for (const link of note.proposal.links) {
     const other = link.source === entity.key ? link.target : link.target === entity.key ? link.source : undefined;
-    if (other && counts(link) && !linked.has(pairKey(link)) && !rejected.has(linkKey(link)))
+    if (other && counts(link) && !linked.has(pairKey(link)) && !rejected.has(canonicalKey(link)))
       scores.set(other, Math.max(link.score, scores.get(other) ?? 0));
   }
   const distance = ({ span }: ShownEntity): number => Math.abs(extent(span).start - extent(entity.span).start);
   const others = note.view.entities
     .filter((other) => other !== entity)
     .sort((a, b) => (scores.get(b.key) ?? 0) - (scores.get(a.key) ?? 0) || distance(a) - distance(b));
-  if (others.length === 0) throw new Error('There is no other entity to link to.');
+  if (others.length === 0) throw new Refusal('There is no other entity to link to.');
   return choose(
     prompter,
     title,
@@ -41,14 +49,11 @@ function chooseOtherEnd(
 function linkOptions({ note }: Scene, a: ShownEntity, b: ShownEntity): Option<LinkRef>[] {
   const { schema, text } = note.context;
   const pair = pairKey({ source: a.key, target: b.key });
-  const scores = new Map(
-    note.proposal.links.filter((link) => pairKey(link) === pair).map((link) => [linkKey(link), link.score]),
-  );
-  const scoreOf = (ref: LinkRef): number =>
-    scores.get(linkKey(ref)) ??
-    (isSymmetric(ref.type) ? scores.get(linkKey({ ...ref, source: ref.target, target: ref.source })) : 0) ??
-    0;
-  return (['TLINK', 'ALINK'] as const)
+  const scores = new Map<LinkKey, number>();
+  for (const link of note.proposal.links.filter((each) => pairKey(each) === pair))
+    scores.set(canonicalKey(link), Math.max(link.score, scores.get(canonicalKey(link)) ?? 0));
+  const scoreOf = (ref: LinkRef): number => scores.get(canonicalKey(ref)) ?? 0;
+  return linkKinds(schema)
     .flatMap((kind) =>
       choicesOf(schema, kind, 'Type').flatMap((type) =>
         [
@@ -82,7 +87,7 @@ export async function addLink(scene: Scene): Promise<void> {
 }
 
 /** A CONTAINS link in focus is the wrong one, and is replaced. The focus then moves on, ready for the next of a list. */
-function contain({ note, cursor, memory }: Scene, source: string, entity: ShownEntity): void {
+function contain({ note, cursor, memory }: Scene, source: EntityKey, entity: ShownEntity): void {
   const { item } = cursor;
   const link: LinkRef = { kind: 'TLINK', source, type: 'CONTAINS', target: entity.key };
   const replaces = item && isLink(item) && item.ref.type === 'CONTAINS' && item.target.key === entity.key;
@@ -106,18 +111,18 @@ export async function putInContainer(scene: Scene): Promise<void> {
 
 export function putInSameContainer(scene: Scene): void {
   const { container } = scene.memory;
-  if (!container) throw new Error('Nothing has been put in a container yet. I chooses one.');
+  if (!container) throw new Refusal('Nothing has been put in a container yet. I chooses one.');
   contain(scene, container, focusedEntity(scene));
 }
 
-function change({ note, cursor }: Scene, key: string, to: LinkRef): void {
+function change({ note, cursor }: Scene, key: LinkKey, to: LinkRef): void {
   note.edit({ op: 'changeLink', key, to });
   cursor.focus(linkKey(to));
 }
 
 export function reverse(scene: Scene): void {
   const { key, ref } = focusedLink(scene);
-  change(scene, key, { ...ref, source: ref.target, target: ref.source });
+  change(scene, key, reversed(ref));
 }
 
 export async function retypeLink(scene: Scene): Promise<void> {

@@ -1,4 +1,4 @@
-import type { Choice } from '../protocol';
+import type { Choice } from '../editing/wording';
 
 /** How an action asks the annotator something. Both answer undefined when dismissed. */
 export interface Prompter {

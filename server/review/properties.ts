@@ -1,5 +1,6 @@
 // Setting an entity's properties.
 import { typeSchema, type PropertySchema } from '../annotation/schema';
+import { Refusal } from '../base/refusal';
 import type { ShownEntity } from '../editing/view';
 import { nameOf, percent } from '../editing/wording';
 import { choose, Dismissed, type Option } from './prompter';
@@ -17,7 +18,7 @@ export function sameDocTimeRel(scene: Scene): void {
     values.find(({ name }) => name === 'DocTimeRel');
   const [entity, here] = [focusedEntity(scene), scene.cursor.entitiesHere()];
   const value = timeOf(entity)?.value;
-  if (!value) throw new Error('Move to an event that has a DocTimeRel first.');
+  if (!value) throw new Refusal('Move to an event that has a DocTimeRel first.');
   const rest = here
     .slice(here.indexOf(entity) + 1)
     .filter((other) => other.type === entity.type && !timeOf(other)?.confirmed);
@@ -61,7 +62,7 @@ export async function setProperty(scene: Scene): Promise<void> {
   const options = (typeSchema(note.context.schema, entity.type)?.properties ?? []).flatMap((property) =>
     optionsFor(scene, entity, property),
   );
-  if (options.length === 0) throw new Error(`${entity.type} has no properties.`);
+  if (options.length === 0) throw new Refusal(`${entity.type} has no properties.`);
   const [name, chosen] = await choose(prompter, `Properties of “${nameOf(entity, note.context.text)}”`, options);
   const value = chosen ?? (await prompter.input(name, entity.values.find((each) => each.name === name)?.value ?? ''));
   if (value === undefined) throw new Dismissed();

@@ -1,4 +1,5 @@
 // Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
+import { Refusal } from '../base/refusal';
 import { isLink, isPending } from '../editing/view';
 import type { Action, ActionName } from '../protocol';
 import type { OpenNote } from '../session/openNote';
@@ -83,7 +84,7 @@ export class Reviewer {
     cursor.hold();
     if (action.name === 'focus') return void cursor.focus(action.key);
     if (action.name === 'jump') return void cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
-    if (!Object.hasOwn(HANDLERS, action.name)) throw new Error('That is not an action.');
+    if (!Object.hasOwn(HANDLERS, action.name)) throw new Refusal('That is not an action.');
     if (
       note.lock &&
       note.lock.cause !== 'away' &&
@@ -91,7 +92,7 @@ export class Reviewer {
       action.name !== 'reopen' &&
       action.name !== 'resume'
     )
-      throw new Error(note.lock.message);
+      throw Refusal.from(note.lock);
     return (await HANDLERS[action.name](this.scene)) ?? undefined;
   }
 }

@@ -1,3 +1,5 @@
+import type { EntityKey } from '../annotation/annotations';
+import { Refusal } from '../base/refusal';
 import { isLink, type Item, type ShownEntity, type ShownLink } from '../editing/view';
 import type { OpenNote } from '../session/openNote';
 import type { Cursor } from './cursor';
@@ -9,14 +11,14 @@ export interface Scene {
   readonly cursor: Cursor;
   readonly prompter: Prompter;
   /** `container` is the key of the one that something was last put in. */
-  readonly memory: { container?: string; lastAction?: string };
+  readonly memory: { container?: EntityKey; lastAction?: string };
 }
 
 /** May return a line for the status bar. */
 export type Handler = (scene: Scene) => string | void | Promise<string | void>;
 
 export function focusedItem({ cursor }: Scene): Item {
-  if (!cursor.item) throw new Error('Nothing is marked in this sentence.');
+  if (!cursor.item) throw new Refusal('Nothing is marked in this sentence.');
   return cursor.item;
 }
 
@@ -27,6 +29,6 @@ export function focusedEntity(scene: Scene): ShownEntity {
 
 export function focusedLink(scene: Scene): ShownLink {
   const item = focusedItem(scene);
-  if (!isLink(item)) throw new Error('Move to a link first.');
+  if (!isLink(item)) throw new Refusal('Move to a link first.');
   return item;
 }

@@ -1,6 +1,7 @@
 import { execFile, type ExecFileException } from 'node:child_process';
 import { promisify } from 'node:util';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { bundlePath } from './install';
 import type { Device } from './session';
 
@@ -18,9 +19,23 @@ export interface Probe {
   readonly gpuIsFaster?: boolean;
 }
 
-/** The reason to give when `auto` leaves a GPU that it had chosen. */
-export function gpuFailure(error: unknown): string {
-  return `the GPU failed: ${messageOf(error).split('\n')[0]}`;
+/** `auto` leaves a GPU that fails, and stays on the CPU from then on. One that was asked for by name is not left. */
+export class GpuFallback {
+  /** Why the GPU was left, once it has been. */
+  reason?: string;
+
+  constructor(private readonly choice: DeviceChoice) {}
+
+  get device(): DeviceChoice {
+    return this.reason ? 'cpu' : this.choice;
+  }
+
+  /** Whether to try again, on the CPU, what has failed on this device. */
+  leaves(device: Device, error: unknown): boolean {
+    if (device !== 'gpu' || this.choice !== 'auto') return false;
+    this.reason ??= `the GPU failed: ${messageOf(error).split('\n')[0]}`;
+    return true;
+  }
 }
 
 /** A software adapter can take a minute over the race. A GPU that has not finished by now has lost it. */
@@ -43,7 +58,7 @@ export async function chooseDevice(choice: DeviceChoice): Promise<ChosenDevice> 
   if (choice === 'cpu') return { device: 'cpu' };
   const { failure, gpuIsFaster } = await runProbe(choice === 'auto');
   if (failure && choice === 'gpu')
-    throw new Error(`Cannot use the GPU: ${failure}. Choose the device "auto" or "cpu".`);
+    throw new Refusal(`Cannot use the GPU: ${failure}. Choose the device "auto" or "cpu".`);
   return choice === 'gpu' || gpuIsFaster
     ? { device: 'gpu' }
     : { device: 'cpu', reason: failure ?? 'the GPU is slower than the CPU here' };

@@ -7,6 +7,7 @@ import { Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import type { ReadableStream } from 'node:stream/web';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 
 const HUB_ID = /^\w[\w.-]*(\/\w[\w.-]*)?$/;
 
@@ -29,7 +30,7 @@ async function fetchFile(id: string, name: string, folder: string): Promise<bool
 /** The folder of a base model, given as a folder or as a Hugging Face name. A download is kept for the next time. */
 export async function locateBase(source: string, onDownload: (id: string) => void = () => undefined): Promise<string> {
   if (existsSync(source)) return source;
-  if (!HUB_ID.test(source)) throw new Error(`There is no model folder ${source}.`);
+  if (!HUB_ID.test(source)) throw new Refusal(`There is no model folder ${source}.`);
   const folder = join(process.env.XDG_CACHE_HOME ?? join(homedir(), '.cache'), 'chronolens', source.replace('/', '--'));
   if (existsSync(join(folder, 'model.safetensors'))) return folder;
 
@@ -42,7 +43,7 @@ export async function locateBase(source: string, onDownload: (id: string) => voi
       throw new Error('it has neither tokenizer.json nor vocab.txt');
     if (!(await get('model.safetensors'))) throw new Error('it has no model.safetensors');
   } catch (error) {
-    throw new Error(
+    throw new Refusal(
       `${source} is not a folder, and could not be downloaded: ${messageOf((error as Error).cause ?? error)}.`,
       { cause: error },
     );

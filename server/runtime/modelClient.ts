@@ -3,8 +3,9 @@ import { fork, type ChildProcess } from 'node:child_process';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import type { Range } from '../text/span';
-import { gpuFailure, type ChosenDevice, type DeviceChoice } from './device';
+import { GpuFallback, type ChosenDevice, type DeviceChoice } from './device';
 import { bundlePath } from './install';
 
 export interface Ask {
@@ -38,7 +39,7 @@ export interface RunningModel extends ChosenDevice {
 export type ModelStatus =
   { state: 'loading' } | ({ state: 'ready' } & RunningModel) | { state: 'failed'; message: string };
 
-class ProcessEnded extends Error {}
+class ProcessEnded extends Refusal {}
 
 class Connection {
   ended = false;
@@ -52,7 +53,7 @@ class Connection {
   constructor() {
     this.child.on('message', ({ id, result, error }: ModelReply) => {
       if (error === undefined) this.waiting.get(id)?.resolve(result);
-      else this.waiting.get(id)?.reject(new Error(error));
+      else this.waiting.get(id)?.reject(new Refusal(error));
       this.waiting.delete(id);
     });
     const end = (cause: string): void => {
@@ -95,14 +96,15 @@ export class ModelClient {
   private loading = false;
   private retryAt?: number;
   private closed = false;
-  /** Set once `auto` has lost its GPU, after which it stays on the CPU. */
-  private gpuFailure?: string;
+  private readonly fallback: GpuFallback;
 
   constructor(
     private readonly folder: string,
-    private readonly device: DeviceChoice,
+    device: DeviceChoice,
     private readonly onStatus: (status: ModelStatus) => void = () => undefined,
-  ) {}
+  ) {
+    this.fallback = new GpuFallback(device);
+  }
 
   async describe(): Promise<RunningModel> {
     return (await this.start()).model;
@@ -123,7 +125,7 @@ export class ModelClient {
 
   /** A model that failed to load is left alone for a while, since every edit asks for it. */
   private start(): Promise<Running> {
-    if (this.closed) throw new Error('The model was closed.');
+    if (this.closed) throw new Refusal('The model was closed.');
     const needsStart =
       this.retryAt === undefined ? !this.loading && this.connection?.ended : performance.now() > this.retryAt;
     if (this.running && !needsStart) return this.running;
@@ -145,13 +147,13 @@ export class ModelClient {
     const connection = new Connection();
     this.connection = connection;
     try {
-      const device = this.gpuFailure ? 'cpu' : this.device;
+      const { device } = this.fallback;
       const model = await connection.send<RunningModel>({ method: 'load', folder: this.folder, device });
-      return { connection, model: { ...model, reason: this.gpuFailure ?? model.reason } };
+      return { connection, model: { ...model, reason: this.fallback.reason ?? model.reason } };
     } catch (error) {
       if (!(error instanceof ProcessEnded) || this.closed || attempt === MOST_STARTS) throw error;
       // A process that dies twice while loading may be dying of the GPU's driver.
-      if (attempt === MOST_STARTS - 1 && this.device === 'auto') this.gpuFailure ??= gpuFailure(error);
+      if (attempt === MOST_STARTS - 1) this.fallback.leaves('gpu', error);
       return this.load(attempt + 1);
     }
   }
@@ -163,8 +165,7 @@ export class ModelClient {
       return await connection.send<T>(request, signal);
     } catch (error) {
       if (signal?.aborted) throw error;
-      if (model.device === 'gpu' && this.device === 'auto' && !this.closed) {
-        this.gpuFailure ??= gpuFailure(error);
+      if (!this.closed && this.fallback.leaves(model.device, error)) {
         connection.close();
         return this.call(request, signal, retry);
       }

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { describeIssue } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import type { Tensors } from '../graph/graph';
 import {
   DEFAULT_ARCHITECTURE,
@@ -26,7 +27,7 @@ async function readPart<T>(folder: string, name: string, parse: (bytes: Buffer) 
     return parse(await readFile(join(folder, name)));
   } catch (error) {
     const cause = (error as NodeJS.ErrnoException).code === 'ENOENT' ? ' is missing' : `: ${describeIssue(error)}`;
-    throw new Error(`Cannot load the model in ${folder}: ${name}${cause}.`, { cause: error });
+    throw new Refusal(`Cannot load the model: ${name}${cause}.`, { file: folder, cause: error });
   }
 }
 

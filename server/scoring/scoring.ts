@@ -1,7 +1,7 @@
 // The measures of Clinical TempEval, counted as anaforatools counts them.
 import { resolveLinks, type Annotations, type Entity } from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
-import { POINT_RELATIONS, pointRelations, type Ends } from '../annotation/order';
+import { POINT_RELATIONS, pointRelations, type Ends } from '../annotation/linkTypes';
 import { formatSpan } from '../text/span';
 
 export interface Counts {

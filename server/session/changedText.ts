@@ -1,6 +1,7 @@
 // Whether annotations still lie on their words, after the note's text has changed.
 import { parseEntityKey } from '../annotation/annotations';
 import { cutsWord } from '../annotation/checks';
+import { Refusal } from '../base/refusal';
 import { recordsOf, type DecisionsFile } from '../project/decisionsFile';
 import { wordsDigest } from '../project/storedWork';
 import type { NoteTask } from '../project/tasks';
@@ -22,12 +23,12 @@ export function wordsInDoubt(
     .flatMap(({ path }) => readAnaforaFile(path).annotations.entities);
   const rejected = recordsOf(decisions, 'rejectEntity').map(({ entity }) => parseEntityKey(entity));
   if ([...annotated, ...rejected].some(({ span }) => !fitsText(span, text) || cutsWord(span, text)))
-    throw new Error('The change moved words that were annotated, so the offsets no longer fit. Restore the text.');
+    throw new Refusal('The change moved words that were annotated, so the offsets no longer fit. Restore the text.');
 
   const doubtful = new Map(annotated.flatMap(({ span }) => span).map((range) => [formatSpan([range]), range]));
   for (const { spans, digest } of recordsOf(decisions, 'words').filter(({ spans }) => spans !== '')) {
     if (wordsDigest(parseSpan(spans), text) !== digest)
-      throw new Error(
+      throw new Refusal(
         'The change replaced words that were annotated, so their labels no longer hold. Restore the text.',
       );
     for (const range of spans.split(';')) doubtful.delete(range);

@@ -1,22 +1,22 @@
 // Reads everything about a note from disk, and says why it cannot be edited if it cannot.
-import { annotatorNameProblem, RELATION_PASS } from '../anafora/names';
+import { annotatorNameProblem } from '../anafora/names';
 import { GOLD, MACHINE } from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
-import { THYME } from '../annotation/schema';
-import { messageOf } from '../base/errors';
+import { Scheme, type Pass } from '../annotation/scheme';
+import { Refusal, complaintOf } from '../base/refusal';
 import type { NoteContext } from '../editing/view';
 import { readNote } from '../project/noteText';
-import { schemaFor } from '../project/projectSchema';
+import { Schemes } from '../project/projectScheme';
 import { loginName, type Settings } from '../project/settings';
-import { fileOf } from '../project/startingPoint';
 import { taskOfNote, type NoteTask } from '../project/tasks';
+import { fileOf, passOf } from '../project/whichFile';
+import type { Complaint } from '../protocol';
 import { sentencesOf } from '../text/sentences';
 import { NoteStore } from './noteStore';
 import { diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
 
-export interface Lock {
+export interface Lock extends Complaint {
   readonly cause: 'damaged' | 'away' | 'changed' | 'misaligned' | 'completed' | 'theirs' | 'unsaved';
-  readonly message: string;
 }
 
 export interface LoadedNote {
@@ -39,63 +39,65 @@ export type NoteSource = { readonly path: string } | { readonly text: string; re
 function lockOf(store: NoteStore, text: string, annotator: string, theirs: boolean): Lock | undefined {
   const misaligned = !store.textIsKnown && misalignment(store.initial.annotations, text);
   if (theirs)
-    return { cause: 'theirs', message: `These are ${annotator}'s annotations, which can be read but not edited.` };
+    return {
+      cause: 'theirs',
+      message: `These are ${annotator}'s annotations, which can be read but not edited.`,
+      cure: 'ownWork',
+    };
   if (store.textChanged)
     return {
       cause: 'changed',
       message:
         'The note has changed since it was annotated, so editing is paused. Restore the text, or run "Resume on Changed Text".',
+      cure: 'resume',
     };
   if (misaligned) return { cause: 'misaligned', message: `Editing is paused. ${misaligned}` };
   if (store.start.own?.progress === 'completed')
-    return { cause: 'completed', message: 'This note is completed. Reopen it to edit.' };
+    return { cause: 'completed', message: 'This note is completed. Reopen it to edit.', cure: 'reopen' };
   return undefined;
 }
 
 /** Until a name is set, the login name's own file is shown, or else gold. */
-function annotatorFor(task: NoteTask, { annotator, pass, blind }: Settings): string {
+function annotatorFor(task: NoteTask, { annotator, blind }: Settings): string {
   if (annotator) return annotator;
-  return !blind && !fileOf(task, pass, loginName()) && fileOf(task, pass, GOLD) ? GOLD : loginName();
+  const hasFile = (name: string): boolean => fileOf(task, passOf(task, name), name) !== undefined;
+  return !blind && !hasFile(loginName()) && hasFile(GOLD) ? GOLD : loginName();
+}
+
+function contextOf(text: string, { schema, withLinks }: Pass): NoteContext {
+  return { text, sentences: sentencesOf(text), schema, withLinks };
 }
 
 /** Never throws: what cannot be read comes back as a lock. `viewing` names a colleague whose file to show. */
 export function loadNote(source: NoteSource, settings: Settings, viewing?: string): LoadedNote {
-  const { pass, encoding } = settings;
-  const contextOf = (text: string): NoteContext => ({
-    text,
-    sentences: sentencesOf(text),
-    schema: THYME,
-    withLinks: pass === RELATION_PASS,
-  });
+  const { pass: thymePass } = Scheme.of([], settings.pass);
+  let loaded: LoadedNote = { context: contextOf('text' in source ? source.text : '', thymePass), annotator: '' };
   if ('text' in source)
-    return {
-      context: contextOf(source.text),
-      annotator: '',
-      lock: { cause: 'unsaved', message: 'Save the note as a file to annotate it.' },
-    };
+    return { ...loaded, lock: { cause: 'unsaved', message: 'Save the note as a file to annotate it.' } };
 
-  let loaded: LoadedNote = { context: contextOf(''), annotator: '' };
   try {
-    const task = taskOfNote(source.path);
+    const task = taskOfNote(source.path, new Schemes(settings.pass));
     const annotator = viewing ?? annotatorFor(task, settings);
+    const pass = passOf(task, annotator);
     const nameProblem = annotator === viewing || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
     if (!nameProblem) {
       const files = ownFiles(task, pass, annotator);
       loaded = { ...loaded, task, annotator, files, signature: diskSignature(files) };
     }
-    const note = readNote(task, encoding, loaded.annotator);
-    loaded = { ...loaded, context: contextOf(note.text), encoding: note.encoding };
-    if (nameProblem) throw new Error(`The setting chronolens.annotator is unusable. ${nameProblem}`);
+    const note = readNote(task, settings.encoding, loaded.annotator);
+    loaded = { ...loaded, context: contextOf(note.text, pass), encoding: note.encoding };
+    if (nameProblem)
+      throw new Refusal(`The setting chronolens.annotator is unusable. ${nameProblem}`, { cure: 'chooseName' });
     refuseNamesake(task, pass, annotator);
-    const context = { ...loaded.context, schema: schemaFor(task.folder) };
-    const store = new NoteStore(task, note, pass, annotator, context.schema);
-    return {
-      ...loaded,
-      context,
-      store,
-      lock: lockOf(store, context.text, annotator, viewing !== undefined || [GOLD, MACHINE].includes(annotator)),
-    };
+    const store = new NoteStore(task, note, pass, annotator);
+    const theirs = viewing !== undefined || [GOLD, MACHINE].includes(annotator);
+    // The annotations are still shown where the schema lets none be written.
+    const lock: Lock | undefined =
+      pass.problem && !theirs
+        ? { cause: 'damaged', message: pass.problem }
+        : lockOf(store, note.text, annotator, theirs);
+    return { ...loaded, store, lock };
   } catch (error) {
-    return { ...loaded, lock: { cause: 'damaged', message: messageOf(error) } };
+    return { ...loaded, lock: { cause: 'damaged', ...complaintOf(error) } };
   }
 }

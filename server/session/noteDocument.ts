@@ -4,6 +4,7 @@ import { NO_ANNOTATIONS } from '../annotation/annotations';
 import { rebase } from '../annotation/overwrite';
 import { NO_DECISIONS, type Work } from '../annotation/work';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import type { Settings } from '../project/settings';
 import { waitUntil } from '../storage/patience';
 import type { Range } from '../text/span';
@@ -91,14 +92,14 @@ export class NoteDocument {
   }
 
   reopen(): void {
-    if (this.lock?.cause !== 'completed') throw new Error(this.lock?.message ?? 'This note is not completed.');
+    if (this.lock?.cause !== 'completed') throw Refusal.from(this.lock ?? { message: 'This note is not completed.' });
     this.writeAndReload((store) => store.reopen(this.current), 'completed');
   }
 
   /** What the annotator has to look over before `resume`. */
   wordsInDoubt(): Range[] {
     const { task, annotator, context, store } = this.note;
-    if (this.lock?.cause !== 'changed' || !task) throw new Error('The text of this note has not changed.');
+    if (this.lock?.cause !== 'changed' || !task) throw new Refusal('The text of this note has not changed.');
     return wordsInDoubt(task, annotator, context.text, store?.decisions);
   }
 
@@ -199,10 +200,10 @@ export class NoteDocument {
   private writing<T>(write: (store: NoteStore) => T, despite?: Lock['cause']): T {
     const requireUnchanged = (): void => {
       if (this.refresh())
-        throw new Error(
+        throw new Refusal(
           'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
         );
-      if (this.lock && this.lock.cause !== despite) throw new Error(this.lock.message);
+      if (this.lock && this.lock.cause !== despite) throw Refusal.from(this.lock);
     };
     if (this.note.store) waitUntil(() => this.signature() !== '', AWAY_MILLISECONDS);
     requireUnchanged();

@@ -1,10 +1,11 @@
 // One annotator's two files for one note: the Anafora XML and the decisions.
 import { existsSync } from 'node:fs';
 import { loaderFaults } from '../anafora/loaderFaults';
-import type { Pass, Progress } from '../anafora/names';
+import type { Progress } from '../anafora/names';
 import { writeAnafora } from '../anafora/write';
-import type { Schema } from '../annotation/schema';
+import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
+import { Refusal } from '../base/refusal';
 import { formatDecisions, readDecisions, type DecisionsFile } from '../project/decisionsFile';
 import type { NoteText } from '../project/noteText';
 import { startingPoint, type StartingPoint } from '../project/startingPoint';
@@ -38,7 +39,6 @@ export class NoteStore {
     private readonly note: NoteText,
     private readonly pass: Pass,
     annotator: string,
-    private readonly schema: Schema,
   ) {
     this.files = ownFiles(task, pass, annotator);
     this.start = startingPoint(task, pass, annotator);
@@ -48,17 +48,18 @@ export class NoteStore {
     this.textChanged = this.decisions !== undefined && !this.textIsKnown;
     const { own, entityPass, document } = this.start;
     if (!own && existsSync(this.files.inprogress))
-      throw new Error(
-        `${this.files.inprogress} exists under another spelling, and was not read. Rename it to exactly that.`,
-      );
+      throw new Refusal('Your file exists under another spelling, and was not read.', {
+        file: this.files.inprogress,
+        advice: 'Rename it to exactly that.',
+      });
 
-    const work = workOf(document, this.decisions, own ?? { schema: pass, annotator, progress: 'inprogress' });
+    const work = workOf(document, this.decisions, own ?? { pass, annotator, progress: 'inprogress' });
     // What was left unconfirmed in their own entity pass still is.
     const { annotations, decisions } =
       !own && entityPass?.annotator === annotator ? workOf(document, this.decisions, entityPass) : work;
     this.initial = { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } };
     this.onDisk = own && { path: own.path, xml: document.xml, decisions: this.decisions, access: accessOf(own.path) };
-    this.loaderFaults = loaderFaults(document, task.name, schema);
+    this.loaderFaults = loaderFaults(document, task.name, pass.schema);
   }
 
   /** What this store last read or wrote. Undefined while the annotator has no file. */
@@ -98,12 +99,12 @@ export class NoteStore {
   }
 
   private xmlOf(work: Work, progress: Progress): string {
-    return writeAnafora(this.start.document, annotationsToSave(work, progress), { schema: this.schema, progress });
+    return writeAnafora(this.start.document, annotationsToSave(work, progress), { schema: this.pass.schema, progress });
   }
 
   private decisionsOf(work: Work): DecisionsFile {
-    const otherPasses = this.decisions?.records.filter(({ pass }) => pass !== this.pass) ?? [];
-    const records = [...otherPasses, ...toRecords(work, this.pass, this.note.text)];
+    const otherPasses = this.decisions?.records.filter(({ pass }) => pass !== this.pass.name) ?? [];
+    const records = [...otherPasses, ...toRecords(work, this.pass.name, this.note.text)];
     return { note: this.textDigest, encoding: this.note.encoding, records };
   }
 

@@ -3,10 +3,10 @@ import { moveThresholds } from '../annotation/candidates';
 import type { Work } from '../annotation/work';
 import { applyEdit, type Edit } from '../editing/edits';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../editing/view';
+import { Schemes } from '../project/projectScheme';
 import type { Settings } from '../project/settings';
-import { stateOf } from '../project/startingPoint';
-import type { NoteTask } from '../project/tasks';
-import type { NoteState } from '../protocol';
+import { taskOfNote, type NoteTask } from '../project/tasks';
+import { annotatorsOf, stateOf, type NoteState } from '../project/whichFile';
 import type { Range } from '../text/span';
 import type { Lock, NoteSource } from './loadNote';
 import type { Suggester } from './modelSource';
@@ -53,6 +53,12 @@ export class OpenNote {
     return this.document.loaded.task;
   }
 
+  /** Everyone who has a file in this pass by now. */
+  colleagues(): string[] {
+    const task = this.task && taskOfNote(this.task.notePath, new Schemes(this.settings.pass));
+    return task ? annotatorsOf(task, task.scheme.pass) : [];
+  }
+
   get annotator(): string {
     return this.document.loaded.annotator;
   }
@@ -64,16 +70,12 @@ export class OpenNote {
   get state(): NoteState {
     const { task, store } = this.document.loaded;
     if (!task) return 'new';
-    return store?.saved && !store.start.own ? 'inprogress' : stateOf(task, this.pass, this.annotator);
+    return store?.saved && !store.start.own ? 'inprogress' : stateOf(task, this.annotator);
   }
 
   /** Why Anafora would refuse the file that the work started from. */
   get loaderFaults(): readonly string[] {
     return this.document.loaded.store?.loaderFaults ?? [];
-  }
-
-  get pass(): Settings['pass'] {
-    return this.settings.pass;
   }
 
   get lock(): Lock | undefined {

@@ -1,9 +1,11 @@
 // Where one annotator's files for one pass of a note are.
 import { statSync } from 'node:fs';
-import { fold, type Pass, type Progress } from '../anafora/names';
+import { fold, type Progress } from '../anafora/names';
+import type { Pass } from '../annotation/scheme';
+import { Refusal } from '../base/refusal';
 import { decisionsPath } from '../project/decisionsFile';
-import { fileOf } from '../project/startingPoint';
-import { taskFile, type NoteTask } from '../project/tasks';
+import { pathOf, type NoteTask } from '../project/tasks';
+import { fileOf } from '../project/whichFile';
 
 export interface OwnFiles extends Readonly<Record<Progress, string>> {
   readonly note: string;
@@ -14,7 +16,9 @@ export interface OwnFiles extends Readonly<Record<Progress, string>> {
 export function ownFiles(task: NoteTask, pass: Pass, annotator: string): OwnFiles {
   const xmlPath = (progress: Progress): string => {
     const files = task.files.filter((file) => file.progress === progress);
-    return (fileOf({ ...task, files }, pass, annotator) ?? taskFile(task, { schema: pass, annotator, progress })).path;
+    return (
+      fileOf({ ...task, files }, pass, annotator)?.path ?? pathOf(task, { schema: pass.name, annotator, progress })
+    );
   };
   return {
     note: task.notePath,
@@ -44,7 +48,9 @@ export function refuseNamesake(task: NoteTask, pass: Pass, annotator: string): v
     (file) => fold(file.annotator) === fold(annotator) && file.annotator.normalize() !== annotator.normalize(),
   );
   if (namesake)
-    throw new Error(
-      `The name ${annotator} differs only in case from that of ${namesake.path}. If that work is yours, set chronolens.annotator to ${namesake.annotator}. If not, choose another name.`,
-    );
+    throw new Refusal(`The name ${annotator} differs only in case from that of another file.`, {
+      file: namesake.path,
+      advice: `If that work is yours, set chronolens.annotator to ${namesake.annotator}. If not, choose another name.`,
+      cure: 'chooseName',
+    });
 }

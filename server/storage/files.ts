@@ -3,6 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { readAnafora, type AnaforaDocument } from '../anafora/read';
 import { messageOf } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { codeOf } from './patience';
 
 const MEGABYTE = 1024 * 1024;
@@ -24,8 +25,13 @@ export function causeOf(error: unknown): string {
   return CAUSES[codeOf(error)] ?? messageOf(error);
 }
 
-export function fileError(verb: string, path: string, error: unknown): Error {
-  return new Error(`Cannot ${verb} ${path}: ${causeOf(error)}.`, { cause: error });
+export function fileError(verb: string, file: string, error: unknown): Refusal {
+  return new Refusal(`Cannot ${verb}: ${causeOf(error)}.`, { file, cause: error });
+}
+
+/** For a file whose content is at fault. */
+export function unreadable(file: string, reason: string, cause?: unknown): Refusal {
+  return new Refusal(`Cannot read a file: ${reason}.`, { file, cure: 'openFile', cause });
 }
 
 export function requireWithin(limit: number, bytes: number): void {
@@ -37,7 +43,7 @@ export function readBytes(path: string, limit: number): Buffer {
     requireWithin(limit, statSync(path).size);
     return readFileSync(path);
   } catch (error) {
-    throw fileError('read', path, error);
+    throw fileError('read a file', path, error);
   }
 }
 
@@ -49,10 +55,13 @@ function decode(bytes: Uint8Array, encoding: string): string {
 }
 
 export function decodeNote(bytes: Uint8Array, path: string, encoding: string): string {
-  const refusal = (cause: string): Error =>
-    new Error(
-      `Cannot read ${path}: ${cause}. Name its encoding with "Reopen with Encoding" or the files.encoding setting, or --encoding on the command line.`,
-    );
+  const refusal = (reason: string): Refusal =>
+    new Refusal(`Cannot read the note: ${reason}.`, {
+      file: path,
+      advice:
+        'Name its encoding with "Reopen with Encoding" or the files.encoding setting, or --encoding on the command line.',
+      cure: 'chooseEncoding',
+    });
   let text: string;
   try {
     text = decode(bytes, encoding);
@@ -71,7 +80,7 @@ export function readXml(path: string): string {
   try {
     return decode(bytes, 'utf-8');
   } catch (error) {
-    throw new Error(`Cannot read ${path}: it is not UTF-8, as Anafora files must be.`, { cause: error });
+    throw unreadable(path, 'it is not UTF-8, as Anafora files must be', error);
   }
 }
 

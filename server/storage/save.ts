@@ -70,7 +70,7 @@ export function removeFile(path: string): void {
   try {
     persistently(() => unlinkSync(path));
   } catch (error) {
-    if (codeOf(error) !== 'ENOENT') throw fileError('remove', path, error);
+    if (codeOf(error) !== 'ENOENT') throw fileError('remove a file', path, error);
   }
 }
 

@@ -2,6 +2,7 @@
 import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
+import { Refusal } from '../base/refusal';
 import { fileError } from './files';
 import { codeOf, ifPossible, persistently, waitUntil } from './patience';
 import { moveAside, removeFile, removeLeftovers } from './save';
@@ -36,10 +37,9 @@ function holderOf(path: string): Holder | undefined {
   return stats && { signature, modified: stats.mtimeMs };
 }
 
-/** This process holds a lock only inside `whileLocked`, so one in its name is left over too. */
-function ownerHasGone({ signature }: Holder): boolean {
+function ownerHasDied({ signature }: Holder): boolean {
   const [, pid, host] = SIGNATURE.exec(signature) ?? [];
-  return host === hostname() && (Number(pid) === process.pid || !isRunning(Number(pid)));
+  return host === hostname() && !isRunning(Number(pid));
 }
 
 /** Its owner died before or while signing it. */
@@ -61,7 +61,7 @@ function take(path: string): boolean {
     if (codeOf(error) === 'EEXIST') return false;
     // A full disk lets the file be created, but not written.
     if ((error as NodeJS.ErrnoException).syscall !== 'open') ifPossible(() => unlinkSync(path));
-    throw fileError('save in', dirname(path), error);
+    throw fileError('save', dirname(path), error);
   }
 }
 
@@ -69,14 +69,15 @@ function take(path: string): boolean {
 function acquire(path: string): boolean {
   if (take(path)) return false;
   const holder = holderOf(path);
-  const gone = holder !== undefined && ownerHasGone(holder);
+  // A save is synchronous, so a lock in this process's name is left over too.
+  const gone = holder !== undefined && (ownerHasDied(holder) || holder.signature === signatureOf(process.pid));
   if (!gone && waitUntil(() => take(path), WAIT_MILLISECONDS)) return false;
   if (holder && holder.modified === holderOf(path)?.modified && (gone || isStale(holder))) {
     if (isUnsigned(holder) || SIGNATURE.test(holder.signature)) removeFile(path);
     else moveAside(path);
     if (take(path)) return true;
   }
-  throw new Error('Another window is saving this note. Your last edit was not made.');
+  throw new Refusal('Another window is saving this note. Your last edit was not made.');
 }
 
 /** `guarded` are the files that `save` may write. The lock is a file, since a folder would hide a task from the scorer. */
@@ -88,4 +89,13 @@ export function whileLocked<T>(guarded: readonly string[], save: () => T): T {
   } finally {
     ifPossible(() => persistently(() => unlinkSync(path)));
   }
+}
+
+/** For work that takes minutes, and whose holder keeps the lock's date fresh. */
+export function takeLongLock(path: string, staleMilliseconds: number): boolean {
+  if (take(path)) return true;
+  const holder = holderOf(path);
+  if (holder && !ownerHasDied(holder) && Math.abs(Date.now() - holder.modified) < staleMilliseconds) return false;
+  removeFile(path);
+  return take(path);
 }

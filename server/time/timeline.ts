@@ -1,10 +1,33 @@
 // Containers with what they hold, placed before, at or after the document time.
+import { isContainment } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
 import type { NoteView, ShownEntity, ShownLink } from '../editing/view';
 import { nameOf } from '../editing/wording';
-import type { Timeline, TimelineNode, TimelineZone } from '../protocol';
 import { spanText } from '../text/span';
 import { DateReader } from './dates';
+
+export interface TimelineNode {
+  readonly key: string;
+  readonly label: string;
+  readonly kind: 'event' | 'time';
+  /** Of the entity and of the link that puts it in its container. */
+  readonly confirmed: boolean;
+  readonly negated: boolean;
+  /** `2014`, `2014-03` or `2014-03-03`, as far as it can be read. */
+  readonly date?: string;
+  readonly children: readonly TimelineNode[];
+}
+
+export interface TimelineZone {
+  readonly name: 'before' | 'at' | 'after' | 'unplaced';
+  readonly containers: readonly TimelineNode[];
+  readonly unanchored: readonly TimelineNode[];
+}
+
+export interface Timeline {
+  readonly documentDate?: string;
+  readonly zones: readonly TimelineZone[];
+}
 
 type Zone = TimelineZone['name'];
 
@@ -35,7 +58,7 @@ function commonestZone(entities: readonly ShownEntity[]): Zone {
 export function timelineOf({ entities, links }: NoteView, text: string): Timeline {
   const docTime = entities.find(({ type }) => type === 'DOCTIME');
   const dates = new DateReader(text, docTime && spanText(docTime.span, text));
-  const contains = links.filter(({ ref }) => ref.kind === 'TLINK' && ref.type === 'CONTAINS');
+  const contains = links.filter(({ ref }) => ref.kind === 'TLINK' && isContainment(ref));
   const held = new Map<ShownEntity, ShownLink[]>();
   for (const link of contains) addTo(held, link.source, link);
   const contained = new Set(contains.map(({ target }) => target));

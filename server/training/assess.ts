@@ -1,13 +1,13 @@
 // Scores a model on finished notes.
-import type { Annotations } from '../annotation/annotations';
+import type { Annotations, EntityId } from '../annotation/annotations';
 import type { Thresholds } from '../annotation/candidates';
-import { scoreEntities, scoreLinks, type NotePair } from '../scoring/scoring';
 import type { Model } from '../model/model';
 import type { GivenEntity, Prediction } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
 import { Predictor } from '../runtime/predictor';
 import type { ScorerOptions } from '../runtime/scorer';
 import type { Device } from '../runtime/session';
+import { scoreEntities, scoreLinks, type NotePair } from '../scoring/scoring';
 import { chooseEntityThreshold, chooseLinkThreshold, type Decoder } from './thresholds';
 
 export const TASKS = {
@@ -38,7 +38,7 @@ async function tagAll(predictor: Predictor, notes: readonly LabelledNote[], thre
   const pairs: NotePair[] = [];
   for (const { name, text, annotations } of notes) {
     const { mentions } = await predictor.tag(text, {}, threshold);
-    const entities = mentions.map((mention) => ({ ...mention, id: '', properties: {} }));
+    const entities = mentions.map((mention) => ({ ...mention, id: '' as EntityId, properties: {} }));
     pairs.push({ name, reference: annotations, predicted: { entities, links: [] } });
   }
   return pairs;

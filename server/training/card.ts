@@ -1,9 +1,10 @@
 // A model's card: what it was trained on and how it scored. It holds counts, never the text or names of notes.
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Annotations } from '../annotation/annotations';
 import { messageOf } from '../base/errors';
-import type { LabelledNote } from '../model/targets';
+import { unreadable } from '../storage/files';
 import { countWords } from '../text/words';
 import { TASKS, type TaskScores } from './assess';
 import type { EpochRecord } from './checkpoint';
@@ -30,7 +31,7 @@ export interface Card {
   readonly seed: number;
   readonly bestEpoch: number;
   readonly history: readonly EpochRecord[];
-  /** For a retrained model, the lots (see split.ts) of the patients that it learned from. */
+  /** The lots (see split.ts) of the patients that it or its parents learned from or were tuned on. */
   readonly patients?: readonly number[];
 }
 
@@ -48,7 +49,7 @@ export function countData(notes: readonly { text: string; annotations?: Annotati
 export function makeCard(
   { name, base, settings, seed }: TrainingRun,
   { scores, history, bestEpoch }: Trained,
-  roles: Record<string, readonly LabelledNote[]>,
+  roles: Record<string, Parameters<typeof countData>[0]>,
 ): Card {
   return {
     formatVersion: 1,
@@ -110,6 +111,11 @@ export async function loadCard(folder: string): Promise<Card> {
   try {
     return JSON.parse(await readFile(path, 'utf8')) as Card;
   } catch (error) {
-    throw new Error(`Cannot read ${path}: ${messageOf(error)}.`, { cause: error });
+    throw unreadable(path, messageOf(error), error);
   }
+}
+
+/** A BERT checkpoint has no card. */
+export async function patientsOfModel(folder: string): Promise<readonly number[]> {
+  return existsSync(join(folder, 'card.json')) ? ((await loadCard(folder)).patients ?? []) : [];
 }

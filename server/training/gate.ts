@@ -1,7 +1,7 @@
 // Which notes are kept from a retraining, and whether its result may replace the active model.
 import type { LabelledNote } from '../model/targets';
 import { TASKS, type TaskScores } from './assess';
-import { lotOf, setAside } from './split';
+import { lotOf, setAside, sharesPatientWith, type Owned } from './split';
 
 const HELD_OUT_SHARE = 0.2;
 /** With fewer labelled notes than this, none can be spared. */
@@ -17,29 +17,28 @@ export interface Partition {
   /** For thresholds and stopping. */
   readonly dev: LabelledNote[];
   readonly heldOut: LabelledNote[];
-  /** True for any note of a held-out patient, finished or not. */
-  readonly isReserved: (name: string) => boolean;
+  /** True for any note of a held-out or dev patient, finished or not. */
+  readonly isReserved: (note: Owned) => boolean;
 }
 
-/** `seen` are the lots of the patients that the active model learned from, who cannot fairly test it. */
-export function partition(
-  finished: readonly LabelledNote[],
-  partial: readonly LabelledNote[],
-  seen: readonly number[],
-): Partition {
-  const drawn = (name: string): boolean => lotOf(name) < HELD_OUT_SHARE && !seen.includes(lotOf(name));
+/** Whether each model has learned from a note's patient. */
+export interface Seen {
+  /** The new model inherits this, so such a patient can neither judge nor tune it. */
+  readonly byBase: (note: Owned) => boolean;
+  /** The new model is compared with it, so such a patient cannot judge. */
+  readonly byActive: (note: Owned) => boolean;
+}
+
+export function partition(finished: readonly LabelledNote[], partial: readonly LabelledNote[], seen: Seen): Partition {
+  const drawn = (note: Owned): boolean => lotOf(note) < HELD_OUT_SHARE && !seen.byBase(note) && !seen.byActive(note);
   const all = [...finished, ...partial];
-  const canSpare = all.length >= FEWEST_TO_SPARE && !all.every(({ name }) => drawn(name));
-  const isReserved = (name: string): boolean => canSpare && drawn(name);
-  const usable = finished.filter(({ name }) => !isReserved(name));
-  const { kept, aside: dev } =
-    usable.length >= FEWEST_FOR_DEV ? setAside(usable, DEV_SHARE) : { kept: usable, aside: [] };
-  return {
-    training: [...kept, ...partial.filter(({ name }) => !isReserved(name))],
-    dev,
-    heldOut: finished.filter(({ name }) => isReserved(name)),
-    isReserved,
-  };
+  const canSpare = all.length >= FEWEST_TO_SPARE && !all.every(drawn);
+  const isHeldOut = (note: Owned): boolean => canSpare && drawn(note);
+  const usable = finished.filter((note) => !isHeldOut(note));
+  const dev = usable.length >= FEWEST_FOR_DEV ? setAside(usable, DEV_SHARE, seen.byBase).aside : [];
+  const isDev = sharesPatientWith(dev);
+  const isReserved = (note: Owned): boolean => isHeldOut(note) || isDev(note);
+  return { training: all.filter((note) => !isReserved(note)), dev, heldOut: finished.filter(isHeldOut), isReserved };
 }
 
 export function canJudge(heldOut: readonly LabelledNote[]): boolean {

@@ -1,4 +1,5 @@
 // Continued masked-language-model training on unlabelled notes.
+import { Refusal } from '../base/refusal';
 import { zeros } from '../graph/graph';
 import { groupByLength, makeBatch } from '../model/batch';
 import { jointLoss } from '../model/heads';
@@ -7,10 +8,10 @@ import { initialWeights, isPretrained, type Model } from '../model/model';
 import { Random } from '../model/random';
 import { encodeSections, taggingWindows, tokenCount, type Window } from '../model/windows';
 import type { Device } from '../runtime/session';
+import { Epochs, type TrainingProgress } from './epochs';
 import type { TrainingSettings } from './settings';
-import { learningRateAt, Stepper, weightsOf, type Step } from './stepper';
+import { Stepper, weightsOf, type Step } from './stepper';
 import type { Objective } from './trainingGraph';
-import { progressClock, type TrainingProgress } from './train';
 
 const MASKED_SHARE = 0.15;
 const CANDIDATES = 1024;
@@ -69,7 +70,7 @@ export async function pretrain({
   const { config, tokenizer } = base;
   const settings = { ...tuning, ...tuning.pretraining, frozenLayers: 0 };
   const sections = texts.flatMap((text) => encodeSections(text, tokenizer, config));
-  if (sections.length === 0) throw new Error('There is no text to pre-train on.');
+  if (sections.length === 0) throw new Refusal('There is no text to pre-train on.');
   const vocabulary = [...new Set(sections.flatMap(({ words }) => words.flatMap(({ pieces }) => pieces)))];
   const objective: Objective = {
     loss: (scope) => jointLoss(maskedWords(scope, config)),
@@ -81,7 +82,7 @@ export async function pretrain({
     settings,
     device,
   );
-  const secondsLeft = progressClock(0);
+  const epochs = new Epochs(stepper, settings, 0, onProgress);
   try {
     for (let epoch = 1; epoch <= settings.epochs; epoch++) {
       const random = new Random(seed, -epoch);
@@ -89,12 +90,7 @@ export async function pretrain({
         sections.flatMap((section) => taggingWindows(section, config, { overlap: 0, shift: random.next() })),
       );
       const batches = random.shuffled(groupByLength(windows, tokenCount, settings.batchTokens));
-      for (const [i, batch] of batches.entries()) {
-        const done = (epoch - 1 + (i + 1) / batches.length) / settings.epochs;
-        const rate = learningRateAt(done - 0.5 / batches.length / settings.epochs, settings.warmUp);
-        const loss = await stepper.step(maskedStep(batch, base, vocabulary, random), rate, random);
-        onProgress?.({ done, secondsLeft: secondsLeft(done), epoch, loss });
-      }
+      await epochs.run(epoch, batches, (batch) => maskedStep(batch, base, vocabulary, random), random);
     }
     const encoder = Object.entries(weightsOf(await stepper.state())).filter(([name]) => isPretrained(name));
     return { ...base, weights: { ...base.weights, ...Object.fromEntries(encoder) } };

@@ -10,6 +10,8 @@ export const trainingSettings = z.strictObject({
   architecture: architecture.partial().default({}),
   /** The TLINK types to learn; all that occur, if not given. */
   linkTypes: z.array(z.string()).optional(),
+  /** Further properties to learn, each with its entity type. */
+  heads: z.record(z.string().regex(/^(?!tags$|pairs$)/), z.string()).optional(),
   epochs: z.int().positive().default(20),
   /** Epochs without a better dev score before stopping. */
   patience: z.int().positive().default(5),
@@ -49,3 +51,14 @@ export const trainingSettings = z.strictObject({
 });
 
 export type TrainingSettings = z.infer<typeof trainingSettings>;
+
+/** `chosen` over `defaults`, field by field within the groups too. */
+export function settingsOver(
+  defaults: z.input<typeof trainingSettings>,
+  chosen: z.input<typeof trainingSettings> = {},
+): TrainingSettings {
+  const groups = (['architecture', 'lossWeights', 'silver', 'pretraining'] as const).map(
+    (group) => [group, { ...defaults[group], ...chosen[group] }] as const,
+  );
+  return trainingSettings.parse({ ...defaults, ...chosen, ...Object.fromEntries(groups) });
+}

@@ -1,8 +1,7 @@
 // Self-training as in Lin et al. 2019: a model's confident positive links on unlabelled notes become training data.
-import { entityKey, linkKey, MACHINE, withIds, type LinkRef } from '../annotation/annotations';
+import { canonicalKey, entityKey, MACHINE, withIds, type EntityKey, type LinkRef } from '../annotation/annotations';
 import { selectLinks } from '../annotation/candidates';
 import { Coverage } from '../annotation/coverage';
-import { isSymmetric } from '../annotation/order';
 import type { GivenEntity } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
 import type { Predictor } from '../runtime/predictor';
@@ -10,10 +9,11 @@ import type { TrainingSettings } from './settings';
 
 export interface UnlabelledNote {
   readonly name: string;
+  readonly patient?: string;
   readonly text: string;
   /** What anyone has rejected in it, which must not come back as silver. */
   readonly rejectedLinks: readonly LinkRef[];
-  readonly rejectedEntities: readonly string[];
+  readonly rejectedEntities: readonly EntityKey[];
 }
 
 /** Nothing in a silver note is covered, so it teaches no negatives. Notes with no confident link are left out. */
@@ -24,18 +24,14 @@ export async function makeSilver(
   findEntities: (text: string) => Promise<readonly GivenEntity[]> = async (text) => (await teacher.tag(text)).mentions,
 ): Promise<LabelledNote[]> {
   const silver: LabelledNote[] = [];
-  for (const { name, text, rejectedLinks, rejectedEntities } of notes) {
-    const rejected = new Set(
-      rejectedLinks
-        .flatMap((ref) => (isSymmetric(ref.type) ? [ref, { ...ref, source: ref.target, target: ref.source }] : [ref]))
-        .map(linkKey),
-    );
+  for (const { name, patient, text, rejectedLinks, rejectedEntities } of notes) {
+    const rejected = new Set(rejectedLinks.map(canonicalKey));
     const mentions = (await findEntities(text)).filter((mention) => !rejectedEntities.includes(entityKey(mention)));
     const { links } = await teacher.relate(text, mentions);
     const confident = selectLinks(
       links.filter(
         (link) =>
-          link.score >= threshold && link.type in teacher.model.config.thresholds && !rejected.has(linkKey(link)),
+          link.score >= threshold && link.type in teacher.model.config.thresholds && !rejected.has(canonicalKey(link)),
       ),
     );
     const annotations = withIds(
@@ -44,7 +40,7 @@ export async function makeSilver(
       { task: name, annotator: MACHINE },
     );
     if (confident.length > 0)
-      silver.push({ name, text, annotations, coverage: new Coverage(text, []), silver: { weight } });
+      silver.push({ name, patient, text, annotations, coverage: new Coverage(text, []), silver: { weight } });
   }
   return silver;
 }

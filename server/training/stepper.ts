@@ -1,5 +1,6 @@
 // Optimiser steps, each one run of the training graph.
 import { setImmediate } from 'node:timers/promises';
+import { Refusal } from '../base/refusal';
 import { adamWInPlace, stepCorrection } from '../graph/adamw';
 import { copyOf, sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
 import { lookUpRows } from '../model/batch';
@@ -129,7 +130,7 @@ export class Stepper {
 
     const loss = (await download(outputs.loss)).data[0];
     if (!Number.isFinite(loss))
-      throw new Error('Training diverged: the loss is not a number. Lower the learning rate.');
+      throw new Refusal('Training diverged: the loss is not a number. Lower the learning rate.');
     return loss;
   }
 

@@ -1,5 +1,6 @@
 // The training loop: epochs, early stopping on dev, and checkpoints.
 import { createHash } from 'node:crypto';
+import { Refusal } from '../base/refusal';
 import { copyOf, type Tensors } from '../graph/graph';
 import type { ModelConfig } from '../model/config';
 import { jointLoss, onePass } from '../model/heads';
@@ -12,17 +13,10 @@ import { assess, type Assessment, type TaskScores } from './assess';
 import { fitTemperatures } from './calibrate';
 import { loadCheckpoint, saveCheckpoint, type Checkpoint, type EpochRecord } from './checkpoint';
 import { Dataset } from './dataset';
+import { Epochs, type TrainingProgress } from './epochs';
 import type { TrainingSettings } from './settings';
-import { learningRateAt, Stepper, weightsOf } from './stepper';
+import { Stepper, weightsOf } from './stepper';
 import type { Objective } from './trainingGraph';
-
-export interface TrainingProgress {
-  /** From 0 to 1, if no early stop comes. */
-  readonly done: number;
-  readonly secondsLeft: number;
-  readonly epoch: number;
-  readonly loss: number;
-}
 
 export interface TrainingRun {
   readonly name: string;
@@ -73,11 +67,14 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
     base.config.labels,
     notes.map(({ annotations }) => annotations),
     settings.linkTypes,
+    settings.heads,
   );
   const architecture = { ...base.config.architecture, ...settings.architecture };
   const positions = base.config.encoder.max_position_embeddings;
   if (architecture.windowWords + 2 > positions)
-    throw new Error(`A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`);
+    throw new Refusal(
+      `A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`,
+    );
   // These hold only if there are no dev notes to choose better ones on.
   const untried = labels.linkTypes.filter((type) => !base.config.labels.linkTypes.includes(type));
   const thresholds = {
@@ -92,12 +89,6 @@ function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): strin
   const hash = createHash('sha256').update(base.weights[WORD_EMBEDDINGS].data);
   for (const part of [base.config, settings, seed, ...notes, 'dev', ...dev]) hash.update(JSON.stringify(part));
   return hash.digest('hex');
-}
-
-/** Estimates the seconds left from the pace since now. */
-export function progressClock(doneAtStart: number): (done: number) => number {
-  const startedAt = performance.now();
-  return (done) => (((performance.now() - startedAt) / 1000) * (1 - done)) / (done - doneAtStart);
 }
 
 /** New tensors, which later steps leave alone. Only the epochs so far count, so the first is taken as it is. */
@@ -116,7 +107,7 @@ function movingAverage(average: Tensors, weights: Tensors, decay: number, epoch:
 export async function train(run: TrainingRun): Promise<Trained> {
   const { base, settings, seed, device, checkpoints } = run;
   const config = configFor(run);
-  if (config.labels.entityTypes.length === 0) throw new Error('The training notes have no entities to learn from.');
+  if (config.labels.entityTypes.length === 0) throw new Refusal('The training notes have no entities to learn from.');
   const objective: Objective = { loss: (scope) => jointLoss(onePass(scope, config)), lookups: ['words'] };
   const dataset = new Dataset(run.notes, { config, tokenizer: base.tokenizer }, settings);
   const fingerprint = fingerprintOf(run);
@@ -128,27 +119,22 @@ export async function train(run: TrainingRun): Promise<Trained> {
   let best: Checkpoint['best'] = resumed?.best ?? { epoch: 0, weights: {} };
 
   const stepper = await Stepper.open(objective, start, settings, device);
-  const secondsLeft = progressClock(history.length / settings.epochs);
+  const epochs = new Epochs(stepper, settings, history.length, run.onProgress);
   let average = resumed?.average ?? {};
   let savedAt = performance.now();
   try {
     for (let epoch = history.length + 1; epoch <= settings.epochs && epoch - best.epoch <= settings.patience; epoch++) {
       const random = new Random(seed, epoch);
       const batches = dataset.epoch(random);
-      if (batches.length === 0) throw new Error('The training notes have no labels to learn from.');
-      let total = 0;
-      for (const [i, batch] of batches.entries()) {
-        const done = (epoch - 1 + (i + 1) / batches.length) / settings.epochs;
-        const rate = learningRateAt(done - 0.5 / batches.length / settings.epochs, settings.warmUp);
-        total += await stepper.step(dataset.step(batch, random), rate, random);
-        run.onProgress?.({ done, secondsLeft: secondsLeft(done), epoch, loss: total / (i + 1) });
-      }
+      if (batches.length === 0) throw new Refusal('The training notes have no labels to learn from.');
+      const loss = await epochs.run(epoch, batches, (batch) => dataset.step(batch, random), random);
 
       const state = await stepper.state();
-      const weights = (average = movingAverage(average, weightsOf(state), settings.averaging, epoch));
+      average = movingAverage(average, weightsOf(state), settings.averaging, epoch);
+      const weights = average;
       const record = {
         epoch,
-        loss: total / batches.length,
+        loss,
         ...(run.dev.length > 0 && (await tuneOnDev({ ...base, config, weights }, run))),
       };
       history.push(record);

@@ -46,9 +46,17 @@ export function trainingGraph(objective: Objective, settings: TrainingSettings, 
   const masks: Value[] = [];
   const loss = objective.loss({
     graph,
-    weight: (name, dims) => weights.set(name, graph.input(name, dims)).get(name) as Value,
-    dropout: (x) =>
-      settings.dropout === 0 ? x : mul(x, masks[masks.push(graph.input(`dropout ${masks.length}`, x.shape)) - 1]),
+    weight(name, dims) {
+      const weight = graph.input(name, dims);
+      weights.set(name, weight);
+      return weight;
+    },
+    dropout(x) {
+      if (settings.dropout === 0) return x;
+      const mask = graph.input(`dropout ${masks.length}`, x.shape);
+      masks.push(mask);
+      return mul(x, mask);
+    },
   });
   const lookups = settings.frozenLayers > 0 ? [] : objective.lookups.map((name) => graph.inputs.get(name) as Value);
   const found = gradients(loss, [

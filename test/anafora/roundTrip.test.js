@@ -87,15 +87,15 @@ describe('reading and writing', () => {
   });
 
   test.each([
-    [ODD.slice(0, 300), /file.xml is not well-formed XML: it ends at line 7/],
+    [ODD.slice(0, 300), /not well-formed XML: it ends at line 7.*\(file.xml\)/],
     [
       ODD.replace('<annotations>', '<annotations>\n<<<<<<< HEAD'),
-      /file.xml.*line 6 starts an unresolved merge conflict/,
+      /line 6 starts an unresolved merge conflict.*\(file.xml\)/,
     ],
-    [ODD.replace('</span>', '</spam>'), /file.xml is not well-formed XML: line 6/],
-    ['', /file.xml is not well-formed/],
-    ['<html></html>', /file.xml is not an Anafora file/],
-    ['<!DOCTYPE data [<!ENTITY a "b">]><data>&a;</data>', /file.xml has a DOCTYPE/],
+    [ODD.replace('</span>', '</spam>'), /not well-formed XML: line 6.*\(file.xml\)/],
+    ['', /not well-formed.*\(file.xml\)/],
+    ['<html></html>', /not an Anafora file.*\(file.xml\)/],
+    ['<!DOCTYPE data [<!ENTITY a "b">]><data>&a;</data>', /a DOCTYPE.*\(file.xml\)/],
   ])('refuses a damaged file by name and cause (%#)', (xml, message) => {
     expect(() => readAnafora(xml, 'file.xml')).toThrow(message);
   });

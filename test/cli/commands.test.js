@@ -14,11 +14,11 @@ const predicted = (out, name) =>
 
 test.each([
   [['predict', 'nowhere'], /There is no file or folder nowhere/],
-  [['predict', 'media/example', '--model', 'media'], /Cannot load the model in media: config.json is missing/],
+  [['predict', 'media/example', '--model', 'media'], /Cannot load the model: config.json is missing \(media\)/],
   [['train', 'media', '--out', 'x'], /media has no note with a completed Temporal file/],
   [
     ['train', 'media', '--out', 'x', '--config', 'package.json'],
-    /Cannot use the settings in package.json: Unrecognized keys/,
+    /Cannot use the settings: Unrecognized keys.*\(package.json\)/,
   ],
   [['evaluate', '--reference', 'media', '--predicted', 'media'], /media has no Temporal annotation files/],
   [['export', 'media', '--annotator', '../x', '--out', 'x'], /no dots, spaces or path separators/],
@@ -54,7 +54,7 @@ describe('predict', () => {
     for (const [name, content] of Object.entries({ ...saved, empty: '', latin: Buffer.from(text, 'latin1') }))
       put(join(folder, `${name}.txt`), content);
     const { status, stderr } = predict(folder, '--out', out);
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/latin.txt: it is not utf-8 text.*--encoding/)]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/it is not utf-8 text.*latin.txt.*--encoding/)]);
     expect(predicted(out, 'empty').entities).toEqual([]);
     expect(predict(join(folder, 'latin.txt'), '--encoding', 'windows-1252', '--out', out).status).toBe(0);
     for (const [name, content] of Object.entries({ ...saved, latin: text })) {

@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, openSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readSchema } from '../../server/anafora/schemaFile';
+import { readSchema, unwritablePart } from '../../server/anafora/schemaFile';
 import { listNotes } from '../../server/project/listing';
 import { describePassedOver } from '../../server/project/passedOver';
 import { withFault } from '../support/faultyDisk';
@@ -50,7 +50,7 @@ function mixedFolder() {
 }
 
 test('a folder has its notes, with or without .txt, and a reason for each other file', () => {
-  const { tasks, passedOver } = listNotes(mixedFolder());
+  const { tasks, passedOver } = listNotes([mixedFolder()]);
   expect(tasks.map(({ name }) => name)).toEqual(['b', 'plain', 'visit.2019', 'a']);
   expect(describePassedOver(passedOver)).toEqual([
     'Skipped LICENSE. By its name, that is not a note.',
@@ -84,14 +84,14 @@ test('a file whose links are of another schema gets one message, and no dangling
   const xml = xmlOf(NOTE, 'note', 'gold').replaceAll('Source>', 'timeID>').replaceAll('Target>', 'eventID>');
   const { stdout } = cli('check', put(join(scratch(), 'note.TimeML.gold.completed.xml'), xml), '--json');
   expect(JSON.parse(stdout)).toMatchObject([
-    { code: 'other-schema', message: expect.stringMatching(/TimeML, not the Temporal/) },
+    { code: 'other-schema', message: expect.stringMatching(/TimeML, not in Temporal/) },
   ]);
 });
 
 test('a folder that cannot be read hides no other', () => {
   const folder = scratch();
   for (const name of ['a', 'b']) makeTask(folder, name, NOTE);
-  const { result } = withFault({ kind: 'held', at: 2, of: 'readdirSync' }, () => listNotes(folder));
+  const { result } = withFault({ kind: 'held', at: 2, of: 'readdirSync' }, () => listNotes([folder]));
   expect(result).toMatchObject({
     tasks: [{ name: 'b' }],
     passedOver: [{ name: 'a', reason: expect.stringMatching(/cannot be read/) }],
@@ -100,7 +100,7 @@ test('a folder that cannot be read hides no other', () => {
 
 test.each(['Body Site', '2nd', 'a:b', 'constructor', ''])('a schema with the property "%s" is refused', (name) => {
   const xml = `<schema><definition><entities type="T"><entity type="EVENT"><properties><property type="${name}"/></properties></entity></entities></definition></schema>`;
-  expect(() => readSchema(xml, 'own.xml')).toThrow(
+  expect(unwritablePart(readSchema(xml, 'own.xml'), 'own.xml')).toContain(
     `The property "${name}" of EVENT cannot be the name of an XML element. Rename it in own.xml`,
   );
 });

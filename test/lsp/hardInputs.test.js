@@ -105,11 +105,11 @@ test.each([
     { text: (text) => text.replaceAll('\n', '\r\n') },
     /cut through words.*line ends changed/,
   ],
-  ['truncated XML', { xml: (xml) => xml.slice(0, 400) }, /inprogress.xml is not well-formed XML: it ends at line \d+/],
+  ['truncated XML', { xml: (xml) => xml.slice(0, 400) }, /not well-formed XML: it ends at line \d+.*inprogress.xml/],
   [
     'a merge conflict',
     { xml: (xml) => xml.replace('\t\t<entity>', '<<<<<<< HEAD\n\t\t<entity>') },
-    /inprogress.xml.*line 8 starts an unresolved merge conflict/,
+    /line 8 starts an unresolved merge conflict.*inprogress.xml/,
   ],
   [
     'DOCTYPE entities',

@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { retrain } from '../../server/retraining/retrain';
+import { whileRetraining } from '../../server/retraining/retrainLock';
 import { startRetraining } from '../../server/retraining/startRetraining';
 import { loadBase, saveModel } from '../../server/runtime/modelFolder';
 import { loadCard } from '../../server/training/card';
@@ -34,7 +35,7 @@ function workspace(count, label = ownConvention) {
   const versions = new ModelVersions(folder);
   versions.setBase(baseFolder);
   const request = (more) => ({
-    folders: [folder],
+    folder,
     annotator: 'ann',
     encoding: 'utf-8',
     silver: false,
@@ -68,9 +69,9 @@ test('a better model becomes active, and the next retraining starts from the bas
   const card = await loadCard(versions.folderOf('v2'));
   expect([card.parent, Object.keys(card.data)]).toEqual([
     'toy',
-    ['training', 'silver', 'dev', 'held out', 'pre-training'],
+    ['training', 'silver', 'dev', 'pre-training', 'held out'],
   ]);
-  expect(readdirSync(silverOut).filter((name) => lotOf(name) < 0.2)).toEqual([]);
+  expect(readdirSync(silverOut).filter((name) => lotOf({ name }) < 0.2)).toEqual([]);
   const [silver] = readdirSync(silverOut);
   expect(
     readAnnotations(join(silverOut, silver, `${silver}.Temporal-Relation.preannotation.completed.xml`)).links[0].id,
@@ -78,7 +79,9 @@ test('a better model becomes active, and the next retraining starts from the bas
 });
 
 test('a worse model is kept, but does not become active', async () => {
-  const { versions, request } = workspace(40, (markup, name) => (lotOf(name) < 0.2 ? markup : ownConvention(markup)));
+  const { versions, request } = workspace(40, (markup, name) =>
+    lotOf({ name }) < 0.2 ? markup : ownConvention(markup),
+  );
   expect(await retrain(request(), 'cpu')).toMatchObject({
     verdict: 'worse',
     reason: expect.stringMatching(/worse at: DocTimeRel/),
@@ -121,4 +124,42 @@ test('a cancelled run, and one that fills the disk, leave the models as they wer
   };
   expect(() => versions.add('v1', fill)).toThrow(/the disk is full/);
   expect([snapshot(folder), existsSync(versions.folderOf('v1'))]).toEqual([before, false]);
+});
+
+test("a workspace gets its own models, and leaves its parent folder's alone", async () => {
+  const { folder: parent, versions, request } = workspace(3);
+  await retrain(request(), 'cpu');
+  const folder = join(parent, 'inner');
+  toyMarkup(3, 4).forEach((markup, i) => makeTask(folder, `m${i}`, markup, { [GOLD]: markup }));
+  const own = new ModelVersions(folder);
+  own.setBase(baseFolder);
+  await retrain(request({ folder }), 'cpu');
+  expect([versions.names(), own.names()]).toEqual([['v1'], ['v1']]);
+});
+
+test('a second retraining of a workspace is refused until the first has ended', async () => {
+  const { folder } = workspace(3);
+  const again = () => cli('retrain', folder, '--annotator', 'ann', '--device', 'cpu');
+  expect(await whileRetraining(folder, async () => again())).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('A retraining is already running'),
+  });
+  expect(again().status).toBe(0);
+});
+
+test("setting one loss weight leaves retraining's others", async () => {
+  const { versions, request } = workspace(3);
+  await retrain(request({ settings: { epochs: 1, lossWeights: { tags: 2 } } }), 'cpu');
+  expect((await loadCard(versions.folderOf('v1'))).settings.lossWeights).toMatchObject({ tags: 2, links: 8 });
+});
+
+test("a base model trained on the project's notes is not judged on them", async () => {
+  const { folder, versions, request } = workspace(20);
+  const trained = join(scratch(), 'own');
+  const config = put(join(scratch(), 'settings.json'), JSON.stringify({ ...TOY_SETTINGS, epochs: 1 }));
+  cli('train', folder, '--from', baseFolder, '--out', trained, '--config', config, '--device', 'cpu');
+  const quick = request({ settings: { epochs: 1 } });
+  expect((await retrain(quick, 'cpu')).tasks).not.toEqual([]);
+  versions.setBase(trained);
+  expect(await retrain(quick, 'cpu')).toMatchObject({ verdict: 'undecided', tasks: [], notes: 20 });
 });

@@ -1,7 +1,5 @@
 // Each scenario is what the model suggests, the keys that are pressed, and what is then shown.
-import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { ACTIONS } from '../../server/protocol';
 import { readAnnotations } from '../support/files';
 import { keyboard, say, shown, suggesting } from '../support/notes';
 
@@ -166,15 +164,4 @@ test('completing asks first while anything is open, and then locks the note', as
   expect(note.lock).toBeUndefined();
   await press('enter', 'shift+c');
   await expect(press('x')).rejects.toThrow('This note is completed');
-});
-
-test('the manifest binds every key to its action', () => {
-  const { commands, keybindings } = JSON.parse(readFileSync('package.json', 'utf8')).contributes;
-  for (const [name, { key, title }] of Object.entries(ACTIONS)) {
-    expect(commands).toContainEqual(expect.objectContaining({ command: `chronolens.${name}`, title }));
-    if (key)
-      expect(keybindings.filter((binding) => binding.key === key).map(({ command }) => command)).toEqual([
-        `chronolens.${name}`,
-      ]);
-  }
 });

@@ -50,7 +50,7 @@ test.skipIf(!hasData)("evaluate reproduces the official scorer's counts, in tota
     expected.total,
   );
   for (const [name, { scores }] of Object.entries(expected.documents)) {
-    const read = (folder) => readAnnotations(listTasks(join(folder, name)).tasks[0].files[0].path);
+    const read = (folder) => readAnnotations(listTasks([join(folder, name)]).tasks[0].files[0].path);
     const report = scoreNotes([{ name, reference: read(reference), predicted: read(predicted) }]);
     for (const [measure, counts] of Object.entries(scores))
       expect(counts, `${name} ${measure}`).toMatchObject(report[measure]);

@@ -96,7 +96,7 @@ describe('saving', () => {
     const { note } = await suggesting(NOTE);
     const before = shown(note);
     const { error } = withFault({ kind: 'full', at: 1, of: 'fsyncSync' }, () => accept(note, 'pain'));
-    expect(error.message).toMatch(/Cannot save .*inprogress.xml: the disk is full/);
+    expect(error.message).toMatch(/Cannot save: the disk is full.*inprogress.xml/);
     expect(shown(note)).toEqual(before);
   });
 
@@ -169,11 +169,11 @@ describe('saving', () => {
   });
 
   test.each([
-    [`${OWN}.xml`, '<data><annotations>', /inprogress.xml is not well-formed XML/],
+    [`${OWN}.xml`, '<data><annotations>', /not well-formed XML.*inprogress.xml/],
     [
       'ann.decisions.jsonl',
       '{"format":"chronolens-decisions","version":1,"note":""}\n{"dec',
-      /decisions.jsonl: line 2 is not JSON/,
+      /line 2 is not JSON.*decisions.jsonl/,
     ],
     ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":3}', /needs a later Chronolens/],
   ])('a damaged %s is named and never overwritten', async (suffix, content, message) => {
@@ -309,6 +309,6 @@ describe('settings', () => {
     expect(xml).toMatch(/<parentsType>Ties<.*<Type>NOTED-ON</);
 
     rmSync(join(root, '.schema', 'own.xml'));
-    expect((await openNote(path, scriptedModel(NOTE))).lock.message).toMatch(/own.xml: it does not exist/);
+    expect((await openNote(path, scriptedModel(NOTE))).lock.message).toMatch(/it does not exist.*own.xml/);
   });
 });

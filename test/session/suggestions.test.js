@@ -49,7 +49,10 @@ test('the next note is scored ahead, in the background and without a trace on di
   const [folder, model] = [scratch(), watchedModel()];
   const [, current] = ['a', 'b', 'c'].map((name) => makeTask(folder, name, `Note ${name}.`));
   const before = snapshot(folder);
-  await new LookAhead([folder], model).prepareAfter(await openNote(current, scriptedModel('')), settings);
+  await new LookAhead(
+    () => [folder],
+    () => model,
+  ).prepareAfter(await openNote(current, scriptedModel('')), settings);
   await vi.waitFor(() => expect(model.tag).toHaveBeenCalled(), 5000);
   expect(model.tag.mock.calls).toEqual([['Note c.', expect.objectContaining({ background: true })]]);
   expect(snapshot(folder)).toEqual(before);

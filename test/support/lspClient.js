@@ -12,9 +12,9 @@ export function bufferOf(path, encoding = 'utf-8') {
 }
 
 /** A plain LSP client. `wrapper` is a command to run the server under. */
-export async function startServer({ settings, root, wrapper = [], env } = {}) {
-  const [program, ...values] = [...wrapper, process.execPath, CLI, 'lsp', '--stdio'];
-  const child = spawn(program, values, {
+export async function startServer({ settings, options, root, wrapper = [], env, program = CLI } = {}) {
+  const [command, ...values] = [...wrapper, process.execPath, program, 'lsp', '--stdio'];
+  const child = spawn(command, values, {
     env: { ...process.env, ...QUICK_START, USER: 'ann', ...env },
   });
   const connection = createMessageConnection(child.stdout, child.stdin);
@@ -39,7 +39,7 @@ export async function startServer({ settings, root, wrapper = [], env } = {}) {
     processId: process.pid,
     rootUri,
     capabilities: {},
-    ...(settings && { initializationOptions: { settings } }),
+    ...((settings || options) && { initializationOptions: { settings, ...options } }),
   });
   await connection.sendNotification('initialized', {});
 

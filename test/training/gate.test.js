@@ -1,34 +1,37 @@
 import { expect, test } from 'vitest';
 import { canJudge, partition, regressions } from '../../server/training/gate';
-import { lotOf, patientOf } from '../../server/training/split';
+import { learnedFrom, lotOf, patientOf } from '../../server/training/split';
 import { toyNotes } from '../support/tinyBert';
 
 const notes = toyNotes(60).map((note, i) => ({
   ...note,
   name: `ID${Math.floor(i / 2)}_${i % 2 ? 'path' : 'clinic'}_${i}`,
 }));
+const UNSEEN = { byBase: () => false, byActive: () => false };
 const names = (list) => list.map(({ name }) => name);
 
 test('held-out notes stay held out as the corpus grows, by patient, and apart from dev', () => {
-  const { training, dev, heldOut } = partition(notes, [], []);
+  const { training, dev, heldOut } = partition(notes, [], UNSEEN);
   expect(names(heldOut).filter((name) => names(notes.slice(0, 30)).includes(name))).toEqual(
-    names(partition(notes.slice(0, 30), [], []).heldOut),
+    names(partition(notes.slice(0, 30), [], UNSEEN).heldOut),
   );
-  const patients = [training, dev, heldOut].map((part) => new Set(names(part).map(patientOf)));
+  const patients = [training, dev, heldOut].map((part) => new Set(names(part).map((name) => patientOf(name))));
   expect(patients.every(({ size }) => size > 2)).toBe(true);
   expect(patients.reduce((sum, { size }) => sum + size, 0)).toBe(30);
 });
 
 test("a held-out patient's unfinished note is not learned from, and one that the active model saw is not held out", () => {
-  const [first] = partition(notes, [], []).heldOut;
+  const [first] = partition(notes, [], UNSEEN).heldOut;
   const unfinished = { ...first, name: `${patientOf(first.name)}_clinic_999` };
-  expect(partition(notes, [unfinished], []).training).not.toContain(unfinished);
-  expect(partition(notes, [], [lotOf(first.name)]).heldOut).not.toContain(first);
+  expect(partition(notes, [unfinished], UNSEEN).training).not.toContain(unfinished);
+  expect(partition(notes, [], { ...UNSEEN, byActive: learnedFrom([lotOf(first)], notes) }).heldOut).not.toContain(
+    first,
+  );
 });
 
 test('a handful of notes are all learned from, and cannot judge', () => {
-  const few = partition(notes, [], []).heldOut.slice(0, 3);
-  expect(partition(few, [], [])).toMatchObject({ training: few, heldOut: [], dev: [] });
+  const few = partition(notes, [], UNSEEN).heldOut.slice(0, 3);
+  expect(partition(few, [], UNSEEN)).toMatchObject({ training: few, heldOut: [], dev: [] });
   expect([1, 3, 5].map((count) => canJudge(notes.slice(0, count)))).toEqual([false, false, true]);
 });
 
@@ -39,4 +42,21 @@ test('CONTAINS may not drop, and another task by at most 0.02', () => {
     'CONTAINS F1, entities given',
     'TIMEX3 F1',
   ]);
+});
+
+test('a patient whom the base model learned from neither judges nor tunes', () => {
+  const { heldOut, dev } = partition(notes, [], UNSEEN);
+  const seen = [heldOut[0], dev[0]];
+  const parts = partition(notes, [], { ...UNSEEN, byBase: learnedFrom(seen.map(lotOf), notes) });
+  expect(seen.map((note) => parts.training.includes(note))).toEqual([true, true]);
+  expect([parts.heldOut.length, parts.dev.length > 0]).toEqual([heldOut.length - 2, true]);
+});
+
+test("a released card, whose lots come from notes' names, still names the patient that notes.csv gives", () => {
+  const project = [
+    { name: 'letter1', patient: '007' },
+    { name: 'letter2', patient: '007' },
+    { name: 'letter3', patient: '008' },
+  ];
+  expect(project.map(learnedFrom([lotOf({ name: 'letter1' })], project))).toEqual([true, true, false]);
 });

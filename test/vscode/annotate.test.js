@@ -174,7 +174,7 @@ test('without a model the editor says why, and annotations, problems and quick f
   editor.configure({ 'chronolens.model': join(folder, 'nowhere') });
   onTestFinished(() => editor.configure({ 'chronolens.model': '' }));
   await editor.openFile('cycle');
-  await expect.poll(editor.notifications).toMatch(/No suggestions can be made.*nowhere: config.json is missing/);
+  await expect.poll(editor.notifications).toMatch(/No suggestions can be made.*config.json is missing.*nowhere/);
   await expect.poll(() => editor.status('model')).toBe('No model');
   await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)', 'stay ⊃ surgery (confirmed)']);
 
@@ -193,7 +193,7 @@ test('a damaged file is named, and another text file is left alone until asked f
   await editor.openFile('damaged');
   await expect
     .poll(editor.notifications)
-    .toMatch(/damaged.Temporal-Relation.ann.inprogress.xml is not well-formed XML: it ends at line 2/);
+    .toMatch(/not well-formed XML: it ends at line 2.*damaged.Temporal-Relation.ann.inprogress.xml/);
   await editor.openFile('other.txt');
   await expect.poll(() => editor.texts('[id="status.editor.mode"]')).toEqual(['Plain Text']);
   await editor.run('Chronolens: Annotate This Note');
@@ -213,7 +213,7 @@ test('a key is not typed into a note that has no annotation yet', async () => {
 
 test('a Windows-1252 note among UTF-8 ones is read as its editor reads it, and that is recorded', async () => {
   await editor.openFile('latin');
-  await expect.poll(editor.notifications).toMatch(/latin: it is not utf-8 text.*Reopen with Encoding/);
+  await expect.poll(editor.notifications).toMatch(/it is not utf-8 text.*latin.*Reopen with Encoding/);
   await editor.run('Change File Encoding');
   await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Windows 1252' }).waitFor();
   await editor.choose('Windows 1252');

@@ -1,17 +1,19 @@
-// What the server holds for one editor window: the settings, the model and the open notes.
+// What the server holds for one editor window: the settings, the folders, their models and the open notes.
+import { join, sep } from 'node:path';
 import { annotatorNameProblem } from '../anafora/names';
+import { Refusal } from '../base/refusal';
 import { loginName, parseSettings, type Settings } from '../project/settings';
-import { ActiveModel } from './activeModel';
+import { ActiveModels, type ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { LookAhead } from './lookAhead';
-import { isReviewUri, NoteSession, noteUriOf } from './noteSession';
+import { isReviewUri, NoteSession, noteUriOf, pathOfUri } from './noteSession';
 
 /** Files are polled, which works on network drives and needs nothing of the client. */
 const POLL_MILLISECONDS = 1000;
 
-export class Project {
+export class Workspace {
   settings: Settings;
-  readonly model: ActiveModel;
+  private readonly models: ActiveModels;
   private readonly lookAhead: LookAhead;
   private readonly sessions = new Map<string, NoteSession>();
   /** By a note's URI, where the editor has said which encoding it reads that note in. */
@@ -21,14 +23,35 @@ export class Project {
 
   constructor(
     readonly client: Client,
-    readonly folders: readonly string[],
+    private roots: readonly string[],
     settings: unknown,
   ) {
     this.settings = parseSettings(settings);
-    this.model = new ActiveModel(client, folders[0]);
-    this.model.choose(this.settings);
-    this.lookAhead = new LookAhead(folders, this.model);
+    this.models = new ActiveModels(client);
+    this.lookAhead = new LookAhead(
+      () => this.folders,
+      (path) => this.modelOf(path).suggester,
+    );
     setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
+  }
+
+  get folders(): readonly string[] {
+    return this.roots;
+  }
+
+  changeFolders(added: readonly string[], removed: readonly string[]): void {
+    this.roots = [...new Set([...this.roots.filter((root) => !removed.includes(root)), ...added])];
+    this.poll();
+  }
+
+  /** The innermost folder that holds this path. What lies in none belongs to the first. */
+  folderOf(path: string = ''): string | undefined {
+    const holding = this.roots.filter((root) => (path + sep).startsWith(join(root, sep)));
+    return holding.sort((a, b) => b.length - a.length).at(0) ?? this.roots.at(0);
+  }
+
+  modelOf(path?: string): ActiveModel {
+    return this.models.of(this.folderOf(path), this.settings);
   }
 
   get annotator(): string {
@@ -41,7 +64,7 @@ export class Project {
 
   require(uri: string): NoteSession {
     const session = this.find(uri);
-    if (!session) throw new Error('That note is not open.');
+    if (!session) throw new Refusal('That note is not open.');
     return session;
   }
 
@@ -54,7 +77,7 @@ export class Project {
         isReviewUri(uri) ? undefined : buffer,
         this.client,
         this.settingsOf(uri),
-        this.model,
+        this.modelOf(pathOfUri(noteUriOf(uri))),
       );
     if (!this.sessions.has(session.uri) && this.client.hasViews)
       void this.lookAhead.prepareAfter(session.note, this.settings);
@@ -97,11 +120,16 @@ export class Project {
   }
 
   poll(): void {
-    const newModel = this.model.choose(this.settings);
-    for (const { note } of this.sessions.values()) {
-      note.refresh();
-      if (newModel) note.restartSuggestions();
+    for (const session of this.sessions.values()) {
+      session.note.refresh();
+      session.use(this.modelOf(pathOfUri(session.uri)));
     }
+    this.models.closeAllBut([undefined, ...this.roots].map((root) => this.modelOf(root)));
+  }
+
+  shutDown(): void {
+    for (const { note } of this.sessions.values()) note.close();
+    this.models.closeAllBut([]);
   }
 
   private settingsOf(uri: string): Settings {

@@ -1,0 +1,123 @@
+// The passes that a project annotates in, each with its schema. No other file spells a pass's name.
+import { linkKinds, THYME, type Schema } from './schema';
+
+export interface Pass {
+  /** As in file names: the schema's name, and its mode if it has any. */
+  readonly name: string;
+  readonly schema: Schema;
+  readonly withLinks: boolean;
+  /** The pass whose finished entities this one starts from. */
+  readonly follows?: string;
+  /** Why nothing may be written in it. */
+  readonly problem?: string;
+}
+
+/** A mode as a project's settings give it. A schema with no modes is its own only one. */
+export interface Mode extends Omit<Pass, 'withLinks'> {
+  readonly schemaName: string;
+}
+
+const TEMPORAL = 'Temporal';
+const ENTITY_PASS = 'Temporal-Entity';
+const RELATION_PASS = 'Temporal-Relation';
+const ADJUDICATION = /-Adjudication$/i;
+
+export const THYME_PASSES: readonly string[] = [RELATION_PASS, ENTITY_PASS];
+
+export function isAdjudication(name: string): boolean {
+  return ADJUDICATION.test(name);
+}
+
+function isNamed(name: string): (pass: { name: string }) => boolean {
+  return (pass) => pass.name.toLowerCase() === name.toLowerCase();
+}
+
+/** Anafora's settings do not say which mode has links. One whose gold feeds another is taken to settle entities alone. */
+function toPass(mode: Mode, modes: readonly Mode[]): Pass {
+  const { name, schema, problem } = mode;
+  const feedsAnother = name === ENTITY_PASS || modes.some(({ follows }) => follows === name);
+  const withLinks = name === RELATION_PASS || (schema.relations.length > 0 && !feedsAnother);
+  return {
+    name,
+    schema,
+    problem,
+    withLinks,
+    follows: mode.follows ?? (name === RELATION_PASS ? ENTITY_PASS : undefined),
+  };
+}
+
+function defaultOf(passes: readonly Pass[]): Pass {
+  const linking = passes.filter(({ withLinks }) => withLinks);
+  return (
+    passes.find(isNamed(RELATION_PASS)) ??
+    linking.findLast(({ schema }) => linkKinds(schema).length > 0) ??
+    linking.at(-1) ??
+    passes[passes.length - 1]
+  );
+}
+
+/** One schema of a project, with its modes. */
+export class Scheme {
+  private constructor(
+    private readonly passes: readonly Pass[],
+    /** The one to work in. */
+    readonly pass: Pass,
+    /** Holds for files that are named for THYME's passes although the project has no such mode. */
+    private readonly standIn: Pick<Pass, 'schema' | 'problem'>,
+  ) {}
+
+  /** Of a project's schemas, the one that has the wanted pass, or else its default pass. */
+  static of(modes: readonly Mode[], wanted: string = ''): Scheme {
+    if (modes.length === 0) return Scheme.withThymePasses({ schema: THYME }, wanted);
+    const all = modes.map((mode) => toPass(mode, modes));
+    const named = all.find(isNamed(wanted));
+    const chosen = named ?? defaultOf(all);
+    const ofSchema = (schemaName: string): Pass[] => all.filter((_, i) => modes[i].schemaName === schemaName);
+    const passes = ofSchema(modes[all.indexOf(chosen)].schemaName);
+    const temporal = ofSchema(TEMPORAL);
+    const scheme = new Scheme(passes, chosen, temporal.length > 0 ? defaultOf(temporal) : { schema: THYME });
+    if (named || wanted !== ENTITY_PASS) return scheme;
+    return new Scheme(passes, scheme.passNamed(chosen.follows ?? ENTITY_PASS) ?? chosen, scheme.standIn);
+  }
+
+  /** For a project whose settings cannot be read. */
+  static blocked(problem: string, wanted: string = ''): Scheme {
+    return Scheme.withThymePasses({ schema: THYME, problem }, wanted);
+  }
+
+  private static withThymePasses(rules: Pick<Pass, 'schema' | 'problem'>, wanted: string): Scheme {
+    return Scheme.of(
+      [ENTITY_PASS, RELATION_PASS].map((name) => ({ ...rules, name, schemaName: TEMPORAL })),
+      wanted,
+    );
+  }
+
+  get names(): string[] {
+    return [...new Set([...this.passes.map(({ name }) => name), ...THYME_PASSES])];
+  }
+
+  /** THYME's name for the pass to work in, under which releases that knew no other saved their files. */
+  get formerPass(): Pass {
+    return this.passNamed(this.pass.withLinks ? RELATION_PASS : ENTITY_PASS) as Pass;
+  }
+
+  has(pass: Pass): boolean {
+    return this.passes.includes(pass);
+  }
+
+  /** Of a file's name, with or without its mark of adjudication. Undefined for another schema. */
+  passNamed(fullName: string): Pass | undefined {
+    const name = fullName.replace(ADJUDICATION, '');
+    const own = this.passes.find(isNamed(name));
+    if (own || !name.toLowerCase().startsWith(TEMPORAL.toLowerCase())) return own;
+    const { schema, problem } = this.standIn;
+    const known = THYME_PASSES.find((each) => isNamed(name)({ name: each })) ?? name;
+    return {
+      name: known,
+      schema,
+      problem,
+      withLinks: !known.startsWith(ENTITY_PASS),
+      follows: known === RELATION_PASS ? ENTITY_PASS : undefined,
+    };
+  }
+}

@@ -1,0 +1,35 @@
+import {
+  entityKey,
+  formatId,
+  idNumber,
+  isMachineMade,
+  linkKey,
+  resolveLinks,
+  type Annotations,
+  type Author,
+  type EntityId,
+  type ItemKey,
+} from '../annotation/annotations';
+
+/**
+ * Anafora copies a pre-annotation under the machine's ids, and will not adjudicate two files that both have those. What a
+ * person vouches for takes their name, and keeps its number.
+ */
+export function adopted(annotations: Annotations, keys: ReadonlySet<ItemKey>, author: Author): Annotations {
+  const ownId = (id: string, kind: 'e' | 'r'): string => formatId(idNumber(id), kind, author);
+  const entities = annotations.entities.filter((entity) => isMachineMade(entity) && keys.has(entityKey(entity)));
+  const ids = new Map(entities.map(({ id }) => [id, ownId(id, 'e') as EntityId]));
+  const copied = resolveLinks({ ...annotations, links: annotations.links.filter(isMachineMade) });
+  const links = new Set(copied.filter(({ ref }) => keys.has(linkKey(ref))).map(({ link }) => link));
+  const follow = (id: EntityId): EntityId => ids.get(id) ?? id;
+  return {
+    entities: annotations.entities.map((entity) =>
+      ids.has(entity.id) ? { ...entity, id: follow(entity.id) } : entity,
+    ),
+    links: annotations.links.map((link) => {
+      if (!links.has(link) && !ids.has(link.source) && !ids.has(link.target)) return link;
+      const id = links.has(link) ? ownId(link.id, 'r') : link.id;
+      return { ...link, id, source: follow(link.source), target: follow(link.target) };
+    }),
+  };
+}

@@ -1,0 +1,47 @@
+// chronolens.json: a project's own rules. See docs/formats.md.
+import { join } from 'node:path';
+import * as z from 'zod';
+import { describeIssue } from '../base/errors';
+import { LIMITS, readBytes, unreadable } from '../storage/files';
+
+export const RULES_FILE = 'chronolens.json';
+
+function hasGroup(pattern: string): boolean {
+  try {
+    return (new RegExp(`${pattern}|`).exec('')?.length ?? 0) > 1;
+  } catch {
+    return false;
+  }
+}
+
+const share = z.number().min(0).max(1);
+
+/** Strict, since a misspelt `testShare` would let a model learn from the test notes. */
+export const projectRules = z.strictObject({
+  $schema: z.string().optional(),
+  version: z.literal(1, 'this release reads version 1; a later version needs a later Chronolens').default(1),
+  dateOrder: z.enum(['month-first', 'day-first']).optional(),
+  patientPattern: z
+    .string()
+    .refine(hasGroup, 'it must be a regular expression with a group')
+    .optional()
+    .describe('A regular expression whose first group is the patient, for notes that notes.csv lacks.'),
+  doubleShare: share.default(1),
+  blindShare: share.default(0),
+  testShare: share.default(0).describe('The share of patients that no model may learn from.'),
+  guideline: z.string().optional(),
+});
+
+export type ProjectRules = z.infer<typeof projectRules>;
+
+/** Those of the file in this folder, or with no folder the defaults. */
+export function readRules(folder: string | undefined): ProjectRules {
+  if (folder === undefined) return projectRules.parse({});
+  const path = join(folder, RULES_FILE);
+  const json = new TextDecoder().decode(readBytes(path, LIMITS.noteBytes));
+  try {
+    return projectRules.parse(JSON.parse(json));
+  } catch (error) {
+    throw unreadable(path, describeIssue(error), error);
+  }
+}
