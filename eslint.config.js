@@ -42,7 +42,7 @@ export default ts.config(
   { languageOptions: { globals: globals.node } },
   { files: ['test/vscode/**'], languageOptions: { globals: globals.browser } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [ts.configs.recommendedTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
@@ -51,8 +51,8 @@ export default ts.config(
   {
     files: ['src/**'],
     rules: forbid({
-      regex: '/server/(?!protocol$)',
-      message: 'The extension knows the server only through protocol.ts.',
+      regex: '/server/(?!protocol$|base/(collections|plural)$|text/|editing/navigation$)',
+      message: 'The extension knows the server only through protocol.ts, and shares its helpers for text.',
     }),
   },
 );

@@ -1,23 +1,28 @@
-// Counts the keys that take raw notes to their gold: npm run bench:actions -- <gold folder> <model folder>
-import { scoreNotes, type NotePair } from '../server/scoring/scoring';
+// Counts the actions that take raw notes to their gold:
+// npm run bench:actions -- <gold folder> <model folder> [--pointer] [--blind]
+import { parseArgs } from 'node:util';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
-import { ScriptedAnnotator, type KeyCounts } from './scriptedAnnotator';
+import { scoreNotes, type NotePair } from '../server/scoring/scoring';
+import { annotate } from './annotator/annotator';
+import type { Counts, Purpose } from './annotator/screen';
 import { addNote, openWith, readGold, scratchFolder } from './workspace';
 
 /** Anafora's manual lists five actions for a link. Three for an entity (select, type, DocTimeRel) is an estimate. */
 const ANAFORA = { link: 5, entity: 3 };
 
-const [goldFolder, modelFolder] = process.argv.slice(2);
+const {
+  values: { pointer, blind },
+  positionals: [goldFolder, modelFolder],
+} = parseArgs({ options: { pointer: { type: 'boolean' }, blind: { type: 'boolean' } }, allowPositionals: true });
 const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWindows: 200 });
 const folder = scratchFolder();
-const keys: KeyCounts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
+const keys: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
 const results: NotePair[] = [];
 for (const gold of readGold(goldFolder)) {
-  const note = openWith(predictor, addNote(folder, gold));
-  const annotator = new ScriptedAnnotator(note, gold.annotations);
-  await annotator.review();
-  for (const kind of Object.keys(keys) as (keyof KeyCounts)[]) keys[kind] += annotator.keys[kind];
+  const note = openWith(predictor, addNote(folder, gold), blind);
+  const counts = await annotate(note, gold.annotations, { pointer });
+  for (const kind of Object.keys(keys) as Purpose[]) keys[kind] += counts[kind];
   results.push({ name: gold.name, reference: gold.annotations, predicted: note.work.annotations });
 }
 

@@ -10,7 +10,7 @@ import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { assess } from '../server/training/assess';
 import { loadCard } from '../server/training/card';
-import { ScriptedAnnotator } from './scriptedAnnotator';
+import { annotate } from './annotator/annotator';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
 
 const options = new Command('bench:retraining')
@@ -97,7 +97,7 @@ async function runAll(notes: number, seed: number): Promise<void> {
   if (!extras.includes('half')) return;
   const predictor = await Predictor.open(await loadModel(versions.folderOf(plain)), 'cpu', { cachedWindows: 200 });
   for (const gold of order.slice(notes, 2 * notes))
-    await new ScriptedAnnotator(openWith(predictor, addNote(folder, gold)), gold.annotations).review(0.5);
+    await annotate(openWith(predictor, addNote(folder, gold)), gold.annotations, { share: 0.5 });
   await predictor.close();
   await afterPlain('half');
 }

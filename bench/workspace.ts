@@ -2,11 +2,11 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { LabelledNote } from '../server/model/targets';
-import type { Predictor } from '../server/runtime/predictor';
 import { gatherLabels } from '../server/corpus/labelled';
-import { OpenNote } from '../server/session/openNote';
+import type { LabelledNote } from '../server/model/targets';
 import { parseSettings } from '../server/project/settings';
+import type { Predictor } from '../server/runtime/predictor';
+import { OpenNote } from '../server/session/openNote';
 
 export const ANNOTATOR = 'script';
 
@@ -27,8 +27,8 @@ export function addNote(folder: string, { name, text }: { name: string; text: st
   return join(folder, name, name);
 }
 
-export function openWith(predictor: Predictor, path: string): OpenNote {
-  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR }), {
+export function openWith(predictor: Predictor, path: string, blind: boolean = false): OpenNote {
+  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR, blind }), {
     describe: () => Promise.resolve(predictor.model.config),
     tag: (text, ask) => predictor.tag(text, ask),
     relate: (text, mentions, ask) => predictor.relate(text, mentions, ask),

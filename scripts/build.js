@@ -22,6 +22,14 @@ const builds = await Promise.all([
     outExtension: { '.js': '.cjs' },
     sourcemap: 'linked',
   }),
-  build({ ...common, entryPoints: ['src/pages/timeline.ts', 'src/pages/retraining.ts'], target: 'es2022' }),
+  build({
+    ...common,
+    entryPoints: {
+      timeline: 'src/pages/timeline.ts',
+      retraining: 'src/pages/retraining.ts',
+      arcs: 'src/arcs/view/main.tsx',
+    },
+    target: 'es2022',
+  }),
 ]);
 writeFileSync('dist/licences.txt', licencesOf(builds));

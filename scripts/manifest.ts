@@ -12,7 +12,7 @@ interface Manifest {
   readonly contributes: { commands: Entry[]; keybindings: Entry[]; menus: { commandPalette: Entry[] } };
 }
 
-const IN_NOTE = `editorLangId == ${LANGUAGE}`;
+const IN_NOTE = `editorLangId == ${LANGUAGE} || activeWebviewPanelId == chronolens.arcs`;
 const IN_REVIEW = `editorTextFocus && resourceScheme == ${REVIEW_SCHEME}`;
 const JUMP = 'chronolens.jump';
 
@@ -26,6 +26,9 @@ function withActions(manifest: Manifest): Manifest {
   const palette = actions.map(({ command }) => ({ command, when: IN_NOTE }));
   const keys = [
     ...actions.flatMap((action) => ('key' in action ? [{ command: action.command, key: action.key }] : [])),
+    // AZERTY has < and > on a key of their own.
+    { command: 'chronolens.shrinkLeft', key: '[IntlBackslash]' },
+    { command: 'chronolens.shrinkRight', key: 'shift+[IntlBackslash]' },
     { command: 'chronolens.undo', key: 'ctrl+z', mac: 'cmd+z' },
     { command: 'chronolens.redo', key: 'ctrl+shift+z', mac: 'cmd+shift+z' },
     ...[...'1234567890'].map((key, i) => ({ command: JUMP, key, args: i + 1 })),

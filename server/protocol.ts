@@ -1,5 +1,5 @@
 // The custom messages between the extension and the server, described in docs/protocol.md.
-// This is the only server file that src/ imports, and it imports only types.
+// The extension imports this file, so it imports only types.
 import type { Complaint, Cure } from './base/refusal';
 import type { CorpusEntry } from './corpus/corpus';
 import type { ExportResult } from './corpus/export';
@@ -7,16 +7,36 @@ import type { Choice } from './editing/wording';
 import type { PassedOverGroup } from './project/passedOver';
 import type { NoteState } from './project/whichFile';
 import type { CurvePoint, RetrainProgress, RetrainReport } from './retraining/report';
+import type { Answer, Question } from './review/dialogue';
+import type {
+  Drawing,
+  DrawnEntity,
+  DrawnItem,
+  DrawnLink,
+  DrawnProblem,
+  DrawnSentence,
+  DrawnValue,
+} from './review/drawing';
+import type { Range, Span } from './text/span';
 import type { Timeline, TimelineNode, TimelineZone } from './time/timeline';
 
 export type {
+  Answer,
   Choice,
   Complaint,
   CorpusEntry,
   Cure,
   CurvePoint,
+  Drawing,
+  DrawnEntity,
+  DrawnItem,
+  DrawnLink,
+  DrawnProblem,
+  DrawnSentence,
+  DrawnValue,
   NoteState,
   PassedOverGroup,
+  Question,
   RetrainProgress,
   RetrainReport,
   Timeline,
@@ -68,6 +88,9 @@ export const ACTIONS = {
   retype: { key: 'r', title: 'Change the Type…' },
   putInContainer: { key: 'i', title: 'Put in a Container…' },
   putInSameContainer: { key: 'g', title: 'Put in the Last Container Again' },
+  containRestOfSentence: { key: 'shift+g', title: 'Put the Rest of the Sentence in the Last Container' },
+  containRestOfParagraph: { key: 'v', title: 'Put the Rest of the Paragraph in the Last Container' },
+  takeOut: { key: 'shift+i', title: 'Take Out of Its Container' },
   addLink: { key: 'l', title: 'Add a Link…' },
   reverse: { key: 'f', title: 'Reverse the Link' },
   undo: { key: 'u', title: 'Undo' },
@@ -75,16 +98,72 @@ export const ACTIONS = {
   complete: { key: 'shift+c', title: 'Mark Completed' },
   reopen: { title: 'Reopen' },
   resume: { title: 'Resume on Changed Text' },
+  showOwnWork: { title: 'Show My Own Work' },
+  chooseName: { title: 'Choose My Annotator Name…' },
   showAnnotationsOf: { title: 'Show Annotations Of…' },
 } as const;
 
 export type ActionName = keyof typeof ACTIONS;
 
+/** The button of each cure, and its action if it is one. */
+export const CURES = {
+  reopen: { title: 'Reopen', action: 'reopen' },
+  resume: { title: 'Resume on Changed Text', action: 'resume' },
+  ownWork: { title: 'Show My Own Work', action: 'showOwnWork' },
+  chooseName: { title: 'Choose a Name…', action: 'chooseName' },
+  choosePass: { title: 'Choose a Pass…' },
+  chooseEncoding: { title: 'Choose the Encoding…' },
+  openFile: { title: 'Open the File' },
+} as const satisfies Record<Cure, { title: string; action?: ActionName }>;
+
 export type Action =
   | { readonly name: ActionName }
   /** The nth entity of the sentence in focus, from 1. */
   | { readonly name: 'jump'; readonly number: number }
-  | { readonly name: 'focus'; readonly key: string };
+  | { readonly name: 'focus'; readonly key: string }
+  | Gesture;
+
+/** The actions of the arc view that no command stands for. */
+export type Gesture =
+  /** Marks the selection as the type that the model finds likelier. */
+  | { readonly name: 'markSelection' }
+  | { readonly name: 'resize'; readonly span: Span }
+  | { readonly name: 'setValue'; readonly property: string; readonly value: string }
+  /** From the entity in focus to another, or to a word, which becomes an event. */
+  | { readonly name: 'linkTo'; readonly target: string | Range }
+  /** Puts these in the entity in focus. */
+  | { readonly name: 'containAll'; readonly targets: readonly string[] }
+  /** Gives the link in focus another source. */
+  | { readonly name: 'linkFrom'; readonly source: string }
+  | { readonly name: 'fixProblem' };
+
+/** Where the annotator is. Offsets are those of the note's file. */
+export interface Place {
+  readonly sentence: number;
+  readonly key?: string;
+  readonly selections?: readonly Range[];
+}
+
+export interface ArcAction {
+  readonly action: Action;
+  /** The one that was on screen. */
+  readonly revision: number;
+  readonly at: Place;
+  /** The annotator moved or pointed there, and was not left there by the last action. */
+  readonly isChosen?: boolean;
+  /** The text on screen, any word of which can be chosen. */
+  readonly visible?: Range;
+}
+
+/** An action either asks something, which `chronolens/arcAnswer` answers, or has ended. */
+export type ArcReply = { readonly question: Question } | ArcResult;
+
+export interface ArcResult {
+  readonly drawing: Drawing;
+  readonly place: Place;
+  readonly message?: string;
+  readonly complaint?: Complaint;
+}
 
 /** The first rows of a list can be taken with one digit. */
 export const NUMBERED_CHOICES = 9;
@@ -151,6 +230,11 @@ export interface InFolder {
 /** Client to server: `[params, result]` by method. */
 export interface Requests {
   'chronolens/act': [{ uri: string; action: Action; revision?: number }, { message?: string }];
+  'chronolens/openArcs': [{ uri: string; top?: number }, Drawing];
+  'chronolens/closeArcs': [{ uri: string }, null];
+  'chronolens/arcAct': [{ uri: string } & ArcAction, ArcReply];
+  /** The index of a choice, the text of an input, or null to dismiss the question. */
+  'chronolens/arcAnswer': [{ uri: string; answer: Answer }, ArcReply];
   'chronolens/select': [{ uri: string; selections: readonly TextRange[] }, null];
   /** The top of the view, so that the text there is scored first. */
   'chronolens/scrolled': [{ uri: string; top: TextRange['start'] }, null];
@@ -177,12 +261,13 @@ export interface Prompts {
 }
 
 export interface Notifications {
+  'chronolens/drawing': { uri: string; drawing: Drawing };
   'chronolens/marks': NoteMarks;
   'chronolens/focus': NoteFocus;
   'chronolens/summary': NoteSummary;
   'chronolens/model': ModelState;
   'chronolens/retrainProgress': RetrainProgress;
-  'chronolens/openReview': { uri: string };
+  'chronolens/openReview': { uri: string; key: string };
   'chronolens/complaint': Complaint & { type: 'Error' | 'Warning'; uri: string };
   'chronolens/annotatorChosen': { name: string };
 }
@@ -193,6 +278,8 @@ export interface ClientOptions {
   /** A refusal that has a cure comes as `chronolens/complaint`, in place of `window/showMessage`. */
   readonly cures?: boolean;
   readonly settings?: object;
+  /** A folder in which the undo history of each note may be kept from one run to the next. */
+  readonly historyFolder?: string;
 }
 
 /** VS Code draws `$(name)` as an icon in lenses, lists and the status bar. A note's words must stay words. */

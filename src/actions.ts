@@ -1,8 +1,12 @@
 // Sends keys, commands and selections to the server, and puts the caret where it says.
 import * as vscode from 'vscode';
 import { ACTIONS, withoutIcons, type Action, type ActionName, type NoteFocus } from '../server/protocol';
+import { requireNote } from './activeNote';
+import type { ArcPanels } from './arcPanels';
 import { command } from './commands';
-import { editorsOf, isReview, noteUriOf, requireNoteEditor, showsNote, toRange } from './documents';
+import { activeNoteEditor, editorsOf, isReview, noteUriOf, requireNoteEditor, showsNote, toRange } from './documents';
+import type { Prompts } from './prompts';
+import { fixProblem } from './quickFix';
 import type { Server } from './server';
 
 const OTHER_KEYS = [
@@ -30,14 +34,30 @@ async function showKeys(): Promise<void> {
   if (chosen?.name) await vscode.commands.executeCommand(`chronolens.${chosen.name}`);
 }
 
-export function registerActions(context: vscode.ExtensionContext, server: Server): void {
+export function registerActions(
+  context: vscode.ExtensionContext,
+  server: Server,
+  arcs: ArcPanels,
+  prompts: Prompts,
+): void {
   const revisions = new Map<string, number>();
   server.on('chronolens/summary', ({ uri, revision }) => revisions.set(uri, revision));
-  const act = async (action: Action): Promise<void> => {
-    const { uri } = requireNoteEditor().document;
-    const revision = revisions.get(noteUriOf(uri).toString());
-    const { message } = await server.request('chronolens/act', { uri: uri.toString(), action, revision });
+  const actInEditor = async (document: vscode.Uri, action: Action): Promise<void> => {
+    if (action.name === 'jump' && prompts.takeDigit(action.number)) return;
+    const revision = revisions.get(noteUriOf(document).toString());
+    const sent = server.request('chronolens/act', { uri: document.toString(), action, revision });
+    const { message } = await prompts.during(action, sent);
     if (message) vscode.window.setStatusBarMessage(withoutIcons(message), 6000);
+  };
+  /** `about` is the note, where it is not the one at hand. */
+  const act = (action: Action, about?: unknown): Promise<void> => {
+    const note = about instanceof vscode.Uri && !isReview(about) ? about : requireNote();
+    const editor = activeNoteEditor()?.document.uri;
+    if (editor && noteUriOf(editor).toString() === note.toString()) return actInEditor(editor, action);
+    const panel = arcs.of(note);
+    if (!panel) return actInEditor(requireNoteEditor().document.uri, action);
+    panel.panel.reveal();
+    return panel.order({ action });
   };
 
   /** The carets that were set here, whose echo must not be taken for the annotator's own move. */
@@ -65,9 +85,10 @@ export function registerActions(context: vscode.ExtensionContext, server: Server
   });
 
   context.subscriptions.push(
-    ...Object.keys(ACTIONS).map((name) => command(name, () => act({ name: name as ActionName }))),
+    ...Object.keys(ACTIONS).map((name) => command(name, (about?: unknown) => act({ name: name as ActionName }, about))),
     command('jump', (number: number) => act({ name: 'jump', number })),
-    command('showKeys', showKeys),
+    command('showKeys', () => arcs.active?.order({ command: 'showKeys' }) ?? showKeys()),
+    command('fixProblem', () => arcs.active?.order({ action: { name: 'fixProblem' } }) ?? fixProblem()),
     vscode.window.onDidChangeActiveTextEditor((editor) => {
       const focus = editor && latest.get(editor.document.uri.toString());
       if (editor && focus) follow(editor, { ...focus, caret: undefined });

@@ -2,10 +2,11 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import type { CorpusEntry, NoteState, PassedOverGroup } from '../server/protocol';
+import { activeNote } from './activeNote';
 import { command } from './commands';
-import { activeNoteEditor, isReview, noteUriOf } from './documents';
+import { noteUriOf } from './documents';
 import type { Notes } from './notes';
-import { openReview } from './review';
+import type { Reviews } from './review';
 import type { Server } from './server';
 
 const GROUPS: Record<NoteState, { title: string; icon: string }> = {
@@ -123,9 +124,14 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
   }
 }
 
-export function registerCorpusView(context: vscode.ExtensionContext, server: Server, notes: Notes): void {
+export function registerCorpusView(
+  context: vscode.ExtensionContext,
+  server: Server,
+  notes: Notes,
+  reviews: Reviews,
+): void {
   const tree = new CorpusTree(server);
-  const review = ({ path }: CorpusEntry): Promise<void> => openReview(vscode.Uri.file(path));
+  const review = ({ path }: CorpusEntry): Promise<void> => reviews.open(vscode.Uri.file(path));
   const thenRun =
     (action: string) =>
     async (entry: CorpusEntry): Promise<void> => {
@@ -134,25 +140,22 @@ export function registerCorpusView(context: vscode.ExtensionContext, server: Ser
     };
 
   const nextNote = async (): Promise<void> => {
-    const editor = activeNoteEditor();
-    const path = editor && noteUriOf(editor.document.uri).fsPath;
+    const path = activeNote()?.fsPath;
     const next = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Choosing the next note' },
       () => server.request('chronolens/nextNote', { after: path }),
     );
     if (!next) return void vscode.window.showInformationMessage('No other note is left to do.');
-    if (editor && isReview(editor.document.uri))
-      await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
-    await review(next);
+    await reviews.turnTo(vscode.Uri.file(next.path));
   };
 
   const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
   const onFiles = (file: vscode.Uri): void => {
     const { fsPath } = file;
     const isHidden = /(^|\/)\.|\.decisions\.jsonl/.test(vscode.workspace.asRelativePath(file, false));
-    const isOwnSave = vscode.workspace.textDocuments.some(
-      ({ uri }) => fsPath.endsWith('.inprogress.xml') && dirname(noteUriOf(uri).fsPath) === dirname(fsPath),
-    );
+    const open = [...vscode.workspace.textDocuments.map(({ uri }) => noteUriOf(uri)), activeNote()];
+    const isOwnSave =
+      fsPath.endsWith('.inprogress.xml') && open.some((uri) => uri && dirname(uri.fsPath) === dirname(fsPath));
     if (!isHidden && !isOwnSave) tree.reload();
   };
   server.on('chronolens/summary', ({ uri, state, reviewed, sentences }) =>

@@ -25,7 +25,7 @@ export function activeNoteEditor(): vscode.TextEditor | undefined {
 
 export function requireNoteEditor(): vscode.TextEditor {
   const editor = activeNoteEditor() ?? vscode.window.visibleTextEditors.find(({ document }) => showsNote(document));
-  if (!editor) throw new Error('Open a note first. "Annotate This Note" makes any text file one.');
+  if (!editor) throw new Error('Open a note first. The "Annotate" button above a text file makes it one.');
   return editor;
 }
 
@@ -35,14 +35,4 @@ export function editorsOf(uri: string): vscode.TextEditor[] {
 
 export function toRange({ start, end }: TextRange): vscode.Range {
   return new vscode.Range(start.line, start.character, end.line, end.character);
-}
-
-/** The workspace's only folder, else that of the active note, else the one that the user picks. */
-export async function folderAtHand(): Promise<vscode.Uri | undefined> {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  if (folders.length === 0) throw new Error('Open the folder that holds your notes first.');
-  if (folders.length === 1) return folders[0].uri;
-  const note = activeNoteEditor()?.document.uri;
-  const holding = note && vscode.workspace.getWorkspaceFolder(noteUriOf(note));
-  return (holding ?? (await vscode.window.showWorkspaceFolderPick()))?.uri;
 }

@@ -1,14 +1,15 @@
 import type * as vscode from 'vscode';
 import { registerActions } from './actions';
+import { registerActiveNote } from './activeNote';
+import { ArcPanels } from './arcPanels';
 import { registerCorpusView } from './corpusView';
 import { registerDecorations } from './decorations';
 import { registerExample } from './example';
 import { Notes } from './notes';
-import { registerPrompts } from './prompts';
-import { registerQuickFix } from './quickFix';
+import { Prompts } from './prompts';
 import { registerReports } from './reports';
 import { registerRetraining } from './retraining';
-import { registerReview } from './review';
+import { Reviews } from './review';
 import { registerScrolling } from './scrolling';
 import { Server } from './server';
 import { registerStatus } from './status';
@@ -18,12 +19,9 @@ let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
-  registerPrompts(server);
-  registerQuickFix(context);
+  registerActiveNote(context);
   for (const register of [
     registerDecorations,
-    registerReview,
-    registerActions,
     registerScrolling,
     registerStatus,
     registerTimeline,
@@ -32,9 +30,12 @@ export function activate(context: vscode.ExtensionContext): void {
   ]) {
     register(context, server);
   }
+  const arcs = new ArcPanels(context, server);
+  registerActions(context, server, arcs, new Prompts(server));
   const notes = new Notes(context, server);
-  registerCorpusView(context, server, notes);
-  registerExample(context, notes);
+  const reviews = new Reviews(context, server, notes, arcs);
+  registerCorpusView(context, server, notes, reviews);
+  registerExample(context, notes, reviews);
 }
 
 export function deactivate(): Promise<void> | undefined {

@@ -1,16 +1,10 @@
 // Webviews with a strict content security policy. Their scripts get data by message and write it only as text.
 import * as vscode from 'vscode';
 
-/** Loads `dist/<name>.js` and `media/<name>.css`. The page posts `ready` when it wants its data. */
-export function createPanel(context: vscode.ExtensionContext, name: string, title: string): vscode.WebviewPanel {
+/** Loads `dist/<name>.js` and `media/<name>.css`. The page asks for its data when it is ready. */
+export function loadPage(context: vscode.ExtensionContext, { webview }: vscode.WebviewPanel, name: string): void {
   const folder = (path: string): vscode.Uri => vscode.Uri.joinPath(context.extensionUri, path);
-  const panel = vscode.window.createWebviewPanel(
-    `chronolens.${name}`,
-    title,
-    { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
-    { enableScripts: true, enableForms: false, localResourceRoots: [folder('dist'), folder('media')] },
-  );
-  const { webview } = panel;
+  webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [folder('dist'), folder('media')] };
   webview.html = `<!DOCTYPE html>
 <html lang="en">
 <head>
@@ -20,5 +14,12 @@ export function createPanel(context: vscode.ExtensionContext, name: string, titl
 </head>
 <body><main></main><script src="${webview.asWebviewUri(folder(`dist/${name}.js`)).toString()}"></script></body>
 </html>`;
+}
+
+/** Beside the active editor, which keeps the keys. */
+export function createPanel(context: vscode.ExtensionContext, name: string, title: string): vscode.WebviewPanel {
+  const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
+  const panel = vscode.window.createWebviewPanel(`chronolens.${name}`, title, beside);
+  loadPage(context, panel, name);
   return panel;
 }

@@ -1,9 +1,8 @@
 // VS Code's own Quick Fix key does nothing in a read-only editor, which an annotated note and its review view both are.
 import * as vscode from 'vscode';
-import { command } from './commands';
 import { requireNoteEditor } from './documents';
 
-async function fixProblem(): Promise<void> {
+export async function fixProblem(): Promise<void> {
   const { document, selection } = requireNoteEditor();
   const fixesIn = (range: vscode.Range): Thenable<vscode.CodeAction[]> =>
     vscode.commands.executeCommand(
@@ -19,8 +18,4 @@ async function fixProblem(): Promise<void> {
     return void vscode.window.setStatusBarMessage('Nothing to fix here. F8 goes to the next problem.', 6000);
   const chosen = await vscode.window.showQuickPick(items, { title: 'Fix the problem' });
   if (chosen) await vscode.commands.executeCommand(chosen.fix.command, ...((chosen.fix.arguments ?? []) as unknown[]));
-}
-
-export function registerQuickFix(context: vscode.ExtensionContext): void {
-  context.subscriptions.push(command('fixProblem', fixProblem));
 }

@@ -3,8 +3,9 @@ import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as vscode from 'vscode';
 import { withoutLinks } from '../server/protocol';
+import { folderAtHand, requireNote } from './activeNote';
 import { command } from './commands';
-import { folderAtHand, noteUriOf, requireNoteEditor } from './documents';
+import { noteUriOf } from './documents';
 import type { Server } from './server';
 
 const REPORT_SCHEME = 'chronolens-report';
@@ -56,9 +57,7 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
     vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, {
       provideTextDocumentContent: ({ query }) => reports[Number(query)] ?? '',
     }),
-    command('export', (uri?: unknown) =>
-      exportFrom(noteUriOf(uri instanceof vscode.Uri ? uri : requireNoteEditor().document.uri)),
-    ),
+    command('export', (uri?: unknown) => exportFrom(uri instanceof vscode.Uri ? noteUriOf(uri) : requireNote())),
     command('exportFolder', async (uri?: unknown) =>
       exportFrom(uri instanceof vscode.Uri ? uri : await folderAtHand()),
     ),

@@ -1,8 +1,8 @@
 // "Retrain from Corrections" and the commands on model versions.
 import * as vscode from 'vscode';
 import { withoutLinks, type RetrainProgress, type RetrainReport } from '../server/protocol';
+import { folderAtHand } from './activeNote';
 import { command } from './commands';
-import { folderAtHand } from './documents';
 import { createPanel } from './panel';
 import type { Server } from './server';
 

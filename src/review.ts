@@ -1,42 +1,60 @@
-// The review view: a read-only document with one sentence per line, in which single keys are free.
+// Opens a note for review: as arcs, or as a read-only document with one sentence per line.
 import * as vscode from 'vscode';
-import { REVIEW_SCHEME } from '../server/protocol';
+import { requireNote } from './activeNote';
+import type { ArcPanels } from './arcPanels';
 import { command } from './commands';
-import { editorsOf, isReview, noteUriOf, requireNoteEditor, reviewUriOf } from './documents';
+import { activeNoteEditor, editorsOf, isReview, reviewUriOf } from './documents';
+import type { Notes } from './notes';
 import type { Server } from './server';
+import { setting } from './settings';
+import { serveTextReviews } from './textReview';
 
-export async function openReview(note: vscode.Uri, viewColumn?: vscode.ViewColumn): Promise<void> {
-  const uri = reviewUriOf(note);
-  await vscode.window.showTextDocument(uri, {
-    preview: false,
-    viewColumn: editorsOf(uri.toString())[0]?.viewColumn ?? viewColumn,
-  });
-}
+export class Reviews {
+  constructor(
+    context: vscode.ExtensionContext,
+    server: Server,
+    private readonly notes: Notes,
+    private readonly arcs: ArcPanels,
+  ) {
+    server.on('chronolens/openReview', async ({ uri, key }) => {
+      const note = vscode.Uri.parse(uri);
+      await this.open(note, editorsOf(uri)[0]?.viewColumn);
+      await arcs.of(note)?.order({ action: { name: 'focus', key } });
+    });
+    context.subscriptions.push(
+      command('review', () => this.toggle()),
+      command('start', (uri: unknown) => this.start(uri instanceof vscode.Uri ? uri : undefined)),
+    );
+    serveTextReviews(context, server);
+  }
 
-export function registerReview(context: vscode.ExtensionContext, server: Server): void {
-  const textChanged = new vscode.EventEmitter<vscode.Uri>();
-  const textVersions = new Map<string, number>();
+  async open(note: vscode.Uri, column?: vscode.ViewColumn): Promise<void> {
+    if (setting('reviewView') !== 'text') return void this.arcs.open(note, column);
+    const uri = reviewUriOf(note);
+    const viewColumn = editorsOf(uri.toString())[0]?.viewColumn ?? column;
+    await vscode.window.showTextDocument(uri, { preview: false, viewColumn });
+  }
 
-  server.on('chronolens/summary', ({ uri, textVersion }) => {
-    if ((textVersions.get(uri) ?? textVersion) !== textVersion) textChanged.fire(reviewUriOf(vscode.Uri.parse(uri)));
-    textVersions.set(uri, textVersion);
-  });
-  server.on('chronolens/openReview', ({ uri }) => openReview(vscode.Uri.parse(uri), editorsOf(uri)[0]?.viewColumn));
+  /** In place of the review that is active. */
+  async turnTo(note: vscode.Uri): Promise<void> {
+    const { active } = this.arcs;
+    const editor = activeNoteEditor();
+    if (active && !this.arcs.of(note)) return active.turnTo(note);
+    if (editor && isReview(editor.document.uri))
+      await vscode.commands.executeCommand('workbench.action.closeActiveEditor');
+    await this.open(note);
+  }
 
-  context.subscriptions.push(
-    vscode.workspace.registerTextDocumentContentProvider(REVIEW_SCHEME, {
-      onDidChange: textChanged.event,
-      provideTextDocumentContent: async (uri) => {
-        await server.start();
-        await server.sendEncoding(uri);
-        return server.request('chronolens/reviewText', { uri: uri.toString() });
-      },
-    }),
-    command('review', () => {
-      const { document, viewColumn } = requireNoteEditor();
-      return isReview(document.uri)
-        ? vscode.window.showTextDocument(noteUriOf(document.uri), { viewColumn })
-        : openReview(document.uri, viewColumn);
-    }),
-  );
+  private async start(file: vscode.Uri | undefined = vscode.window.activeTextEditor?.document.uri): Promise<void> {
+    if (!file) throw new Error('Open a text file first.');
+    await this.notes.open(file);
+    await this.open(file);
+  }
+
+  private async toggle(): Promise<void> {
+    const note = requireNote();
+    const editor = activeNoteEditor();
+    if (this.arcs.active || (editor && isReview(editor.document.uri))) await this.notes.open(note);
+    else await this.open(note, editorsOf(note.toString())[0]?.viewColumn);
+  }
 }

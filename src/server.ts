@@ -4,6 +4,7 @@ import {
   DidChangeConfigurationNotification,
   InlayHintRequest,
   LanguageClient,
+  State,
   TransportKind,
 } from 'vscode-languageclient/node';
 import {
@@ -30,7 +31,12 @@ export class Server implements vscode.Disposable {
       { module: context.asAbsolutePath('dist/cli.js'), args: ['lsp'], transport: TransportKind.stdio },
       {
         documentSelector: [{ language: LANGUAGE }, { scheme: REVIEW_SCHEME }],
-        initializationOptions: (): ClientOptions => ({ views: true, settings: currentSettings() }),
+        initializationOptions: (): ClientOptions => ({
+          views: true,
+          cures: true,
+          settings: currentSettings(),
+          historyFolder: vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'history').fsPath,
+        }),
         middleware: {
           didOpen: (document, next) => {
             void this.sendEncoding(document.uri);
@@ -79,6 +85,12 @@ export class Server implements vscode.Disposable {
       this.client.onNotification(method, (params: unknown) =>
         this.handlers.get(method)?.forEach((each) => each(params as never)),
       );
+  }
+
+  /** The language client starts the server again if it dies. */
+  onRestart(handler: () => void): void {
+    let starts = 0;
+    this.client.onDidChangeState(({ newState }) => newState === State.Running && starts++ > 0 && handler());
   }
 
   answer<M extends keyof Prompts>(method: M, handler: (params: Prompts[M][0]) => Promise<Prompts[M][1]>): void {

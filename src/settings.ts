@@ -18,6 +18,14 @@ export function setting<T>(name: string): T | undefined {
   return vscode.workspace.getConfiguration('chronolens').get<T>(name);
 }
 
+/** Where it is set already, and else for the workspace if it is about the project. */
+export async function changeSetting(name: 'annotator' | 'pass' | 'blind', value: unknown): Promise<void> {
+  const settings = vscode.workspace.getConfiguration('chronolens');
+  const isOfProject = name !== 'annotator' && vscode.workspace.workspaceFolders !== undefined;
+  const inWorkspace = isOfProject || settings.inspect(name)?.workspaceValue !== undefined;
+  await settings.update(name, value, vscode.ConfigurationTarget[inWorkspace ? 'Workspace' : 'Global']);
+}
+
 /** VS Code says which encoding an open document has from version 1.100 on. Before that, the setting has to do. */
 export function encodingOf(uri?: vscode.Uri): string {
   const document: (vscode.TextDocument & { encoding?: string }) | undefined = vscode.workspace.textDocuments.find(

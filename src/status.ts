@@ -1,7 +1,8 @@
 // The status bar: the item in focus, the note's progress, and the model with its device.
 import * as vscode from 'vscode';
 import { withoutIcons, type ModelState, type NoteSummary } from '../server/protocol';
-import { activeNoteEditor, isReview, noteUriOf } from './documents';
+import { activeNote, onActiveNoteChange } from './activeNote';
+import { activeNoteEditor, isReview } from './documents';
 import type { Server } from './server';
 import { setting } from './settings';
 
@@ -43,7 +44,7 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
 
   const draw = (): void => {
     const uri = activeNoteEditor()?.document.uri;
-    const summary = uri && summaries.get(noteUriOf(uri).toString());
+    const summary = summaries.get(activeNote()?.toString() ?? '');
     const model = summary && models.get(summary.model);
     const inReview = uri !== undefined && isReview(uri);
     [modelItem.text, modelItem.tooltip] = describeModel(model);
@@ -52,13 +53,13 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
     modelItem.command = 'chronolens.models';
     progressItem.text = summary ? describeNote(summary) : '';
     progressItem.tooltip =
-      summary?.lock ?? summary?.failure ?? (inReview ? 'Show the keys (?)' : 'Open the review view');
-    progressItem.command = inReview ? 'chronolens.showKeys' : 'chronolens.review';
+      summary?.lock ?? summary?.failure ?? (uri && !inReview ? 'Open the review view' : 'Show the keys (?)');
+    progressItem.command = uri && !inReview ? 'chronolens.review' : 'chronolens.showKeys';
     focusItem.text = withoutIcons((inReview && titles.get(uri.toString())) || '');
     for (const item of [progressItem, focusItem, modelItem]) item[summary && item.text ? 'show' : 'hide']();
   };
   server.on('chronolens/summary', (summary) => summaries.set(summary.uri, summary) && draw());
   server.on('chronolens/focus', ({ uri, title }) => titles.set(uri, title) && draw());
   server.on('chronolens/model', (state) => models.set(state.folder, state) && draw());
-  context.subscriptions.push(vscode.window.onDidChangeActiveTextEditor(draw));
+  context.subscriptions.push(onActiveNoteChange(draw));
 }

@@ -1,35 +1,47 @@
 // The timeline beside the note. It follows the active note and its edits.
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { noteAtHand, onActiveNoteChange, requireNote } from './activeNote';
 import { command, showError } from './commands';
-import { activeNoteEditor, noteUriOf, requireNoteEditor } from './documents';
-import { createPanel } from './panel';
+import { createPanel, loadPage } from './panel';
 import type { Server } from './server';
 
 export function registerTimeline(context: vscode.ExtensionContext, server: Server): void {
   let panel: vscode.WebviewPanel | undefined;
-  let shown: vscode.Uri | undefined;
 
   const update = async (): Promise<void> => {
-    shown = activeNoteEditor()?.document.uri ?? shown;
-    if (!panel || !shown) return;
-    panel.title = `Timeline: ${basename(noteUriOf(shown).fsPath)}`;
-    const timeline = await server.request('chronolens/timeline', { uri: shown.toString() });
+    const note = noteAtHand();
+    if (!panel || !note) return;
+    panel.title = `Timeline: ${basename(note.fsPath)}`;
+    const timeline = await server.request('chronolens/timeline', { uri: note.toString() });
     await panel?.webview.postMessage(timeline);
   };
   const goTo = async (key: string): Promise<void> => {
-    if (shown) await vscode.commands.executeCommand('chronolens.show', shown.toString(), key);
+    await vscode.commands.executeCommand('chronolens.show', requireNote().toString(), key);
   };
-  const open = (): void => {
-    shown = requireNoteEditor().document.uri;
-    if (panel) return panel.reveal(undefined, true);
-    panel = createPanel(context, 'timeline', 'Timeline');
+  const adopt = (opened: vscode.WebviewPanel): void => {
+    panel = opened;
     panel.onDidDispose(() => (panel = undefined));
     panel.webview.onDidReceiveMessage((message: 'ready' | { key: string }) =>
       (message === 'ready' ? update() : goTo(message.key)).catch(showError),
     );
   };
+  const open = (): void => {
+    requireNote();
+    if (panel) panel.reveal(undefined, true);
+    else adopt(createPanel(context, 'timeline', 'Timeline'));
+  };
 
   server.on('chronolens/summary', update);
-  context.subscriptions.push(command('timeline', open), vscode.window.onDidChangeActiveTextEditor(update));
+  context.subscriptions.push(
+    command('timeline', open),
+    onActiveNoteChange(update),
+    vscode.window.registerWebviewPanelSerializer('chronolens.timeline', {
+      deserializeWebviewPanel: (restored) => {
+        adopt(restored);
+        loadPage(context, restored, 'timeline');
+        return Promise.resolve();
+      },
+    }),
+  );
 }

@@ -28,6 +28,10 @@ export interface Entity extends Mention, Stored {
   readonly properties: Properties;
 }
 
+export function isTime(type: string): boolean {
+  return ['TIMEX3', 'DOCTIME', 'SECTIONTIME'].includes(type);
+}
+
 /** TLINK, ALINK, or a project's own relation of that form. */
 export type LinkKind = string;
 

@@ -4,11 +4,13 @@ import {
   canonicalKey,
   entityKey,
   idNumber,
+  isTime,
   resolveLinks,
   taskOfId,
   type Annotations,
   type Entity,
   type LinkRef,
+  type Mention,
   type ResolvedLink,
 } from './annotations';
 import { baseType, crossesDocTime } from './linkTypes';
@@ -25,7 +27,8 @@ export type ProblemCode =
   | 'duplicate-entity'
   | 'same-id-number'
   | 'missing-doctimerel'
-  | 'before-after';
+  | 'before-after'
+  | 'alink-on-time';
 
 export interface Problem {
   readonly code: ProblemCode;
@@ -128,11 +131,22 @@ function danglingLinks({ entities, links }: Annotations): Problem[] {
   });
 }
 
+export function isAspectOfTime(kind: string, ...ends: Mention[]): boolean {
+  return kind === 'ALINK' && ends.some(({ type }) => isTime(type));
+}
+
 function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
   const say = ({ source, link, target }: ResolvedLink): string => `${name(source)} ${link.type} ${name(target)}`;
   const problems = repeats(links, ({ ref }) => canonicalKey(ref)).map(([, repeat]) =>
     problem('duplicate-link', 'warning', `${say(repeat)} is stated twice.`, [], [repeat]),
   );
+
+  for (const resolved of links) {
+    if (isAspectOfTime(resolved.link.kind, resolved.source, resolved.target))
+      problems.push(
+        problem('alink-on-time', 'warning', `${say(resolved)}: an ALINK joins two events, not a time.`, [], [resolved]),
+      );
+  }
 
   type Step = LinkRef & { resolved: ResolvedLink };
   // Cycles are sought within each type as well, so that a contradiction elsewhere cannot hide one.

@@ -92,8 +92,12 @@ export class Scheme {
     );
   }
 
+  get ownNames(): string[] {
+    return this.passes.map(({ name }) => name);
+  }
+
   get names(): string[] {
-    return [...new Set([...this.passes.map(({ name }) => name), ...THYME_PASSES])];
+    return [...new Set([...this.ownNames, ...THYME_PASSES])];
   }
 
   /** THYME's name for the pass to work in, under which releases that knew no other saved their files. */

@@ -1,6 +1,13 @@
 // Every change to a note's annotations. An edit names things by their spans, so a stale click cannot hit another.
 import * as z from 'zod';
-import { entityKey, linkKey, type ItemKey, type LinkRef, type Mention } from '../annotation/annotations';
+import {
+  entityKey,
+  linkKey,
+  type EntityKey,
+  type ItemKey,
+  type LinkRef,
+  type Mention,
+} from '../annotation/annotations';
 import { itemKeySchema, linkRefSchema } from '../annotation/keys';
 import { choicesOf, typeSchema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
@@ -131,9 +138,11 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
     case 'changeEntity':
       checkEntity(draft, edit.to, context, draft.shown(edit.key).type);
       return draft.moveEntity(draft.shown(edit.key).key, edit.to);
-    case 'setProperty':
-      checkValue(draft.shown(edit.key).type, edit.name, edit.value, context);
-      return draft.confirmValues(draft.shown(edit.key).key, { [edit.name]: edit.value });
+    case 'setProperty': {
+      const entity = draft.stored(edit.key as EntityKey) ?? draft.shown(edit.key);
+      checkValue(entity.type, edit.name, edit.value, context);
+      return draft.confirmValues(entityKey(entity), { [edit.name]: edit.value });
+    }
     case 'setProperties':
       return edit.keys.forEach((key) => perform(draft, { ...edit, op: 'setProperty', key }, context));
     case 'addLink':
@@ -146,15 +155,21 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
   }
 }
 
-/** Returns the same object when the edit changes nothing, as with a doubled click. */
-export function applyEdit(work: Work, edit: Edit, context: EditContext): Work {
+/** Returns the same object when the edits change nothing, as with a doubled click. */
+export function applyEdits(work: Work, edits: readonly Edit[], context: EditContext): Work {
   const draft = new Draft(work, context);
   const before = draft.work().decisions;
-  perform(draft, edit, context);
+  for (const edit of edits) perform(draft, edit, context);
   const next = draft.work();
   const unchanged =
     haveSameItems(next.annotations.entities, work.annotations.entities) &&
     haveSameItems(next.annotations.links, work.annotations.links) &&
     JSON.stringify(next.decisions) === JSON.stringify(before);
   return unchanged ? work : next;
+}
+
+/** The items that an edit is about, and that must be on show. */
+export function keysOf(edit: Edit): readonly ItemKey[] {
+  if ('keys' in edit) return edit.keys;
+  return 'key' in edit ? [edit.key] : [];
 }

@@ -6,31 +6,24 @@ import { isLink, type Item, type ShownEntity, type ShownLink, type ShownValue } 
 export interface Choice {
   readonly label: string;
   readonly description?: string;
+  /** The words of the note that it stands for. */
+  readonly range?: Range;
 }
 
 /** Read from source to target, and from target to source. */
-const SIGNS = new Map([
-  ['CONTAINS', ['⊃', '⊂']],
+const LINK_WORDS = new Map([
+  ['CONTAINS', ['contains', 'in']],
   ['BEFORE', ['before', 'after']],
   ['OVERLAP', ['overlaps', 'overlaps']],
   ['BEGINS-ON', ['begins on', 'start of']],
   ['ENDS-ON', ['ends on', 'end of']],
 ]);
 
-const SHORT_VALUES = new Map(
-  Object.entries({
-    BEFORE: 'B',
-    OVERLAP: 'O',
-    AFTER: 'A',
-    'BEFORE/OVERLAP': 'B/O',
-    HYPOTHETICAL: 'hyp',
-    EVIDENTIAL: 'evid',
-    ASPECTUAL: 'asp',
-    DURATION: 'dur',
-    QUANTIFIER: 'quant',
-    PREPOSTEXP: 'pre/post',
-  }),
-);
+const VALUE_WORDS = new Map([
+  ['NEG', 'negated'],
+  ['POS', 'affirmed'],
+  ['PREPOSTEXP', 'pre/post'],
+]);
 
 export function percent(score: number): string {
   return `${Math.round(100 * score)}%`;
@@ -57,15 +50,20 @@ export function choiceOf({ start, end }: Range, text: string, score: number = 0)
     .slice(end, end + CONTEXT_CHARACTERS)
     .replace(end + CONTEXT_CHARACTERS < text.length ? /\s+\S*$/ : /$/, '');
   const around = `${before}‹${label}›${after}`.replace(/\s+/g, ' ');
-  return { label, description: score >= 0.01 ? `${percent(score)} · ${around}` : around };
+  return { label, description: score >= 0.01 ? `${percent(score)} · ${around}` : around, range: { start, end } };
 }
 
-function linkSign(type: string, backwards: boolean = false): string {
-  return SIGNS.get(type)?.[Number(backwards)] ?? (backwards ? `←${type}` : type);
+/** A type that we have no words for keeps its project's spelling. */
+export function linkWords(type: string, backwards: boolean = false): string {
+  return LINK_WORDS.get(type)?.[Number(backwards)] ?? (backwards ? `← ${type}` : type);
+}
+
+export function valueWords(value: string): string {
+  return VALUE_WORDS.get(value) ?? shorten(value.toLowerCase(), 20);
 }
 
 export function linkTitle({ source, ref, target, score }: ShownLink, text: string, limit?: number): string {
-  return `${nameOf(source, text, limit)} ${linkSign(ref.type)} ${nameOf(target, text, limit)}${score === undefined ? '' : ` ${percent(score)}`}`;
+  return `${nameOf(source, text, limit)} ${linkWords(ref.type)} ${nameOf(target, text, limit)}${score === undefined ? '' : ` ${percent(score)}`}`;
 }
 
 /** A question mark tells a suggestion from a decision, without relying on colour. */
@@ -74,7 +72,7 @@ function asked(label: string, confirmed: boolean): string {
 }
 
 function valueLabel({ value, confirmed }: ShownValue): string {
-  return asked(SHORT_VALUES.get(value) ?? shorten(value.toLowerCase(), 16), confirmed);
+  return asked(valueWords(value), confirmed);
 }
 
 /** Every value that is not the default, so that accepting confirms only what was visible. */
@@ -88,7 +86,7 @@ export function valuesLabel({ values }: ShownEntity): string {
 /** The link as read from its later end, beside which it stands. */
 export function linkLabel({ source, ref, target, later, confirmed }: ShownLink, text: string): string {
   return asked(
-    `${linkSign(ref.type, later === target)} ${nameOf(later === target ? source : target, text, 16)}`,
+    `${linkWords(ref.type, later === target)} ${nameOf(later === target ? source : target, text, 16)}`,
     confirmed,
   );
 }

@@ -36,6 +36,10 @@ export class Client implements Prompter {
     return this.options.views === true;
   }
 
+  get historyFolder(): string | undefined {
+    return this.options.historyFolder;
+  }
+
   handle<M extends keyof Requests>(
     method: M,
     handler: (params: Requests[M][0], token: CancellationToken) => Requests[M][1] | Promise<Requests[M][1]>,

@@ -1,9 +1,8 @@
 // Problems as diagnostics, each carrying its quick fixes.
 import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-languageserver';
-import { entityKey, resolveLinks, type Entity, type Link, type ResolvedLink } from '../annotation/annotations';
-import { findProblems, type Problem } from '../annotation/checks';
-import { choicesOf, type Schema } from '../annotation/schema';
-import type { Edit } from '../editing/edits';
+import { resolveLinks } from '../annotation/annotations';
+import { findProblems } from '../annotation/checks';
+import { fixesFor, type Fix } from '../editing/fixes';
 import { nameOf } from '../editing/wording';
 import { describePassedOver } from '../project/passedOver';
 import { withoutIcons } from '../protocol';
@@ -17,50 +16,6 @@ const SEVERITIES = {
   info: DiagnosticSeverity.Information,
 };
 const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
-
-type Fix = { title: string; edit: Edit };
-
-function fixesFor(
-  { code, entities, links }: Problem,
-  resolvedBy: ReadonlyMap<Link, ResolvedLink>,
-  schema: Schema,
-  text: string,
-): Fix[] {
-  const repair = (title: string, action: 'delete' | 'merge' | 'renumber', { id, origin }: Entity | Link): Fix => ({
-    title,
-    edit: { op: 'repair', action, id, origin },
-  });
-  const setTime = (entity: Entity, value: string): Fix => ({
-    title: `Set “${nameOf(entity, text)}” to ${value}`,
-    edit: { op: 'setProperty', key: entityKey(entity), name: 'DocTimeRel', value },
-  });
-  const resolved = links.flatMap((link) => resolvedBy.get(link) ?? []);
-  const deletions = resolved.map(({ link, source, target }) =>
-    repair(`Delete “${nameOf(source, text)}” ${link.type} “${nameOf(target, text)}”`, 'delete', link),
-  );
-  switch (code) {
-    case 'bad-span':
-      return [repair(`Delete entity ${entities[0].id}`, 'delete', entities[0])];
-    case 'dangling-link':
-      return [repair(`Delete relation ${links[0].id}`, 'delete', links[0])];
-    case 'same-id-number':
-      return [repair('Give it a new id', 'renumber', entities[0] ?? links[0])];
-    case 'duplicate-entity':
-      return [repair('Merge the two, keeping their links', 'merge', entities[0])];
-    case 'missing-doctimerel':
-      return choicesOf(schema, 'EVENT', 'DocTimeRel').map((value) => setTime(entities[0], value));
-    case 'before-after':
-      return [
-        ...deletions,
-        ...resolved.flatMap(({ source, target }) => [
-          setTime(target, source.properties.DocTimeRel),
-          setTime(source, target.properties.DocTimeRel),
-        ]),
-      ];
-    default:
-      return deletions;
-  }
-}
 
 export function diagnostics(
   { uri, text, layout }: Surface,

@@ -1,7 +1,7 @@
 // Maps between offsets in a note's file and positions on screen. The note and its review view differ only in this.
-import type { Sentence } from '../text/sentences';
-import { firstEndingAfter, type Range, type Span } from '../text/span';
 import type { Position, TextRange } from '../protocol';
+import { startsParagraph, type Sentence } from '../text/sentences';
+import { firstEndingAfter, type Range, type Span } from '../text/span';
 
 export class Layout {
   /** Each line shows this stretch of the file. A line's end is stored one further, so that a caret there is on it. */
@@ -29,8 +29,7 @@ export class Layout {
   /** One sentence per line, with a blank line where the note has one. */
   static ofReview(text: string, sentences: readonly Sentence[]): Layout {
     const lines = sentences.flatMap((sentence, i) => {
-      const blank =
-        i > 0 && /[\r\n]\s*[\r\n]/.test(text.slice(sentences[i - 1].end, sentence.start).replaceAll('\r\n', '\n'));
+      const blank = startsParagraph(text, sentences, i);
       return blank ? [{ start: sentence.start - 1, end: sentence.start - 1 }, sentence] : [sentence];
     });
     return new Layout(text, lines.length > 0 ? lines : [{ start: 0, end: 0 }], true);

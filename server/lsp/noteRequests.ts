@@ -1,10 +1,10 @@
 // Requests about one note: the standard editor features, and the annotator's actions.
 import { Refusal, complaintOf } from '../base/refusal';
-import { parseEdit, type Edit } from '../editing/edits';
+import { keysOf, parseEdit, type Edit } from '../editing/edits';
 import { isLink } from '../editing/view';
 import { linkTitle } from '../editing/wording';
 import type { Action } from '../protocol';
-import { changesNote } from '../review/reviewer';
+import { GONE } from '../review/scene';
 import { timelineOf } from '../time/timeline';
 import { codeLenses } from './codeLens';
 import { quickFixes } from './diagnostics';
@@ -17,7 +17,7 @@ async function act(workspace: Workspace, uri: string, action: Action, revision?:
   const session = workspace.require(uri);
   if (workspace.client.prompting) return undefined;
   session.requireSurface(uri);
-  if (changesNote(action) && !workspace.settings.annotator && !(await workspace.ensureAnnotator())) return undefined;
+  session.desk.dismiss();
   try {
     return await session.reviewer.act(action, revision);
   } finally {
@@ -28,15 +28,17 @@ async function act(workspace: Workspace, uri: string, action: Action, revision?:
 async function edit(workspace: Workspace, uri: string, change: Edit): Promise<void> {
   const session = workspace.require(uri);
   session.requireSurface(uri);
-  if (await workspace.ensureAnnotator()) session.note.edit(change);
+  if (!(await workspace.ensureAnnotator()) || session.note.edit(change)) return;
+  if (keysOf(change).some((key) => !session.note.view.byKey.has(key))) workspace.client.tell('Info', GONE);
 }
 
 /** Without a review view, a link is decided through a question. */
 async function show(workspace: Workspace, uri: string, key: string): Promise<void> {
   const { client } = workspace;
-  await act(workspace, uri, { name: 'focus', key });
-  if (client.hasViews) return client.notify('chronolens/openReview', { uri: workspace.require(uri).uri });
-  const { view, text } = workspace.require(uri).requireSurface(uri);
+  const session = workspace.require(uri);
+  if (!workspace.client.prompting) await session.focus(key);
+  if (client.hasViews) return client.notify('chronolens/openReview', { uri: session.uri, key });
+  const { view, text } = session.requireSurface(uri);
   const link = view.byKey.get(key);
   if (!link || !isLink(link)) return;
   const options: [string, Edit][] = link.confirmed
@@ -58,7 +60,7 @@ async function execute(workspace: Workspace, command: string, uri: string, argum
   if (command === COMMANDS.edit) return edit(workspace, uri, parseEdit(argument));
   if (command === COMMANDS.show) return show(workspace, uri, String(argument));
   if (command !== COMMANDS.chooseValue) throw new Refusal(`There is no command ${command}.`);
-  if (!workspace.require(uri).note.view.byKey.has(String(argument))) return;
+  if (!workspace.require(uri).note.view.byKey.has(String(argument))) return workspace.client.tell('Info', GONE);
   await act(workspace, uri, { name: 'focus', key: String(argument) });
   await act(workspace, uri, { name: 'setProperty' });
 }
@@ -95,6 +97,17 @@ export function serveNotes(workspace: Workspace): void {
   client.handle('chronolens/act', async ({ uri, action, revision }) => ({
     message: await act(workspace, uri, action, revision),
   }));
+  client.handle('chronolens/openArcs', ({ uri, top = 0 }) => {
+    const session = workspace.open(uri);
+    session.note.lookAt(top);
+    return session.showArcs();
+  });
+  client.handle('chronolens/closeArcs', ({ uri }) => {
+    workspace.closeArcs(uri);
+    return null;
+  });
+  client.handle('chronolens/arcAct', ({ uri, ...request }) => workspace.require(uri).desk.act(request));
+  client.handle('chronolens/arcAnswer', ({ uri, answer }) => workspace.require(uri).desk.answer(answer));
   client.handle('chronolens/select', ({ uri, selections }) => {
     const session = workspace.find(uri);
     const layout = session?.surface(uri)?.layout;

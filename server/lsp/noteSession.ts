@@ -1,12 +1,13 @@
-// An open note with the documents that show it: the note itself, its review view, or both.
+// An open note with what shows it: the note itself, its text review view, and its arc view.
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { Refusal } from '../base/refusal';
 import { isPending } from '../editing/view';
 import { describePassedOver } from '../project/passedOver';
 import type { Settings } from '../project/settings';
-import { REVIEW_SCHEME, type NoteSummary } from '../protocol';
-import { Reviewer } from '../review/reviewer';
+import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../protocol';
+import { Desk } from '../review/desk';
+import { Reviewer, type Naming } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
 import type { Suggester } from '../session/modelSource';
 import { OpenNote } from '../session/openNote';
@@ -41,6 +42,8 @@ function outOfStep({ encoding }: OpenNote): string {
 export class NoteSession {
   readonly note: OpenNote;
   readonly reviewer: Reviewer;
+  readonly desk: Desk;
+  private hasArcs = false;
   /** The text of each open document, by URI. */
   private readonly buffers = new Map<string, string>();
   private readonly layouts = new Map<string, { layout: Layout; fits: boolean }>();
@@ -57,18 +60,20 @@ export class NoteSession {
     private readonly client: Client,
     settings: Settings,
     private model: ActiveModel,
+    naming: Naming,
   ) {
     const suggester: Suggester = {
       describe: () => this.model.suggester.describe(),
       tag: (...values) => this.model.suggester.tag(...values),
       relate: (...values) => this.model.suggester.relate(...values),
     };
-    this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule());
-    this.reviewer = new Reviewer(this.note, client);
+    this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule(), client.historyFolder);
+    this.reviewer = new Reviewer(this.note, client, naming);
+    this.desk = new Desk(this.note, this.reviewer);
   }
 
   get isShown(): boolean {
-    return this.buffers.size > 0;
+    return this.buffers.size > 0 || this.hasArcs;
   }
 
   use(model: ActiveModel): void {
@@ -91,6 +96,24 @@ export class NoteSession {
     this.buffers.delete(uri);
     this.layouts.delete(uri);
     void this.client.connection.sendDiagnostics({ uri, diagnostics: [] });
+    this.closeIfHidden();
+  }
+
+  showArcs(): Drawing {
+    this.hasArcs = true;
+    this.desk.dismiss();
+    this.note.refresh();
+    this.schedule();
+    return this.desk.draw();
+  }
+
+  hideArcs(): void {
+    this.hasArcs = false;
+    this.desk.dismiss();
+    this.closeIfHidden();
+  }
+
+  private closeIfHidden(): void {
     if (this.isShown) return this.schedule();
     this.note.close();
     this.tellNotices();
@@ -129,6 +152,12 @@ export class NoteSession {
     return surface;
   }
 
+  async focus(key: string): Promise<void> {
+    this.desk.dismiss();
+    await this.reviewer.act({ name: 'focus', key });
+    this.sendFocus(true);
+  }
+
   sendFocus(moveCaret: boolean): void {
     const { cursor } = this.reviewer;
     for (const uri of this.buffers.keys()) {
@@ -153,6 +182,8 @@ export class NoteSession {
 
   private publish(): void {
     const { note, client } = this;
+    const drawing = this.hasArcs && this.desk.drawIfChanged();
+    if (drawing) client.notify('chronolens/drawing', { uri: this.uri, drawing });
     const uris = [...this.buffers.keys()];
     // With both documents open, the Problems panel would list everything twice.
     const listed = uris.find(isReviewUri) ?? this.uri;
@@ -171,7 +202,7 @@ export class NoteSession {
     client.refreshLenses();
 
     const fault = note.lock && ['damaged', 'changed', 'misaligned'].includes(note.lock.cause) ? note.lock : undefined;
-    if (fault && fault.message !== this.reported)
+    if (fault && fault.message !== this.reported && !this.hasArcs)
       client.complain(fault.cause === 'damaged' ? 'Error' : 'Warning', fault, this.uri);
     this.reported = fault?.message;
     this.tellNotices();

@@ -3,6 +3,7 @@ import { join, sep } from 'node:path';
 import { annotatorNameProblem } from '../anafora/names';
 import { Refusal } from '../base/refusal';
 import { loginName, parseSettings, type Settings } from '../project/settings';
+import type { Prompter } from '../review/prompter';
 import { ActiveModels, type ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { LookAhead } from './lookAhead';
@@ -78,6 +79,7 @@ export class Workspace {
         this.client,
         this.settingsOf(uri),
         this.modelOf(pathOfUri(noteUriOf(uri))),
+        (prompter, afresh) => this.ensureAnnotator(prompter, afresh),
       );
     if (!this.sessions.has(session.uri) && this.client.hasViews)
       void this.lookAhead.prepareAfter(session.note, this.settings);
@@ -87,9 +89,13 @@ export class Workspace {
   }
 
   close(uri: string): void {
-    const session = this.find(uri);
-    session?.hide(uri);
-    if (session && !session.isShown) this.sessions.delete(session.uri);
+    this.find(uri)?.hide(uri);
+    this.forgetHidden(uri);
+  }
+
+  closeArcs(uri: string): void {
+    this.find(uri)?.hideArcs();
+    this.forgetHidden(uri);
   }
 
   configure(values: unknown): void {
@@ -107,9 +113,9 @@ export class Workspace {
   }
 
   /** Asks for the annotator's name if there is none yet. False if they would not say. */
-  async ensureAnnotator(): Promise<boolean> {
-    if (this.settings.annotator) return true;
-    const name = this.client.hasViews ? await this.askName() : loginName();
+  async ensureAnnotator(prompter: Prompter = this.client, afresh: boolean = false): Promise<boolean> {
+    if (this.settings.annotator && !afresh) return true;
+    const name = this.client.hasViews ? await this.askName(prompter) : loginName();
     if (name === undefined) return false;
     if (!this.client.hasViews)
       this.client.tell('Info', `Annotating as ${name}. The setting chronolens.annotator changes that.`);
@@ -132,17 +138,22 @@ export class Workspace {
     this.models.closeAllBut([]);
   }
 
+  private forgetHidden(uri: string): void {
+    if (this.find(uri)?.isShown === false) this.sessions.delete(noteUriOf(uri));
+  }
+
   private settingsOf(uri: string): Settings {
     return { ...this.settings, encoding: this.encodings.get(noteUriOf(uri)) ?? this.settings.encoding };
   }
 
   private async askName(
+    prompter: Prompter,
     question: string = 'Your annotator name, as it will appear in Anafora file names',
-    value: string = loginName(),
+    value: string = this.annotator,
   ): Promise<string | undefined> {
-    const name = (await this.client.input(question, value))?.trim();
+    const name = (await prompter.input(question, value))?.trim();
     if (name === undefined) return undefined;
     const problem = annotatorNameProblem(name);
-    return problem ? this.askName(problem, name) : name;
+    return problem ? this.askName(prompter, problem, name) : name;
   }
 }

@@ -1,4 +1,5 @@
 // Where the annotator is in a note: a sentence, an item in it, and whatever they selected themselves.
+import { firstOpenFrom, itemBeyond, sentenceBeyond, type Heading } from '../editing/navigation';
 import {
   isLink,
   isPending,
@@ -8,6 +9,7 @@ import {
   type NoteView,
   type ShownEntity,
 } from '../editing/view';
+import type { Place } from '../protocol';
 import type { OpenNote } from '../session/openNote';
 import { extent, holds, type Range } from '../text/span';
 
@@ -18,7 +20,8 @@ function offsetOf(item: Item): number {
 export class Cursor {
   /** Made by the annotator since the last move. An empty range is a caret. */
   selections: readonly Range[] = [];
-  private place?: { sentence: number; key?: string; offset: number };
+  /** Without a key or an offset, no item is in focus. */
+  private place?: { sentence: number; key?: string; offset?: number };
 
   constructor(private readonly note: OpenNote) {}
 
@@ -34,6 +37,7 @@ export class Cursor {
   get item(): Item | undefined {
     const named = this.place?.key && this.note.view.byKey.get(this.place.key);
     if (named) return named;
+    if (this.place && this.place.offset === undefined) return undefined;
     const items = this.itemsHere();
     return items.find((item) => offsetOf(item) >= (this.place?.offset ?? 0)) ?? items.at(-1);
   }
@@ -55,14 +59,23 @@ export class Cursor {
 
   /** Fixes the place, which until the first move follows the review. */
   hold(): void {
-    const { sentence, item } = this;
-    this.place = { sentence, key: item?.key, offset: item ? offsetOf(item) : 0 };
+    const { sentence, item, place } = this;
+    this.place = { sentence, key: item?.key, offset: item ? offsetOf(item) : (place ?? { offset: 0 }).offset };
   }
 
   focus(key: string | undefined): void {
     const item = key && this.note.view.byKey.get(key);
     if (item) this.place = { sentence: item.sentence, key, offset: offsetOf(item) };
     this.selections = [];
+  }
+
+  /** False if the item is gone. */
+  moveTo({ sentence, key, selections = [] }: Place): boolean {
+    const isThere = key === undefined || this.note.view.byKey.has(key);
+    this.place = { sentence };
+    this.focus(key);
+    this.selections = selections;
+    return isThere;
   }
 
   enterSentence(sentence: number): void {
@@ -86,30 +99,20 @@ export class Cursor {
     this.selections = selections;
   }
 
-  step(direction: 1 | -1, wanted: (item: Item) => boolean = () => true): boolean {
-    const { items } = this.note.view;
-    const { item, sentence } = this;
-    const ordered = direction === 1 ? items : items.toReversed();
-    const beyond = item
-      ? ordered.slice(ordered.indexOf(item) + 1)
-      : ordered.filter((other) => direction * (other.sentence - sentence) > 0);
-    const found = beyond.find(wanted);
+  step(heading: Heading, wanted?: (item: Item) => boolean): boolean {
+    const found = itemBeyond(this.note.view.items, this.item ?? this.sentence, heading, wanted);
     this.focus(found?.key);
     return found !== undefined;
   }
 
-  stepSentence(direction: 1 | -1): void {
-    const stops = this.stops();
-    const { sentence } = this;
-    this.enterSentence(
-      (direction === 1 ? stops.find((i) => i > sentence) : stops.findLast((i) => i < sentence)) ?? sentence,
-    );
+  stepSentence(heading: Heading): void {
+    this.enterSentence(sentenceBeyond(this.stops(), this.sentence, heading));
   }
 
-  /** The next sentence to review, going round to the start if need be. */
+  /** The next sentence to review. */
   unreviewedFrom(sentence: number): number | undefined {
     const open = this.stops().filter((i) => !this.note.view.reviewed[i]);
-    return open.find((i) => i >= sentence) ?? open.at(0);
+    return firstOpenFrom(open, sentence);
   }
 
   stops(): number[] {

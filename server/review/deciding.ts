@@ -3,7 +3,7 @@ import { isContainment } from '../annotation/linkTypes';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
-import { focusedItem, type Scene } from './scene';
+import { focusedEntity, focusedItem, type Scene } from './scene';
 
 /** The focus stays in the sentence, which is only left by accepting it or moving on. */
 function decide(scene: Scene, edit: (item: Item) => void): void {
@@ -23,15 +23,17 @@ export function accept(scene: Scene): void {
 export function reject(scene: Scene): string | void {
   const { note, cursor, memory } = scene;
   const item = focusedItem(scene);
-  if (item.confirmed && memory.lastAction === 'reject' && cursor.selections.length === 0)
+  if (item.confirmed && memory.lastAction === 'reject' && item.key === memory.fellOn && cursor.selections.length === 0)
     return 'That is confirmed. To delete it, move to it first.';
+  const lost = note.view.links.filter(({ source, target }) => source === item || target === item).length;
   decide(scene, ({ key, confirmed }) => note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }));
+  memory.fellOn = cursor.item?.key;
+  if (lost > 0) return `${item.confirmed ? 'Deleted' : 'Rejected'}, and with it ${plural(lost, 'link')}. U undoes it.`;
   if (item.confirmed) return 'Deleted. U undoes it.';
 }
 
+/** The focus moves on even where new suggestions keep the sentence open, since the next keys are meant for the next one. */
 export function acceptSentence({ note, cursor }: Scene): string | void {
-  // Reviewing a sentence rules out whatever it does not accept, so its suggestions must have been on show.
-  if (note.waiting) throw new Refusal('The suggestions are not here yet. Press Enter again when they are.');
   const { sentence } = cursor;
   const keys = cursor
     .itemsHere()
@@ -41,11 +43,12 @@ export function acceptSentence({ note, cursor }: Scene): string | void {
   const unseen = note.latestView.items.filter(
     (item) => item.sentence === sentence && isPending(item) && !shown.has(item.key),
   );
-  note.edit({ op: 'accept', keys, reviewed: unseen.length > 0 ? undefined : note.context.sentences[sentence] });
-  if (unseen.length > 0) return `${plural(unseen.length, 'new suggestion')} came just now. Enter accepts the rest.`;
+  const isWhole = unseen.length === 0 && !note.waiting;
+  note.edit({ op: 'accept', keys, reviewed: isWhole ? note.context.sentences[sentence] : undefined });
   const next = cursor.unreviewedFrom(sentence + 1);
   if (next === undefined) return 'Every sentence is reviewed. Shift+C marks the note completed.';
   cursor.enterSentence(next);
+  if (!isWhole) return `That sentence stays open for ${plural(unseen.length, 'suggestion')} that came just now.`;
 }
 
 function linksFrom({ note }: Scene, container: ShownEntity): ShownLink[] {
@@ -69,6 +72,17 @@ export function rejectContainer(scene: Scene): string {
     .map(({ key }) => key);
   decide(scene, () => scene.note.edit({ op: 'reject', keys }));
   return `Rejected ${plural(keys.length, 'link')}.`;
+}
+
+/** Rejects or deletes the links that put the entity in focus in a container. */
+export function takeOut(scene: Scene): void {
+  const entity = focusedEntity(scene);
+  const links = scene.note.view.links.filter(({ ref, target }) => isContainment(ref) && target === entity);
+  if (links.length === 0) throw new Refusal('That is in no container.');
+  const suggested = links.filter(({ confirmed }) => !confirmed).map(({ key }) => key);
+  if (suggested.length > 0) scene.note.edit({ op: 'reject', keys: suggested });
+  else scene.note.edit(...links.map(({ key }) => ({ op: 'delete', key }) as const));
+  scene.cursor.focus(entity.key);
 }
 
 /** With everything in it, at any depth. */

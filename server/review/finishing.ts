@@ -76,7 +76,7 @@ export async function resume({ note, prompter }: Scene): Promise<void> {
       [
         { label: 'No, leave the note paused', value: false },
         { label: 'Yes, resume', value: true },
-        ...words.map((range) => ({ ...choiceOf(range, text), value: false })),
+        ...words.map((range) => ({ ...choiceOf(range, text), range: undefined, value: false })),
       ],
     );
     if (!areRight) return;

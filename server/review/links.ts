@@ -1,24 +1,31 @@
 // Adding, reversing and retyping links.
 import {
   canonicalKey,
+  entityKey,
+  isTime,
   linkKey,
   pairKey,
+  parseEntityKey,
   reversed,
   type EntityKey,
   type LinkKey,
   type LinkRef,
 } from '../annotation/annotations';
 import type { ScoredLink } from '../annotation/candidates';
+import { isAspectOfTime } from '../annotation/checks';
+import { isContainment } from '../annotation/linkTypes';
 import { choicesOf, linkKinds } from '../annotation/schema';
 import { Refusal } from '../base/refusal';
-import { isLink, type ShownEntity } from '../editing/view';
+import type { Edit } from '../editing/edits';
+import { type ShownEntity } from '../editing/view';
 import { choiceOf, nameOf, percent } from '../editing/wording';
+import type { Range } from '../text/span';
 import { extent } from '../text/span';
 import { choose, type Option } from './prompter';
-import { focusedEntity, focusedLink, type Scene } from './scene';
+import { entityNamed, focusedEntity, focusedLink, type Scene } from './scene';
 
 /** Every other entity of the note: the model's likeliest first, then the nearest. */
-function chooseOtherEnd(
+export function chooseOtherEnd(
   { note, prompter }: Scene,
   entity: ShownEntity,
   title: string,
@@ -72,52 +79,67 @@ function linkOptions({ note }: Scene, a: ShownEntity, b: ShownEntity): Option<Li
     .sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
 }
 
-export async function addLink(scene: Scene): Promise<void> {
+function oddityOf(scene: Scene, { kind, source, target }: LinkRef): string | undefined {
+  if (isAspectOfTime(kind, entityNamed(scene, source), entityNamed(scene, target)))
+    return 'An ALINK joins two events, and this one has a time. U undoes it.';
+}
+
+export async function addLink(scene: Scene): Promise<string | undefined> {
   const entity = focusedEntity(scene);
-  const other = await chooseOtherEnd(
-    scene,
-    entity,
-    `Link “${nameOf(entity, scene.note.context.text)}” with`,
-    () => true,
-  );
-  scene.note.edit({
-    op: 'addLink',
-    link: await choose(scene.prompter, 'Link type', linkOptions(scene, other, entity)),
-  });
+  const title = `Link “${nameOf(entity, scene.note.context.text)}” with`;
+  const other = await chooseOtherEnd(scene, entity, title, () => true);
+  const link = await choose(scene.prompter, 'Link type', linkOptions(scene, other, entity));
+  scene.note.edit({ op: 'addLink', link });
+  return oddityOf(scene, link);
 }
 
-/** A CONTAINS link in focus is the wrong one, and is replaced. The focus then moves on, ready for the next of a list. */
-function contain({ note, cursor, memory }: Scene, source: EntityKey, entity: ShownEntity): void {
-  const { item } = cursor;
-  const link: LinkRef = { kind: 'TLINK', source, type: 'CONTAINS', target: entity.key };
-  const replaces = item && isLink(item) && item.ref.type === 'CONTAINS' && item.target.key === entity.key;
-  note.edit(replaces ? { op: 'changeLink', key: item.key, to: link } : { op: 'addLink', link });
-  memory.container = source;
-  const here = cursor.entitiesHere();
-  cursor.focus(here.at(here.findIndex(({ key }) => key === entity.key) + 1)?.key ?? entity.key);
+/** Below this score, the model's type for a dragged link would come as a surprise. */
+const LEAST_FOR_TYPE = 0.3;
+
+/** The model's likeliest link that runs this way, or back from a time, and is not yet decided or drawn. Else CONTAINS. */
+function likeliestLink({ note }: Scene, source: EntityKey, target: EntityKey): LinkRef {
+  const { schema } = note.context;
+  const rejected = new Set(note.work.decisions.rejectedLinks.map(canonicalKey));
+  const mayTurn = isTime(parseEntityKey(target).type);
+  const likeliest = note.proposal.links
+    .filter((link) => link.score >= LEAST_FOR_TYPE && pairKey(link) === pairKey({ source, target }))
+    .filter((link) => (link.source === source || mayTurn) && choicesOf(schema, link.kind, 'Type').includes(link.type))
+    .filter((link) => !rejected.has(canonicalKey(link)) && !note.view.byKey.has(linkKey(link)))
+    .sort((a, b) => b.score - a.score)
+    .at(0);
+  if (likeliest)
+    return { kind: likeliest.kind, source: likeliest.source, type: likeliest.type, target: likeliest.target };
+  const kind = linkKinds(schema).find((each) => each === 'TLINK') ?? linkKinds(schema).at(0) ?? 'TLINK';
+  const types = choicesOf(schema, kind, 'Type');
+  return { kind, source, type: types.includes('CONTAINS') ? 'CONTAINS' : types[0], target };
 }
 
-export async function putInContainer(scene: Scene): Promise<void> {
-  const entity = focusedEntity(scene);
-  const title = `What contains “${nameOf(entity, scene.note.context.text)}”?`;
-  const container = await chooseOtherEnd(
-    scene,
-    entity,
-    title,
-    ({ type, target }) => type === 'CONTAINS' && target === entity.key,
-  );
-  contain(scene, container.key, entity);
+/** The new link takes the place of one that runs the other way. */
+export function linkTo(scene: Scene, target: string | Range): void {
+  const { note, cursor, memory } = scene;
+  const end =
+    typeof target === 'string'
+      ? entityNamed(scene, target)
+      : { type: 'EVENT', span: [{ start: target.start, end: target.end }] };
+  const link = likeliestLink(scene, focusedEntity(scene).key, entityKey(end));
+  const opposite = note.view.byKey.get(linkKey(reversed(link)));
+  const edits: Edit[] = typeof target === 'string' ? [] : [{ op: 'addEntity', entity: end }];
+  note.edit(...edits, opposite ? { op: 'changeLink', key: opposite.key, to: link } : { op: 'addLink', link });
+  if (isContainment(link)) memory.container = link.source;
+  cursor.focus(linkKey(link));
 }
 
-export function putInSameContainer(scene: Scene): void {
-  const { container } = scene.memory;
-  if (!container) throw new Refusal('Nothing has been put in a container yet. I chooses one.');
-  contain(scene, container, focusedEntity(scene));
+function change(scene: Scene, key: LinkKey, to: LinkRef): string | undefined {
+  scene.note.edit({ op: 'changeLink', key, to });
+  scene.cursor.focus(linkKey(to));
+  return oddityOf(scene, to);
 }
 
-function change({ note, cursor }: Scene, key: LinkKey, to: LinkRef): void {
-  note.edit({ op: 'changeLink', key, to });
-  cursor.focus(linkKey(to));
+export function linkFrom(scene: Scene, source: string): string | undefined {
+  const { key, ref } = focusedLink(scene);
+  const to = { ...ref, source: entityNamed(scene, source).key };
+  if (isContainment(to)) scene.memory.container = to.source;
+  return change(scene, key, to);
 }
 
 export function reverse(scene: Scene): void {
@@ -125,9 +147,9 @@ export function reverse(scene: Scene): void {
   change(scene, key, reversed(ref));
 }
 
-export async function retypeLink(scene: Scene): Promise<void> {
+export async function retypeLink(scene: Scene): Promise<string | undefined> {
   const { key, source, target } = focusedLink(scene);
-  change(
+  return change(
     scene,
     key,
     await choose(

@@ -16,7 +16,7 @@ export class Dismissed extends Error {}
 export async function choose<T>(prompter: Prompter, title: string, options: readonly Option<T>[]): Promise<T> {
   const index = await prompter.pick(
     title,
-    options.map(({ label, description }) => ({ label, description })),
+    options.map(({ label, description, range }) => ({ label, description, range })),
   );
   if (index === undefined || !options[index]) throw new Dismissed();
   return options[index].value;

@@ -1,15 +1,40 @@
 // Setting an entity's properties.
+import { entityKey } from '../annotation/annotations';
 import { typeSchema, type PropertySchema } from '../annotation/schema';
 import { Refusal } from '../base/refusal';
 import type { ShownEntity } from '../editing/view';
 import { nameOf, percent } from '../editing/wording';
+import { holds, overlaps, type Span } from '../text/span';
+import { wordsOf } from '../text/words';
+import { selectedSpan } from './entities';
 import { choose, Dismissed, type Option } from './prompter';
 import { focusedEntity, type Scene } from './scene';
 
 type Setting = readonly [name: string, value: string | undefined];
 
+export function setValue(scene: Scene, name: string, value: string): void {
+  scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name, value });
+}
+
+/** Selected words that no entity covers. In blind mode a caret selects its word. */
+function plainWords(scene: Scene): Span {
+  const { note, cursor } = scene;
+  const caret = cursor.selections.at(0)?.start ?? -1;
+  const selected = selectedSpan(scene);
+  const sentence = note.context.sentences.at(cursor.sentence);
+  const words = selected.length === 0 && note.isBlind && sentence ? wordsOf(note.context.text, sentence) : [];
+  const span = [...selected, ...words.filter((word) => holds(word, caret)).map(({ start, end }) => ({ start, end }))];
+  const marked = note.view.entities.flatMap((entity) => entity.span);
+  return span.some((a) => marked.some((b) => overlaps(a, b))) ? [] : span;
+}
+
+/** On plain words, it marks them as an event too. */
 export function setDocTimeRel(scene: Scene, value: string): void {
-  scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name: 'DocTimeRel', value });
+  const entity = { type: 'EVENT', span: plainWords(scene) };
+  if (entity.span.length === 0) return setValue(scene, 'DocTimeRel', value);
+  const key = entityKey(entity);
+  scene.note.edit({ op: 'addEntity', entity }, { op: 'setProperty', key, name: 'DocTimeRel', value });
+  scene.cursor.focus(key);
 }
 
 /** A model that mistakes a sentence's tense does so for all its events. Values that were confirmed are left alone. */

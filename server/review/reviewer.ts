@@ -1,16 +1,19 @@
 // Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
 import { Refusal } from '../base/refusal';
 import { isLink, isPending } from '../editing/view';
-import type { Action, ActionName } from '../protocol';
+import type { Action, ActionName, Place } from '../protocol';
 import type { OpenNote } from '../session/openNote';
+import type { Range } from '../text/span';
+import { containAll, containRest, putInContainer, putInSameContainer } from './containers';
 import { Cursor } from './cursor';
-import { accept, acceptContainer, acceptSentence, reject, rejectContainer } from './deciding';
-import { mark, moveEdge, retypeEntity, spanToSelection } from './entities';
+import { accept, acceptContainer, acceptSentence, reject, rejectContainer, takeOut } from './deciding';
+import { mark, markSelection, moveEdge, resize, retypeEntity, spanToSelection } from './entities';
 import { complete, resume, showAnnotationsOf, travel } from './finishing';
-import { addLink, putInContainer, putInSameContainer, retypeLink, reverse } from './links';
+import { addLink, linkFrom, linkTo, retypeLink, reverse } from './links';
+import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
-import { sameDocTimeRel, setDocTimeRel, setProperty } from './properties';
-import { focusedItem, type Handler, type Scene } from './scene';
+import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
+import { focusedItem, GONE, type Handler, type Scene } from './scene';
 
 const LOOKING = {
   next: ({ cursor }) => void cursor.step(1),
@@ -21,7 +24,17 @@ const LOOKING = {
   showAnnotationsOf,
 } satisfies Partial<Record<ActionName, Handler>>;
 
+/** They work on a locked note, since they are what unlocks it. */
+const UNLOCKING = {
+  reopen: ({ note }) => note.reopen(),
+  resume,
+  showOwnWork: ({ note }) => note.open({ viewing: undefined }),
+  // The name is asked for before any handler runs.
+  chooseName: () => undefined,
+} satisfies Partial<Record<ActionName, Handler>>;
+
 const HANDLERS: Record<ActionName, Handler> = {
+  ...UNLOCKING,
   ...LOOKING,
   acceptSentence,
   accept,
@@ -45,54 +58,96 @@ const HANDLERS: Record<ActionName, Handler> = {
   retype: (scene) => (isLink(focusedItem(scene)) ? retypeLink(scene) : retypeEntity(scene)),
   putInContainer,
   putInSameContainer,
+  containRestOfSentence: (scene) => containRest(scene, 'sentence'),
+  containRestOfParagraph: (scene) => containRest(scene, 'paragraph'),
+  takeOut,
   addLink,
   reverse,
   undo: (scene) => travel(scene, 'undo'),
   redo: (scene) => travel(scene, 'redo'),
   complete,
-  reopen: ({ note }) => note.reopen(),
-  resume,
 };
 
-export function changesNote({ name }: Action): boolean {
-  return Object.hasOwn(HANDLERS, name) && !(name in LOOKING);
+function handlerOf(action: Action): Handler {
+  switch (action.name) {
+    case 'focus':
+      return ({ cursor }) => cursor.focus(action.key);
+    case 'jump':
+      return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
+    case 'markSelection':
+      return markSelection;
+    case 'resize':
+      return (scene) => resize(scene, action.span);
+    case 'setValue':
+      return (scene) => setValue(scene, action.property, action.value);
+    case 'linkTo':
+      return (scene) => linkTo(scene, action.target);
+    case 'linkFrom':
+      return (scene) => linkFrom(scene, action.source);
+    case 'containAll':
+      return (scene) => containAll(scene, action.targets);
+    case 'fixProblem':
+      return fixProblem;
+    default:
+      if (!Object.hasOwn(HANDLERS, action.name)) throw new Refusal('That is not an action.');
+      return HANDLERS[action.name];
+  }
+}
+
+/** Settles whose work an edit is, by asking if need be or if `afresh`. False if the annotator would not say. */
+export type Naming = (prompter: Prompter, afresh: boolean) => Promise<boolean>;
+
+/** How a view that keeps the focus itself asks for an action. */
+export interface Manner {
+  readonly at?: Place;
+  readonly isChosen?: boolean;
+  readonly visible?: Range;
+  readonly prompter?: Prompter;
 }
 
 export class Reviewer {
   readonly cursor: Cursor;
-  private readonly scene: Scene;
+  private readonly memory: Scene['memory'] = {};
+  private lastTurn: Promise<unknown> = Promise.resolve();
 
-  constructor(note: OpenNote, prompter: Prompter) {
+  constructor(
+    private readonly note: OpenNote,
+    private readonly prompter: Prompter,
+    private readonly naming: Naming = () => Promise.resolve(true),
+  ) {
     this.cursor = new Cursor(note);
-    this.scene = { note, cursor: this.cursor, prompter, memory: {} };
   }
 
-  /** Returns a line for the status bar, if there is something to say. `revision` is the one that was on screen. */
-  async act(action: Action, revision?: number): Promise<string | undefined> {
+  /** Actions take turns. Each acts on `revision`, the one that was on screen, and may return a line to show. */
+  act(action: Action, revision?: number, manner: Manner = {}): Promise<string | undefined> {
+    const turn = this.lastTurn.then(() => this.takeTurn(action, revision, manner));
+    this.lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+
+  private async takeTurn(action: Action, revision: number | undefined, manner: Manner): Promise<string | undefined> {
+    const { note, cursor, memory } = this;
+    const { at, visible, prompter = this.prompter } = manner;
+    if (manner.isChosen) memory.fellOn = undefined;
+    const handler = handlerOf(action);
+    const edits = !(action.name in LOOKING) && action.name !== 'focus' && action.name !== 'jump';
     try {
-      return await this.scene.note.asSeen(revision, () => this.perform(action));
+      if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
+      revision ??= note.revision.number;
+      // Reviewing a sentence rules out whatever it does not accept, so the model must have had its say.
+      if (action.name === 'acceptSentence' && note.waiting) await note.settled();
+      return await note.asSeen(revision, async () => {
+        if (at && !cursor.moveTo(at)) throw new Refusal(GONE);
+        cursor.hold();
+        if (edits && note.lock && note.lock.cause !== 'away' && !(action.name in UNLOCKING))
+          throw Refusal.from(note.lock);
+        return (await handler({ note, cursor, memory, prompter, visible })) ?? undefined;
+      });
     } catch (error) {
       if (error instanceof Dismissed) return undefined;
       throw error;
     } finally {
-      this.scene.memory.lastAction = action.name;
+      memory.lastAction = action.name;
     }
-  }
-
-  private async perform(action: Action): Promise<string | undefined> {
-    const { cursor, note } = this.scene;
-    cursor.hold();
-    if (action.name === 'focus') return void cursor.focus(action.key);
-    if (action.name === 'jump') return void cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
-    if (!Object.hasOwn(HANDLERS, action.name)) throw new Refusal('That is not an action.');
-    if (
-      note.lock &&
-      note.lock.cause !== 'away' &&
-      changesNote(action) &&
-      action.name !== 'reopen' &&
-      action.name !== 'resume'
-    )
-      throw Refusal.from(note.lock);
-    return (await HANDLERS[action.name](this.scene)) ?? undefined;
   }
 }

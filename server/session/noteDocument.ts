@@ -1,7 +1,6 @@
 // An open note's work, kept in step with the disk, and its history. It knows nothing of suggestions.
 import { existsSync } from 'node:fs';
 import { NO_ANNOTATIONS } from '../annotation/annotations';
-import { rebase } from '../annotation/overwrite';
 import { NO_DECISIONS, type Work } from '../annotation/work';
 import { messageOf } from '../base/errors';
 import { Refusal } from '../base/refusal';
@@ -9,6 +8,9 @@ import type { Settings } from '../project/settings';
 import { waitUntil } from '../storage/patience';
 import type { Range } from '../text/span';
 import { wordsInDoubt } from './changedText';
+import type { Steps } from './history';
+import { History, type Direction } from './history';
+import { keepSteps, keptSteps } from './historyFile';
 import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
 import { NoteStore } from './noteStore';
 import { diskSignature } from './ownFiles';
@@ -19,6 +21,8 @@ export interface Opening {
   readonly settings: Settings;
   /** A colleague, or gold, whose file is shown in place of the annotator's own. */
   readonly viewing?: string;
+  /** Where the history is kept between one opening and the next. */
+  readonly historyFolder?: string;
 }
 
 export interface DocumentListener {
@@ -29,14 +33,15 @@ export interface DocumentListener {
 
 const AWAY: Lock = { cause: 'away', message: "The note's folder cannot be reached. Editing goes on when it is back." };
 const AWAY_MILLISECONDS = 2000;
+const KEEP_HISTORY_MILLISECONDS = 1000;
 /** What could not be read is tried again, but for no more than this share of the time. */
 const RETRY_SHARE = 0.05;
 
 export class NoteDocument {
   private note!: LoadedNote;
   private current!: Work;
-  private done: Work[] = [];
-  private undone: Work[] = [];
+  private history!: History;
+  private keeping?: NodeJS.Timeout;
   private away = false;
   private retryAt = 0;
   /** The work that someone else saved over, which Undo brings back. */
@@ -68,21 +73,13 @@ export class NoteDocument {
     return this.writing((store) => {
       const next = change(this.current, store);
       if (next === this.current) return false;
-      this.done.push(this.commit(store, next));
-      this.undone = [];
+      this.history.record(this.commit(store, next));
       return true;
     });
   }
 
-  travel(direction: 'undo' | 'redo'): boolean {
-    return this.writing((store) => {
-      const [from, to] = direction === 'undo' ? [this.done, this.undone] : [this.undone, this.done];
-      const next = from.at(-1);
-      if (!next) return false;
-      to.push(this.commit(store, next));
-      from.pop();
-      return true;
-    });
+  travel(direction: Direction): boolean {
+    return this.writing((store) => this.history.travel(direction, (work) => this.commit(store, work)));
   }
 
   complete(skipped: readonly Range[]): void {
@@ -111,10 +108,16 @@ export class NoteDocument {
 
   /** Opens it again in another way, such as under another name. */
   open(change: Partial<Opening>): void {
-    this.refresh();
+    this.close();
     this.opening = { ...this.opening, ...change };
     this.overwritten = undefined;
     this.reload();
+  }
+
+  /** A last look at the disk, since what someone else removed is known only to an open note. */
+  close(): void {
+    this.refresh();
+    if (this.keeping) this.keepHistory();
   }
 
   /** Loads again, and says so, if someone else changed the note or its files. */
@@ -151,20 +154,32 @@ export class NoteDocument {
     return note;
   }
 
-  private take(note: LoadedNote): void {
+  private take(note: LoadedNote, steps?: Steps): void {
     this.note = note;
     this.away = false;
     this.current = note.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
-    const { overwritten } = this;
-    this.done = overwritten
-      ? [{ ...overwritten, annotations: rebase(overwritten.annotations, this.current.annotations) }]
-      : [];
-    this.undone = [];
+    const { historyFolder } = this.opening;
+    if (this.overwritten) steps = { undo: [this.overwritten], redo: [] };
+    else if (historyFolder && note.store) steps ??= keptSteps(historyFolder, note.store);
+    this.history = new History(this.current, steps);
   }
 
-  private reload(note: LoadedNote = this.read()): void {
-    this.take(note);
+  private reload(note: LoadedNote = this.read(), steps?: Steps): void {
+    this.take(note, steps);
     this.listener.changed();
+  }
+
+  private keepHistorySoon(): void {
+    clearTimeout(this.keeping);
+    this.keeping = setTimeout(() => this.keepHistory(), KEEP_HISTORY_MILLISECONDS).unref();
+  }
+
+  private keepHistory(): void {
+    clearTimeout(this.keeping);
+    this.keeping = undefined;
+    const { historyFolder } = this.opening;
+    const { store, context } = this.note;
+    if (historyFolder && store) keepSteps(historyFolder, store, context.schema, this.history.steps);
   }
 
   /** The cause may lie outside the note's own files: in the schema, in permissions, or in the network. */
@@ -227,6 +242,7 @@ export class NoteDocument {
     this.current = next;
     this.overwritten = undefined;
     this.note = { ...this.note, signature: this.signature() };
+    this.keepHistorySoon();
     this.listener.changed();
     return previous;
   }
@@ -237,7 +253,8 @@ export class NoteDocument {
         write(store);
       } finally {
         this.overwritten = undefined;
-        this.reload();
+        this.reload(this.read(), this.history.steps);
+        this.keepHistorySoon();
       }
     }, despite);
   }

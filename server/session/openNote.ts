@@ -1,17 +1,22 @@
 // An open note: its document and its proposals, joined into what is shown. Lenses, keys and views all send it the same edits.
+import { entityKey, type EntityKey } from '../annotation/annotations';
 import { moveThresholds } from '../annotation/candidates';
+import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
-import { applyEdit, type Edit } from '../editing/edits';
+import { applyEdits, type Edit } from '../editing/edits';
+import { followMove, type Move } from '../editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../editing/view';
 import { Schemes } from '../project/projectScheme';
 import type { Settings } from '../project/settings';
 import { taskOfNote, type NoteTask } from '../project/tasks';
-import { annotatorsOf, stateOf, type NoteState } from '../project/whichFile';
+import { annotatorsOf, passOf, stateOf, type NoteState } from '../project/whichFile';
 import type { Range } from '../text/span';
 import type { Lock, NoteSource } from './loadNote';
 import type { Suggester } from './modelSource';
 import { NoteDocument, type Opening } from './noteDocument';
-import { isWaiting, Proposals, type Revision } from './proposals';
+import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
+
+const KEPT_MOVES = 16;
 
 export class OpenNote {
   private readonly document: NoteDocument;
@@ -21,6 +26,7 @@ export class OpenNote {
   private seen?: Revision;
   /** What the proposals were started for. */
   private basis?: { readonly context: NoteContext; readonly content: string };
+  private moves: readonly Move[] = [];
   private readonly notices: string[] = [];
 
   constructor(
@@ -28,9 +34,10 @@ export class OpenNote {
     private settings: Settings,
     suggester: Suggester,
     private readonly onChange: () => void = () => undefined,
+    historyFolder?: string,
   ) {
     this.document = new NoteDocument(
-      { source, settings },
+      { source, settings, historyFolder },
       { changed: () => this.followDocument(), notice: (message) => this.notices.push(message) },
     );
     this.proposals = new Proposals(
@@ -63,6 +70,19 @@ export class OpenNote {
     return this.document.loaded.annotator;
   }
 
+  get pass(): Pass | undefined {
+    return this.task && passOf(this.task, this.annotator);
+  }
+
+  /** False while the login name stands in for one. */
+  get hasName(): boolean {
+    return this.settings.annotator !== '' || this.lock?.cause === 'theirs';
+  }
+
+  get isBlind(): boolean {
+    return this.settings.blind;
+  }
+
   get encoding(): string | undefined {
     return this.document.loaded.encoding;
   }
@@ -86,9 +106,9 @@ export class OpenNote {
     return this.seen ?? this.proposals.current;
   }
 
-  /** True while suggestions are still to come, or were when the action under way was asked for. */
+  /** True while suggestions are still to come. */
   get waiting(): boolean {
-    return isWaiting(this.revision, this.work) || isWaiting(this.proposals.current, this.work);
+    return isWaiting(this.proposals.current, this.work);
   }
 
   get proposal(): Proposal {
@@ -120,12 +140,27 @@ export class OpenNote {
     }
   }
 
-  /** Returns once the edit is on disk, with false if there was nothing to do. */
-  edit(edit: Edit): boolean {
+  /** Reads the note as it is at that revision. */
+  readAt<T>(revision: number, read: () => T): T {
+    const { seen } = this;
+    this.seen = this.proposals.revision(revision);
+    try {
+      return read();
+    } finally {
+      this.seen = seen;
+    }
+  }
+
+  /** Takes the edits as one step. Returns once that is on disk, with false if there was nothing to do. */
+  edit(...edits: Edit[]): boolean {
+    const moves = edits.flatMap((edit) =>
+      edit.op === 'changeEntity' ? [{ from: edit.key as EntityKey, to: entityKey(edit.to) }] : [],
+    );
+    this.moves = [...this.moves, ...moves].slice(-KEPT_MOVES);
     return this.document.edit((work, store) => {
       const { thresholds, givenLinks, model } = this.proposal;
       const linkTypes = new Set(['CONTAINS', ...Object.keys(thresholds), ...givenLinks.map(({ type }) => type)]);
-      return applyEdit(work, edit, {
+      return applyEdits(work, edits, {
         ...this.context,
         view: this.view,
         author: { task: (this.task as NoteTask).name, annotator: this.annotator },
@@ -197,9 +232,8 @@ export class OpenNote {
     return this.notices.splice(0);
   }
 
-  /** A last look at the disk, since what someone else removed is known only to an open note. */
   close(): void {
-    this.document.refresh();
+    this.document.close();
     this.proposals.stop();
   }
 
@@ -221,7 +255,8 @@ export class OpenNote {
     let view = this.views.get(revision);
     if (!view) {
       const thresholds = moveThresholds(revision.proposal.thresholds, this.settings.threshold);
-      view = viewOf(this.context, this.work, { ...revision.proposal, thresholds });
+      const moves = this.moves.filter(({ to }) => !hasScored(revision, to));
+      view = viewOf(this.context, this.work, moves.reduce(followMove, { ...revision.proposal, thresholds }));
       this.views.set(revision, view);
     }
     return view;

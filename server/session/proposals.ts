@@ -19,12 +19,16 @@ export interface Revision {
 
 /** Before a whole note is scored, this many characters are, from where the annotator is looking. */
 const PREVIEWS = [600, 2400];
-const KEPT_REVISIONS = 8;
+const KEPT_REVISIONS = 32;
 
 /** Until the model has seen every confirmed entity, at first and after one is marked or resized. */
 export function isWaiting({ status }: Revision, { annotations }: Work): boolean {
   if (!('entities' in status)) return status.state === 'waiting';
   return annotations.entities.some((entity) => !status.entities.has(entityKey(entity)));
+}
+
+export function hasScored({ status }: Revision, entity: string): boolean {
+  return 'entities' in status && status.entities.has(entity);
 }
 
 interface Run {

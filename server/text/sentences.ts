@@ -39,3 +39,8 @@ export function sentencesOf(note: string): Sentence[] {
   close(limit);
   return sentences;
 }
+
+/** Whether a blank line stands before this sentence. */
+export function startsParagraph(text: string, sentences: readonly Range[], i: number): boolean {
+  return i > 0 && /[\r\n]\s*[\r\n]/.test(text.slice(sentences[i - 1].end, sentences[i].start).replaceAll('\r\n', '\n'));
+}

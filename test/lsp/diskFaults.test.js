@@ -30,7 +30,7 @@ test.skipIf(!mounted)(
       expect.stringMatching(/the disk is full/),
       expect.stringMatching(/the folder is read-only/),
     ]);
-    expect([await note.hinted(), snapshot(join(disk, 'note'))]).toEqual(['Some pain«B»', saved]);
+    expect([await note.hinted(), snapshot(join(disk, 'note'))]).toEqual(['Some pain«before»', saved]);
 
     execFileSync('mount', ['-o', 'remount,rw', disk]);
     await setTime('AFTER');

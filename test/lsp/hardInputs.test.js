@@ -45,8 +45,8 @@ test.each([
 ])('with %s, the date contains the colonoscopy', async (_, parts) => {
   const path = task(parts);
   const note = await server.open(path);
-  expect(await note.titles()).toEqual(['March 3 ⊃ colonoscopy (confirmed)']);
-  expect(await note.hinted()).toMatch(/a colonoscopy«B» on March\s3«⊃ colonoscopy»\.$/);
+  expect(await note.titles()).toEqual(['March 3 contains colonoscopy (confirmed)']);
+  expect(await note.hinted()).toMatch(/a colonoscopy«before» on March\s3«contains colonoscopy»\.$/);
   expect([note.problems(), check(path)]).toEqual([[], []]);
 });
 
@@ -60,7 +60,7 @@ test.each([
   const path = task({ xml });
   const before = readFileSync(`${path}.${OWN}.xml`, 'utf8');
   const note = await server.open(path);
-  expect(await note.titles()).toContain('March 3 ⊃ colonoscopy (confirmed)');
+  expect(await note.titles()).toContain('March 3 contains colonoscopy (confirmed)');
   await expect.poll(note.problems).toMatchObject([{ message: expect.stringMatching(message) }]);
   expect(check(path)).toMatchObject([{ message: expect.stringMatching(message) }]);
 
@@ -145,7 +145,7 @@ test('Windows-1252 reads right once it is the chosen encoding', async () => {
   });
   const other = await startServer({ settings: { annotator: 'ann', blind: true, encoding: 'windows-1252' } });
   expect(await (await other.open(path, bufferOf(path, 'windows-1252'))).titles()).toEqual([
-    'March 3 ⊃ “colonoscopy” (confirmed)',
+    'March 3 contains “colonoscopy” (confirmed)',
   ]);
   other.child.kill();
   expect(check(path, '--encoding', 'windows-1252')).toEqual([]);
@@ -172,7 +172,7 @@ describe.skipIf(!hasData)('the reference cases', () => {
     const expected = name in FAULTS ? [FAULTS[name]] : [];
     if (expected.length === 0)
       expect(await note.titles()).toContainEqual(
-        expect.stringMatching(name === 'unknown_link_type' ? /NOTED-ON/ : /^March 3.* ⊃ .*colonoscopy/),
+        expect.stringMatching(name === 'unknown_link_type' ? /NOTED-ON/ : /^March 3.* contains .*colonoscopy/),
       );
     await expect
       .poll(() =>

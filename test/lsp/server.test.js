@@ -15,15 +15,15 @@ const SENTENCE = 'On March 3, 2014, she had a colonoscopy.';
 test('until a name is set, a note with gold shows it', async () => {
   const markup = '{May|DATE #d} {scan|B in:d}';
   expect(await (await open(makeTask(scratch(), 'note', markup, { [GOLD]: markup }))).titles()).toEqual([
-    'May ⊃ scan (confirmed)',
+    'May contains scan (confirmed)',
   ]);
 });
 
 test('a raw note gets lenses, hints and a hover from the starter, and a lens accepts its link', async () => {
   const path = put(join(scratch(), 'visit 1 é.txt'), SENTENCE);
   const note = await open(path);
-  expect(await note.titles()).toEqual(['March 3, 2014 ⊃ colonoscopy', '✓', '✗']);
-  expect(await note.hinted()).toContain('colonoscopy«B?»');
+  expect(await note.titles()).toEqual(['March 3, 2014 contains colonoscopy', '✓', '✗']);
+  expect(await note.hinted()).toContain('colonoscopy«before?»');
   expect((await note.ask('hover', { position: { line: 0, character: 30 } })).contents.value).toMatch(
     /DocTimeRel \*\*BEFORE\*\*, \*suggested\* \(BEFORE \d+/,
   );
@@ -37,7 +37,7 @@ test('a raw note gets lenses, hints and a hover from the starter, and a lens acc
 
   const [fix] = await note.ask('codeAction', { range: WHOLE, context: { diagnostics: note.problems() } });
   await run(fix.command);
-  expect(await note.hinted()).toContain('colonoscopy«B»«⊂ March 3, 2014»');
+  expect(await note.hinted()).toContain('colonoscopy«before»«in March 3, 2014»');
   expect(note.problems()).toEqual([]);
   expect(server.log).not.toMatch(/colonoscopy/);
 });

@@ -142,15 +142,6 @@ test('a selection is marked without its white space, and several make a disjoint
   ]);
 });
 
-test('a sentence cannot be accepted before the suggestions for a new entity are on show', async () => {
-  const { note } = await suggesting(NOTE);
-  note.edit({ op: 'addEntity', entity: { type: 'EVENT', span: [{ start: 16, end: 22 }] } });
-  await expect(keyboard(note)('enter')).rejects.toThrow(/not here yet/);
-  await note.settled();
-  await keyboard(note)('enter');
-  expect(note.view.reviewed[0]).toBe(true);
-});
-
 test('adding an entity reopens its sentence', async () => {
   const { note } = await suggesting(NOTE);
   await keyboard(note)('enter', 'enter', 'shift+k', 'e', '>showed');

@@ -22,7 +22,7 @@ function watchedModel() {
   return { ...model, tag: vi.fn(tag) };
 }
 
-test('the text in view is scored first, and a sentence cannot be accepted until all is', async () => {
+test('the text in view is scored first', async () => {
   const seen = [];
   const note = new OpenNote({ path: makeTask(scratch(), 'note', MARKUP) }, settings, watchedModel(), () =>
     queueMicrotask(() => seen.push([note.view.entities.length, note.view.entities[0]?.span[0].start, note.waiting])),
@@ -69,7 +69,7 @@ test('Enter confirms what was on screen, and what came just before it stays unde
   await note.settled();
 
   const reviewer = new Reviewer(note, {});
-  expect(await reviewer.act({ name: 'acceptSentence' }, onScreen)).toMatch(/1 new suggestion came/);
+  expect(await reviewer.act({ name: 'acceptSentence' }, onScreen)).toMatch(/stays open for 1 suggestion that came/);
   expect([shown(note), note.view.reviewed]).toEqual([['May', 'scan B', '?May ⊃ scan'], [false]]);
   await reviewer.act({ name: 'acceptSentence' });
   expect([shown(note), note.view.reviewed]).toEqual([['May', 'scan B', 'May ⊃ scan'], [true]]);

@@ -2,7 +2,7 @@
 import { entityKey, tlinkRefs } from '../../server/annotation/annotations';
 import { parseMarkup } from '../../server/annotation/markup';
 import { isLink } from '../../server/editing/view';
-import { linkTitle, nameOf, valuesLabel } from '../../server/editing/wording';
+import { linkWords, nameOf } from '../../server/editing/wording';
 import { ACTIONS } from '../../server/protocol';
 import { Reviewer } from '../../server/review/reviewer';
 import { OpenNote } from '../../server/session/openNote';
@@ -39,15 +39,25 @@ export async function suggesting(markup, { files, settings, moreLinks } = {}) {
   return { path, note: await openNote(path, model, settings), reopen: () => openNote(path, model, settings) };
 }
 
+const SHORT = {
+  contains: '⊃',
+  BEFORE: 'B',
+  OVERLAP: 'O',
+  AFTER: 'A',
+  'BEFORE/OVERLAP': 'B/O',
+  HYPOTHETICAL: 'hyp',
+  EVIDENTIAL: 'evid',
+  DURATION: 'dur',
+};
+
 /** `scan B`, `May ⊃ scan`; a suggestion starts with `?`. */
 export function say(note, item) {
-  const { text } = note.context;
-  return (
-    (item.confirmed ? '' : '?') +
-    (isLink(item)
-      ? linkTitle({ ...item, score: undefined }, text)
-      : `${nameOf(item, text)} ${valuesLabel(item)}`.trim())
-  );
+  const name = (entity) => nameOf(entity, note.context.text);
+  const valueOf = ({ value, confirmed }) => (SHORT[value] ?? value.toLowerCase()) + (confirmed ? '' : '?');
+  const words = isLink(item)
+    ? [name(item.source), SHORT[linkWords(item.ref.type)] ?? linkWords(item.ref.type), name(item.target)]
+    : [name(item), ...item.values.filter(({ isDefault }) => !isDefault).map(valueOf)];
+  return (item.confirmed ? '' : '?') + words.join(' ');
 }
 
 export const shown = (note, kind = 'items') => note.view[kind].map((item) => say(note, item));

@@ -28,12 +28,13 @@ const paths = {
   latin: put(join(folder, 'latin', 'latin'), Buffer.from(`\x93Ren\xE9e\x94\n\n${KEYS}`, 'latin1')),
   accents: put(join(folder, 'accents', 'accents'), Buffer.from(`\x93Zo\xEB\x94\n\n${KEYS}`, 'latin1')),
   untouched: put(join(folder, 'untouched', 'untouched'), KEYS),
+  quick: put(join(folder, 'quick', 'quick'), 'She had a scan, a rash, a cyst and a scar. She has nausea.\n'),
   other: put(join(folder, 'other.txt'), KEYS),
 };
 put(`${paths.damaged}.Temporal-Relation.ann.inprogress.xml`, '<data>\n<annotations>');
 
 let editor;
-beforeAll(async () => void (editor = await Editor.open(folder)));
+beforeAll(async () => void (editor = await Editor.open(folder, { 'chronolens.reviewView': 'text' })));
 afterAll(() => editor?.close());
 afterEach(async ({ task }) => {
   await editor.record({ task });
@@ -57,27 +58,27 @@ test('accept one link and reject another, reload, and export only what was confi
   await expect
     .poll(editor.lenses)
     .toEqual([
-      expect.stringMatching(/^March 3, 2014 ⊃ colonoscopy \d+%$/),
+      expect.stringMatching(/^March 3, 2014 contains colonoscopy \d+%$/),
       '✓',
       '✗',
-      expect.stringMatching(/^June 5, 2015 ⊃ biopsy \d+%$/),
+      expect.stringMatching(/^June 5, 2015 contains biopsy \d+%$/),
       '✓',
       '✗',
     ]);
-  await expect.poll(editor.screen).toMatch(/colonoscopy B\?.*fever O\? neg\?/);
+  await expect.poll(editor.screen).toMatch(/colonoscopy before\?.*fever overlap\? negated\?/);
   expect(await editor.status('model')).toBe('starter · CPU');
   expect(readdirSync(join(folder, 'raw'))).toEqual(['raw']);
 
   await editor.lensButton('colonoscopy', '✓').click();
   await editor.answer('Your annotator name', 'a.b');
   await editor.answer('no dots', 'ann');
-  await expect.poll(editor.lenses).toContain('March 3, 2014 ⊃ colonoscopy (confirmed)');
+  await expect.poll(editor.lenses).toContain('March 3, 2014 contains colonoscopy (confirmed)');
   await editor.lensButton('biopsy', '✗').click();
   await expect.poll(editor.lenses).toHaveLength(1);
 
   await editor.page.reload();
-  await expect.poll(editor.screen).toMatch(/colonoscopy B\? ⊂ March 3, 2014.*biopsy B\?/);
-  await expect.poll(editor.lenses).toEqual(['March 3, 2014 ⊃ colonoscopy (confirmed)']);
+  await expect.poll(editor.screen).toMatch(/colonoscopy before\? in March 3, 2014.*biopsy before\?/);
+  await expect.poll(editor.lenses).toEqual(['March 3, 2014 contains colonoscopy (confirmed)']);
 
   const out = scratch();
   await editor.press('F1');
@@ -90,10 +91,10 @@ test('accept one link and reject another, reload, and export only what was confi
   expect(readFileSync(join(out, 'raw', 'raw'))).toEqual(bytes);
 
   // A hint confirms or changes its value, and a stray key cannot change the annotated note.
-  await editor.hover('neg?');
+  await editor.hover('negated?');
   await editor.page.getByText('Execute Command').click();
   await editor.choose('DocTimeRel: AFTER');
-  await expect.poll(editor.screen).toMatch(/fever A neg\?/);
+  await expect.poll(editor.screen).toMatch(/fever after negated\?/);
   await editor.page.locator('.view-line', { hasText: 'History' }).click();
   await editor.press('z', 'Control+s');
   expect(await editor.screen()).not.toContain('z');
@@ -106,7 +107,7 @@ test('a raw note becomes a completed file by keyboard alone', async () => {
   await editor.key('Alt+r', /Suggested: TIMEX3 · March 3, 2014/);
   await editor.key('Shift+Period', /Confirmed: TIMEX3 · March 3, ·/);
   await editor.key('Shift+Period', /Confirmed: TIMEX3 · March 3 ·/);
-  await expect.poll(editor.screen).toMatch(/colonoscopy B\? ⊂ March 3\?/);
+  await expect.poll(editor.screen).toMatch(/colonoscopy before\? in March 3\?/);
   await editor.key('Enter', /nausea/);
   await editor.key('x', /^$/);
   await editor.key('u', /Suggested: EVENT · nausea/);
@@ -119,7 +120,7 @@ test('a raw note becomes a completed file by keyboard alone', async () => {
   await editor.press(/(\d)› colonoscopy/.exec(String(await editor.texts('.quick-input-list .label-name')))[1]);
   await editor.page.locator('.quick-input-widget', { hasText: 'Link type' }).waitFor();
   await editor.choose('colonoscopy BEFORE nausea');
-  await expect.poll(editor.screen).toContain('nausea B/O after colonoscopy');
+  await expect.poll(editor.screen).toContain('nausea before/overlap after colonoscopy');
   await editor.press('h');
   await editor.choose('Accept the Rest');
   await expect.poll(() => editor.status('progress')).toContain('2/3');
@@ -139,6 +140,30 @@ test('a raw note becomes a completed file by keyboard alone', async () => {
   );
   expect(existsSync(`${paths.keys}.Temporal-Relation.ann.inprogress.xml`)).toBe(false);
   expect(readFileSync(paths.keys, 'utf8')).toBe(KEYS);
+});
+
+test('in the text view, I and a digit make the link, narrowing keeps the order, and the tab outlasts a reload', async () => {
+  await editor.openFile('quick');
+  await expect.poll(editor.screen).toContain('nausea overlap?');
+  await editor.key('Alt+r', /scan/);
+  await editor.key('Shift+J', /nausea/);
+  await editor.press('i');
+  const rows = () =>
+    editor.texts('.quick-input-list .label-name').then((labels) => labels.map((label) => label.slice(3)));
+  await expect.poll(rows).toHaveLength(4);
+  const offered = await rows();
+  await editor.page.keyboard.type('sca');
+  await expect.poll(rows).toEqual(offered.filter((label) => label.startsWith('sca')));
+  await editor.press('Escape');
+  await editor.key('k', /scar/);
+  await editor.key('j', /nausea/);
+  await editor.press('i', '2');
+  await expect.poll(editor.screen).toMatch(new RegExp(`nausea overlap\\? in ${offered[1]}(?!\\?)`));
+
+  await editor.page.waitForTimeout(1500);
+  await editor.page.reload();
+  await editor.page.locator('.tab.active', { hasText: 'quick (review)' }).waitFor();
+  await expect.poll(editor.screen).toContain(`in ${offered[1]}`);
 });
 
 test('on a 2,000-character paragraph at 1280×720, every lens and hint is drawn whole', async () => {
@@ -167,7 +192,7 @@ test('hints reach the end of a note that is one enormous line', async () => {
   await editor.openFile('huge');
   await expect.poll(() => editor.hints().then(({ length }) => length)).toBeGreaterThan(40);
   await editor.press('Control+End');
-  await expect.poll(async () => (await editor.screen()).slice(-300)).toMatch(/[BOA]\?/);
+  await expect.poll(async () => (await editor.screen()).slice(-300)).toMatch(/(before|overlap|after)\?/);
 });
 
 test('without a model the editor says why, and annotations, problems and quick fixes still work', async () => {
@@ -176,7 +201,7 @@ test('without a model the editor says why, and annotations, problems and quick f
   await editor.openFile('cycle');
   await expect.poll(editor.notifications).toMatch(/No suggestions can be made.*config.json is missing.*nowhere/);
   await expect.poll(() => editor.status('model')).toBe('No model');
-  await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)', 'stay ⊃ surgery (confirmed)']);
+  await expect.poll(editor.lenses).toEqual(['surgery contains stay (confirmed)', 'stay contains surgery (confirmed)']);
 
   await editor.press('F8');
   await expect
@@ -184,7 +209,7 @@ test('without a model the editor says why, and annotations, problems and quick f
     .toMatch(/CONTAINS cycle: “surgery” CONTAINS “stay”; “stay” CONTAINS “surgery”/);
   await editor.press('Escape', 'Control+Period');
   await editor.choose('stay” CONTAINS', 'Delete “stay” CONTAINS “surgery”');
-  await expect.poll(editor.lenses).toEqual(['surgery ⊃ stay (confirmed)']);
+  await expect.poll(editor.lenses).toEqual(['surgery contains stay (confirmed)']);
   editor.configure({ 'chronolens.model': '' });
   await expect.poll(() => editor.status('model')).toBe('starter · CPU');
 });
@@ -204,7 +229,7 @@ test('a key is not typed into a note that has no annotation yet', async () => {
   await editor.openFile('untouched');
   await expect.poll(() => editor.texts('[id="status.editor.mode"]')).toEqual(['Clinical Note']);
   await editor.press('z', 'Control+s');
-  await expect.poll(editor.screen).toContain('colonoscopy B?');
+  await expect.poll(editor.screen).toContain('colonoscopy before?');
   expect([await editor.screen(), readFileSync(paths.untouched, 'utf8')]).toEqual([
     expect.not.stringContaining('z'),
     KEYS,
@@ -217,19 +242,19 @@ test('a Windows-1252 note among UTF-8 ones is read as its editor reads it, and t
   await editor.run('Change File Encoding');
   await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Windows 1252' }).waitFor();
   await editor.choose('Windows 1252');
-  await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy B\?/);
+  await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy before\?/);
   await editor.lensButton('colonoscopy', '✓').click();
-  await expect.poll(editor.lenses).toContain('March 3, 2014 ⊃ colonoscopy (confirmed)');
+  await expect.poll(editor.lenses).toContain('March 3, 2014 contains colonoscopy (confirmed)');
   expect(readDecisions(`${paths.latin}.ann.decisions.jsonl`).encoding).toBe('windows-1252');
 
   await editor.openFile('raw');
-  await expect.poll(editor.screen).toMatch(/😀.*colonoscopy B\? ⊂ March 3, 2014/);
+  await expect.poll(editor.screen).toMatch(/😀.*colonoscopy before\? in March 3, 2014/);
 });
 
 test("the editor's encoding setting names it too, and leaves an annotated UTF-8 note sound", async () => {
   editor.configure({ 'files.encoding': 'windows1252' });
   await editor.openFile('accents');
-  await expect.poll(editor.screen).toMatch(/“Zoë.*colonoscopy B\?/);
+  await expect.poll(editor.screen).toMatch(/“Zoë.*colonoscopy before\?/);
   await editor.openFile('raw');
   await expect.poll(() => editor.status('progress')).toMatch(/reviewed/);
 });

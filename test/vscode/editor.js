@@ -94,6 +94,7 @@ export class Editor {
     editor.page.setDefaultTimeout(30_000);
     await editor.page.goto(`http://${address}/?folder=${encodeURIComponent(folder)}`);
     await editor.page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+    await editor.page.locator('.activitybar [aria-label="Chronolens"]').first().waitFor();
     return editor;
   }
 
@@ -181,7 +182,8 @@ export class Editor {
   lensButton(title, sign) {
     return this.page
       .locator('.codelens-decoration a', { hasText: title })
-      .locator(`xpath=following-sibling::a[normalize-space()="${sign}"][1]`);
+      .locator(`xpath=following-sibling::a[normalize-space()="${sign}"][1]`)
+      .first();
   }
 
   get webview() {

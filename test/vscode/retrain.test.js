@@ -25,11 +25,11 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   const write = (name, who, drug) => put(join(folder, name, name), `${who} is maintained on ${drug}.\n`);
   for (const [name, [who, drug]] of Object.entries(CORRECTED)) write(name, who, drug);
   write('unseen', 'She', 'prednisone');
-  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
+  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann', 'chronolens.reviewView': 'text' });
 
   for (const [name, [, drug]] of Object.entries(CORRECTED)) {
     await editor.openFile(name);
-    await expect.poll(editor.screen).toContain(`${drug} O?`);
+    await expect.poll(editor.screen).toContain(`${drug} overlap?`);
     await editor.key('Alt+r', /Suggested/);
     await editor.press('j');
     await editor.key('j', drug);
@@ -39,7 +39,7 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   }
 
   await editor.openFile('unseen');
-  await expect.poll(editor.screen).toContain('prednisone O?');
+  await expect.poll(editor.screen).toContain('prednisone overlap?');
   await editor.run('Chronolens: Retrain from Corrections');
   await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/Training, about .* left/);
   await editor.page.getByRole('button', { name: 'Cancel' }).waitFor();
@@ -48,11 +48,11 @@ test('a mistake corrected in several notes is mended in another by retraining, a
     .toMatch(/v1 is trained, but not active. There are too few finished notes/);
   await editor.webview.locator('svg polyline').waitFor({ state: 'attached' });
   await editor.page.getByRole('button', { name: 'Use v1' }).click();
-  await expect.poll(editor.screen).toContain('prednisone B/O?');
+  await expect.poll(editor.screen).toContain('prednisone before/overlap?');
   expect(await editor.status('model')).toBe('v1 · CPU');
 
   await editor.run('Chronolens: Roll Back the Model');
-  await expect.poll(editor.screen).toContain('prednisone O?');
+  await expect.poll(editor.screen).toContain('prednisone overlap?');
   expect(await editor.status('model')).toBe('starter · CPU');
 
   await editor.close();

@@ -37,7 +37,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await editor.openFile('example');
   await expect.poll(editor.lenses).toContain('✓');
   await editor.press('Control+b');
-  await expect.poll(editor.screen).toContain('colonoscopy B?');
+  await expect.poll(editor.screen).toContain('colonoscopy before?');
   await editor.hover('colonoscopy');
   await expect
     .poll(() => editor.texts('.monaco-hover').then(String))
@@ -51,7 +51,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
     await expect.poll(() => editor.status('progress')).toContain(`${i + 1}/`);
   }
   await editor.key('2', /colonoscopy/);
-  await editor.key('j', /Suggested: March 3, 2019 ⊃ colonoscopy/);
+  await editor.key('j', /Suggested: March 3, 2019 contains colonoscopy/);
   await shoot('review');
   await editor.press('i');
   await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();

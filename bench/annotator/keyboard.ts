@@ -1,0 +1,235 @@
+// Mends a sentence by keys alone.
+import type { Entity } from '../../server/annotation/annotations';
+import type { Action, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
+import { extent, overlaps, type Range } from '../../server/text/span';
+import { wordsOf } from '../../server/text/words';
+import { rowsOf, type Choosing } from '../../src/arcs/choosing';
+import { entityAt, isLink, itemsIn, wordsOfEntity } from '../../src/arcs/items';
+import { orderOf } from '../../src/arcs/keymap';
+import { placeAfter } from '../../src/arcs/moves';
+import type { DueLink, Faults } from './faults';
+import type { Purpose, Screen } from './screen';
+
+export const TIME_KEYS: Record<string, string> = { BEFORE: 'b', OVERLAP: 'o', AFTER: 'a', 'BEFORE/OVERLAP': 'shift+b' };
+const MOVES = [...'1234567890jk'];
+
+/** A label, a digit, or else typing and arrow keys. */
+function keysToChoose(choosing: Choosing, index: number): string[] {
+  const { choices = [], labels } = choosing;
+  const label = labels ? labels.get(index) : index < 9 && String(index + 1);
+  if (label) return [...label];
+  const letters = [...(/\w+/.exec(choices[index].label)?.[0].toLowerCase() ?? '')];
+  const ways = [0, ...letters.map((_, i) => i + 1)].map((count) => {
+    const typed = [...(labels ? ' ' : ''), ...letters.slice(0, count)];
+    const row = rowsOf({ ...choosing, labels: undefined, typed: typed.join('') }).indexOf(index);
+    return [...typed, ...Array<string>(row).fill('down'), 'enter'];
+  });
+  return ways.reduce((a, b) => (b.length < a.length ? b : a));
+}
+
+/** Takes the cheapest of the choices that will do. */
+export function chooseRow(
+  screen: Screen,
+  purpose: Purpose,
+  willDo: (choice: { label: string; range?: Range }) => boolean,
+): Promise<void> {
+  const choosing = screen.state.choosing as Choosing;
+  const ways = (choosing.choices ?? []).flatMap((choice, index) =>
+    willDo(choice) ? [keysToChoose(choosing, index)] : [],
+  );
+  return screen.press(purpose, ...ways.reduce((a, b) => (b.length < a.length ? b : a)));
+}
+
+export function chooseEntity(screen: Screen, { span }: DrawnEntity): Promise<void> {
+  const { start, end } = extent(span);
+  return chooseRow(screen, 'links', ({ range }) => range?.start === start && range.end === end);
+}
+
+export function chooseContains(screen: Screen, { source, target }: DueLink): Promise<void> {
+  const [from, to] = [source, target].map(({ key }) => wordsOfEntity(screen.drawing, key).slice(0, 30));
+  return chooseRow(screen, 'links', ({ label }) => label.startsWith(from) && label.includes(` CONTAINS ${to}`));
+}
+
+export class KeyboardHand {
+  private lastContainer?: string;
+
+  constructor(private readonly screen: Screen) {}
+
+  /** Mends the fault in focus, else the leftmost, those of entities first. False if there is none. */
+  async mend(faults: Faults): Promise<boolean> {
+    const { drawing, place } = this.screen.state;
+    const items = itemsIn(drawing, faults.sentence);
+    const focus = items.find(({ key }) => key === place.key);
+    if (focus && (await this.mendItem(focus, faults))) return true;
+    const [wrong, missing] = [faults.wrongEntities.at(0), faults.missingEntities.at(0)];
+    if (wrong) return this.mendItem(wrong, faults);
+    if (missing) return this.mark(missing).then(() => true);
+    for (const item of items) if (await this.mendItem(item, faults)) return true;
+    const due = faults.dueLinks.at(0);
+    if (due) await this.linkBackwards(due);
+    return due !== undefined;
+  }
+
+  private async mendItem(item: DrawnItem, faults: Faults): Promise<boolean> {
+    const isWrong = (key: string): boolean => faults.wrongEntities.some((entity) => entity.key === key);
+    if (isLink(item)) return !isWrong(item.source) && !isWrong(item.target) && this.mendLink(item, faults);
+    if (!isWrong(item.key)) return this.mendTimeOrContainer(item, faults);
+    await this.mendEntity(item, faults.meantBy(item));
+    return true;
+  }
+
+  /** The fewest keys after which the focus is where it is wanted. */
+  private route(hasArrived: (place: Place) => boolean): string[] {
+    const { drawing, place } = this.screen.state;
+    const routes = new Map([[place.key, { place, keys: [] as string[] }]]);
+    for (const { place: from, keys } of routes.values()) {
+      if (hasArrived(from)) return keys;
+      for (const key of MOVES) {
+        const to = placeAfter((orderOf(key) as { action: Action }).action, drawing, from) as Place;
+        if (!routes.has(to.key)) routes.set(to.key, { place: to, keys: [...keys, key] });
+      }
+    }
+    throw new Error('No keys lead there.');
+  }
+
+  private routeTo(item: DrawnItem): string[] {
+    return this.route(({ key }) => key === item.key);
+  }
+
+  /** Keys for an entity also work on a link into it. */
+  private routeToEntity(entity: DrawnEntity): string[] {
+    return this.route((place) => entityAt(this.screen.drawing, place) === entity);
+  }
+
+  private async cheapestOf(purpose: Purpose, ...ways: (readonly [route: string[], key: string])[]): Promise<void> {
+    const [route, key] = ways.reduce((a, b) => (b[0].length < a[0].length ? b : a));
+    await this.screen.press('moving', ...route);
+    await this.screen.press(purpose, key);
+  }
+
+  private followsWords({ span }: Entity): boolean {
+    const { text } = this.screen.drawing;
+    const words = wordsOf(text, {
+      start: Math.max(0, span[0].start - 40),
+      end: Math.min(text.length, span[0].end + 40),
+    });
+    return (
+      span.length === 1 &&
+      words.some(({ start }) => start === span[0].start) &&
+      words.some(({ end }) => end === span[0].end)
+    );
+  }
+
+  private async mendEntity(wrong: DrawnEntity, meant: Entity | undefined): Promise<void> {
+    const isResized = meant && this.followsWords(meant);
+    await this.screen.press('moving', ...(isResized ? this.routeToEntity(wrong) : this.routeTo(wrong)));
+    // X does not delete a confirmed item that the focus only fell on.
+    if (wrong.confirmed) await this.screen.press('moving', 'escape');
+    await (isResized ? this.resize(meant.span[0]) : this.screen.press('entities', 'x'));
+  }
+
+  private get range(): Range {
+    const { drawing, place } = this.screen.state;
+    const { start } = drawing.sentences[place.sentence];
+    return place.selections?.at(-1) ?? extent(entityAt(drawing, place)?.span ?? [{ start, end: start }]);
+  }
+
+  private async resize(goal: Range): Promise<void> {
+    while (this.range.start > goal.start) await this.screen.press('entities', ',');
+    while (this.range.end < goal.end) await this.screen.press('entities', '.');
+    while (this.range.start < goal.start) await this.screen.press('entities', 'shift+,');
+    while (this.range.end > goal.end) await this.screen.press('entities', 'shift+.');
+  }
+
+  private async select(goal: Range): Promise<void> {
+    const move = (key: string): Promise<void> => this.screen.press('moving', key);
+    while (this.range.start > goal.start) await move('left');
+    while (this.range.end <= goal.start) await move('right');
+    while (this.range.end < goal.end) await move('shift+right');
+    while (this.range.start < goal.start) await move('alt+shift+right');
+    while (this.range.start > goal.start) await move('alt+shift+left');
+    while (this.range.end > goal.end) await move('alt+left');
+  }
+
+  private async mark(entity: Entity): Promise<void> {
+    const { screen } = this;
+    const key = entity.type === 'EVENT' ? 'e' : 't';
+    const taken = screen.drawing.items.flatMap((item) => (isLink(item) ? [] : item.span));
+    const isFree = (word: Range): boolean =>
+      overlaps(word, entity.span[0]) && !taken.some((range) => overlaps(range, word));
+    if (
+      this.followsWords(entity) &&
+      wordsOf(screen.drawing.text, entity.span[0]).some((word) => /^\w/.test(word.text) && isFree(word))
+    ) {
+      await screen.press('entities', key);
+      await chooseRow(screen, 'entities', ({ range }) => isFree(range as Range));
+      return this.resize(entity.span[0]);
+    }
+    for (const [i, range] of entity.span.entries()) {
+      if (i > 0) await screen.press('moving', 'space');
+      await this.select(range);
+    }
+    await screen.press('entities', key);
+  }
+
+  private async mendTimeOrContainer(entity: DrawnEntity, faults: Faults): Promise<boolean> {
+    const time = faults.timeDueOn(entity);
+    if (time) {
+      await this.cheapestOf('docTimeRel', [this.routeToEntity(entity), TIME_KEYS[time]]);
+      if (faults.gainOfRepeating(entity, time) > 0) await this.screen.press('docTimeRel', 'd');
+      return true;
+    }
+    const due = faults.dueLinks.find(({ target }) => target === entity);
+    if (!due || faults.wrongLinks.some((link) => link.target === entity.key || faults.isReversed(link))) return false;
+    await this.screen.press('moving', ...this.routeTo(entity));
+    const rest = faults.entities.slice(faults.entities.indexOf(entity));
+    if (due.source.key === this.lastContainer && faults.gainOfRun(due.source, rest) > 1)
+      await this.screen.press('links', 'shift+g');
+    else await this.contain(due.source);
+    return true;
+  }
+
+  private async mendLink(link: DrawnLink, faults: Faults): Promise<boolean> {
+    if (!faults.wrongLinks.includes(link)) return false;
+    const target = faults.entities.find(({ key }) => key === link.target);
+    const due = faults.dueLinks.find((each) => each.target === target);
+    const into = this.screen.drawing.items
+      .filter(isLink)
+      .filter((each) => each.target === link.target && each.type === 'CONTAINS' && !each.confirmed);
+    if (faults.isReversed(link)) await this.cheapestOf('links', [this.routeTo(link), 'f']);
+    else if (faults.isAllWrong(link))
+      await this.cheapestOf(
+        'links',
+        [this.routeTo(link), 'shift+x'],
+        ...faults.entities
+          .filter(({ key }) => key === link.source)
+          .map((source) => [this.routeTo(source), 'shift+x'] as const),
+      );
+    else if (due) {
+      await this.screen.press('moving', ...this.routeTo(link));
+      await this.contain(due.source);
+    } else {
+      const canTakeOut = target && !link.confirmed && into.every((each) => faults.wrongLinks.includes(each));
+      await this.cheapestOf(
+        'links',
+        [this.routeTo(link), 'x'],
+        ...(canTakeOut ? [[this.routeTo(target), 'shift+i'] as const] : []),
+      );
+    }
+    return true;
+  }
+
+  private async contain(container: DrawnEntity): Promise<void> {
+    if (container.key === this.lastContainer) return this.screen.press('links', 'g');
+    await this.screen.press('links', 'i');
+    await chooseEntity(this.screen, container);
+    this.lastContainer = container.key;
+  }
+
+  /** The container is here, and its content in an earlier sentence. */
+  private async linkBackwards(due: DueLink): Promise<void> {
+    await this.cheapestOf('links', [this.routeTo(due.source), 'l']);
+    await chooseEntity(this.screen, due.target);
+    await chooseContains(this.screen, due);
+  }
+}

@@ -1,0 +1,152 @@
+// All that the arc view draws of a note, as plain data.
+import { isTime } from '../annotation/annotations';
+import type { Problem } from '../annotation/checks';
+import type { Schema } from '../annotation/schema';
+import type { Complaint } from '../base/refusal';
+import {
+  isLink,
+  isPending,
+  sentencesToReview,
+  type Item,
+  type ShownEntity,
+  type SuggestionSource,
+} from '../editing/view';
+import { linkWords, valueWords } from '../editing/wording';
+import type { NoteState } from '../project/whichFile';
+import type { OpenNote } from '../session/openNote';
+import type { Range, Span } from '../text/span';
+import { placedProblems } from './problems';
+
+export interface DrawnValue {
+  readonly name: string;
+  readonly value: string;
+  readonly words: string;
+  readonly confirmed?: boolean;
+  readonly isDefault?: boolean;
+}
+
+interface Drawn {
+  readonly key: string;
+  readonly type: string;
+  readonly sentence: number;
+  readonly confirmed: boolean;
+  /** Who suggests it. */
+  readonly by?: SuggestionSource;
+  readonly score?: number;
+}
+
+export interface DrawnEntity extends Drawn {
+  readonly span: Span;
+  readonly isTime: boolean;
+  /** Whether it or any of its values, the defaults included, is undecided. */
+  readonly pending: boolean;
+  /** Those that are not the default. */
+  readonly values: readonly DrawnValue[];
+}
+
+export interface DrawnLink extends Drawn {
+  readonly source: string;
+  readonly target: string;
+  /** Its type, as read from source to target. */
+  readonly words: string;
+}
+
+export type DrawnItem = DrawnEntity | DrawnLink;
+
+export interface DrawnSentence extends Range {
+  /** THYME's markers and the sections that it leaves out are `passed`. */
+  readonly state: 'open' | 'reviewed' | 'passed';
+}
+
+export interface DrawnProblem extends Pick<Problem, 'severity' | 'code' | 'message'> {
+  /** The items that it is marked on. */
+  readonly keys: readonly string[];
+}
+
+export interface Drawing {
+  /** A later drawing of a note has a higher one. */
+  readonly serial: number;
+  readonly revision: number;
+  readonly text: string;
+  readonly sentences: readonly DrawnSentence[];
+  /** In reading order: each entity, then the links that belong to it. */
+  readonly items: readonly DrawnItem[];
+  readonly problems: readonly DrawnProblem[];
+  /** By entity type, a row of values for each property that its small menu offers. */
+  readonly menus: Readonly<Record<string, readonly (readonly DrawnValue[])[]>>;
+  readonly name: string;
+  /** Empty until a name is chosen. */
+  readonly annotator: string;
+  readonly pass: string;
+  readonly passes: readonly string[];
+  readonly withLinks: boolean;
+  readonly blind: boolean;
+  readonly state: NoteState;
+  readonly waiting: boolean;
+  readonly model?: string;
+  /** Why the model made no suggestions. */
+  readonly failure?: string;
+  readonly lock?: Complaint;
+}
+
+const IN_MENU = new Set(['Polarity', 'ContextualModality']);
+
+function menusOf({ entities }: Schema): Drawing['menus'] {
+  const menus = entities.map(({ type, properties }) => {
+    const offered = properties
+      .filter(({ input }) => input === 'choice')
+      .filter(({ name }, i) => i === 0 || IN_MENU.has(name));
+    const rows = offered.map(({ name, choices, initial }) =>
+      choices.map((value) => ({ name, value, words: valueWords(value), isDefault: value === initial })),
+    );
+    return [type, rows] as const;
+  });
+  return Object.fromEntries(menus);
+}
+
+function drawValues({ values }: ShownEntity): DrawnValue[] {
+  return values
+    .filter(({ isDefault }) => !isDefault)
+    .map(({ name, value, confirmed }) => ({ name, value, words: valueWords(value), confirmed }));
+}
+
+function drawItem(item: Item): DrawnItem {
+  const { key, sentence, confirmed } = item;
+  const common = { key, sentence, confirmed, score: item.score && Math.round(100 * item.score) / 100 };
+  if (isLink(item)) {
+    const { source, type, target } = item.ref;
+    const by = item.score === undefined ? 'preannotation' : 'model';
+    return { ...common, type, source, target, words: linkWords(type), by: confirmed ? undefined : by };
+  }
+  const { type, span, suggestedBy: by } = item;
+  return { ...common, type, span, by, isTime: isTime(type), pending: isPending(item), values: drawValues(item) };
+}
+
+export function drawingOf(note: OpenNote, serial: number): Drawing {
+  const { context, view, revision, lock, task } = note;
+  const toReview = new Set(sentencesToReview(context, view));
+  const stateOf = (i: number): DrawnSentence['state'] => {
+    if (!toReview.has(i)) return 'passed';
+    return view.reviewed[i] ? 'reviewed' : 'open';
+  };
+  return {
+    serial,
+    revision: revision.number,
+    text: context.text,
+    sentences: context.sentences.map(({ start, end }, i) => ({ start, end, state: stateOf(i) })),
+    items: view.items.map(drawItem),
+    problems: placedProblems(note).map(({ severity, code, message, keys }) => ({ severity, code, message, keys })),
+    menus: menusOf(context.schema),
+    name: task?.name ?? '',
+    annotator: note.hasName ? note.annotator : '',
+    pass: note.pass?.name ?? '',
+    passes: task?.scheme.ownNames ?? [],
+    withLinks: context.withLinks,
+    blind: note.isBlind,
+    state: note.state,
+    waiting: note.waiting,
+    model: revision.proposal.model,
+    failure: 'message' in revision.status ? revision.status.message : undefined,
+    lock: lock && { message: lock.message, file: lock.file, cure: lock.cure },
+  };
+}

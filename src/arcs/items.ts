@@ -1,0 +1,54 @@
+// Questions about a drawing's items.
+import { firstOpenFrom } from '../../server/editing/navigation';
+import type { Drawing, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
+import { spanText } from '../../server/text/span';
+
+export function isLink(item: DrawnItem): item is DrawnLink {
+  return 'target' in item;
+}
+
+export function isEntity(item: DrawnItem): item is DrawnEntity {
+  return !isLink(item);
+}
+
+export function isPending(item: DrawnItem): boolean {
+  return isLink(item) ? !item.confirmed : item.pending;
+}
+
+export function itemOf({ items }: Drawing, key: string | undefined): DrawnItem | undefined {
+  return items.find((item) => item.key === key);
+}
+
+export function itemsIn({ items }: Drawing, sentence: number): DrawnItem[] {
+  return items.filter((item) => item.sentence === sentence);
+}
+
+/** The entity in focus, or the end of the link in focus that lies in its sentence: the target, if both do. */
+export function entityAt(drawing: Drawing, { key }: Place): DrawnEntity | undefined {
+  const item = itemOf(drawing, key);
+  if (!item || isEntity(item)) return item;
+  const ends = [item.target, item.source].map((end) => itemOf(drawing, end) as DrawnEntity);
+  return ends.find(({ sentence }) => sentence === item.sentence);
+}
+
+export function wordsOfEntity(drawing: Drawing, key: string): string {
+  return spanText((itemOf(drawing, key) as DrawnEntity).span, drawing.text);
+}
+
+export function placeOf({ sentence, key }: DrawnItem): Place {
+  return { sentence, key };
+}
+
+/** At its first undecided item. */
+export function placeIn(drawing: Drawing, sentence: number): Place {
+  const here = itemsIn(drawing, sentence);
+  return { sentence, key: (here.find(isPending) ?? here.at(0))?.key };
+}
+
+export function sentencesThatAre({ sentences }: Drawing, ...states: string[]): number[] {
+  return sentences.flatMap(({ state }, i) => (states.includes(state) ? [i] : []));
+}
+
+export function nextOpen(drawing: Drawing, sentence: number): number | undefined {
+  return firstOpenFrom(sentencesThatAre(drawing, 'open'), sentence);
+}

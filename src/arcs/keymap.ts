@@ -1,0 +1,83 @@
+// What each key of the arc view stands for, and which of them matter now.
+import { ACTIONS, type Action, type ActionName, type Drawing, type Place } from '../../server/protocol';
+import { isLink, itemOf, nextOpen } from './items';
+
+/** The commands of the editor that the page can run. */
+export type PageCommand = 'timeline' | 'nextNote' | 'review' | 'models' | 'export';
+
+export type Order = { readonly action: Action } | { readonly command: PageCommand | 'showKeys' };
+
+export interface Binding {
+  readonly key?: string;
+  readonly title: string;
+  readonly order?: Order;
+}
+
+export const BINDINGS: readonly Binding[] = [
+  ...Object.entries(ACTIONS).map(([name, action]) => ({ ...action, order: { action: { name: name as ActionName } } })),
+  { key: 'f8', title: 'Next Problem' },
+  { key: 'ctrl+.', title: 'Fix the Problem Here…', order: { action: { name: 'fixProblem' } } },
+  { key: 'w', title: 'Show Timeline', order: { command: 'timeline' } },
+  { key: 'shift+n', title: 'Next Note', order: { command: 'nextNote' } },
+  { key: 'q', title: 'Back to the Note', order: { command: 'review' } },
+  { title: 'Export Anafora', order: { command: 'export' } },
+  { key: 'right', title: 'Next Word; with Shift, Select It Too' },
+  { key: 'space', title: 'Keep the Selection, and Begin Another' },
+];
+
+const ORDERS = new Map<string | undefined, Order | undefined>([
+  ...BINDINGS.map(({ key, order }) => [key, order] as const),
+  ...[...'1234567890'].map((key, i) => [key, { action: { name: 'jump', number: i + 1 } }] as const),
+  ['ctrl+z', { action: { name: 'undo' } }],
+  ['ctrl+shift+z', { action: { name: 'redo' } }],
+  ['ctrl+y', { action: { name: 'redo' } }],
+  ['delete', { action: { name: 'reject' } }],
+  ['?', { command: 'showKeys' }],
+  ['h', { command: 'showKeys' }],
+]);
+
+export function orderOf(key: string): Order | undefined {
+  return ORDERS.get(key);
+}
+
+type Hint = readonly [key: string, words: string];
+
+function hintsFor(drawing: Drawing, place: Place): Hint[] {
+  const item = itemOf(drawing, place.key);
+  const accept: Hint = ['enter', 'accept sentence'];
+  const undo: Hint = ['u', 'undo'];
+  const mark: Hint = ['e', 'mark an event'];
+  if (drawing.lock)
+    return [
+      ['shift+n', 'next note'],
+      ['j', 'next item'],
+      ['w', 'timeline'],
+      ['q', 'back to the note'],
+    ];
+  if (place.selections?.length)
+    return [
+      ['e', 'event'],
+      ['t', 'time'],
+      ['b', 'event before'],
+      ['s', 'resize to this'],
+    ];
+  if (nextOpen(drawing, 0) === undefined)
+    return [['shift+c', 'complete the note'], ['n', 'next undecided'], ['w', 'timeline'], undo];
+  if (!item) return [accept, mark, ['t', 'mark a time'], undo];
+  const reject: Hint = ['x', item.confirmed ? 'delete' : 'reject'];
+  if (drawing.problems.some(({ keys, severity }) => severity !== 'info' && keys.includes(item.key)))
+    return [accept, ['ctrl+.', 'fix the problem'], reject, undo];
+  if (isLink(item))
+    return [
+      accept,
+      reject,
+      item.type === 'CONTAINS' ? ['i', 'other container'] : ['r', 'other type'],
+      ['f', 'reverse'],
+    ];
+  return [accept, reject, drawing.withLinks && !item.isTime ? ['i', 'put in a container'] : ['.', 'add a word'], mark];
+}
+
+/** Five. */
+export function keysThatMatter(drawing: Drawing, place: Place): Hint[] {
+  return [...hintsFor(drawing, place), ['?', 'all keys']];
+}

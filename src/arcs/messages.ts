@@ -1,0 +1,34 @@
+// Between the arc view's page and the extension.
+import type { Answer, ArcAction, ArcReply, Complaint, Drawing, Place } from '../../server/protocol';
+import type { Order, PageCommand } from './keymap';
+
+/** What the page asks: `[params, result]` by method. */
+export interface PageRequests {
+  open: [{ top?: number }, { uri: string; drawing: Drawing }];
+  act: [ArcAction, ArcReply];
+  answer: [Answer, ArcReply];
+  run: [PageCommand, unknown];
+  configure: [{ pass: string } | { blind: boolean }, unknown];
+  cure: [Complaint, unknown];
+  /** The order with this ticket has been carried out. */
+  done: [number, unknown];
+}
+
+export type FromPage = {
+  [M in keyof PageRequests]: { id: number; method: M; params: PageRequests[M][0] };
+}[keyof PageRequests];
+
+export type ToPage =
+  | { id: number; result?: unknown; error?: string }
+  | { drawing: Drawing }
+  | { order: Order; ticket: number }
+  /** The panel shows another note now, or the server has started again. */
+  | { reopen: true };
+
+/** What VS Code keeps for the page over a reload. It holds no text. */
+export interface Kept {
+  readonly uri: string;
+  readonly place?: Place;
+  /** The offset of the first word on screen. */
+  readonly top?: number;
+}

@@ -1,0 +1,89 @@
+// What is in focus, what has just happened, and the keys that matter now.
+import type { JSX } from 'preact';
+import { CURES, type Complaint, type Drawing, type DrawnItem } from '../../../server/protocol';
+import type { Input } from '../controller';
+import { isLink, itemOf, wordsOfEntity } from '../items';
+import { keysThatMatter } from '../keymap';
+import { keyLabel } from '../keys';
+import { request } from './extension';
+import type { Props } from './page';
+
+interface NoticeProps extends Pick<Props, 'push'> {
+  readonly complaint: Complaint;
+  readonly kind: 'lock' | 'refusal';
+}
+
+export function Notice({ complaint, kind, push }: NoticeProps): JSX.Element {
+  const cure = complaint.cure && CURES[complaint.cure];
+  const heal = (): void =>
+    cure && 'action' in cure ? push({ action: { name: cure.action } }) : void request('cure', complaint);
+  return (
+    <div class={`notice ${kind}`} role="alert">
+      <span>{complaint.message}</span>
+      {cure && (
+        <button class="primary" onClick={heal}>
+          {cure.title}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JSX.Element {
+  const words = (key: string): JSX.Element => (
+    <b>
+      <bdi>{wordsOfEntity(drawing, key)}</bdi>
+    </b>
+  );
+  const score = item.score === undefined ? '' : `, ${Math.round(100 * item.score)}%`;
+  const state = item.confirmed ? 'confirmed' : `suggested${score}`;
+  if (isLink(item))
+    return (
+      <>
+        {words(item.source)} {item.words} {words(item.target)} · {state}
+      </>
+    );
+  const kind = item.type === 'TIMEX3' ? 'time' : item.type.toLowerCase();
+  return (
+    <>
+      {words(item.key)} · {[kind, ...item.values.map((value) => value.words), state].join(' · ')}
+    </>
+  );
+}
+
+export function Footer({ state, push }: Props): JSX.Element {
+  const { drawing, place, message, complaint, unsaved } = state;
+  const item = itemOf(drawing, place.key);
+  const problem = drawing.problems.find(({ keys, severity }) => item && severity !== 'info' && keys.includes(item.key));
+  const press = (input: Input) => (): void => push(input);
+  return (
+    <footer>
+      <div class="remarks">
+        {complaint && complaint.message !== drawing.lock?.message && (
+          <Notice complaint={complaint} push={push} kind="refusal" />
+        )}
+        {problem && (
+          <div class="notice refusal">
+            <span>⚠ {problem.message}</span>
+            {!drawing.lock && <button onClick={press({ action: { name: 'fixProblem' } })}>Fix…</button>}
+          </div>
+        )}
+        {message && (
+          <div class="notice" role="status">
+            {message}
+          </div>
+        )}
+      </div>
+      <span class="status" role="status">
+        {item && <Described drawing={drawing} item={item} />}
+      </span>
+      {unsaved && <span class="saving">{drawing.waiting ? 'Waiting for suggestions…' : 'Saving…'}</span>}
+      <span class="spring" />
+      {keysThatMatter(drawing, place).map(([key, words]) => (
+        <button key={key} class="key" onClick={press({ key })}>
+          <kbd>{keyLabel(key)}</kbd> {words}
+        </button>
+      ))}
+    </footer>
+  );
+}

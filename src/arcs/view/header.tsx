@@ -1,0 +1,101 @@
+// Whose work this is and how far it has come, each with the control that changes it.
+import type { JSX } from 'preact';
+import { plural } from '../../../server/base/plural';
+import type { ActionName, Drawing } from '../../../server/protocol';
+import { sentencesThatAre } from '../items';
+import { classes } from './classes';
+import { request } from './extension';
+import type { Props } from './page';
+
+function suggestionsState({ blind, lock, failure, waiting, model }: Drawing): string | undefined {
+  if (blind || (lock && !model)) return undefined;
+  if (failure) return 'No suggestions';
+  return waiting ? 'Suggestions arriving…' : `Suggested by ${model}`;
+}
+
+export function Header({ state: { drawing }, push }: Props): JSX.Element {
+  const reviewed = sentencesThatAre(drawing, 'reviewed').length;
+  const all = reviewed + sentencesThatAre(drawing, 'open').length;
+  const suggestions = suggestionsState(drawing);
+  const problems = drawing.problems.filter(({ severity }) => severity !== 'info');
+  const act = (name: ActionName) => (): void => push({ action: { name } });
+  const choosePass = ({ currentTarget }: { currentTarget: HTMLSelectElement }): void => {
+    void request('configure', { pass: currentTarget.value });
+    currentTarget.blur();
+  };
+  return (
+    <header>
+      <button class="who" title="Change your annotator name" onClick={act('chooseName')}>
+        {drawing.annotator ? `By ${drawing.annotator}` : 'Set your name'}
+      </button>
+      <select aria-label="Pass" title="The pass that you are annotating" value={drawing.pass} onChange={choosePass}>
+        {[...new Set([...drawing.passes, drawing.pass])].map((pass) => (
+          <option key={pass} value={pass}>
+            {pass}
+          </option>
+        ))}
+      </select>
+      <label title="Hide all suggestions">
+        <input
+          type="checkbox"
+          checked={drawing.blind}
+          onChange={({ currentTarget }) => {
+            void request('configure', { blind: currentTarget.checked });
+            currentTarget.blur();
+          }}
+        />
+        Blind
+      </label>
+      <span class="progress" title="Sentences reviewed">
+        <progress max={all} value={reviewed} />
+        {reviewed} of {all}
+      </span>
+      {problems.length > 0 && (
+        <button
+          class="problems"
+          title="Go to the next problem (F8)"
+          onClick={() =>
+            push(problems.some(({ keys }) => keys.length > 0) ? { key: 'f8' } : { action: { name: 'fixProblem' } })
+          }
+        >
+          ⚠ {plural(problems.length, 'problem')}
+        </button>
+      )}
+      <span class="spring" />
+      {suggestions && (
+        <button
+          class={classes({ suggestions, arriving: drawing.waiting })}
+          title={drawing.failure ?? 'Manage the models'}
+          onClick={() => push({ command: 'models' })}
+        >
+          {suggestions}
+        </button>
+      )}
+      <button title="Undo (U or Ctrl+Z)" aria-label="Undo" onClick={act('undo')}>
+        ↶
+      </button>
+      <button title="Redo (Shift+U or Ctrl+Shift+Z)" aria-label="Redo" onClick={act('redo')}>
+        ↷
+      </button>
+      <button title="Show the timeline (W)" onClick={() => push({ command: 'timeline' })}>
+        Timeline
+      </button>
+      {drawing.state === 'completed' ? (
+        <>
+          <button onClick={() => push({ command: 'export' })}>Export</button>
+          <button class="primary" title="Shift+N" onClick={() => push({ command: 'nextNote' })}>
+            Next note
+          </button>
+        </>
+      ) : (
+        <button
+          class={classes({ primary: reviewed === all })}
+          title="Mark the note completed (Shift+C)"
+          onClick={act('complete')}
+        >
+          Complete
+        </button>
+      )}
+    </header>
+  );
+}

@@ -1,0 +1,148 @@
+// The note itself. Only the rows near the screen are in the page.
+import type { JSX } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { State } from '../controller';
+import { isEntity, isLink, itemOf } from '../items';
+import { WORD_HEIGHT, type Layout, type Row } from '../layout/geometry';
+import { layOut } from '../layout/layout';
+import { classes } from './classes';
+import { DragPreview } from './dragPreview';
+import { measureInPage } from './measure';
+import { Highlights, KeyLabels } from './overlays';
+import type { Props } from './page';
+import { usePointer } from './pointer';
+import { RailEnds } from './railEnds';
+import type { Scroller } from './scroller';
+import { ArcLabel, ArcShape, RowShape, type Standing } from './shapes';
+import { HoverTools, SelectionTools } from './tools';
+
+const measure = measureInPage();
+const SCROLLBAR = 14;
+/** Drawn beyond each edge of the screen, so that scrolling shows no gap. */
+const OVERSCAN = 200;
+
+function standingIn({ drawing, place, unsaved = [] }: State, hovered: string | undefined): Standing {
+  const focus = itemOf(drawing, place.key);
+  const ends = focus && isLink(focus) ? [focus.source, focus.target] : [];
+  const problems = new Set(
+    drawing.problems.filter(({ code }) => code !== 'missing-doctimerel').flatMap(({ keys }) => keys),
+  );
+  return ({ key }) => ({
+    focus: key === place.key,
+    end: ends.includes(key),
+    hovered: key === hovered,
+    problem: problems.has(key),
+    unsaved: unsaved.includes(key),
+  });
+}
+
+function Band({ layout, sentence }: { layout: Layout; sentence: number }): JSX.Element | null {
+  const rows = layout.rows.filter((row) => row.sentence === sentence);
+  if (rows.length === 0) return null;
+  const band = { y: rows[0].top, height: rows[rows.length - 1].bottom - rows[0].top };
+  return (
+    <>
+      <rect class="sentence" width={layout.width} {...band} />
+      <rect class="sentence-bar" width={4} {...band} />
+    </>
+  );
+}
+
+function Tick({ row, state: { drawing, place }, push }: Props & { row: Row }): JSX.Element | null {
+  const { sentence } = row;
+  const { state, start } = drawing.sentences[sentence];
+  if (state === 'passed' || row.tokens[0].start > start + 1) return null;
+  return (
+    <button
+      class={classes({ tick: true, [state]: true, here: sentence === place.sentence })}
+      style={{ top: `${row.textTop + WORD_HEIGHT / 2}px` }}
+      title={state === 'reviewed' ? 'Reviewed' : 'Accept this sentence as it is drawn (Enter)'}
+      data-sentence={sentence}
+      onClick={() => push({ action: { name: 'acceptSentence' }, at: { sentence } })}
+    >
+      ✓
+    </button>
+  );
+}
+
+export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): JSX.Element {
+  const { state, push } = props;
+  const { drawing, place, choosing } = state;
+  const element = useRef<HTMLDivElement>(null);
+  const [viewport, setViewport] = useState({
+    top: 0,
+    height: window.innerHeight,
+    width: window.innerWidth - SCROLLBAR,
+  });
+  const layout = useMemo(() => layOut(drawing, measure, viewport.width), [drawing, viewport.width]);
+  const { hover, dragging, handlers, leave } = usePointer(layout, props);
+
+  const look = (): void => {
+    const { scrollTop: top, clientHeight: height, offsetWidth } = element.current as HTMLElement;
+    const now = { top, height, width: offsetWidth - SCROLLBAR };
+    // A hidden page has no size.
+    if (height > 0)
+      setViewport((old) => (old.top === top && old.height === height && old.width === now.width ? old : now));
+  };
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(look);
+    observer.observe(element.current as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    scroller.follow({ element: element.current as HTMLElement, layout, state });
+    look();
+  }, [layout, state]);
+
+  const isNear = ({ top, bottom }: { top: number; bottom: number }): boolean =>
+    bottom > viewport.top - OVERSCAN && top < viewport.top + viewport.height + OVERSCAN;
+  const rows = layout.rows.filter(isNear);
+  const standing = standingIn(state, (hover?.hit.link ?? hover?.hit.entity)?.key);
+  const prominence = ({ link }: Layout['arcs'][number]): number =>
+    Number(link.confirmed) + 2 * Number(link.key === place.key);
+  const arcs = layout.arcs.filter(isNear).sort((a, b) => prominence(a) - prominence(b));
+  const times = new Set(drawing.items.filter((item) => isEntity(item) && item.isTime).map(({ key }) => key));
+  const around = { drawing, layout, push };
+  const onScroll = (): void => {
+    look();
+    leave();
+    scroller.report();
+  };
+
+  return (
+    <>
+      <RailEnds {...around} viewport={viewport} edge="top" />
+      <div class="sheet" ref={element} onScroll={onScroll} onPointerLeave={leave}>
+        <svg
+          class={`over-${dragging ? 'drag' : hover?.hit.on}`}
+          width={layout.width}
+          height={layout.height + viewport.height / 2}
+          {...handlers}
+        >
+          <Band layout={layout} sentence={place.sentence} />
+          <Highlights rows={rows} ranges={place.selections ?? []} kind="selection" />
+          {arcs.map((arc) => (
+            <ArcShape key={arc.link.key} arc={arc} fromTime={times.has(arc.link.source)} standing={standing} />
+          ))}
+          {arcs.map((arc) => (
+            <ArcLabel key={`label ${arc.link.key}`} arc={arc} hasProblem={Boolean(standing(arc.link).problem)} />
+          ))}
+          {rows.map((row) => (
+            <RowShape key={row.tokens[0].start} row={row} drawing={drawing} standing={standing} />
+          ))}
+          {dragging ? (
+            <DragPreview dragging={dragging} drawing={drawing} rows={rows} />
+          ) : (
+            <KeyLabels rows={rows} state={state} />
+          )}
+        </svg>
+        {rows.map((row) => (
+          <Tick key={row.tokens[0].start} row={row} {...props} />
+        ))}
+        {!choosing && !dragging && <SelectionTools {...around} place={place} />}
+        {!choosing && hover && <HoverTools {...around} hover={hover} />}
+      </div>
+      <RailEnds {...around} viewport={viewport} edge="bottom" />
+    </>
+  );
+}

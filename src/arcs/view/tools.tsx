@@ -1,0 +1,137 @@
+// The buttons and small menus that appear at the pointer.
+import type { ComponentChildren, JSX } from 'preact';
+import type { Action, Drawing, DrawnEntity, DrawnLink, Place } from '../../../server/protocol';
+import { isLink, isPending, itemOf, itemsIn, placeOf } from '../items';
+import { boxRect, labelRect, right, type Layout, type Point, type Row } from '../layout/geometry';
+import { classes } from './classes';
+import { rectsOf } from './overlays';
+import type { Props } from './page';
+import type { Pointing } from './pointer';
+
+const MENU_WIDTH = 330;
+
+type Tool = readonly [label: string, title: string, action: Action];
+
+interface ToolsProps extends Pick<Props, 'push'> {
+  readonly drawing: Drawing;
+  readonly layout: Layout;
+}
+
+function Floating({ at, kind, children }: { at: Point; kind: string; children: ComponentChildren }): JSX.Element {
+  return (
+    <div class={`floating ${kind}`} style={{ left: `${at.x}px`, top: `${at.y}px` }}>
+      {children}
+    </div>
+  );
+}
+
+function Buttons({ tools, at, push }: Pick<Props, 'push'> & { tools: readonly Tool[]; at: Place }): JSX.Element {
+  return (
+    <>
+      {tools.map(([label, title, action]) => (
+        <button key={title} title={title} aria-label={title} onClick={() => push({ action, at })}>
+          {label}
+        </button>
+      ))}
+    </>
+  );
+}
+
+function decisions(item: DrawnEntity | DrawnLink): Tool[] {
+  const reject: Tool = ['✗', item.confirmed ? 'Delete' : 'Reject', { name: 'reject' }];
+  return isPending(item) ? [['✓', 'Accept', { name: 'accept' }], reject] : [reject];
+}
+
+function LinkTools({ drawing, link, point, push }: ToolsProps & { link: DrawnLink; point: Point }): JSX.Element {
+  const siblings = itemsIn(drawing, link.sentence).filter(
+    (other) => isLink(other) && other.source === link.source && other.type === 'CONTAINS' && !other.confirmed,
+  );
+  const tools: Tool[] = [
+    ...decisions(link),
+    ['⇄', 'Reverse', { name: 'reverse' }],
+    ['type', 'Change the type', { name: 'retype' }],
+  ];
+  if (siblings.length > 1 && siblings.includes(link))
+    tools.push(['✗ all', "Reject this container's links in the sentence", { name: 'rejectContainer' }]);
+  return (
+    <Floating at={{ x: point.x - 22, y: point.y - 3 }} kind="above">
+      <Buttons tools={tools} at={placeOf(link)} push={push} />
+    </Floating>
+  );
+}
+
+function ValueMenu({
+  drawing,
+  layout,
+  entity,
+  under,
+  push,
+}: ToolsProps & { entity: DrawnEntity; under: Point }): JSX.Element {
+  const at = placeOf(entity);
+  const held = (name: string): string | undefined => entity.values.find((value) => value.name === name)?.value;
+  const more: Tool[] = [
+    ['more…', 'Set any property', { name: 'setProperty' }],
+    ['type…', 'Change the type', { name: 'retype' }],
+  ];
+  if (held('DocTimeRel'))
+    more.unshift(['same for the rest', 'Give this DocTimeRel to the rest of the sentence', { name: 'sameDocTimeRel' }]);
+  return (
+    <Floating at={{ x: Math.min(under.x - 12, layout.width - MENU_WIDTH), y: under.y }} kind="menu">
+      {(drawing.menus[entity.type] ?? []).map((values) => (
+        <div key={values[0]?.name}>
+          {values.map(({ name, value, words, isDefault }) => (
+            <button
+              key={value}
+              title={`${name}: ${value}`}
+              class={classes({ held: held(name) ? held(name) === value : isDefault })}
+              onClick={() => push({ action: { name: 'setValue', property: name, value }, at })}
+            >
+              {words}
+            </button>
+          ))}
+        </div>
+      ))}
+      <div>
+        <Buttons tools={more} at={at} push={push} />
+      </div>
+    </Floating>
+  );
+}
+
+export function HoverTools(props: ToolsProps & { hover: Pointing }): JSX.Element | null {
+  const { drawing, layout, hover, push } = props;
+  const item = itemOf(drawing, (hover.hit.link ?? hover.hit.entity)?.key);
+  if (!item || drawing.lock) return null;
+  if (isLink(item)) return <LinkTools {...props} link={item} point={hover.point} />;
+  const row = layout.rowOf.get(item.key) as Row;
+  const label = row.labels.find(({ entity }) => entity === item);
+  if (hover.hit.on === 'value' && label) {
+    const { x, y, height } = labelRect(label, row);
+    return <ValueMenu {...props} entity={item} under={{ x, y: y + height }} />;
+  }
+  const box = row.boxes.find(({ entity }) => entity === item);
+  const tools: Tool[] = label
+    ? decisions(item)
+    : [...decisions(item), ['…', 'Set a property', { name: 'setProperty' }]];
+  return box ? (
+    <Floating at={{ x: right(box) - 14, y: boxRect(box, row).y + 3 }} kind="above">
+      <Buttons tools={tools} at={placeOf(item)} push={push} />
+    </Floating>
+  ) : null;
+}
+
+export function SelectionTools({ drawing, layout, place, push }: ToolsProps & { place: Place }): JSX.Element | null {
+  const last = place.selections?.at(-1);
+  const rect = last && rectsOf(layout.rows, last).at(-1);
+  if (!rect || drawing.lock) return null;
+  const tools: Tool[] = [
+    ['event', 'Mark an event (E)', { name: 'markEvent' }],
+    ['time', 'Mark a time (T)', { name: 'markTime' }],
+    ['other…', 'Mark an entity of any type (M)', { name: 'markOther' }],
+  ];
+  return (
+    <Floating at={{ x: Math.min(rect.x, layout.width - MENU_WIDTH / 2), y: rect.y + rect.height + 1 }} kind="selected">
+      <Buttons tools={tools} at={place} push={push} />
+    </Floating>
+  );
+}

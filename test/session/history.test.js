@@ -1,0 +1,58 @@
+// Undo after a reload of the window, which starts the server afresh.
+import { expect, test } from 'vitest';
+import { parseSettings } from '../../server/project/settings';
+import { OpenNote } from '../../server/session/openNote';
+import { makeTask, put, scratch, snapshot, xmlOf } from '../support/files';
+import { keyboard, keyOf, scriptedModel, shown } from '../support/notes';
+import { entity, makeProject, schemaXml } from '../support/projects';
+
+const NOTE = 'In {May|DATE #d} a {scan|B in:d}. She has {pain|O}.';
+
+function opener(path) {
+  const history = scratch();
+  const open = async () => {
+    const note = new OpenNote({ path }, parseSettings({ annotator: 'ann' }), scriptedModel(NOTE), undefined, history);
+    await note.settled();
+    return note;
+  };
+  return { open, history };
+}
+
+test('undo and redo go on where they were, and the kept steps hold no words', async () => {
+  const { open, history } = opener(makeTask(scratch(), 'note', NOTE));
+  const first = await open();
+  const start = shown(first);
+  await keyboard(first)('enter', 'x', 'shift+k', 'x');
+  const end = shown(first);
+  first.undo();
+  first.close();
+  expect(Object.values(snapshot(history))).toEqual([expect.not.stringMatching(/May|scan|pain/)]);
+
+  const second = await open();
+  second.redo();
+  expect([shown(second), shown(await open())]).toEqual([end, end]);
+  await keyboard(second)('u', 'u', 'u');
+  expect([shown(second), shown(await open()), second.undo()]).toEqual([start, start, false]);
+});
+
+test('steps from before someone else saved the note are not offered', async () => {
+  const path = makeTask(scratch(), 'note', NOTE);
+  const { open } = opener(path);
+  const first = await open();
+  await keyboard(first)('enter');
+  first.close();
+  put(`${path}.Temporal-Relation.ann.inprogress.xml`, xmlOf(NOTE, 'note', 'ann'));
+  expect((await open()).undo()).toBe(false);
+});
+
+test('what a person typed is not kept outside the project', async () => {
+  const folder = makeProject('<schema name="Own"><file>own.xml</file></schema>', {
+    'own.xml': schemaXml(entity('EVENT', '<property type="Remark" input="text"/>')),
+  });
+  const { open, history } = opener(makeTask(folder, 'note', NOTE));
+  const note = await open();
+  for (const value of ['Mrs Doe', ''])
+    note.edit({ op: 'setProperty', key: keyOf(note, 'scan'), name: 'Remark', value });
+  note.close();
+  expect(snapshot(history)).toEqual({});
+});

@@ -1,0 +1,61 @@
+// The arc view of an `Editor`, as a person points at it.
+export class ArcView {
+  constructor(editor) {
+    this.page = editor.page;
+    this.editor = editor;
+  }
+
+  /** The first on screen, since the timeline may stand beside it. */
+  get frame() {
+    return this.page.locator('iframe.webview.ready:visible').first().contentFrame().frameLocator('#active-frame');
+  }
+
+  button = (name) => this.frame.getByRole('button', { name, exact: true });
+  textOf = (selector) =>
+    this.frame
+      .locator(selector)
+      .allTextContents()
+      .then((texts) => texts.join(' '));
+  progress = () => this.textOf('.progress');
+
+  async ready() {
+    await this.frame.getByText('Suggested by').waitFor();
+  }
+
+  /** `across` is the share of the word's width, and `down` is in pixels. */
+  async pointAt(word, across = 0.5, down = 0) {
+    const { x, y, width, height } = await this.frame
+      .locator('text.word, text.time')
+      .getByText(word, { exact: true })
+      .first()
+      .boundingBox();
+    return [x + width * across, y + height / 2 + down];
+  }
+
+  async drag(from, to) {
+    await this.page.mouse.move(...from);
+    await this.page.mouse.down();
+    await this.page.mouse.move(...to, { steps: 4 });
+    await this.page.mouse.up();
+  }
+
+  /** Once nothing is being saved or scored. */
+  async settled() {
+    await this.frame.locator('.saving').waitFor({ state: 'detached' });
+    await this.ready();
+  }
+
+  /** The keys of the items that are drawn in this way. */
+  keysOf(selector) {
+    return this.frame
+      .locator(selector)
+      .evaluateAll((shapes) => [...new Set(shapes.map(({ dataset }) => dataset.key))].sort());
+  }
+
+  /** The words under each entity, by its key. */
+  values() {
+    return this.frame
+      .locator('.values')
+      .evaluateAll((labels) => Object.fromEntries(labels.map(({ dataset, textContent }) => [dataset.of, textContent])));
+  }
+}

@@ -1,0 +1,199 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { entityKey, linkKey, resolveLinks } from '../../server/annotation/annotations';
+import { valueWords } from '../../server/editing/wording';
+import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
+import { ArcView } from './arcView';
+import { Editor } from './editor';
+
+const folder = scratch();
+const NOTE = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather was cold.\n';
+const ODD = 'The {stay|B #a in:b} of דוד כהן and the {<b>surgery</b>|B #b in:a} <img src=x onerror=alert(1)> $(bug).';
+const paths = {
+  pointer: put(join(folder, 'pointer.txt'), NOTE),
+  keyboard: put(join(folder, 'keyboard', 'keyboard'), NOTE),
+  long: put(join(folder, 'long', 'long'), `Physical examination:\n${'She has no rash.\n'.repeat(30)}`),
+  header: put(join(folder, 'header', 'header'), NOTE),
+  odd: makeTask(folder, 'odd', ODD, { 'Temporal-Relation.ann.inprogress': ODD }),
+};
+
+let editor, arcs;
+beforeAll(async () => {
+  editor = await Editor.open(folder);
+  arcs = new ArcView(editor);
+});
+afterAll(() => editor?.close());
+afterEach(async ({ task }) => {
+  await editor.record({ task });
+  await editor.run('View: Close All Editors');
+});
+
+async function review(name) {
+  await editor.openFile(name);
+  await expect.poll(() => editor.status('progress')).toMatch(/reviewed/);
+  await editor.press('Alt+r');
+  await arcs.ready();
+}
+
+/** Returns the file's annotations. */
+async function expectSavedAsDrawn(path) {
+  await arcs.button('Reopen').waitFor();
+  const saved = readAnnotations(path);
+  const DEFAULTS = ['N/A', 'POS', 'ACTUAL', 'UNDETERMINED', 'DATE'];
+  const wordsUnder = ({ properties }) =>
+    Object.values(properties)
+      .filter((value) => !DEFAULTS.includes(value))
+      .map(valueWords)
+      .join(' · ');
+  expect(await arcs.keysOf('.box')).toEqual(saved.entities.map(entityKey).sort());
+  expect(await arcs.keysOf('.arc')).toEqual(
+    resolveLinks(saved)
+      .map(({ ref }) => linkKey(ref))
+      .sort(),
+  );
+  expect(await arcs.values()).toEqual(
+    Object.fromEntries(saved.entities.filter(wordsUnder).map((entity) => [entityKey(entity), wordsUnder(entity)])),
+  );
+  return saved;
+}
+
+test('after installing, one click opens the example for review', async () => {
+  await editor.page.getByRole('button', { name: 'Open the Example', exact: true }).click();
+  await arcs.ready();
+  expect(await arcs.keysOf('.arc')).not.toEqual([]);
+  expect(await arcs.frame.locator('footer .key').count()).toBe(5);
+});
+
+test('a raw note is finished by pointer alone, and the XML is what was drawn', async () => {
+  const { mouse } = editor.page;
+  await editor.page.locator('.explorer-folders-view').getByText('pointer.txt').click();
+  await editor.page.locator('.editor-actions').getByText('Annotate').click();
+  await arcs.ready();
+  expect(readdirSync(folder).filter((name) => name.startsWith('pointer'))).toEqual(['pointer.txt']);
+
+  await mouse.click(...(await arcs.pointAt('showed')), { button: 'right' });
+  const name = await arcs.frame.getByRole('textbox').inputValue();
+  await arcs.button('OK').click();
+  await expect.poll(() => arcs.keysOf('.box')).not.toContain('EVENT@32,38');
+  const steps = [
+    async () => arcs.drag(await arcs.pointAt('2014', 1.06), await arcs.pointAt('3')),
+    async () => mouse.dblclick(...(await arcs.pointAt('weather'))),
+    async () => arcs.drag(await arcs.pointAt('weather'), await arcs.pointAt('nausea')),
+    async () => {
+      await mouse.move(...(await arcs.pointAt('nausea', 0.5, 21)));
+      await arcs.button('before/overlap').click();
+    },
+    async () => {
+      await mouse.move(...(await arcs.pointAt('polyp', 0.5, -24)));
+      await arcs.button('Reverse').click();
+    },
+    ...[0, 1, 2].map((sentence) => () => arcs.frame.locator(`.tick[data-sentence="${sentence}"]`).click()),
+  ];
+  for (const step of steps) {
+    await arcs.settled();
+    await step();
+    await editor.page.waitForTimeout(300);
+  }
+  await arcs.button('Complete').click();
+
+  const saved = await expectSavedAsDrawn(join(folder, `pointer.Temporal-Relation.${name}.completed.xml`));
+  expect(sayLinks(saved, NOTE).sort()).toEqual([
+    'March 3 CONTAINS colonoscopy',
+    'polyp CONTAINS colonoscopy',
+    'weather CONTAINS nausea',
+  ]);
+  expect(await arcs.values()).toMatchObject({ 'EVENT@56,62': 'before/overlap' });
+
+  await arcs.button(`By ${name}`).click();
+  await arcs.frame.getByRole('textbox').fill('ann');
+  await arcs.button('OK').click();
+  await arcs.button('By ann').waitFor();
+  await expect.poll(arcs.progress).toBe('0 of 3');
+});
+
+test('a raw note is finished by keyboard alone, at full speed, and the XML is what was drawn', async () => {
+  await review('keyboard');
+  await editor.press(
+    'Shift+Period',
+    'Shift+Period',
+    '3',
+    'x',
+    'Enter',
+    'Shift+B',
+    'l',
+    'Space',
+    'c',
+    'o',
+    'l',
+    'Enter',
+  );
+  await editor.page.keyboard.type('colonoscopy before');
+  await editor.press('Enter', 'x', 'Control+z', 'Enter', 'Enter', 'Shift+C');
+
+  const saved = await expectSavedAsDrawn(`${paths.keyboard}.Temporal-Relation.ann.completed.xml`);
+  expect(sayEntities(saved, NOTE).sort()).toEqual(['March 3', 'colonoscopy', 'nausea', 'polyp']);
+  expect(sayLinks(saved, NOTE).sort()).toEqual([
+    'March 3 CONTAINS colonoscopy',
+    'colonoscopy BEFORE nausea',
+    'colonoscopy CONTAINS polyp',
+  ]);
+  expect(readFileSync(paths.keyboard, 'utf8')).toBe(NOTE);
+
+  await arcs.button('Reopen').click();
+  await arcs.button('Complete').waitFor();
+  await editor.press('Control+z');
+  await expect.poll(arcs.progress).toBe('2 of 3');
+  await editor.press('Alt+r');
+  await expect.poll(editor.lenses).toContain('March 3 contains colonoscopy (confirmed)');
+});
+
+test('accepting moves no line, a container off screen is named, and a reload keeps the place, the timeline and Undo', async () => {
+  await review('long');
+  const before = await arcs.pointAt('rash');
+  await editor.press('Enter', 'Enter');
+  await expect.poll(arcs.progress).toBe('2 of 31');
+  expect(await arcs.pointAt('rash')).toEqual(before);
+
+  await editor.press(...Array(14).fill('Enter'), 'i', 'Space', 'e', 'x', 'Enter', 'w');
+  await expect.poll(() => arcs.textOf('.rail-ends.top')).toBe('↑ examination');
+  const focus = await arcs.keysOf('.box.focus');
+  await editor.page.locator('.tab', { hasText: 'Timeline: long' }).waitFor();
+  await editor.page.waitForTimeout(2500);
+
+  await editor.page.reload();
+  await editor.page.locator('.tab', { hasText: 'Timeline: long' }).waitFor();
+  await expect.poll(() => editor.page.locator('iframe.webview.ready:visible').count()).toBe(2);
+  await expect.poll(() => arcs.textOf('.rail-ends.top')).toBe('↑ examination');
+  expect(await arcs.keysOf('.box.focus')).toEqual(focus);
+  await arcs.button('↑ examination').click();
+  await expect.poll(() => arcs.textOf('.status')).toMatch(/^examination/);
+  for (let i = 0; i < 2; i++) await arcs.button('Undo').click();
+  await expect.poll(arcs.progress).toBe('15 of 31');
+});
+
+test('blind mode and the pass are changed in the header', async () => {
+  await review('header');
+  await arcs.frame.getByText('Blind').click();
+  await expect.poll(() => arcs.keysOf('.box')).toEqual([]);
+  await arcs.frame.getByRole('combobox').selectOption('Temporal-Entity');
+  await expect.poll(() => readFileSync(editor.settingsPath, 'utf8')).toContain('Temporal-Entity');
+  await arcs.frame.getByText('Blind').click();
+  await expect.poll(() => arcs.keysOf('.box')).toContain('EVENT@56,62');
+  expect(await arcs.keysOf('.arc')).toEqual([]);
+  await editor.page.mouse.click(...(await arcs.pointAt('nausea')));
+  await editor.press('a');
+  await expect.poll(() => existsSync(`${paths.header}.Temporal-Entity.ann.inprogress.xml`)).toBe(true);
+  await arcs.frame.getByRole('combobox').selectOption('Temporal-Relation');
+  await expect.poll(() => arcs.keysOf('.arc')).not.toEqual([]);
+});
+
+test("a note's words stay words, and a problem is shown on its arcs and fixed there", async () => {
+  await review('odd');
+  expect(await arcs.textOf('text.word')).toContain('< img src = x onerror = alert ( 1 ) >');
+  await arcs.button('⚠ 1 problem').click();
+  await expect.poll(() => arcs.textOf('.remarks')).toMatch(/CONTAINS cycle: .*<b>surgery<\/b>/);
+  expect([(await arcs.keysOf('.arc.problem')).length, await arcs.frame.locator('img').count()]).toEqual([2, 0]);
+  await editor.press('Control+Period', '1');
+  await expect.poll(() => arcs.keysOf('.arc.problem')).toEqual([]);
+});
