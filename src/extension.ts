@@ -5,6 +5,7 @@ import { ArcPanels } from './arcPanels';
 import { registerCorpusView } from './corpusView';
 import { registerDecorations } from './decorations';
 import { registerExample } from './example';
+import { registerLensRoom } from './lensRoom';
 import { Notes } from './notes';
 import { Prompts } from './prompts';
 import { registerReports } from './reports';
@@ -20,6 +21,7 @@ let server: Server | undefined;
 export function activate(context: vscode.ExtensionContext): void {
   server = new Server(context);
   registerActiveNote(context);
+  registerLensRoom(context);
   for (const register of [
     registerDecorations,
     registerScrolling,

@@ -17,6 +17,7 @@ import {
 } from '../server/protocol';
 import { noteUriOf, showsNote } from './documents';
 import { hintsNearView } from './hints';
+import { keepRoomForLenses } from './lensRoom';
 import { currentSettings, encodingOf } from './settings';
 
 export class Server implements vscode.Disposable {
@@ -42,8 +43,11 @@ export class Server implements vscode.Disposable {
             void this.sendEncoding(document.uri);
             return next(document);
           },
-          provideInlayHints: async (document, range, token, next) =>
-            hintsNearView(document, (await next(document, range, token)) ?? []),
+          provideInlayHints: async (document, range, token, next) => {
+            const hints = hintsNearView(document, (await next(document, range, token)) ?? []);
+            keepRoomForLenses(document, hints);
+            return hints;
+          },
         },
       },
     );

@@ -14,7 +14,7 @@ import { layOut } from '../../src/arcs/layout/layout';
 import { measure } from '../support/arcs';
 import { DATA, hasData } from '../support/files';
 
-const WIDTHS = [560, 733, 918, 1900];
+const WIDTHS = [440, 733, 918, 1900];
 
 function draw({ text, annotations }, confirmed = false) {
   const sentences = sentencesOf(text).map(({ start, end }) => ({ start, end, state: 'open' }));

@@ -22,6 +22,10 @@ const paths = {
   raw: put(join(folder, 'raw', 'raw'), RAW),
   keys: put(join(folder, 'keys', 'keys'), KEYS),
   paragraph: put(join(folder, 'paragraph', 'paragraph'), PARAGRAPH.slice(0, 2000)),
+  paragraphs: put(
+    join(folder, 'several', 'several'),
+    [0, 1, 2, 3].map((i) => PARAGRAPH.slice(400 * i, 400 * (i + 1))).join('\n'),
+  ),
   huge: put(join(folder, 'huge', 'huge'), PARAGRAPH.slice(0, 26_000)),
   cycle: makeTask(folder, 'cycle', CYCLE, { 'Temporal-Relation.ann.inprogress': CYCLE }),
   damaged: put(join(folder, 'damaged', 'damaged'), KEYS),
@@ -160,8 +164,7 @@ test('in the text view, I and a digit make the link, narrowing keeps the order, 
   await editor.press('i', '2');
   await expect.poll(editor.screen).toMatch(new RegExp(`nausea overlap\\? in ${offered[1]}(?!\\?)`));
 
-  await editor.page.waitForTimeout(1500);
-  await editor.page.reload();
+  await editor.reload();
   await editor.page.locator('.tab.active', { hasText: 'quick (review)' }).waitFor();
   await expect.poll(editor.screen).toContain(`in ${offered[1]}`);
 });
@@ -186,6 +189,18 @@ test('on a 2,000-character paragraph at 1280×720, every lens and hint is drawn 
   await expect.poll(() => editor.status('focus')).toMatch(/^Suggested: .* \d+%$/);
   await expect.poll(() => editor.lenses().then(({ length }) => length)).toBeGreaterThan(9);
   expect(await clipped()).toEqual([]);
+});
+
+test('in a light theme, no lens is drawn over wrapped text, and lenses and hints have a contrast of 4.5', async () => {
+  editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
+  onTestFinished(() => editor.configure({ 'workbench.colorTheme': 'Default Dark Modern' }));
+  await editor.page.locator('.monaco-workbench.vs').waitFor();
+  await editor.openFile('several');
+  await expect.poll(() => editor.hints().then(({ length }) => length)).toBeGreaterThan(30);
+  await expect.poll(() => editor.page.locator('.codelens-decoration:has(a)').count()).toBeGreaterThan(1);
+  await expect.poll(editor.overprinted).toEqual([]);
+  expect(await editor.leastContrast('.codelens-decoration a')).toBeGreaterThanOrEqual(4.5);
+  expect(await editor.leastContrast('.view-line span[class*="dyn-rule"]')).toBeGreaterThanOrEqual(4.5);
 });
 
 test('hints reach the end of a note that is one enormous line', async () => {

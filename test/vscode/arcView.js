@@ -1,13 +1,26 @@
 // The arc view of an `Editor`, as a person points at it.
+import { expect } from 'vitest';
+
 export class ArcView {
   constructor(editor) {
     this.page = editor.page;
-    this.editor = editor;
   }
 
-  /** The first on screen, since the timeline may stand beside it. */
   get frame() {
-    return this.page.locator('iframe.webview.ready:visible').first().contentFrame().frameLocator('#active-frame');
+    return this.frameAt(this.position ?? 0);
+  }
+
+  frameAt(position) {
+    return this.page.locator('iframe.webview.ready:visible').nth(position).contentFrame().frameLocator('#active-frame');
+  }
+
+  /** Finds it again beside the timeline, and returns the timeline's page. */
+  async besideTimeline() {
+    await expect.poll(() => this.page.locator('iframe.webview.ready:visible').count()).toBe(2);
+    const sheets = () => Promise.all([0, 1].map((position) => this.frameAt(position).locator('.sheet').count()));
+    await expect.poll(sheets).toContain(1);
+    this.position = (await sheets()).indexOf(1);
+    return this.frameAt(1 - this.position);
   }
 
   button = (name) => this.frame.getByRole('button', { name, exact: true });

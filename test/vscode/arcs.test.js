@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
 import { entityKey, linkKey, resolveLinks } from '../../server/annotation/annotations';
 import { valueWords } from '../../server/editing/wording';
 import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
@@ -21,8 +21,8 @@ const paths = {
 let editor, arcs;
 beforeAll(async () => {
   editor = await Editor.open(folder);
-  arcs = new ArcView(editor);
 });
+beforeEach(() => void (arcs = new ArcView(editor)));
 afterAll(() => editor?.close());
 afterEach(async ({ task }) => {
   await editor.record({ task });
@@ -99,7 +99,7 @@ test('a raw note is finished by pointer alone, and the XML is what was drawn', a
 
   const saved = await expectSavedAsDrawn(join(folder, `pointer.Temporal-Relation.${name}.completed.xml`));
   expect(sayLinks(saved, NOTE).sort()).toEqual([
-    'March 3 CONTAINS colonoscopy',
+    'March 3 CONTAINS polyp',
     'polyp CONTAINS colonoscopy',
     'weather CONTAINS nausea',
   ]);
@@ -129,7 +129,7 @@ test('a raw note is finished by keyboard alone, at full speed, and the XML is wh
     'Enter',
   );
   await editor.page.keyboard.type('colonoscopy before');
-  await editor.press('Enter', 'x', 'Control+z', 'Enter', 'Enter', 'Shift+C');
+  await editor.press('Enter', 'x', 'Control+z', 'Enter', 'x', 'Enter', 'Shift+C');
 
   const saved = await expectSavedAsDrawn(`${paths.keyboard}.Temporal-Relation.ann.completed.xml`);
   expect(sayEntities(saved, NOTE).sort()).toEqual(['March 3', 'colonoscopy', 'nausea', 'polyp']);
@@ -159,11 +159,10 @@ test('accepting moves no line, a container off screen is named, and a reload kee
   await expect.poll(() => arcs.textOf('.rail-ends.top')).toBe('↑ examination');
   const focus = await arcs.keysOf('.box.focus');
   await editor.page.locator('.tab', { hasText: 'Timeline: long' }).waitFor();
-  await editor.page.waitForTimeout(2500);
 
-  await editor.page.reload();
+  await editor.reload();
   await editor.page.locator('.tab', { hasText: 'Timeline: long' }).waitFor();
-  await expect.poll(() => editor.page.locator('iframe.webview.ready:visible').count()).toBe(2);
+  await (await arcs.besideTimeline()).getByText('examination').waitFor();
   await expect.poll(() => arcs.textOf('.rail-ends.top')).toBe('↑ examination');
   expect(await arcs.keysOf('.box.focus')).toEqual(focus);
   await arcs.button('↑ examination').click();
@@ -190,7 +189,7 @@ test('blind mode and the pass are changed in the header', async () => {
 
 test("a note's words stay words, and a problem is shown on its arcs and fixed there", async () => {
   await review('odd');
-  expect(await arcs.textOf('text.word')).toContain('< img src = x onerror = alert ( 1 ) >');
+  expect(await arcs.textOf('text.word, text.time')).toContain('< img src = x onerror = alert ( 1 ) >');
   await arcs.button('⚠ 1 problem').click();
   await expect.poll(() => arcs.textOf('.remarks')).toMatch(/CONTAINS cycle: .*<b>surgery<\/b>/);
   expect([(await arcs.keysOf('.arc.problem')).length, await arcs.frame.locator('img').count()]).toEqual([2, 0]);

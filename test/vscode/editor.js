@@ -138,6 +138,10 @@ export class Editor {
     await this.choose(command);
   }
 
+  async reload() {
+    await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
+  }
+
   async openFile(name) {
     await this.press('Control+p');
     await this.choose(name);
@@ -163,6 +167,43 @@ export class Editor {
       .then((text) => tidy([text])[0]);
   status = (item) => this.texts(`[id="chronolens.chronolens.${item}"]`).then((texts) => texts.join(''));
   notifications = () => this.texts('.notification-list-item-message').then((texts) => texts.join('\n'));
+
+  /** The lenses that lie over a line of text. */
+  overprinted = () =>
+    this.page.evaluate(() => {
+      const lines = [...document.querySelectorAll('.editor-instance .view-line')].map((line) =>
+        line.getBoundingClientRect(),
+      );
+      return [...document.querySelectorAll('.codelens-decoration a')]
+        .filter((lens) => {
+          const { top, bottom } = lens.getBoundingClientRect();
+          return lines.some((line) => Math.min(bottom, line.bottom) - Math.max(top, line.top) > 2);
+        })
+        .map((lens) => lens.textContent);
+    });
+
+  /** WCAG's ratio, of each element's colour to its background as painted over the editor's. */
+  leastContrast(selector) {
+    return this.page.locator(selector).evaluateAll((nodes) => {
+      const canvas = new OffscreenCanvas(1, 1).getContext('2d');
+      const luminance = (...layers) => {
+        for (const colour of layers) Object.assign(canvas, { fillStyle: colour }).fillRect(0, 0, 1, 1);
+        const [red, green, blue] = [...canvas.getImageData(0, 0, 1, 1).data].map((byte) =>
+          byte <= 10 ? byte / 255 / 12.92 : ((byte / 255 + 0.055) / 1.055) ** 2.4,
+        );
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+      };
+      const paper = getComputedStyle(
+        document.querySelector('.editor-instance .monaco-editor-background'),
+      ).backgroundColor;
+      const ratios = nodes.map((node) => {
+        const { color, backgroundColor } = getComputedStyle(node);
+        const ratio = luminance(paper, backgroundColor) / luminance(paper, backgroundColor, color);
+        return Math.max(ratio, 1 / ratio);
+      });
+      return Math.min(...ratios);
+    });
+  }
 
   async hover(word) {
     const { x, y } = await this.page

@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { GOLD, makeTask, put, scratch } from '../support/files';
+import { ArcView } from './arcView';
 import { Editor } from './editor';
 
 const THEMES = { 'Light Modern': 'vs', 'High Contrast': 'hc-black', 'Dark Modern': 'vs-dark' };
@@ -34,8 +35,10 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   makeTask(folder, 'ID002_clinic_003', SHORT);
   put(join(folder, 'referral.docx'), '');
   editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
+  const arcs = new ArcView(editor);
   await editor.openFile('example');
   await expect.poll(editor.lenses).toContain('✓');
+  await editor.run('Notifications: Clear All Notifications');
   await editor.press('Control+b');
   await expect.poll(editor.screen).toContain('colonoscopy before?');
   await editor.hover('colonoscopy');
@@ -45,29 +48,25 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await shoot('note');
 
   await editor.page.mouse.move(0, 0);
-  await editor.key('Alt+r', /DOCTIME/);
-  for (let i = 0; i < 4; i++) {
-    await editor.press('Enter');
-    await expect.poll(() => editor.status('progress')).toContain(`${i + 1}/`);
-  }
-  await editor.key('2', /colonoscopy/);
-  await editor.key('j', /Suggested: March 3, 2019 contains colonoscopy/);
-  await shoot('review');
-  await editor.press('i');
-  await editor.page.locator('.quick-input-list .monaco-list-row').first().waitFor();
-  await shoot('link');
-  await editor.press('Escape');
+  await editor.press('Alt+r');
+  await arcs.ready();
+  await editor.press('Enter', 'Enter', 'Enter', 'Enter', 'ArrowDown', 'ArrowUp', '2', 'j');
+  await expect.poll(() => arcs.textOf('.status')).toMatch(/^March 3, 2019 contains colonoscopy · suggested/);
+  await shoot('review', 'Light Modern');
+  await editor.press('Enter', '3', 'i');
+  await arcs.frame.locator('.badge.lit').waitFor();
+  await shoot('link', 'Dark Modern');
+  await editor.press('Escape', 'w');
 
-  await editor.key('Enter', /CT|scan/);
-  await editor.press('w');
-  const dated = editor.webview.locator('section.before > ol > li.dated > .container > .head .date');
+  const timeline = await arcs.besideTimeline();
+  const dated = timeline.locator('section.before > ol > li.dated > .container > .head .date');
   await expect
     .poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7)))
     .toEqual(['2019-03-03', '2019-03-08', '2019-03-15']);
-  await expect.poll(() => editor.webview.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
+  await expect.poll(() => timeline.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
   await shoot('timeline', 'Light Modern');
-  await editor.webview.locator('button', { hasText: '1994' }).click();
-  await expect.poll(() => editor.status('focus')).toMatch(/TIMEX3 · 1994/);
+  await timeline.locator('button', { hasText: '1994' }).click();
+  await expect.poll(() => arcs.textOf('.status')).toMatch(/^1994 · time/);
   await shoot('high-contrast', 'High Contrast');
 
   await editor.run('Close Editors in Other Groups');
@@ -97,7 +96,19 @@ test('the example note, the review view, the timeline, the corpus and the walkth
 
   await editor.run('Welcome: Open Walkthrough');
   await editor.choose('Annotate Your First Note');
+  const step = async (title, button) => {
+    await editor.page.locator('.getting-started-step', { hasText: title }).locator('.step-title').click();
+    await editor.page.getByRole('button', { name: button }).click();
+  };
   await editor.page.getByRole('button', { name: 'Open the Example Note' }).click();
-  await expect.poll(editor.lenses).toContain('✓');
+  await expect.poll(arcs.progress).toMatch(/^0 of/);
+  await arcs.ready();
+  await step('Review it a sentence at a time', 'Accept a Sentence');
+  await expect.poll(arcs.progress).toMatch(/^1 of/);
+  await step('Check the timeline', 'Show the Timeline');
+  await editor.page.locator('.tab', { hasText: 'Timeline: example' }).waitFor();
+  await step('Finish and export', 'Export Anafora');
+  await editor.answer('The folder to write', scratch());
+  await expect.poll(editor.notifications).toMatch(/Exported 1 file/);
   expect(readFileSync(join(folder, 'example', 'example'))).toEqual(readFileSync('media/example/example'));
 });

@@ -49,7 +49,7 @@ test.skipIf(!process.env.CHRONOLENS_TEST_SPEED)(
 
     const openings = [];
     for (let round = 0; round < 5; round++) {
-      if (round > 0) await editor.run('View: Close Editor');
+      if (round > 0) await editor.page.locator('.tab.active .codicon-close').click();
       await editor.page.waitForTimeout(2000);
       const pressedAt = Date.now();
       await editor.press('Alt+r');

@@ -9,7 +9,7 @@ export type Measure = (text: string, font: Font) => number;
 export const RAILS_LEFT = 44;
 export const TEXT_LEFT = 104;
 export const RIGHT_MARGIN = 28;
-export const NARROWEST = 560;
+export const NARROWEST = 440;
 
 export const WORD_HEIGHT = 24;
 export const LABEL_HEIGHT = 15;

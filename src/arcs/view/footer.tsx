@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { CURES, type Complaint, type Drawing, type DrawnItem } from '../../../server/protocol';
 import type { Input } from '../controller';
-import { isLink, itemOf, wordsOfEntity } from '../items';
+import { isLink, isPending, itemOf, wordsOfEntity } from '../items';
 import { keysThatMatter } from '../keymap';
 import { keyLabel } from '../keys';
 import { request } from './extension';
@@ -36,7 +36,7 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
     </b>
   );
   const score = item.score === undefined ? '' : `, ${Math.round(100 * item.score)}%`;
-  const state = item.confirmed ? 'confirmed' : `suggested${score}`;
+  const state = item.confirmed ? (isPending(item) ? 'values suggested' : 'confirmed') : `suggested${score}`;
   if (isLink(item))
     return (
       <>
