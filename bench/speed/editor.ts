@@ -6,14 +6,12 @@ import { createMessageConnection, type MessageConnection } from 'vscode-language
 import { listCorpus } from '../../server/corpus/corpus';
 import { REVIEW_SCHEME, type NoteSummary } from '../../server/protocol';
 import { bundlePath } from '../../server/runtime/install';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { addNote, ANNOTATOR, scratchFolder } from '../workspace';
+import { largestNote } from './largestNote';
 import type { Setup } from './model';
 import { mapValues, milliseconds, percentile } from './timing';
 
 const CHARACTERS = 5000;
-/** As many as THYME's largest note has. */
-const MOST_ENTITIES = 881;
 const CORPUS_NOTES = 5000;
 
 class Editor {
@@ -72,15 +70,6 @@ class Editor {
   private summary(wanted: (summary: NoteSummary) => boolean): Promise<NoteSummary> {
     return new Promise((resolve) => this.waiters.push({ wanted, resolve }));
   }
-}
-
-function largestNote(): string {
-  let [text, entities] = ['', 0];
-  for (const note of readStarterCorpus().test.filter((each) => !each.text.startsWith('[meta'))) {
-    if (entities < MOST_ENTITIES)
-      [text, entities] = [`${text}${note.text}\n`, entities + note.annotations.entities.length];
-  }
-  return text;
 }
 
 /** All in milliseconds. Cold counts from the start of the server's process. */

@@ -1,25 +1,16 @@
 // Timings mean something only on an idle machine, so they run when CHRONOLENS_TEST_SPEED is set.
 import { join } from 'node:path';
 import { afterAll, expect, test } from 'vitest';
+import { largestNote, MOST_ENTITIES } from '../../bench/speed/largestNote';
 import { percentile } from '../../bench/speed/timing';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { put, scratch } from '../support/files';
 import { ArcView } from './arcView';
 import { Editor } from './editor';
 
-const ENTITIES = 881;
 const KEYS = ['j', 'b', 'j', 'x', '1', 'y', 'Enter'];
 
 let editor;
 afterAll(() => editor?.close());
-
-function largestNote() {
-  let [text, entities] = ['', 0];
-  for (const note of readStarterCorpus().test.filter((each) => !each.text.startsWith('[meta'))) {
-    if (entities < ENTITIES) [text, entities] = [`${text}${note.text}\n`, entities + note.annotations.entities.length];
-  }
-  return text;
-}
 
 /** From each key to the end of the first frame after the sheet changed, and to the save. */
 function timeKeys() {
@@ -37,7 +28,7 @@ function timeKeys() {
 }
 
 test.skipIf(!process.env.CHRONOLENS_TEST_SPEED)(
-  `in a note of ${ENTITIES} entities, the arc view keeps up`,
+  `in a note of ${MOST_ENTITIES} entities, the arc view keeps up`,
   async () => {
     const folder = scratch();
     put(join(folder, 'large', 'large'), largestNote());
