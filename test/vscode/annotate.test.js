@@ -80,7 +80,7 @@ test('accept one link and reject another, reload, and export only what was confi
   await editor.lensButton('biopsy', '✗').click();
   await expect.poll(editor.lenses).toHaveLength(1);
 
-  await editor.page.reload();
+  await editor.reload();
   await expect.poll(editor.screen).toMatch(/colonoscopy before\? in March 3, 2014.*biopsy before\?/);
   await expect.poll(editor.lenses).toEqual(['March 3, 2014 contains colonoscopy (confirmed)']);
 

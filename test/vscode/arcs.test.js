@@ -156,9 +156,9 @@ test('accepting moves no line, a container off screen is named, and a reload kee
   expect(await arcs.pointAt('rash')).toEqual(before);
 
   await editor.press(...Array(14).fill('Enter'), 'i', 'Space', 'e', 'x', 'Enter', 'w');
+  await arcs.besideTimeline();
   await expect.poll(() => arcs.textOf('.rail-ends.top')).toBe('↑ examination');
   const focus = await arcs.keysOf('.box.focus');
-  await editor.page.locator('.tab', { hasText: 'Timeline: long' }).waitFor();
 
   await editor.reload();
   await editor.page.locator('.tab', { hasText: 'Timeline: long' }).waitFor();

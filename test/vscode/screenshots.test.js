@@ -70,7 +70,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await shoot('high-contrast', 'High Contrast');
 
   await editor.run('Close Editors in Other Groups');
-  await editor.run('Focus on Corpus View');
+  await editor.page.locator('.activitybar [aria-label="Chronolens"]').first().click();
   await expect
     .poll(() => editor.texts('[id="workbench.view.extension.chronolens"] .monaco-list-row'))
     .toEqual([
