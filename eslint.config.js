@@ -3,7 +3,7 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** Each folder of server/ may import only those before it. */
-const PURE = ['base', 'text', 'annotation', 'scoring', 'editing', 'time', 'anafora', 'graph', 'model'];
+const PURE = ['base', 'text', 'annotation', 'scoring', 'time', 'editing', 'timeline', 'anafora', 'graph', 'model'];
 const LAYERS = [
   ...PURE,
   'storage',

@@ -6,6 +6,7 @@ import { gatherLabels } from '../server/corpus/labelled';
 import type { LabelledNote } from '../server/model/targets';
 import { parseSettings } from '../server/project/settings';
 import type { Predictor } from '../server/runtime/predictor';
+import { suggesterOf } from '../server/session/modelSource';
 import { OpenNote } from '../server/session/openNote';
 
 export const ANNOTATOR = 'script';
@@ -28,11 +29,7 @@ export function addNote(folder: string, { name, text }: { name: string; text: st
 }
 
 export function openWith(predictor: Predictor, path: string, blind: boolean = false): OpenNote {
-  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR, blind }), {
-    describe: () => Promise.resolve(predictor.model.config),
-    tag: (text, ask) => predictor.tag(text, ask),
-    relate: (text, mentions, ask) => predictor.relate(text, mentions, ask),
-  });
+  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR, blind }), suggesterOf(predictor));
 }
 
 export function printJson(report: object): void {

@@ -18,10 +18,13 @@ import type {
   DrawnValue,
 } from './review/drawing';
 import type { Range, Span } from './text/span';
-import type { Timeline, TimelineNode, TimelineZone } from './time/timeline';
+import type { AxisEvent, AxisLine } from './timeline/axis';
+import type { Timeline, TimelineNode, TimelineZone } from './timeline/zones';
 
 export type {
   Answer,
+  AxisEvent,
+  AxisLine,
   Choice,
   Complaint,
   CorpusEntry,
@@ -77,6 +80,8 @@ export const ACTIONS = {
   beforeOverlap: { key: 'shift+b', title: 'Set DocTimeRel to BEFORE/OVERLAP' },
   sameDocTimeRel: { key: 'd', title: 'Give This DocTimeRel to the Rest of the Sentence' },
   setProperty: { key: 'p', title: 'Set a Property…' },
+  typeValue: { key: 'shift+t', title: "Type the Time's Value…" },
+  chooseAnchor: { key: 'shift+a', title: 'Choose What the Time Counts From…' },
   markEvent: { key: 'e', title: 'Mark an EVENT' },
   markTime: { key: 't', title: 'Mark a TIMEX3' },
   markOther: { key: 'm', title: 'Mark an Entity of Any Type…' },
@@ -222,6 +227,14 @@ export interface ModelState {
   readonly message?: string;
 }
 
+export interface PatientTimeline {
+  readonly patient: string;
+  /** How many notes were read, and why each of the others was not. */
+  readonly notes: number;
+  readonly unread: readonly string[];
+  readonly axis: readonly AxisLine[];
+}
+
 /** Any path in the workspace folder that is meant. Without one, it is the first. */
 export interface InFolder {
   readonly path?: string;
@@ -242,6 +255,7 @@ export interface Requests {
   'chronolens/encoding': [{ uri: string; encoding: string }, null];
   'chronolens/reviewText': [{ uri: string }, string];
   'chronolens/timeline': [{ uri: string }, Timeline | null];
+  'chronolens/patientTimeline': [{ uri: string }, PatientTimeline | null];
   'chronolens/corpus': [object, CorpusEntry[]];
   'chronolens/passedOver': [object, PassedOverGroup[]];
   'chronolens/reviewedShare': [{ path: string }, number];

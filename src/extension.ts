@@ -26,7 +26,6 @@ export function activate(context: vscode.ExtensionContext): void {
     registerDecorations,
     registerScrolling,
     registerStatus,
-    registerTimeline,
     registerReports,
     registerRetraining,
   ]) {
@@ -36,6 +35,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerActions(context, server, arcs, new Prompts(server));
   const notes = new Notes(context, server);
   const reviews = new Reviews(context, server, notes, arcs);
+  registerTimeline(context, server, reviews);
   registerCorpusView(context, server, notes, reviews);
   registerExample(context, notes, reviews);
 }

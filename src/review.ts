@@ -12,7 +12,7 @@ import { serveTextReviews } from './textReview';
 export class Reviews {
   constructor(
     context: vscode.ExtensionContext,
-    server: Server,
+    private readonly server: Server,
     private readonly notes: Notes,
     private readonly arcs: ArcPanels,
   ) {
@@ -33,6 +33,15 @@ export class Reviews {
     const uri = reviewUriOf(note);
     const viewColumn = editorsOf(uri.toString())[0]?.viewColumn ?? column;
     await vscode.window.showTextDocument(uri, { preview: false, viewColumn });
+  }
+
+  /** Goes to an item. A note that is not under review yet opens in `column`. */
+  async show(note: vscode.Uri, key: string, column: vscode.ViewColumn): Promise<void> {
+    await this.open(note, editorsOf(note.toString())[0]?.viewColumn ?? column);
+    const action = { name: 'focus', key } as const;
+    const arcs = setting('reviewView') === 'text' ? undefined : this.arcs.of(note);
+    await (arcs?.order({ action }) ??
+      this.server.request('chronolens/act', { uri: reviewUriOf(note).toString(), action }));
   }
 
   /** In place of the review that is active. */

@@ -1,6 +1,8 @@
 import {
   idNumber,
   isLinkRelation,
+  isTime,
+  VALUE,
   type Annotations,
   type Entity,
   type EntityId,
@@ -28,6 +30,13 @@ function readProperties(node: XmlNode): Properties {
   return Object.fromEntries(
     elementsOf(childOf(node, 'properties')).map((property) => [tagOf(property), textOf(property)]),
   );
+}
+
+/** Where the schema has no property for a time's value, it is in `<addition>`, which Anafora carries along. */
+function entityProperties(node: XmlNode, type: string): Properties {
+  const properties = readProperties(node);
+  const added = isTime(type) && !properties[VALUE] && textOf(childOf(childOf(node, 'addition'), 'value'));
+  return added ? { ...properties, [VALUE]: added } : properties;
 }
 
 function highestId(data: XmlNode, tag: string): number {
@@ -67,7 +76,7 @@ export function readAnafora(xml: string, fileName: string): AnaforaDocument {
         origin,
         type,
         span: parseSpan(textOf(childOf(node, 'span'))),
-        properties: readProperties(node),
+        properties: entityProperties(node, type),
       });
     } else if (tagOf(node) === 'relation' && isLinkRelation(type, Object.keys(readProperties(node)))) {
       const { Source = '', Type = '', Target = '' } = readProperties(node);

@@ -1,4 +1,4 @@
-import type { Annotations, Entity, Link, Properties } from '../annotation/annotations';
+import { isTime, VALUE, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
 import { THYME, typeSchema, type Schema } from '../annotation/schema';
 import { formatSpan } from '../text/span';
 import type { Progress } from './names';
@@ -8,6 +8,7 @@ import {
   buildXml,
   childOf,
   childrenOf,
+  elementsOf,
   isBlank,
   prebuilt,
   setChildText,
@@ -43,7 +44,17 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
   }
   const filled = Object.entries(fields).reduce((result, [tag, text]) => setChildText(result, tag, text, DEPTH), node);
   const [values, old] = [propertiesOf(item), before ? propertiesOf(before) : {}];
-  return updateChild(filled, 'properties', DEPTH, (properties) =>
+  if (!(VALUE in values || VALUE in old)) return withProperties(filled, values, old);
+  const isProperty =
+    childOf(childOf(node, 'properties'), VALUE) ??
+    typeSchema(schema, type)?.properties.some(({ name }) => name === VALUE);
+  if (isProperty || (!isTime(type) && VALUE in values)) return withAddedValue(withProperties(filled, values, old), '');
+  const { [VALUE]: value = '', ...others } = values;
+  return withAddedValue(withProperties(filled, others, old), value);
+}
+
+function withProperties(node: XmlNode, values: Properties, old: Properties): XmlNode {
+  return updateChild(node, 'properties', DEPTH, (properties) =>
     Object.entries(values)
       .filter(([name, value]) => old[name] !== value)
       .reduce(
@@ -53,6 +64,17 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
         ),
       ),
   );
+}
+
+/** An empty value leaves no `<value>`, nor an `<addition>` that held only that. */
+function withAddedValue(node: XmlNode, value: string): XmlNode {
+  if (value)
+    return updateChild(node, 'addition', DEPTH, (addition) => setChildText(addition, 'value', value, DEPTH + 1));
+  return mapChildren(node, (child) => {
+    if (tagOf(child) !== 'addition' || !childOf(child, 'value')) return child;
+    const rest = mapChildren(child, (each) => (tagOf(each) === 'value' ? undefined : each));
+    return elementsOf(rest).length > 0 ? rest : undefined;
+  });
 }
 
 /** Every edit saves the whole file, while nearly all annotations stay the very same objects. */

@@ -32,6 +32,9 @@ export function isTime(type: string): boolean {
   return ['TIMEX3', 'DOCTIME', 'SECTIONTIME'].includes(type);
 }
 
+/** The property that holds a time's TimeML value, whether or not the schema has it. */
+export const VALUE = 'Value';
+
 /** TLINK, ALINK, or a project's own relation of that form. */
 export type LinkKind = string;
 

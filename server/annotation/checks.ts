@@ -28,7 +28,11 @@ export type ProblemCode =
   | 'same-id-number'
   | 'missing-doctimerel'
   | 'before-after'
-  | 'alink-on-time';
+  | 'alink-on-time'
+  | 'doctimerel-date'
+  | 'before-dates'
+  | 'date-order'
+  | 'no-dates';
 
 export interface Problem {
   readonly code: ProblemCode;
@@ -38,11 +42,13 @@ export interface Problem {
   readonly entities: readonly Entity[];
   readonly links: Annotations['links'];
   readonly spans: readonly Span[];
+  /** The DocTimeRels that would mend it, the likeliest first. */
+  readonly allowed?: readonly string[];
 }
 
 type Name = (entity: Entity) => string;
 
-function problem(
+export function problem(
   code: ProblemCode,
   severity: Problem['severity'],
   message: string,
@@ -205,10 +211,15 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
   return problems;
 }
 
-/** Works without the text too. Messages quote the note only where `quote` is set; otherwise they name ids and spans. */
-export function findProblems(annotations: Annotations, text?: string, quote: boolean = false): Problem[] {
-  const name: Name = ({ id, span }) =>
+/** Quotes the note only where `quote` is set; otherwise it names ids and spans. */
+export function namer(text: string | undefined, quote: boolean): Name {
+  return ({ id, span }) =>
     quote && text && fitsText(span, text) ? `“${spanText(span, text)}”` : `${id} (${formatSpan(span)})`;
+}
+
+/** Those that need no dates. It works without the text too. */
+export function findProblems(annotations: Annotations, text?: string, quote: boolean = false): Problem[] {
+  const name = namer(text, quote);
   const misaligned = text === undefined ? undefined : misalignment(annotations, text);
   return [
     ...(misaligned ? [problem('misaligned', 'warning', misaligned, [])] : []),

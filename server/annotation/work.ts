@@ -19,6 +19,11 @@ export interface Reviewed extends Range, Decided {
   readonly order: number;
 }
 
+export const DOCUMENT = 'document';
+
+/** What a time counts from: the document time, another time, or an event. */
+export type Anchor = EntityKey | typeof DOCUMENT;
+
 /** What an Anafora file cannot hold. Everything is keyed by spans and types. */
 export interface Decisions {
   readonly rejectedEntities: readonly RejectedEntity[];
@@ -30,6 +35,8 @@ export interface Decisions {
   readonly skipped: readonly Range[];
   /** By entity key, values that were found in the file although nobody confirmed them. They are suggestions. */
   readonly guesses: Readonly<Record<string, Properties>>;
+  /** By a time's key, the anchor that a person chose. */
+  readonly anchors: Readonly<Record<string, Anchor | undefined>>;
 }
 
 /** One annotator's work on one note. It is immutable, so undoing is going back to an earlier one. */
@@ -46,4 +53,5 @@ export const NO_DECISIONS: Decisions = {
   arrivals: {},
   skipped: [],
   guesses: {},
+  anchors: {},
 };

@@ -1,14 +1,16 @@
 import { Command } from 'commander';
 import { loaderFaults } from '../anafora/loaderFaults';
 import type { AnaforaDocument } from '../anafora/read';
-import { findProblems, type Problem } from '../annotation/checks';
+import type { Problem } from '../annotation/checks';
 import { messageOf } from '../base/errors';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
-import { TEXT_CHANGED } from '../project/annotated';
+import { problemsInFile, TEXT_CHANGED } from '../project/annotated';
 import { decisionsPath, readDecisions } from '../project/decisionsFile';
 import { listTasks } from '../project/listing';
+import { NoteFacts } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
+import { workOf } from '../project/storedWork';
 import { hasNote, type Task, type TaskFile } from '../project/tasks';
 import { digest, readAnaforaFile } from '../storage/files';
 import { formatSpan } from '../text/span';
@@ -26,20 +28,18 @@ function finding(file: string, severity: Finding['severity'], code: string, mess
 }
 
 /** A file of another schema is only ever here because it was asked for by name. */
-function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, text?: string): Finding[] {
+function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, found: readonly Problem[]): Finding[] {
   const { path, pass } = file;
   const isForeign = !task.scheme.passNamed(file.schema);
   const { links } = document.annotations;
   const foreign = `It is in the schema ${file.schema}, not in ${pass.name}`;
   if (isForeign && links.length > 0 && links.every(({ source, target }) => !source && !target))
     return [finding(path, 'error', 'other-schema', `${foreign}, and was not checked.`)];
-  const problems = findProblems(document.annotations, text).map(
-    ({ severity, code, message, entities, links, spans }) => ({
-      ...finding(path, severity, code, message),
-      ids: [...entities, ...links].map(({ id }) => id),
-      spans: spans.map(formatSpan),
-    }),
-  );
+  const problems = found.map(({ severity, code, message, entities, links, spans }) => ({
+    ...finding(path, severity, code, message),
+    ids: [...entities, ...links].map(({ id }) => id),
+    spans: spans.map(formatSpan),
+  }));
   if (isForeign)
     return [
       ...problems,
@@ -49,7 +49,7 @@ function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, text?:
   return [...faults.map((message) => finding(path, 'warning', 'anafora-refuses', message)), ...problems];
 }
 
-function checkTask(task: Task, encoding: string): Finding[] {
+function checkTask(task: Task, encoding: string, facts: NoteFacts): Finding[] {
   let findings: Finding[] = [];
   const read = <T>(file: string, reader: (path: string) => T): T | undefined => {
     try {
@@ -60,12 +60,16 @@ function checkTask(task: Task, encoding: string): Finding[] {
     }
   };
   const text = hasNote(task) ? read(task.notePath, () => readNote(task, encoding).text) : undefined;
+  const paths = new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)));
+  const recorded = new Map([...paths].map((path) => [path, read(path, readDecisions)]));
   for (const file of task.files) {
     const document = read(file.path, readAnaforaFile);
-    if (document) findings = findings.concat(checkFile(task, file, document, text));
+    if (!document) continue;
+    const { decisions } = workOf(document, recorded.get(decisionsPath(task, file.annotator)), file);
+    const found = problemsInFile(task, { annotations: document.annotations, decisions }, text, facts);
+    findings = findings.concat(checkFile(task, file, document, found));
   }
-  for (const file of new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)))) {
-    const decisions = read(file, readDecisions);
+  for (const [file, decisions] of recorded) {
     if (decisions && text !== undefined && decisions.note !== digest(text))
       findings.push(finding(file, 'warning', 'changed', TEXT_CHANGED));
   }
@@ -87,7 +91,8 @@ function run(path: string, { json, encoding }: { json?: boolean; encoding: strin
   const { tasks, passedOver } = listTasks([path]);
   sayPassedOver(passedOver);
   if (tasks.length === 0) throw new Refusal(`${path} has no notes or annotation files that can be checked.`);
-  const findings = [...schemaFindings(tasks), ...tasks.flatMap((task) => checkTask(task, encoding))];
+  const facts = new NoteFacts([path]);
+  const findings = [...schemaFindings(tasks), ...tasks.flatMap((task) => checkTask(task, encoding, facts))];
   const line = ({ file, severity, code, message }: Finding): string =>
     `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
   const unread = passedOver.map(({ name, reason }) => finding(name, 'info', 'not-checked', reason));

@@ -12,6 +12,7 @@ import { modelsCommand } from './models';
 import { say } from './options';
 import { predictCommand } from './predict';
 import { retrainCommand } from './retrain';
+import { timelineCommand } from './timeline';
 import { trainCommand } from './train';
 
 const program = new Command('chronolens')
@@ -24,6 +25,7 @@ for (const command of [
   modelsCommand,
   evaluateCommand,
   exportCommand,
+  timelineCommand,
   checkCommand,
   agreementCommand,
   lspCommand,

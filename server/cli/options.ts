@@ -1,9 +1,12 @@
 // Options and habits that the commands share.
 import { InvalidArgumentError, Option } from 'commander';
+import { once } from 'node:events';
+import { plural } from '../base/plural';
 import { complaintOf } from '../base/refusal';
 import { describePassedOver, type PassedOver } from '../project/passedOver';
 import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
 import type { Device } from '../runtime/session';
+import type { Dating, Readings } from '../time/reader';
 
 export function deviceOption(): Option {
   return new Option('--device <device>', 'where the model runs; auto takes the GPU if it is faster')
@@ -50,4 +53,20 @@ export async function forEachNote<T>(items: readonly T[], work: (item: T) => voi
 
 export function sayPassedOver(items: readonly PassedOver[]): void {
   for (const line of describePassedOver(items)) say(line);
+}
+
+/** Waits for a slow reader, so that a long result is not held in memory. */
+export async function print(result: string): Promise<void> {
+  if (!process.stdout.write(result)) await once(process.stdout, 'drain');
+}
+
+export function sayUnreadDates(
+  note: string,
+  { order = 'month-first' }: Dating,
+  { misordered, isTableDateUnread }: Readings,
+): void {
+  const warn = (what: string): void =>
+    say(`warning: ${note}: ${what} cannot be read ${order}. See dateOrder in chronolens.json.`);
+  if (misordered.length > 0) warn(plural(misordered.length, 'date'));
+  if (isTableDateUnread) warn('its date in notes.csv');
 }

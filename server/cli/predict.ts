@@ -10,6 +10,7 @@ import type { Prediction } from '../model/prediction';
 import { markedEntities, settledEntities } from '../project/givenEntities';
 import { listNotes } from '../project/listing';
 import { ModelVersions } from '../project/modelVersions';
+import { NoteFacts } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
 import { conform, writePreannotation } from '../project/preannotation';
 import { refuseSameNames, type NoteTask } from '../project/tasks';
@@ -18,10 +19,12 @@ import { loadModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
 import { formatSpan, spanText } from '../text/span';
 import { BatchRun, isInShard, parseShard, type Shard } from './batchRun';
-import { announceDevice, deviceOption, encodingOption, forEachNote, say, sayPassedOver } from './options';
+import { announceDevice, deviceOption, encodingOption, forEachNote, print, say, sayPassedOver } from './options';
+import { jsonLine } from './predictJson';
 
 interface Options {
   out?: string;
+  json?: boolean;
   raw?: boolean;
   keepEntities?: boolean;
   model?: string;
@@ -68,7 +71,7 @@ async function run(path: string, options: Options): Promise<void> {
   if (options.keepEntities) identity.push('keep entities');
   const batch = out ? new BatchRun(out, identity) : undefined;
   const own = all.filter((task) => !shard || isInShard(task, shard));
-  const tasks = own.filter((task) => !batch?.isDone(task));
+  const tasks = own.filter((task) => options.json || !batch?.isDone(task));
   if (tasks.length < own.length) say(`Resuming after ${plural(own.length - tasks.length, 'note')}.`);
 
   let predictor = await Predictor.open(model, device);
@@ -83,6 +86,7 @@ async function run(path: string, options: Options): Promise<void> {
       return predictor.annotate(...note);
     }
   };
+  const facts = new NoteFacts([path]);
   let written = 0;
   await forEachNote(tasks, async (task) => {
     const { schema, problem } = task.scheme.pass;
@@ -90,7 +94,9 @@ async function run(path: string, options: Options): Promise<void> {
     const { text } = readNote(task, options.encoding);
     const given = options.raw ? undefined : (options.keepEntities ? settledEntities : markedEntities)(task, text, say);
     const prediction = (await annotate(task.name, text, given?.entities)).within(schema);
-    if (!out) return void process.stdout.write(describe(task, text, prediction));
+    if (options.json) await print(jsonLine(task, text, prediction, facts));
+    else if (!out) await print(describe(task, text, prediction));
+    if (!out) return;
     writePreannotation(out, task, prediction.annotations(), given?.kept);
     written++;
   });
@@ -105,6 +111,7 @@ export const predictCommand: Command = new Command('predict')
   )
   .argument('<note|folder>', 'a note, or a folder of Anafora tasks and .txt notes')
   .option('--out <dir>', 'write <dir>/<note>/<note>.<pass>.preannotation.completed.xml')
+  .option('--json', 'print a line of JSON for each note, with the values of its times')
   .option('--raw', 'find the entities even where an annotation file has them')
   .addOption(
     new Option('--keep-entities', 'keep the ids and values of the finished entity pass, and add only links').conflicts(

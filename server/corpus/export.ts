@@ -7,15 +7,16 @@ import { fold } from '../anafora/names';
 import type { AnaforaDocument } from '../anafora/read';
 import { writeAnafora } from '../anafora/write';
 import { isMachineMade } from '../annotation/annotations';
-import { findProblems } from '../annotation/checks';
+import type { Problem } from '../annotation/checks';
 import { hasEmptyDefault } from '../annotation/schema';
 import { isAdjudication } from '../annotation/scheme';
 import { messageOf } from '../base/errors';
 import { plural } from '../base/plural';
 import { Refusal, complaintOf } from '../base/refusal';
-import { readAnnotated, type Annotated } from '../project/annotated';
+import { problemsInFile, readAnnotated, type Annotated } from '../project/annotated';
 import { decisionsPath } from '../project/decisionsFile';
 import { EXPORT_MARKER, listTasks } from '../project/listing';
+import { NoteFacts } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
 import { describePassedOver, passOver } from '../project/passedOver';
 import { FolderIndex, hasNote, pathOf, refuseSameNames, type Task, type TaskFile } from '../project/tasks';
@@ -31,16 +32,22 @@ export interface ExportResult {
   readonly passedOver: string[];
 }
 
+interface Run {
+  readonly out: string;
+  readonly encoding: string;
+  readonly facts: NoteFacts;
+  readonly result: ExportResult;
+}
+
 function warningsFor(
   task: Task,
   file: TaskFile,
   { document, annotations, decisions }: Annotated,
-  text: string | undefined,
+  problems: readonly Problem[],
 ): string[] {
   const { schema, problem } = file.pass;
   const undecided = annotations.entities.filter((entity) => hasEmptyDefault(schema, entity)).length;
   const copied = [...annotations.entities, ...annotations.links].filter(isMachineMade).length;
-  const problems = findProblems(annotations, text);
   const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
   const skipped = decisions.skipped.length;
   const warnings = problem ? [problem] : [];
@@ -98,7 +105,7 @@ function keepIfMore(path: string, exported: AnaforaDocument): string[] {
   return loss ? [`The file that was there had ${loss} that the export lacks, and is kept as ${copyAside(path)}.`] : [];
 }
 
-function exportFile(task: Task, file: TaskFile, out: string, encoding: string, result: ExportResult): void {
+function exportFile(task: Task, file: TaskFile, { out, encoding, facts, result }: Run): void {
   const target = { name: task.name, folder: join(resolve(out), task.name) };
   if (existsSync(target.folder) && realpathSync(target.folder) === realpathSync(task.folder))
     throw new Refusal(`${task.name} is already in ${out}. Export to another folder.`);
@@ -106,8 +113,11 @@ function exportFile(task: Task, file: TaskFile, out: string, encoding: string, r
   const text = textOf(task, file, encoding, warnings);
   const annotated = readAnnotated(task, file, text);
   const { document, annotations, decisions } = annotated;
-  const xml = Object.keys(decisions.guesses).length > 0 ? writeAnafora(document, annotations) : document.xml;
-  warnings.push(...warningsFor(task, file, annotated, text));
+  const xml =
+    Object.keys(decisions.guesses).length > 0
+      ? writeAnafora(document, annotations, { schema: file.pass.schema })
+      : document.xml;
+  warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text, facts)));
 
   makeFolder(target.folder);
   if (!existsSync(join(out, EXPORT_MARKER))) saveFile(join(out, EXPORT_MARKER), '');
@@ -175,9 +185,10 @@ export function exportWork(
   refuseSameNames(tasks);
 
   const result: ExportResult = { files: [], warnings: [], failures: [], passedOver };
+  const run = { out, encoding, facts: new NoteFacts([path]), result };
   for (const task of tasks) {
     try {
-      for (const file of theirs(task)) exportFile(task, file, out, encoding, result);
+      for (const file of theirs(task)) exportFile(task, file, run);
     } catch (error) {
       result.failures.push(complaintOf(error).message);
     }

@@ -3,6 +3,7 @@ import {
   entityKey,
   linkKey,
   resolveLinks,
+  VALUE,
   type Author,
   type Entity,
   type EntityId,
@@ -14,7 +15,15 @@ import {
   type Properties,
 } from '../annotation/annotations';
 import { emptyProperties } from '../annotation/schema';
-import type { Decisions, RejectedEntity, RejectedLink, Reviewed, Work } from '../annotation/work';
+import {
+  DOCUMENT,
+  type Anchor,
+  type Decisions,
+  type RejectedEntity,
+  type RejectedLink,
+  type Reviewed,
+  type Work,
+} from '../annotation/work';
 import { Refusal } from '../base/refusal';
 import { extent, holds, overlaps, type Range } from '../text/span';
 import { adopted } from './adoption';
@@ -42,6 +51,7 @@ export class Draft {
   private readonly rejectedEntities: Map<string, RejectedEntity>;
   private rejectedLinks: Map<string, RejectedLink>;
   private readonly guesses: Map<string, Properties>;
+  private anchors: Map<string, Anchor | undefined>;
   private readonly arrivals: Map<string, number>;
   private readonly vouchedFor = new Set<ItemKey>();
   private reviewed: readonly Reviewed[];
@@ -58,6 +68,7 @@ export class Draft {
     this.rejectedEntities = new Map(decisions.rejectedEntities.map((rejected) => [rejected.entity, rejected]));
     this.rejectedLinks = new Map(decisions.rejectedLinks.map((rejected) => [linkKey(rejected), rejected]));
     this.guesses = new Map(Object.entries(decisions.guesses));
+    this.anchors = new Map(Object.entries(decisions.anchors));
     this.arrivals = new Map(Object.entries(decisions.arrivals));
     this.reviewed = decisions.reviewed;
     this.skipped = decisions.skipped;
@@ -76,6 +87,7 @@ export class Draft {
         arrivals: Object.fromEntries(this.arrivals),
         skipped: this.skipped,
         guesses: Object.fromEntries(this.guesses),
+        anchors: Object.fromEntries(this.anchors),
       },
     };
   }
@@ -118,6 +130,18 @@ export class Draft {
     else this.guesses.delete(key);
   }
 
+  /** The time's value becomes a suggestion again, counted from there. */
+  setAnchor(key: EntityKey, anchor: Anchor): void {
+    this.confirmSpan(key);
+    if (anchor !== DOCUMENT) this.confirmSpan(anchor);
+    this.anchors.set(key, anchor);
+    this.forgetValue(key);
+  }
+
+  forgetValue(key: EntityKey): void {
+    if (this.stored(key)?.properties[VALUE]) this.table.setProperties(key, { [VALUE]: '' });
+  }
+
   /** Links keep their ids, and decisions follow the entity. */
   moveEntity(key: EntityKey, { type, span }: Mention): void {
     const entity = this.confirmSpan(key);
@@ -128,9 +152,10 @@ export class Draft {
     this.vouchedFor.add(to);
     if (sameType) rekey(this.guesses, key, to);
     rekey(this.arrivals, key, to);
+    const follow = <K>(end: K): K | EntityKey => (end === key ? to : end);
+    this.anchors = new Map([...this.anchors].map(([time, anchor]) => [follow(time), follow(anchor)]));
     this.rejectEntity(key);
     this.rejectedEntities.delete(to);
-    const follow = (end: EntityKey): EntityKey => (end === key ? to : end);
     const moved = [...this.rejectedLinks.values()].map((link) => ({
       ...link,
       source: follow(link.source),
@@ -151,6 +176,7 @@ export class Draft {
     this.rejectedEntities.set(key, { entity: key, model: this.context.model });
     this.guesses.delete(key);
     this.arrivals.delete(key);
+    for (const [time, anchor] of this.anchors) if (time === key || anchor === key) this.anchors.delete(time);
   }
 
   /** Hands an entity's links to its twin, then deletes it. */

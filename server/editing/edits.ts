@@ -2,20 +2,24 @@
 import * as z from 'zod';
 import {
   entityKey,
+  isTime,
   linkKey,
+  VALUE,
   type EntityKey,
   type ItemKey,
   type LinkRef,
   type Mention,
 } from '../annotation/annotations';
-import { itemKeySchema, linkRefSchema } from '../annotation/keys';
+import { entityKeySchema, itemKeySchema, linkRefSchema } from '../annotation/keys';
 import { choicesOf, typeSchema } from '../annotation/schema';
-import type { Work } from '../annotation/work';
+import { DOCUMENT, type Work } from '../annotation/work';
 import { haveSameItems } from '../base/collections';
 import { describeIssue } from '../base/errors';
 import { Refusal } from '../base/refusal';
 import { fitsText } from '../text/span';
+import { isValue } from '../time/value';
 import { Draft, type EditContext } from './draft';
+import { outdatedValues } from './timeValues';
 import { isLink } from './view';
 
 const range = z.object({ start: z.int(), end: z.int() });
@@ -33,6 +37,7 @@ const editSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('changeEntity'), key, to: mention }),
   z.object({ op: z.literal('setProperty'), key, name: z.string(), value: z.string() }),
   z.object({ op: z.literal('setProperties'), keys, name: z.string(), value: z.string() }),
+  z.object({ op: z.literal('setAnchor'), key, anchor: z.union([z.literal(DOCUMENT), entityKeySchema]) }),
   z.object({ op: z.literal('addLink'), link }),
   z.object({ op: z.literal('changeLink'), key, to: link }),
   // For annotations that spans cannot name: twins, dangling links and spans outside the text.
@@ -68,7 +73,14 @@ function checkLink(link: LinkRef, { schema, withLinks }: EditContext, knownType?
     throw new Refusal(`The schema has no ${link.kind} type ${link.type}.`);
 }
 
+export const NOT_A_VALUE =
+  'That is not a date or a duration. Write it as 2019-03-04, 2019-03, 2019-03-04T14:30 or P3W.';
+
 function checkValue(type: string, name: string, value: string, { schema }: EditContext): void {
+  if (name === VALUE && isTime(type)) {
+    if (value !== '' && !isValue(value)) throw new Refusal(NOT_A_VALUE);
+    return;
+  }
   const property = typeSchema(schema, type)?.properties.find((candidate) => candidate.name === name);
   if (!property) throw new Refusal(`${type} has no property ${name}.`);
   const values = { choice: [value], multichoice: value.split(','), text: [], list: [] }[property.input];
@@ -109,6 +121,20 @@ function changeLink(draft: Draft, key: ItemKey, to: LinkRef, context: EditContex
   draft.addLink(to, replaced);
 }
 
+/** What was counted from a time follows it. */
+function followTime(draft: Draft, key: EntityKey, now: Mention, context: EditContext): void {
+  if (!context.view.readings.times.has(key)) return;
+  for (const other of outdatedValues(context, context.view, key, now, draft.work())) draft.forgetValue(other);
+}
+
+/** A value that was read from a time's old words is no decision about its new ones. A typed one stays. */
+function changeEntity(draft: Draft, key: EntityKey, to: Mention, context: EditContext): void {
+  draft.moveEntity(key, to);
+  const reading = context.view.readings.times.get(key);
+  if (reading && reading.value === reading.read) draft.forgetValue(entityKey(to));
+  followTime(draft, key, to, context);
+}
+
 function repair(draft: Draft, { action, id, origin }: Extract<Edit, { op: 'repair' }>): void {
   const { entities, links } = draft.work().annotations;
   const item = [...entities, ...links].find((candidate) => candidate.id === id && candidate.origin === origin);
@@ -137,14 +163,22 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
       return draft.reopenSentenceOf(edit.entity);
     case 'changeEntity':
       checkEntity(draft, edit.to, context, draft.shown(edit.key).type);
-      return draft.moveEntity(draft.shown(edit.key).key, edit.to);
+      return changeEntity(draft, draft.shown(edit.key).key, edit.to, context);
     case 'setProperty': {
       const entity = draft.stored(edit.key as EntityKey) ?? draft.shown(edit.key);
       checkValue(entity.type, edit.name, edit.value, context);
-      return draft.confirmValues(entityKey(entity), { [edit.name]: edit.value });
+      draft.confirmValues(entityKey(entity), { [edit.name]: edit.value });
+      return edit.name === VALUE ? followTime(draft, entityKey(entity), entity, context) : undefined;
     }
     case 'setProperties':
       return edit.keys.forEach((key) => perform(draft, { ...edit, op: 'setProperty', key }, context));
+    case 'setAnchor': {
+      const time = draft.shown(edit.key);
+      if (!isTime(time.type) || time.key === edit.anchor)
+        throw new Refusal('Only a time has an anchor, and that is not itself.');
+      draft.setAnchor(time.key, edit.anchor);
+      return followTime(draft, time.key, time, context);
+    }
     case 'addLink':
       checkLink(edit.link, context);
       return draft.addLink(edit.link);

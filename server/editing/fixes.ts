@@ -1,5 +1,13 @@
 // The quick fixes of each problem.
-import { entityKey, idNumber, type Entity, type Link, type ResolvedLink } from '../annotation/annotations';
+import {
+  entityKey,
+  idNumber,
+  linkKey,
+  reversed,
+  type Entity,
+  type Link,
+  type ResolvedLink,
+} from '../annotation/annotations';
 import type { Problem } from '../annotation/checks';
 import { choicesOf, type Schema } from '../annotation/schema';
 import type { Edit } from './edits';
@@ -12,7 +20,7 @@ export interface Fix {
 
 /** The likeliest cure first. Of links that cannot all hold, that is to delete the newest. */
 export function fixesFor(
-  { code, entities, links }: Problem,
+  { code, entities, links, allowed = [] }: Problem,
   resolvedBy: ReadonlyMap<Link, ResolvedLink>,
   schema: Schema,
   text: string,
@@ -42,6 +50,16 @@ export function fixesFor(
       return [repair('Merge the two, keeping their links', 'merge', entities[0])];
     case 'missing-doctimerel':
       return choicesOf(schema, 'EVENT', 'DocTimeRel').map((value) => setTime(entities[0], value));
+    case 'doctimerel-date':
+      return allowed.map((value) => setTime(entities[0], value));
+    case 'before-dates':
+      return [
+        ...resolved.map(({ ref }): Fix => ({
+          title: 'Reverse the link',
+          edit: { op: 'changeLink', key: linkKey(ref), to: reversed(ref) },
+        })),
+        ...deletions,
+      ];
     case 'before-after':
       return [
         ...deletions,

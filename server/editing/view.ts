@@ -4,6 +4,7 @@ import {
   entityKey,
   linkKey,
   resolveLinks,
+  VALUE,
   type Entity,
   type EntityKey,
   type LinkKey,
@@ -27,6 +28,8 @@ import { choicesOf, typeSchema, type Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
 import type { Sentence } from '../text/sentences';
 import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
+import { readTimes, type Dating, type Readings } from '../time/reader';
+import { withValue } from './timeValues';
 
 /** A note and the rules it is annotated by. */
 export interface NoteContext {
@@ -35,6 +38,7 @@ export interface NoteContext {
   readonly schema: Schema;
   /** False in THYME's entity pass. */
   readonly withLinks: boolean;
+  readonly dating: Dating;
 }
 
 /** `annotator` is a person's work in an earlier pass, and `header` the note's own. */
@@ -53,6 +57,8 @@ export interface Proposal extends Relating {
   readonly givenLinks: readonly LinkRef[];
   readonly thresholds: Thresholds;
   readonly model?: string;
+  /** Whether what the rules read as a time's value is suggested. */
+  readonly suggestsValues?: boolean;
 }
 
 export const NO_PROPOSAL: Proposal = {
@@ -104,6 +110,7 @@ export interface NoteView {
   readonly byKey: ReadonlyMap<string, Item>;
   /** For each sentence. */
   readonly reviewed: readonly boolean[];
+  readonly readings: Readings;
 }
 
 export function isLink(item: Item): item is ShownLink {
@@ -147,12 +154,18 @@ function shownValues(
   guessed: Properties = {},
 ): ShownValue[] {
   const known = typeSchema(schema, type)?.properties ?? [];
-  const names = new Set([...known.map(({ name }) => name), ...Object.keys(stored ?? {}), ...Object.keys(guessed)]);
+  const names = new Set([
+    ...known.map(({ name }) => name),
+    ...Object.keys(stored ?? {}),
+    ...Object.keys(guessed),
+    VALUE,
+  ]);
   return [...names].flatMap((name) => {
     const { initial = '', choices = [] } = known.find((property) => property.name === name) ?? {};
     const decided = stored ? (stored[name] ?? initial) : '';
     const guess = guessed[name] === initial ? '' : guessed[name];
-    const value = decided || guess || (choices.includes(predicted[name]) ? predicted[name] : initial);
+    const isOffered = choices.includes(predicted[name]) || (name === VALUE && predicted[name]);
+    const value = decided || guess || (isOffered ? predicted[name] : initial);
     return value === '' ? [] : [{ name, value, confirmed: decided !== '', isDefault: value === initial }];
   });
 }
@@ -254,10 +267,21 @@ export function openSentences(context: NoteContext, view: NoteView): number[] {
 }
 
 export function viewOf(context: NoteContext, work: Work, proposal: Proposal): NoteView {
-  const entities = showEntities(context, work, proposal);
+  const marked = showEntities(context, work, proposal);
+  const markedLinks = showLinks(context, work, proposal, marked);
+  const story = { ...context, entities: marked, links: markedLinks.map(({ ref }) => ref) };
+  const readings = readTimes(story, context.dating, work.decisions);
+  const valued = new Map(
+    marked.map((entity) => [entity, withValue(entity, context.text, readings, proposal.suggestsValues ?? false)]),
+  );
+  const at = (end: ShownEntity): ShownEntity => valued.get(end) as ShownEntity;
+  const entities = [...valued.values()];
   const earlier = ({ source, target, later }: ShownLink): ShownEntity => (later === source ? target : source);
   const belonging = new Map(entities.map((entity): [ShownEntity, ShownLink[]] => [entity, []]));
-  for (const link of showLinks(context, work, proposal, entities)) belonging.get(link.later)?.push(link);
+  for (const link of markedLinks)
+    belonging
+      .get(at(link.later))
+      ?.push({ ...link, source: at(link.source), target: at(link.target), later: at(link.later) });
   const items = [...belonging].flatMap(([entity, links]) => [
     entity,
     ...links.sort((a, b) => compareSpans(earlier(b).span, earlier(a).span)),
@@ -268,5 +292,6 @@ export function viewOf(context: NoteContext, work: Work, proposal: Proposal): No
     items,
     byKey: new Map(items.map((item) => [item.key, item])),
     reviewed: reviewedSentences(context, work),
+    readings,
   };
 }

@@ -1,7 +1,9 @@
 // How entities, values and links are written in lenses, hints, lists and the status bar.
-import type { Mention } from '../annotation/annotations';
+import { VALUE, type Mention } from '../annotation/annotations';
+import { DOCUMENT } from '../annotation/work';
 import { spanText, type Range } from '../text/span';
-import { isLink, type Item, type ShownEntity, type ShownLink, type ShownValue } from './view';
+import { sayValueOf } from './timeValues';
+import { isLink, type Item, type NoteView, type ShownEntity, type ShownLink, type ShownValue } from './view';
 
 export interface Choice {
   readonly label: string;
@@ -62,6 +64,20 @@ export function valueWords(value: string): string {
   return VALUE_WORDS.get(value) ?? shorten(value.toLowerCase(), 20);
 }
 
+export function wordsOfValue(entity: ShownEntity, { name, value }: ShownValue): string {
+  return name === VALUE ? shorten(sayValueOf(entity, value), 30) : valueWords(value);
+}
+
+/** What a relative time counts from, as a phrase. Undefined for any other entity. */
+export function anchorWords({ readings, byKey }: NoteView, { key }: ShownEntity, text: string): string | undefined {
+  const { isRelative, anchor } = readings.times.get(key) ?? {};
+  const from = anchor && byKey.get(anchor);
+  if (!isRelative) return undefined;
+  if (from && !isLink(from)) return `counted from “${nameOf(from, text)}”`;
+  if (anchor !== DOCUMENT) return 'no anchor';
+  return `counted from the document's date, ${readings.documentDate ?? 'which is unknown'}`;
+}
+
 export function linkTitle({ source, ref, target, score }: ShownLink, text: string, limit?: number): string {
   return `${nameOf(source, text, limit)} ${linkWords(ref.type)} ${nameOf(target, text, limit)}${score === undefined ? '' : ` ${percent(score)}`}`;
 }
@@ -71,15 +87,11 @@ function asked(label: string, confirmed: boolean): string {
   return confirmed ? label : `${label}?`;
 }
 
-function valueLabel({ value, confirmed }: ShownValue): string {
-  return asked(valueWords(value), confirmed);
-}
-
 /** Every value that is not the default, so that accepting confirms only what was visible. */
-export function valuesLabel({ values }: ShownEntity): string {
-  return values
+export function valuesLabel(entity: ShownEntity): string {
+  return entity.values
     .filter(({ isDefault }) => !isDefault)
-    .map(valueLabel)
+    .map((value) => asked(wordsOfValue(entity, value), value.confirmed))
     .join(' ');
 }
 

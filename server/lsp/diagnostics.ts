@@ -1,13 +1,13 @@
 // Problems as diagnostics, each carrying its quick fixes.
 import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-languageserver';
 import { resolveLinks } from '../annotation/annotations';
-import { findProblems } from '../annotation/checks';
 import { fixesFor, type Fix } from '../editing/fixes';
 import { nameOf } from '../editing/wording';
 import { describePassedOver } from '../project/passedOver';
 import { withoutIcons } from '../protocol';
 import type { OpenNote } from '../session/openNote';
 import { extent, fitsText } from '../text/span';
+import { problemsOf } from '../time/dateChecks';
 import { COMMANDS, type Surface } from './surface';
 
 const SEVERITIES = {
@@ -19,10 +19,10 @@ const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 }
 
 export function diagnostics(
   { uri, text, layout }: Surface,
-  { work: { annotations }, context: { schema }, lock, loaderFaults, task }: OpenNote,
+  { work, context, lock, loaderFaults, task }: OpenNote,
 ): Diagnostic[] {
-  const resolved = new Map(resolveLinks(annotations).map((each) => [each.link, each]));
-  const problems = findProblems(annotations, text, true).map((problem): Diagnostic => {
+  const resolved = new Map(resolveLinks(work.annotations).map((each) => [each.link, each]));
+  const problems = problemsOf(context, work, true).map((problem): Diagnostic => {
     const places = [...new Set(problem.spans)].filter((span) => fitsText(span, text));
     const [range = START] = places.map((span) => layout.range(extent(span)));
     const related =
@@ -32,7 +32,7 @@ export function diagnostics(
             message: nameOf({ type: '', span }, text),
           }))
         : [];
-    const data = lock ? [] : fixesFor(problem, resolved, schema, text);
+    const data = lock ? [] : fixesFor(problem, resolved, context.schema, text);
     return {
       range,
       severity: SEVERITIES[problem.severity],

@@ -1,6 +1,6 @@
 import type { Hover } from 'vscode-languageserver';
 import type { ShownEntity, ShownValue, SuggestionSource } from '../editing/view';
-import { linkTitle, nameOf, percent } from '../editing/wording';
+import { anchorWords, linkTitle, nameOf, percent } from '../editing/wording';
 import type { Position } from '../protocol';
 import type { Surface } from './surface';
 
@@ -30,10 +30,12 @@ function describe({ text, view }: Surface, entity: ShownEntity): string {
   const grounds =
     entity.score === undefined ? entity.suggestedBy && SOURCES[entity.suggestedBy] : percent(entity.score);
   const values = entity.values.filter(({ name, isDefault }) => !isDefault || name === 'Class' || name in entity.scores);
+  const anchor = anchorWords(view, entity, text);
   const links = view.links.filter(({ source, target }) => source === entity || target === entity);
   return [
     `**${literal(entity.type)}** ${literal(nameOf(entity, text))}, ${state(entity.confirmed)}${grounds ? ` (${grounds})` : ''}\n`,
     ...values.map((value) => valueLine(entity, value)),
+    ...(anchor ? [`- ${literal(anchor)}`] : []),
     ...links.map((link) => `- ${literal(linkTitle(link, text))}, ${state(link.confirmed)}`),
   ].join('\n');
 }

@@ -5,7 +5,6 @@ import { isLink } from '../editing/view';
 import { linkTitle } from '../editing/wording';
 import type { Action } from '../protocol';
 import { GONE } from '../review/scene';
-import { timelineOf } from '../time/timeline';
 import { codeLenses } from './codeLens';
 import { quickFixes } from './diagnostics';
 import { hover } from './hover';
@@ -129,8 +128,4 @@ export function serveNotes(workspace: Workspace): void {
     return null;
   });
   client.handle('chronolens/reviewText', ({ uri }) => workspace.open(uri).reviewText());
-  client.handle('chronolens/timeline', ({ uri }) => {
-    const note = workspace.find(uri)?.note;
-    return note ? timelineOf(note.view, note.context.text) : null;
-  });
 }

@@ -11,6 +11,7 @@ import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
 import { COMMANDS } from './surface';
+import { serveTimelines } from './timelineRequests';
 import { Workspace } from './workspace';
 
 function pathsOf(folders: readonly { uri: string }[]): string[] {
@@ -27,6 +28,7 @@ export function startServer(): void {
       options.settings,
     );
     serveNotes(workspace);
+    serveTimelines(workspace);
     serveCorpus(workspace);
     serveModels(workspace);
 

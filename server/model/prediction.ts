@@ -18,7 +18,7 @@ import {
 import { allowsLink, typeSchema, type Schema } from '../annotation/schema';
 
 /** An entity to relate. The properties it brings are kept, and the rest predicted. */
-export type GivenEntity = Mention & { readonly properties?: Properties };
+export type GivenEntity = Mention & { readonly properties?: Properties; readonly score?: number };
 
 /** A model's scores for one note, which can be decoded at any thresholds. */
 export class Prediction {

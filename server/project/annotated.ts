@@ -1,10 +1,13 @@
 // One person's work on a note, for those who only read it.
 import type { AnaforaDocument } from '../anafora/read';
-import { misalignment } from '../annotation/checks';
+import { findProblems, misalignment, type Problem } from '../annotation/checks';
 import type { Work } from '../annotation/work';
 import { Refusal } from '../base/refusal';
 import { digest, readAnaforaFile } from '../storage/files';
+import { sentencesOf } from '../text/sentences';
+import { problemsOf } from '../time/dateChecks';
 import { decisionsPath, readDecisions } from './decisionsFile';
+import type { NoteFacts } from './noteFacts';
 import { workOf } from './storedWork';
 import type { Task, TaskFile } from './tasks';
 
@@ -29,4 +32,10 @@ export function readAnnotated(task: Task, file: TaskFile, text: string | undefin
       });
   }
   return { document, ...workOf(document, recorded, file) };
+}
+
+/** Dates are checked only where there is a text to read them from. */
+export function problemsInFile(task: Task, work: Work, text: string | undefined, facts: NoteFacts): Problem[] {
+  if (text === undefined) return findProblems(work.annotations);
+  return problemsOf({ text, sentences: sentencesOf(text), dating: facts.datingOf(task) }, work);
 }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { entityKeySchema, linkRefSchema } from '../annotation/keys';
+import { DOCUMENT } from '../annotation/work';
 import { describeIssue } from '../base/errors';
 import { LIMITS, readBytes, unreadable } from '../storage/files';
 import type { Task } from './tasks';
@@ -40,6 +41,12 @@ const record = z.discriminatedUnion('decision', [
     ...common,
     entity: entityKeySchema,
     values: z.record(z.string(), z.string()),
+  }),
+  z.object({
+    decision: z.literal('anchored'),
+    ...common,
+    entity: entityKeySchema,
+    anchor: z.union([z.literal(DOCUMENT), entityKeySchema]),
   }),
   z.object({ decision: z.literal('words'), ...common, spans: z.string(), digest: z.string() }),
   // Written by version 1, and carried along until its pass is next saved.

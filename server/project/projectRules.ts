@@ -20,7 +20,10 @@ const share = z.number().min(0).max(1);
 export const projectRules = z.strictObject({
   $schema: z.string().optional(),
   version: z.literal(1, 'this release reads version 1; a later version needs a later Chronolens').default(1),
-  dateOrder: z.enum(['month-first', 'day-first']).optional(),
+  dateOrder: z
+    .enum(['month-first', 'day-first'])
+    .optional()
+    .describe('How 3/4/2019 is read. If it is not set, the month comes first.'),
   patientPattern: z
     .string()
     .refine(hasGroup, 'it must be a regular expression with a group')

@@ -11,7 +11,7 @@ import {
   type EntityKey,
   type Properties,
 } from '../annotation/annotations';
-import type { Decisions, Work } from '../annotation/work';
+import type { Anchor, Decisions, Work } from '../annotation/work';
 import { digest } from '../storage/files';
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../text/span';
 import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
@@ -61,6 +61,8 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
   for (const { start, end } of decisions.skipped) records.push({ decision: 'skipped', pass, start, end });
   for (const entity of guessed)
     records.push({ decision: 'guessed', pass, entity, values: decisions.guesses[entity] ?? {} });
+  for (const [entity, anchor] of Object.entries(decisions.anchors) as [EntityKey, Anchor][])
+    records.push({ decision: 'anchored', pass, entity, anchor });
   records.push({ decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) });
   return records;
 }
@@ -135,6 +137,7 @@ export function workOf(document: AnaforaDocument, file: DecisionsFile | undefine
       arrivals: Object.fromEntries(recordsOf(file, 'arrived', pass).map(({ entity, after }) => [entity, after])),
       skipped: progress === 'completed' ? recordsOf(file, 'skipped', pass) : [],
       guesses,
+      anchors: Object.fromEntries(recordsOf(file, 'anchored', pass).map(({ entity, anchor }) => [entity, anchor])),
     },
   };
 }

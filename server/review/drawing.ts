@@ -8,10 +8,11 @@ import {
   isPending,
   sentencesToReview,
   type Item,
+  type NoteView,
   type ShownEntity,
   type SuggestionSource,
 } from '../editing/view';
-import { linkWords, valueWords } from '../editing/wording';
+import { anchorWords, linkWords, valueWords, wordsOfValue } from '../editing/wording';
 import type { NoteState } from '../project/whichFile';
 import type { OpenNote } from '../session/openNote';
 import type { Range, Span } from '../text/span';
@@ -42,6 +43,8 @@ export interface DrawnEntity extends Drawn {
   readonly pending: boolean;
   /** Those that are not the default. */
   readonly values: readonly DrawnValue[];
+  /** Of a relative time: what it counts from, in words, and that entity's key if it is one. */
+  readonly anchor?: { readonly words: string; readonly key?: string };
 }
 
 export interface DrawnLink extends Drawn {
@@ -104,13 +107,18 @@ function menusOf({ entities }: Schema): Drawing['menus'] {
   return Object.fromEntries(menus);
 }
 
-function drawValues({ values }: ShownEntity): DrawnValue[] {
-  return values
+function drawValues(entity: ShownEntity): DrawnValue[] {
+  return entity.values
     .filter(({ isDefault }) => !isDefault)
-    .map(({ name, value, confirmed }) => ({ name, value, words: valueWords(value), confirmed }));
+    .map((each) => ({
+      name: each.name,
+      value: each.value,
+      words: wordsOfValue(entity, each),
+      confirmed: each.confirmed,
+    }));
 }
 
-function drawItem(item: Item): DrawnItem {
+function drawItem(item: Item, view: NoteView, text: string): DrawnItem {
   const { key, sentence, confirmed } = item;
   const common = { key, sentence, confirmed, score: item.score && Math.round(100 * item.score) / 100 };
   if (isLink(item)) {
@@ -119,7 +127,18 @@ function drawItem(item: Item): DrawnItem {
     return { ...common, type, source, target, words: linkWords(type), by: confirmed ? undefined : by };
   }
   const { type, span, suggestedBy: by } = item;
-  return { ...common, type, span, by, isTime: isTime(type), pending: isPending(item), values: drawValues(item) };
+  const words = anchorWords(view, item, text);
+  const anchor = words ? { words, key: view.readings.times.get(item.key)?.anchor } : undefined;
+  return {
+    ...common,
+    type,
+    span,
+    by,
+    isTime: isTime(type),
+    pending: isPending(item),
+    values: drawValues(item),
+    anchor,
+  };
 }
 
 export function drawingOf(note: OpenNote, serial: number): Drawing {
@@ -134,7 +153,7 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     revision: revision.number,
     text: context.text,
     sentences: context.sentences.map(({ start, end }, i) => ({ start, end, state: stateOf(i) })),
-    items: view.items.map(drawItem),
+    items: view.items.map((item) => drawItem(item, view, context.text)),
     problems: placedProblems(note).map(({ severity, code, message, keys }) => ({ severity, code, message, keys })),
     menus: menusOf(context.schema),
     name: task?.name ?? '',

@@ -1,9 +1,9 @@
 // Actions on the note as a whole.
-import { findProblems } from '../annotation/checks';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { isPending, openSentences } from '../editing/view';
 import { choiceOf, itemTitle, nameOf } from '../editing/wording';
+import { problemsOf } from '../time/dateChecks';
 import { choose, type Option } from './prompter';
 import type { Scene } from './scene';
 
@@ -41,7 +41,7 @@ export async function complete(scene: Scene): Promise<string | void> {
   const counts: [count: number, noun: string][] = [
     [cursor.stops().filter((i) => !view.reviewed[i]).length, 'unreviewed sentence'],
     [view.items.filter(isPending).length, 'undecided item'],
-    [findProblems(note.work.annotations, note.context.text).length, 'problem'],
+    [problemsOf(note.context, note.work).length, 'problem'],
   ];
   const open = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
   if (note.waiting) open.push('suggestions still to come');

@@ -1,9 +1,10 @@
 // Problems, on the items that they concern.
 import { entityKey, linkKey, resolveLinks } from '../annotation/annotations';
-import { findProblems, type Problem } from '../annotation/checks';
+import type { Problem } from '../annotation/checks';
 import { fixesFor, type Fix } from '../editing/fixes';
 import { isLink } from '../editing/view';
 import type { OpenNote } from '../session/openNote';
+import { problemsOf } from '../time/dateChecks';
 import { choose } from './prompter';
 import type { Scene } from './scene';
 
@@ -14,13 +15,14 @@ export interface PlacedProblem extends Problem {
 }
 
 /** A missing DocTimeRel is left out while one is suggested. */
-export function placedProblems({ work, context: { text, schema }, view }: OpenNote): PlacedProblem[] {
+export function placedProblems({ work, context, view }: OpenNote): PlacedProblem[] {
+  const { text, schema } = context;
   const resolved = new Map(resolveLinks(work.annotations).map((each) => [each.link, each]));
   const isSuggested = ({ code, entities }: Problem): boolean => {
     const item = code === 'missing-doctimerel' && view.byKey.get(entityKey(entities[0]));
     return Boolean(item && !isLink(item) && item.values.some(({ name }) => name === 'DocTimeRel'));
   };
-  return findProblems(work.annotations, text, true)
+  return problemsOf(context, work, true)
     .filter((problem) => !isSuggested(problem))
     .map((problem) => {
       const links = problem.links.flatMap((link) => resolved.get(link) ?? []).map(({ ref }) => linkKey(ref));

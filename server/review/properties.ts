@@ -1,5 +1,5 @@
 // Setting an entity's properties.
-import { entityKey } from '../annotation/annotations';
+import { entityKey, isTime, VALUE } from '../annotation/annotations';
 import { typeSchema, type PropertySchema } from '../annotation/schema';
 import { Refusal } from '../base/refusal';
 import type { ShownEntity } from '../editing/view';
@@ -9,8 +9,11 @@ import { wordsOf } from '../text/words';
 import { selectedSpan } from './entities';
 import { choose, Dismissed, type Option } from './prompter';
 import { focusedEntity, type Scene } from './scene';
+import { typeValue } from './timeValues';
 
 type Setting = readonly [name: string, value: string | undefined];
+
+const TIME_VALUE: PropertySchema = { name: VALUE, input: 'text', choices: [], initial: '' };
 
 export function setValue(scene: Scene, name: string, value: string): void {
   scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name, value });
@@ -81,14 +84,16 @@ function optionsFor(
 }
 
 /** One list holds every value of every property, so that typing "neg" and Enter is enough. */
-export async function setProperty(scene: Scene): Promise<void> {
+export async function setProperty(scene: Scene): Promise<string | void> {
   const { note, prompter } = scene;
   const entity = focusedEntity(scene);
-  const options = (typeSchema(note.context.schema, entity.type)?.properties ?? []).flatMap((property) =>
-    optionsFor(scene, entity, property),
-  );
+  const known = typeSchema(note.context.schema, entity.type)?.properties ?? [];
+  const hasValue = isTime(entity.type);
+  const properties = hasValue ? [...known.filter(({ name }) => name !== VALUE), TIME_VALUE] : known;
+  const options = properties.flatMap((property) => optionsFor(scene, entity, property));
   if (options.length === 0) throw new Refusal(`${entity.type} has no properties.`);
   const [name, chosen] = await choose(prompter, `Properties of “${nameOf(entity, note.context.text)}”`, options);
+  if (hasValue && name === VALUE) return typeValue(scene);
   const value = chosen ?? (await prompter.input(name, entity.values.find((each) => each.name === name)?.value ?? ''));
   if (value === undefined) throw new Dismissed();
   note.edit({ op: 'setProperty', key: entity.key, name, value: value.trim() });

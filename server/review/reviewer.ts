@@ -14,6 +14,7 @@ import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
 import { focusedItem, GONE, type Handler, type Scene } from './scene';
+import { chooseAnchor, typeValue } from './timeValues';
 
 const LOOKING = {
   next: ({ cursor }) => void cursor.step(1),
@@ -47,6 +48,8 @@ const HANDLERS: Record<ActionName, Handler> = {
   beforeOverlap: (scene) => setDocTimeRel(scene, 'BEFORE/OVERLAP'),
   sameDocTimeRel,
   setProperty,
+  typeValue,
+  chooseAnchor,
   markEvent: (scene) => mark(scene, 'EVENT'),
   markTime: (scene) => mark(scene, 'TIMEX3'),
   markOther: (scene) => mark(scene),

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
-import { docTimeOf } from '../annotation/docTime';
+import { withDocTime } from '../time/header';
 import { decodeRelations, decodeTags, type WindowScores } from '../model/decode';
 import type { Model } from '../model/model';
 import { relationWindows } from '../model/multiPass';
@@ -95,8 +95,7 @@ export class Predictor {
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
   async annotate(task: string, text: string, given?: readonly GivenEntity[]): Promise<Prediction> {
-    const docTime = docTimeOf(text);
-    const entities = given ?? [...(docTime ? [docTime] : []), ...(await this.tag(text)).mentions];
+    const entities = given ?? withDocTime(text, (await this.tag(text)).mentions);
     return new Prediction(task, entities, await this.relate(text, entities), this.model.config.thresholds);
   }
 

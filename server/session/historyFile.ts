@@ -24,7 +24,7 @@ interface Packed extends Record<Direction, PackedWork[]> {
   readonly version: number;
   /** The digest of the files that the steps lead from. */
   readonly files: string;
-  readonly items: unknown[];
+  readonly items: object[];
 }
 
 function pathIn(folder: string, { files }: NoteStore): string {
@@ -35,15 +35,35 @@ function filesDigest({ saved }: NoteStore): string {
   return digest(saved ? saved.xml + (saved.decisions ? formatDecisions(saved.decisions) : '') : '');
 }
 
-/** A value that is none of the schema's choices was typed, and may be about the patient. */
-function hasTypedText(schema: Schema, { type, properties }: Entity): boolean {
+/** The names of its values that are none of the schema's choices. Such a value is a date or free text, and is about the patient. */
+function typedNames(schema: Schema, { type, properties }: Entity): string[] {
   const known = typeSchema(schema, type)?.properties ?? [];
-  return Object.entries(properties).some(
-    ([name, value]) => value !== '' && (known.find((property) => property.name === name)?.input ?? 'text') === 'text',
+  return Object.keys(properties).filter(
+    (name) => properties[name] !== '' && (known.find((property) => property.name === name)?.input ?? 'text') === 'text',
   );
 }
 
-export function keepSteps(folder: string, store: NoteStore, schema: Schema, steps: Steps): void {
+function typedValues(schema: Schema, { annotations }: Work): string[] {
+  const values = annotations.entities.flatMap((entity) =>
+    typedNames(schema, entity).map((name) => entity.properties[name]),
+  );
+  return [...new Set(values)].sort();
+}
+
+function mapTyped(schema: Schema, item: object, change: (value: string) => string): object {
+  if (!('properties' in item)) return item;
+  const { properties } = item as Entity;
+  const changed = typedNames(schema, item as Entity).map((name) => [name, change(properties[name])] as const);
+  return { ...item, properties: { ...properties, ...Object.fromEntries(changed) } };
+}
+
+/** A typed value is kept as its position among those of the saved work. The history ends at a step that has another. */
+export function keepSteps(folder: string, store: NoteStore, schema: Schema, saved: Work, steps: Steps): void {
+  const typed = new Map(typedValues(schema, saved).map((value, i) => [value, String(i)]));
+  const keepable = (works: readonly Work[]): Work[] => {
+    const last = works.slice(-MOST_STEPS);
+    return last.slice(last.findLastIndex((work) => !typedValues(schema, work).every((value) => typed.has(value))) + 1);
+  };
   const positions = new Map<object, number>();
   const position = (item: object): number => {
     if (!positions.has(item)) positions.set(item, positions.size);
@@ -55,9 +75,8 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, step
     reviewed: reviewed.map(position),
     others,
   });
-  const [undo, redo] = [steps.undo, steps.redo].map((works) => works.slice(-MOST_STEPS).map(pack));
-  const items = [...positions.keys()];
-  if (items.some((item) => 'properties' in item && hasTypedText(schema, item as Entity))) return;
+  const [undo, redo] = [steps.undo, steps.redo].map((works) => keepable(works).map(pack));
+  const items = [...positions.keys()].map((item) => mapTyped(schema, item, (value) => typed.get(value) ?? ''));
   const packed: Packed = { version: VERSION, files: filesDigest(store), items, undo, redo };
   try {
     makeFolder(folder);
@@ -68,11 +87,13 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, step
 }
 
 /** None, if the note's files have changed since. */
-export function keptSteps(folder: string, store: NoteStore): Steps {
+export function keptSteps(folder: string, store: NoteStore, schema: Schema): Steps {
   try {
     const packed = JSON.parse(readBytes(pathIn(folder, store), LIMITS.xmlBytes).toString()) as Packed;
     if (packed.version !== VERSION || packed.files !== filesDigest(store)) return NO_STEPS;
-    const itemsAt = <T>(positions: number[]): T[] => positions.map((position) => packed.items[position] as T);
+    const typed = typedValues(schema, store.initial);
+    const items = packed.items.map((item) => mapTyped(schema, item, (position) => typed[Number(position)]));
+    const itemsAt = <T>(positions: number[]): T[] => positions.map((position) => items[position] as T);
     const unpack = ({ entities, links, reviewed, others }: PackedWork): Work => ({
       annotations: { entities: itemsAt<Entity>(entities), links: itemsAt<Link>(links) },
       decisions: { ...others, reviewed: itemsAt(reviewed) },

@@ -5,12 +5,14 @@ import { misalignment } from '../annotation/checks';
 import { Scheme, type Pass } from '../annotation/scheme';
 import { Refusal, complaintOf, type Complaint } from '../base/refusal';
 import type { NoteContext } from '../editing/view';
+import { NoteFacts, projectSignature } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
 import { Schemes } from '../project/projectScheme';
 import { loginName, type Settings } from '../project/settings';
 import { taskOfNote, type NoteTask } from '../project/tasks';
 import { fileOf, passOf } from '../project/whichFile';
 import { sentencesOf } from '../text/sentences';
+import type { Dating } from '../time/reader';
 import { NoteStore } from './noteStore';
 import { diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
 
@@ -30,6 +32,8 @@ export interface LoadedNote {
   readonly lock?: Lock;
   /** See `diskSignature`. It is taken before reading, so that a change during the read is noticed later. */
   readonly signature?: string;
+  /** See `projectSignature`. */
+  readonly project?: string;
 }
 
 /** A file, or the text of a buffer that has none yet. */
@@ -63,8 +67,8 @@ function annotatorFor(task: NoteTask, { annotator, blind }: Settings): string {
   return !blind && !hasFile(loginName()) && hasFile(GOLD) ? GOLD : loginName();
 }
 
-function contextOf(text: string, { schema, withLinks }: Pass): NoteContext {
-  return { text, sentences: sentencesOf(text), schema, withLinks };
+export function contextOf(text: string, { schema, withLinks }: Pass, dating: Dating = {}): NoteContext {
+  return { text, sentences: sentencesOf(text), schema, withLinks, dating };
 }
 
 /** Never throws: what cannot be read comes back as a lock. `viewing` names a colleague whose file to show. */
@@ -84,7 +88,9 @@ export function loadNote(source: NoteSource, settings: Settings, viewing?: strin
       loaded = { ...loaded, task, annotator, files, signature: diskSignature(files) };
     }
     const note = readNote(task, settings.encoding, loaded.annotator);
-    loaded = { ...loaded, context: contextOf(note.text, pass), encoding: note.encoding };
+    const project = projectSignature(task.folder);
+    const context = contextOf(note.text, pass, new NoteFacts().datingOf(task));
+    loaded = { ...loaded, context, encoding: note.encoding, project };
     if (nameProblem)
       throw new Refusal(`The setting chronolens.annotator is unusable. ${nameProblem}`, { cure: 'chooseName' });
     refuseNamesake(task, pass, annotator);

@@ -4,6 +4,7 @@ import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
 import type { Work } from '../annotation/work';
 import { openEntities, type NoteContext, type Proposal } from '../editing/view';
 import type { Ask } from '../runtime/modelClient';
+import type { Predictor } from '../runtime/predictor';
 import type { Range } from '../text/span';
 
 export interface ModelInfo {
@@ -15,6 +16,15 @@ export interface Suggester {
   describe(): Promise<ModelInfo>;
   tag(text: string, ask?: Ask): Promise<Tagging>;
   relate(text: string, mentions: readonly Mention[], ask?: Ask): Promise<Relating>;
+}
+
+/** For a model in this process. */
+export function suggesterOf(predictor: Predictor): Suggester {
+  return {
+    describe: () => Promise.resolve(predictor.model.config),
+    tag: (text, ask) => predictor.tag(text, ask),
+    relate: (text, mentions, ask) => predictor.relate(text, mentions, ask),
+  };
 }
 
 export class ModelSource {

@@ -4,6 +4,7 @@ import { NO_ANNOTATIONS } from '../annotation/annotations';
 import { NO_DECISIONS, type Work } from '../annotation/work';
 import { messageOf } from '../base/errors';
 import { Refusal } from '../base/refusal';
+import { NoteFacts, projectSignature } from '../project/noteFacts';
 import type { Settings } from '../project/settings';
 import { waitUntil } from '../storage/patience';
 import type { Range } from '../text/span';
@@ -137,7 +138,10 @@ export class NoteDocument {
     }
     if (away) return false;
     this.unkept = this.unkept.filter((rescue) => !this.tryToKeep(rescue, false));
-    if (signature === this.note.signature) return this.retry();
+    if (signature === this.note.signature) {
+      this.followProject();
+      return this.retry();
+    }
     this.rescue();
     this.reload();
     return true;
@@ -160,7 +164,7 @@ export class NoteDocument {
     this.current = note.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
     const { historyFolder } = this.opening;
     if (this.overwritten) steps = { undo: [this.overwritten], redo: [] };
-    else if (historyFolder && note.store) steps ??= keptSteps(historyFolder, note.store);
+    else if (historyFolder && note.store) steps ??= keptSteps(historyFolder, note.store, note.context.schema);
     this.history = new History(this.current, steps);
   }
 
@@ -179,7 +183,16 @@ export class NoteDocument {
     this.keeping = undefined;
     const { historyFolder } = this.opening;
     const { store, context } = this.note;
-    if (historyFolder && store) keepSteps(historyFolder, store, context.schema, this.history.steps);
+    if (historyFolder && store) keepSteps(historyFolder, store, context.schema, this.current, this.history.steps);
+  }
+
+  /** A new date order or document date changes no annotation, so the work and its history stay. */
+  private followProject(): void {
+    const { task, project, context } = this.note;
+    const now = task && project !== undefined ? projectSignature(task.folder) : project;
+    if (!task || now === project) return;
+    this.note = { ...this.note, project: now, context: { ...context, dating: new NoteFacts().datingOf(task) } };
+    this.listener.changed();
   }
 
   /** The cause may lie outside the note's own files: in the schema, in permissions, or in the network. */

@@ -1,11 +1,11 @@
 // Where one annotator's files for one pass of a note are.
-import { statSync } from 'node:fs';
 import { fold, type Progress } from '../anafora/names';
 import type { Pass } from '../annotation/scheme';
 import { Refusal } from '../base/refusal';
 import { decisionsPath } from '../project/decisionsFile';
 import { pathOf, type NoteTask } from '../project/tasks';
 import { fileOf } from '../project/whichFile';
+import { stampOf } from '../storage/files';
 
 export interface OwnFiles extends Readonly<Record<Progress, string>> {
   readonly note: string;
@@ -30,14 +30,7 @@ export function ownFiles(task: NoteTask, pass: Pass, annotator: string): OwnFile
 
 /** Changes whenever one of the files does. It is empty while none can be reached. */
 export function diskSignature({ note, decisions, inprogress, completed }: OwnFiles): string {
-  const stamps = [note, decisions, inprogress, completed].map((path) => {
-    try {
-      const { ino, size, mtimeNs } = statSync(path, { bigint: true });
-      return `${ino}:${size}:${mtimeNs}`;
-    } catch {
-      return '';
-    }
-  });
+  const stamps = [note, decisions, inprogress, completed].map(stampOf);
   return stamps.some(Boolean) ? stamps.join() : '';
 }
 

@@ -1,5 +1,5 @@
 // The sources of suggestions that need no model. Where entities overlap, the earlier source wins.
-import { docTimeOf } from '../annotation/docTime';
+import { docTimeOf } from '../time/header';
 import { NO_PROPOSAL, type NoteContext, type Proposal } from '../editing/view';
 import type { StartingPoint } from '../project/startingPoint';
 
@@ -23,6 +23,7 @@ export function givenProposal(context: NoteContext, start: StartingPoint | undef
   const offers = SOURCES.map((source) => source(context, start));
   return {
     ...NO_PROPOSAL,
+    suggestsValues: true,
     entities: offers.flatMap(({ entities = [] }) => entities),
     givenLinks: offers.flatMap(({ givenLinks = [] }) => givenLinks),
   };

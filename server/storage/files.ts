@@ -91,3 +91,13 @@ export function readAnaforaFile(path: string): AnaforaDocument {
 export function digest(content: string): string {
   return createHash('sha256').update(content).digest('hex').slice(0, 32);
 }
+
+/** Changes whenever the file does. It is empty while the file cannot be reached. */
+export function stampOf(path: string): string {
+  try {
+    const { ino, size, mtimeNs } = statSync(path, { bigint: true });
+    return `${ino}:${size}:${mtimeNs}`;
+  } catch {
+    return '';
+  }
+}

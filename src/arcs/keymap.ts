@@ -74,7 +74,10 @@ function hintsFor(drawing: Drawing, place: Place): Hint[] {
       item.type === 'CONTAINS' ? ['i', 'other container'] : ['r', 'other type'],
       ['f', 'reverse'],
     ];
-  return [accept, reject, drawing.withLinks && !item.isTime ? ['i', 'put in a container'] : ['.', 'add a word'], mark];
+  const grow: Hint = ['.', 'add a word'];
+  if (item.isTime)
+    return [accept, reject, ['shift+t', 'type its value'], item.anchor ? ['shift+a', 'other anchor'] : grow];
+  return [accept, reject, drawing.withLinks ? ['i', 'put in a container'] : grow, mark];
 }
 
 /** Five. */

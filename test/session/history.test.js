@@ -54,5 +54,16 @@ test('what a person typed is not kept outside the project', async () => {
   for (const value of ['Mrs Doe', ''])
     note.edit({ op: 'setProperty', key: keyOf(note, 'scan'), name: 'Remark', value });
   note.close();
-  expect(snapshot(history)).toEqual({});
+  expect(JSON.stringify(snapshot(history))).not.toContain('Doe');
+});
+
+test('a date is not kept either, and still comes back with its step', async () => {
+  const { open, history } = opener(makeTask(scratch(), 'note', NOTE));
+  const first = await open();
+  await keyboard(first)('1', 'shift+t', '>2014-05', 'enter');
+  first.close();
+  expect(JSON.stringify(snapshot(history))).not.toMatch(/2014-05/);
+  const second = await open();
+  second.undo();
+  expect(shown(second).slice(0, 2)).toEqual(['May 2014-05', '?scan B?']);
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { docTimeOf } from '../../server/annotation/docTime';
+import { docTimeOf } from '../../server/time/header';
 import { sectionsOf } from '../../server/text/sections';
 import { sentencesOf } from '../../server/text/sentences';
 import { spanText } from '../../server/text/span';

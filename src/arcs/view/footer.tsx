@@ -46,7 +46,8 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   const kind = item.type === 'TIMEX3' ? 'time' : item.type.toLowerCase();
   return (
     <>
-      {words(item.key)} · {[kind, ...item.values.map((value) => value.words), state].join(' · ')}
+      {words(item.key)} ·{' '}
+      {[kind, ...item.values.map((value) => value.words), item.anchor?.words, state].filter(Boolean).join(' · ')}
     </>
   );
 }

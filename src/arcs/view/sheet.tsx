@@ -23,7 +23,7 @@ const OVERSCAN = 200;
 
 function standingIn({ drawing, place, unsaved = [] }: State, hovered: string | undefined): Standing {
   const focus = itemOf(drawing, place.key);
-  const ends = focus && isLink(focus) ? [focus.source, focus.target] : [];
+  const ends = focus && isLink(focus) ? [focus.source, focus.target] : [focus?.anchor?.key];
   const problems = new Set(
     drawing.problems.filter(({ code }) => code !== 'missing-doctimerel').flatMap(({ keys }) => keys),
   );

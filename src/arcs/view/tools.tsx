@@ -73,6 +73,8 @@ function ValueMenu({
     ['more…', 'Set any property', { name: 'setProperty' }],
     ['type…', 'Change the type', { name: 'retype' }],
   ];
+  if (entity.anchor) more.unshift(['anchor…', 'Choose what it counts from (Shift+A)', { name: 'chooseAnchor' }]);
+  if (entity.isTime) more.unshift(['value…', 'Type its value (Shift+T)', { name: 'typeValue' }]);
   if (held('DocTimeRel'))
     more.unshift(['same for the rest', 'Give this DocTimeRel to the rest of the sentence', { name: 'sameDocTimeRel' }]);
   return (

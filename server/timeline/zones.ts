@@ -3,8 +3,11 @@ import { isContainment } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
 import type { NoteView, ShownEntity, ShownLink } from '../editing/view';
 import { nameOf } from '../editing/wording';
-import { spanText } from '../text/span';
-import { DateReader } from './dates';
+import { isFiner, periodOf, valueAt } from '../time/value';
+import { axisOf, type AxisLine } from './axis';
+import type { Fact } from './facts';
+import { merge } from './merge';
+import { inKnownOrder } from './order';
 
 export interface TimelineNode {
   readonly key: string;
@@ -15,6 +18,10 @@ export interface TimelineNode {
   readonly negated: boolean;
   /** `2014`, `2014-03` or `2014-03-03`, as far as it can be read. */
   readonly date?: string;
+  /** In words, why it is not something that happened. */
+  readonly doubts: readonly string[];
+  /** Whether every event in it has a date. */
+  readonly isOnAxis?: boolean;
   readonly children: readonly TimelineNode[];
 }
 
@@ -26,6 +33,7 @@ export interface TimelineZone {
 
 export interface Timeline {
   readonly documentDate?: string;
+  readonly axis: readonly AxisLine[];
   readonly zones: readonly TimelineZone[];
 }
 
@@ -55,9 +63,31 @@ function commonestZone(entities: readonly ShownEntity[]): Zone {
     : 'unplaced';
 }
 
-export function timelineOf({ entities, links }: NoteView, text: string): Timeline {
-  const docTime = entities.find(({ type }) => type === 'DOCTIME');
-  const dates = new DateReader(text, docTime && spanText(docTime.span, text));
+function doubtsOf(entity: ShownEntity): string[] {
+  const modality = valueOf(entity, 'ContextualModality');
+  return [
+    ...(valueOf(entity, 'Polarity') === 'NEG' ? ['negated'] : []),
+    ...(['', 'ACTUAL'].includes(modality) ? [] : [modality.toLowerCase()]),
+  ];
+}
+
+/** A week is given as its day that has the document's weekday. */
+function plainDate(value: string | undefined, documentDate: string | undefined): string | undefined {
+  const period = periodOf(value);
+  if (!period) return undefined;
+  const isWeek = period.grain === 'week' && period.start.weekday === 1;
+  const start = period.start.plus({ days: isWeek ? (periodOf(documentDate)?.start.weekday ?? 1) - 1 : 0 });
+  return valueAt(start, isFiner(period.grain, 'month') ? 'day' : period.grain);
+}
+
+export function timelineOf(view: NoteView, text: string, facts: readonly Fact[]): Timeline {
+  const { entities, links, readings } = view;
+  const { documentDate } = readings;
+  const onAxis = new Set(facts.map(({ sources }) => sources[0].key));
+  const verbs = new Set(
+    links.filter(({ ref }) => ref.kind === 'ALINK' && onAxis.has(ref.target)).map(({ ref }) => ref.source),
+  );
+  const groups = new Map<string, string>();
   const contains = links.filter(({ ref }) => ref.kind === 'TLINK' && isContainment(ref));
   const held = new Map<ShownEntity, ShownLink[]>();
   for (const link of contains) addTo(held, link.source, link);
@@ -80,6 +110,7 @@ export function timelineOf({ entities, links }: NoteView, text: string): Timelin
       kind: entity.type === 'EVENT' ? 'event' : 'time',
       confirmed: entity.confirmed && (via?.confirmed ?? true),
       negated: valueOf(entity, 'Polarity') === 'NEG',
+      doubts: doubtsOf(entity),
       children: inner.map((link) => draw(link.target, members, depth + 1, link)),
     };
   };
@@ -87,14 +118,14 @@ export function timelineOf({ entities, links }: NoteView, text: string): Timelin
     const members: ShownEntity[] = [];
     const node = draw(root, members);
     const byEvents = commonestZone(root.type === 'EVENT' && valueOf(root, 'DocTimeRel') ? [root] : members);
-    const readable = root.type !== 'EVENT' && ['', 'DATE', 'TIME'].includes(valueOf(root, 'Class'));
-    const date = readable
-      ? dates.read(spanText(root.span, text), byEvents === 'before' || byEvents === 'after' ? byEvents : undefined)
-      : undefined;
-    const side = date && dates.side(date);
+    for (const { key } of members) if (!groups.has(key)) groups.set(key, root.key);
+    const value = readings.times.get(root.key)?.value;
+    const [period, now] = [periodOf(value), periodOf(documentDate)];
+    const side = period && now && (period.end <= now.start ? 'before' : period.start >= now.end ? 'after' : 'at');
     // "March" holds a document time in March, so its events say which part of it is meant.
-    const zone = side && (side !== 'at' || date.length === 10 || byEvents === 'unplaced') ? side : byEvents;
-    return { zone, node: { ...node, date } };
+    const zone = side && (side !== 'at' || isFiner(period.grain, 'week') || byEvents === 'unplaced') ? side : byEvents;
+    const isOnAxis = members.every(({ key, type }) => type !== 'EVENT' || onAxis.has(key) || verbs.has(key));
+    return { zone, node: { ...node, date: plainDate(value, documentDate), isOnAxis } };
   };
 
   const sources = entities.filter((entity) => held.has(entity));
@@ -102,16 +133,24 @@ export function timelineOf({ entities, links }: NoteView, text: string): Timelin
     drawn.has(root) ? [] : [place(root)],
   );
   const unanchored = entities.filter((entity) => entity.type === 'EVENT' && !drawn.has(entity)).map(place);
+  // Containers with no date follow the dated ones, in text order, unless a link or an anchor places them.
+  const byDate = [...containers, ...unanchored]
+    .map(({ node }) => node)
+    .sort((a, b) => (a.date ?? '9999').localeCompare(b.date ?? '9999'));
+  const ordered = inKnownOrder(
+    byDate.map(({ key }) => key),
+    (key) => groups.get(key) ?? key,
+    view,
+  );
+  const ranks = new Map(ordered.map((key, rank) => [key, rank]));
   const nodes = (placed: typeof containers, name: Zone): TimelineNode[] =>
-    placed.filter(({ zone }) => zone === name).map(({ node }) => node);
-  // Containers with no date follow the dated ones, in text order.
-  const byDate = (a: TimelineNode, b: TimelineNode): number => (a.date ?? '9999').localeCompare(b.date ?? '9999');
+    placed
+      .filter(({ zone }) => zone === name)
+      .map(({ node }) => node)
+      .sort((a, b) => Number(ranks.get(a.key)) - Number(ranks.get(b.key)));
   return {
-    documentDate: dates.documentDate,
-    zones: ZONES.map((name) => ({
-      name,
-      containers: nodes(containers, name).sort(byDate),
-      unanchored: nodes(unanchored, name),
-    })),
+    documentDate,
+    axis: axisOf(merge(facts), documentDate),
+    zones: ZONES.map((name) => ({ name, containers: nodes(containers, name), unanchored: nodes(unanchored, name) })),
   };
 }

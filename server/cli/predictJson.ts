@@ -1,0 +1,65 @@
+// One note of `predict --json`, described in docs/command-line.md.
+import { entityKey, isTime, linkKey, resolveLinks } from '../annotation/annotations';
+import { NO_DECISIONS } from '../annotation/work';
+import type { Prediction } from '../model/prediction';
+import type { NoteFacts } from '../project/noteFacts';
+import { conform } from '../project/preannotation';
+import type { NoteTask } from '../project/tasks';
+import { contextOf } from '../session/loadNote';
+import { extent } from '../text/span';
+import { storyOf } from '../time/dateChecks';
+import { readTimes } from '../time/reader';
+import { NO_VALUE } from '../time/value';
+import { sayUnreadDates } from './options';
+
+export function jsonLine(task: NoteTask, text: string, prediction: Prediction, facts: NoteFacts): string {
+  const { pass } = task.scheme;
+  const context = contextOf(text, pass, facts.datingOf(task));
+  const predicted = prediction.annotations();
+  const given = new Map(prediction.entities.map((entity) => [entityKey(entity), entity]));
+  const story = storyOf(context, predicted);
+  const entities = story.entities.map((entity) => ({
+    ...entity,
+    values: entity.values.map((value) => ({
+      ...value,
+      confirmed: Boolean(given.get(entity.key)?.properties?.[value.name]),
+    })),
+  }));
+  const readings = readTimes({ ...story, entities }, context.dating, NO_DECISIONS);
+  sayUnreadDates(task.name, context.dating, readings);
+
+  const annotations = conform(predicted, pass.schema);
+  const scores = new Map(prediction.links().map((link) => [linkKey(link), link.score]));
+  const rounded = (score: number | undefined): number | null => (score === undefined ? null : Number(score.toFixed(4)));
+  const line = {
+    note: task.name,
+    patient: facts.patientOf(task),
+    date: readings.documentDate ?? null,
+    entities: annotations.entities.map((entity) => {
+      const key = entityKey(entity);
+      const { id, type, span, properties } = entity;
+      const { start, end } = extent(span);
+      const { value = NO_VALUE } = readings.times.get(key) ?? {};
+      const words = span.map((range) => text.slice(range.start, range.end)).join(' ');
+      const score = rounded(given.get(key)?.score);
+      return {
+        id,
+        type,
+        start,
+        end,
+        text: words,
+        properties,
+        score,
+        ...(isTime(type) && { value: value === NO_VALUE ? null : value }),
+      };
+    }),
+    links: resolveLinks(annotations).map(({ link: { kind, source, type, target }, ref }) => ({
+      kind,
+      source,
+      type,
+      target,
+      score: rounded(scores.get(linkKey(ref))),
+    })),
+  };
+  return `${JSON.stringify(line)}\n`;
+}

@@ -1,0 +1,56 @@
+// The timelines of a note and of its patient.
+import { GOLD } from '../annotation/annotations';
+import { complaintOf } from '../base/refusal';
+import { fileToTell, readToTell } from '../corpus/patientTimeline';
+import { listNotes } from '../project/listing';
+import { NoteFacts } from '../project/noteFacts';
+import type { NoteTask } from '../project/tasks';
+import type { PatientTimeline } from '../protocol';
+import type { OpenNote } from '../session/openNote';
+import { axisOf } from '../timeline/axis';
+import { factsOf, type Fact } from '../timeline/facts';
+import { merge } from '../timeline/merge';
+import { timelineOf } from '../timeline/zones';
+import type { Workspace } from './workspace';
+
+/** Of my own work, else of gold. In blind mode, gold would give the answers away. */
+async function patientTimeline(workspace: Workspace, note: OpenNote, task: NoteTask): Promise<PatientTimeline> {
+  const { pass, encoding, blind } = workspace.settings;
+  const folder = workspace.folderOf(task.notePath);
+  const folders = [folder && task.notePath.startsWith(folder) ? folder : task.folder];
+  const facts = new NoteFacts(folders);
+  const patient = facts.patientOf(task);
+  const notes = listNotes(folders, pass).tasks.filter((other) => facts.patientOf(other) === patient);
+  const told: Fact[][] = [];
+  const unread: string[] = [];
+  for (const other of notes) {
+    const file = fileToTell(other, note.annotator, ...(blind ? [] : [GOLD]));
+    try {
+      if (file) told.push(factsOf(await readToTell(other, file, { facts, encoding })));
+      else unread.push(`${other.name} is not annotated.`);
+    } catch (error) {
+      unread.push(complaintOf(error).message);
+    }
+  }
+  return { patient, notes: told.length, unread, axis: axisOf(merge(told.flat()), note.view.readings.documentDate) };
+}
+
+export function serveTimelines(workspace: Workspace): void {
+  workspace.client.handle('chronolens/timeline', ({ uri }) => {
+    const note = workspace.find(uri)?.note;
+    if (!note) return null;
+    const { context, view, task } = note;
+    const facts = factsOf({
+      note: task?.name ?? '',
+      path: task?.notePath ?? '',
+      context,
+      view,
+      takesShownValues: true,
+    });
+    return timelineOf(view, context.text, facts);
+  });
+  workspace.client.handle('chronolens/patientTimeline', ({ uri }) => {
+    const note = workspace.find(uri)?.note;
+    return note?.task ? patientTimeline(workspace, note, note.task) : null;
+  });
+}

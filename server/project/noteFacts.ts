@@ -1,0 +1,77 @@
+// What a project's two files say of each note: whose it is, and how its dates are read.
+import { existsSync } from 'node:fs';
+import { join, resolve, sep } from 'node:path';
+import { messageOf } from '../base/errors';
+import { stampOf, unreadable } from '../storage/files';
+import type { Dating } from '../time/reader';
+import { patientOf } from '../training/split';
+import { folderWith } from './ancestors';
+import { NOTES_TABLE, NotesTable, type NoteRow } from './notesTable';
+import { readRules, RULES_FILE, type ProjectRules } from './projectRules';
+import type { Task } from './tasks';
+
+type Named = Pick<Task, 'name' | 'folder'>;
+
+/** A failure is remembered too, so that a damaged table is not read again for each of its notes. */
+function cached<T>(read: (folder: string | undefined) => T): (folder: string | undefined) => T {
+  const outcomes = new Map<string | undefined, { value: T } | { error: unknown }>();
+  const attempt = (folder: string | undefined): { value: T } | { error: unknown } => {
+    try {
+      return { value: read(folder) };
+    } catch (error) {
+      return { error };
+    }
+  };
+  return (folder) => {
+    const outcome = outcomes.get(folder) ?? attempt(folder);
+    outcomes.set(folder, outcome);
+    if ('error' in outcome) throw outcome.error;
+    return outcome.value;
+  };
+}
+
+/** Changes whenever the files that speak of this folder's notes do. */
+export function projectSignature(folder: string): string {
+  return [RULES_FILE, NOTES_TABLE].map((name) => stampOf(join(folderWith(name, folder) ?? folder, name))).join();
+}
+
+export class NoteFacts {
+  private readonly rulesIn = cached(readRules);
+  private readonly tables = cached((folder) => (folder === undefined ? undefined : this.tableIn(folder)));
+
+  /** `asked` are the folders that the notes were listed from. */
+  constructor(private readonly asked: readonly string[] = []) {}
+
+  rulesOf({ folder }: Named): ProjectRules {
+    return this.rulesIn(folderWith(RULES_FILE, folder));
+  }
+
+  patientOf(task: Named): string {
+    return this.rowOf(task)?.patient ?? patientOf(task.name, this.rulesOf(task).patientPattern);
+  }
+
+  /** Never throws, since a note can be annotated without its dates. */
+  datingOf(task: Named): Dating {
+    let order: Dating['order'];
+    try {
+      order = this.rulesOf(task).dateOrder;
+      return { order, tableDate: this.rowOf(task)?.date };
+    } catch (error) {
+      return { order, problem: messageOf(error) };
+    }
+  }
+
+  private rowOf({ name, folder }: Named): NoteRow | undefined {
+    return this.tables(folderWith(NOTES_TABLE, folder))?.rowOf(name);
+  }
+
+  /** A table of that name above the folders that were asked for may be about anything, and then does not count. */
+  private tableIn(folder: string): NotesTable | undefined {
+    const path = join(folder, NOTES_TABLE);
+    const table = NotesTable.read(path);
+    const isOurs =
+      existsSync(join(folder, RULES_FILE)) || this.asked.some((root) => (folder + sep).startsWith(resolve(root) + sep));
+    if (!table && isOurs) throw unreadable(path, 'its first row must name the columns note, patient and date');
+    return table;
+  }
+}

@@ -1,0 +1,55 @@
+// The document time that a note's header declares.
+import type { Mention } from '../annotation/annotations';
+import { extent, overlaps } from '../text/span';
+import { MONTH, readDate } from './calendar';
+import { plainWords } from './plainWords';
+
+const THYME_HEADER = /^(\s*\[meta\s[^\]\r\n]*?\bstart_date=")([^"\r\n]+)"/i;
+const HEADER_CHARACTERS = 1500;
+
+const DAY = String.raw`\d\d?(?:st|nd|rd|th)?`;
+const YEAR = String.raw`(?:\d{4}|'?\d\d)`;
+const DATE = [
+  String.raw`\d{1,4}[/.-]\d\d?[/.-](?:\d{4}|\d\d?)`,
+  String.raw`\d{8}`,
+  String.raw`${MONTH}\.?[ /-]*${DAY},?[ /-]+${YEAR}`,
+  String.raw`${DAY}(?: of)?[ /.-]*${MONTH}[.,]?[ /-]*${YEAR}`,
+  String.raw`\d{4}[ /-]${MONTH}[ /-]\d\d?`,
+].join('|');
+const WEEKDAY = String.raw`(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)?`;
+/** The start of a line, of a column, or of what follows another field's value. */
+const FIELD = String.raw`(?<=^[\s\uFEFF*#]*|(?<!birth|admission|admit|due)(?:[ \u00A0]{2}|\t|[|;,\d] ))`;
+const ENCOUNTER = 'service|visit|encounter|note|consult(?:ation)?|clinic|appointment|dictation|report|letter|document';
+const dateOf = (what: string): string => `date(?:/time)? of (?:the )?(?:${what})|(?:${what}) date(?:/time)?`;
+
+/** The surest first. The dates of a birth and of an admission are never the note's. */
+const LABELS = [
+  String.raw`(?<!\b(?:last|next|previous|prior|first) )\b(?:${dateOf(ENCOUNTER)}|d\.?o\.?s\b\.?|today's date)`,
+  String.raw`(?<!\b(?:expected|estimated|anticipated|planned|last|previous) )\b(?:${dateOf('discharge')})`,
+  String.raw`${FIELD}date(?: ?(?:/|&|and) ?time| seen)?`,
+  `${FIELD}(?:${dateOf('exam(?:ination)?|study|procedure|operation|surgery|evaluation')})(?= *:)`,
+  String.raw`(?<![^\s\uFEFF]\s*)(?=.{6,40}$)`,
+].map((label) => new RegExp(String.raw`(?:${label})[\s:*=-]*(?:\[\*\*)?${WEEKDAY}(${DATE})(?![\d/])`, 'dgim'));
+
+function isFullDate(words: string): boolean {
+  const dates = (['month-first', 'day-first'] as const).map((order) => readDate(plainWords(words), order));
+  return dates.some((date) => date?.year !== undefined && date.day !== undefined);
+}
+
+export function docTimeOf(text: string): Mention | undefined {
+  const at = (start: number, end: number): Mention => ({ type: 'DOCTIME', span: [{ start, end }] });
+  const thyme = THYME_HEADER.exec(text);
+  if (thyme) return at(thyme[1].length, thyme[1].length + thyme[2].length);
+  const header = text.slice(0, HEADER_CHARACTERS);
+  for (const label of LABELS) {
+    const found = [...header.matchAll(label)].find(([, date]) => isFullDate(date));
+    if (found?.indices) return at(...(found.indices[1] as [number, number]));
+  }
+  return undefined;
+}
+
+/** The header's date takes the place of whatever was found on its words. */
+export function withDocTime(text: string, found: readonly Mention[]): readonly Mention[] {
+  const docTime = docTimeOf(text);
+  return docTime ? [docTime, ...found.filter(({ span }) => !overlaps(extent(span), docTime.span[0]))] : found;
+}

@@ -1,0 +1,101 @@
+// A note's times in their places: their words, their neighbours, and on which side of the document time their events lie.
+import { isTime, type EntityKey, type LinkRef, type Mention } from '../annotation/annotations';
+import { baseType } from '../annotation/linkTypes';
+import { addTo } from '../base/collections';
+import { startsParagraph } from '../text/sentences';
+import { compareSpans, extent, firstEndingAfter, spanText, type Range } from '../text/span';
+import type { Sign, Wording } from './expression';
+import { plainWords } from './plainWords';
+
+export interface Marked extends Mention {
+  readonly key: EntityKey;
+  readonly values: readonly { readonly name: string; readonly value: string; readonly confirmed: boolean }[];
+}
+
+export interface Story {
+  readonly text: string;
+  readonly sentences: readonly Range[];
+  readonly entities: readonly Marked[];
+  readonly links: readonly LinkRef[];
+}
+
+export interface PlacedTime {
+  readonly entity: Marked;
+  readonly range: Range;
+  readonly wording: Wording;
+  readonly sentence: number;
+  readonly paragraph: number;
+  readonly side?: Sign;
+}
+
+export function valueNamed({ values }: Marked, name: string): Marked['values'][number] | undefined {
+  return values.find((value) => value.name === name);
+}
+
+const NEAR = 60;
+const FUTURE = /\b(?:scheduled|planned|booked|due|will|upcoming|rescheduled|payable|expires?|effective)\b[^,;]*$/;
+const PAST = /\b(?:since|was|were|had|underwent|ended|s\/p|lmp)\b[^,;]*$/;
+
+/** By the type of the link to the time, the side that each DocTimeRel of the event puts the time on. */
+const SIDES: Record<string, Record<string, Sign | undefined> | undefined> = {
+  CONTAINS: { BEFORE: -1, 'BEFORE/OVERLAP': -1, AFTER: 1 },
+  OVERLAP: { BEFORE: -1, AFTER: 1 },
+  'BEGINS-ON': { BEFORE: -1, 'BEFORE/OVERLAP': -1, OVERLAP: -1, AFTER: 1 },
+  'ENDS-ON': { BEFORE: -1, 'BEFORE/OVERLAP': 1, OVERLAP: 1, AFTER: 1 },
+};
+
+type Tie = readonly [event: Marked, type: string];
+
+/** Confirmed DocTimeRels come first, then the words of a plan, then suggested DocTimeRels, then the words of a past. */
+function sideOf(ties: readonly Tie[], { before }: Wording): Sign | undefined {
+  const vote = (confirmed: boolean): number =>
+    ties.reduce((sum, [event, type]) => {
+      const docTimeRel = valueNamed(event, 'DocTimeRel');
+      return sum + ((docTimeRel?.confirmed === confirmed && SIDES[type]?.[docTimeRel.value]) || 0);
+    }, 0);
+  const leaning = vote(true) || Number(FUTURE.test(before)) || vote(false) || -Number(PAST.test(before));
+  return leaning ? (Math.sign(leaning) as Sign) : undefined;
+}
+
+export function sentenceOf(sentences: readonly Range[], offset: number): number {
+  return Math.min(firstEndingAfter(sentences, offset), sentences.length - 1);
+}
+
+/** In reading order. */
+export function placeTimes({ text, sentences, entities, links }: Story): PlacedTime[] {
+  const byKey = new Map(entities.map((entity) => [entity.key, entity]));
+  const ties = new Map<EntityKey, Tie[]>();
+  for (const { source, type, target } of links) {
+    for (const [time, other] of [
+      [source, target],
+      [target, source],
+    ]) {
+      const event = byKey.get(other);
+      if (event && !isTime(event.type)) addTo(ties, time, [event, baseType(type)]);
+    }
+  }
+  const eventsIn = new Map<number, Tie[]>();
+  for (const event of entities.filter(({ type }) => !isTime(type)))
+    addTo(eventsIn, sentenceOf(sentences, extent(event.span).start), [event, 'OVERLAP']);
+  let paragraph = 0;
+  const paragraphs = sentences.map((_, i) => (paragraph += Number(startsParagraph(text, sentences, i))));
+
+  const times = entities.filter(({ type }) => isTime(type)).sort((a, b) => compareSpans(a.span, b.span));
+  return times.map((entity) => {
+    const range = extent(entity.span);
+    const sentence = sentenceOf(sentences, range.start);
+    const { start, end } = sentences.at(sentence) ?? range;
+    const [before, after] = [
+      text.slice(Math.max(start, range.start - NEAR), range.start),
+      text.slice(range.end, Math.min(end, range.end + NEAR)),
+    ];
+    const wording = {
+      words: plainWords(spanText(entity.span, text).slice(0, 2 * NEAR)),
+      before: `${plainWords(before)} `,
+      after: ` ${plainWords(after)}`,
+      timeClass: valueNamed(entity, 'Class')?.value ?? '',
+    };
+    const side = sideOf(ties.get(entity.key) ?? eventsIn.get(sentence)?.slice(0, NEAR) ?? [], wording);
+    return { entity, range, wording, sentence, paragraph: paragraphs[sentence], side };
+  });
+}
