@@ -40,14 +40,7 @@ export function serveTimelines(workspace: Workspace): void {
     const note = workspace.find(uri)?.note;
     if (!note) return null;
     const { context, view, task } = note;
-    const facts = factsOf({
-      note: task?.name ?? '',
-      path: task?.notePath ?? '',
-      context,
-      view,
-      takesShownValues: true,
-    });
-    return timelineOf(view, context.text, facts);
+    return timelineOf(view, context, task && { note: task.name, path: task.notePath });
   });
   workspace.client.handle('chronolens/patientTimeline', ({ uri }) => {
     const note = workspace.find(uri)?.note;

@@ -104,5 +104,7 @@ export function axisOf(rows: readonly Row[], documentDate?: string): AxisLine[] 
       dateConfirmed: true,
       events: [],
     });
-  return lines.sort((a, b) => a.start - b.start || b.end - a.end);
+  return lines.sort(
+    (a, b) => a.start - b.start || b.end - a.end || Number(b.shape === 'date') - Number(a.shape === 'date'),
+  );
 }

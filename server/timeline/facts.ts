@@ -16,6 +16,8 @@ export interface Source {
   readonly end: number;
   /** The note's own date. */
   readonly written?: string;
+  /** Whether it gives a vaguer date than the row's. */
+  readonly isVaguer?: boolean;
 }
 
 export interface Fact {
@@ -40,7 +42,9 @@ export interface Fact {
   readonly sources: readonly Source[];
 }
 
-export interface NoteToTell extends Pick<Source, 'note' | 'path'> {
+export type NoteName = Pick<Source, 'note' | 'path'>;
+
+export interface NoteToTell extends NoteName {
   readonly context: NoteContext;
   readonly view: NoteView;
   /** Whether a value that nobody confirmed counts: as a suggestion, or as a completed file's default. */
@@ -48,10 +52,11 @@ export interface NoteToTell extends Pick<Source, 'note' | 'path'> {
 }
 
 /** The words at which a phrase ends. */
-const FUNCTION_WORDS = new Set(
+const STOP_WORDS = new Set(
   `a an the this that these those his her their my our its he she they we i patient pt no not any some of in on at to for from by with
   without after before during since until and or but as if then also is are was were be been has have had will would may might can could
-  should did does underwent received having s/p`.split(/\s+/),
+  should did does underwent received having s/p give given gave take takes taking took start started begin began continue continues
+  stop stopped show shows showed revealed report reports reported denies denied developed recommend need needs get got`.split(/\s+/),
 );
 
 /** The event with up to three words before it, such as "left knee replacement". `from` is where the entity before it ends. */
@@ -61,7 +66,7 @@ function phraseOf({ span }: ShownEntity, text: string, from: number): string {
     text.slice(Math.max(from, start - 80), start),
   );
   const words = run?.[0].toLowerCase().trim().split(/\s/) ?? [];
-  const own = words.slice(words.findLastIndex((word) => FUNCTION_WORDS.has(word)) + 1);
+  const own = words.slice(words.findLastIndex((word) => STOP_WORDS.has(word)) + 1);
   return [...own, spanText(span, text).toLowerCase()].join(' ');
 }
 

@@ -29,9 +29,11 @@ export function kindOf({ event, polarity, modality }: Fact): string {
 function joined(facts: readonly Fact[]): Fact {
   const [first] = facts;
   const exact = facts.filter(({ value }) => value === first.value);
-  const sources = facts
-    .flatMap((fact) => fact.sources)
-    .map((source) => [`${source.path}|${source.key}`, source] as const);
+  const sources = new Map<string, Source>();
+  for (const { value, sources: own } of facts) {
+    for (const source of own.filter(({ path, key }) => !sources.has(path + key)))
+      sources.set(source.path + source.key, { ...source, isVaguer: source.isVaguer || value !== first.value });
+  }
   return {
     ...first,
     phrase: exact.reduce((longest, { phrase }) => (phrase.length > longest.length ? phrase : longest), ''),
@@ -39,7 +41,7 @@ function joined(facts: readonly Fact[]): Fact {
     isRestart: facts.some(({ isRestart }) => isRestart),
     confirmed: exact.some(({ confirmed }) => confirmed),
     dateConfirmed: exact.some(({ dateConfirmed }) => dateConfirmed),
-    sources: [...new Map(sources).values()],
+    sources: [...sources.values()],
   };
 }
 
@@ -66,14 +68,15 @@ const BOUND_BETWEEN = new Map([
 
 /** Two dates can be two occasions. They are if one note tells of both, or of the first before the second had come. */
 function conflictsIn(facts: readonly Fact[]): Row[] {
-  const notes = facts.map(({ sources }) => new Set(sources.map(({ path }) => path)));
+  const exact = facts.map(({ sources }) => sources.filter(({ isVaguer }) => !isVaguer));
+  const notes = exact.map((sources) => new Set(sources.map(({ path }) => path)));
   const writtenBy = (sources: readonly Source[]): number =>
     sources.reduce((last, { written }) => Math.max(last, Number(periodOf(written)?.end ?? Infinity)), -Infinity);
   const conflicts = facts.map(() => new Set<string>());
   for (const [i, early] of facts.entries()) {
     const { relation } = early;
     if (relation === 'lasts') continue;
-    const lastWritten = writtenBy(early.sources);
+    const lastWritten = writtenBy(exact[i]);
     const closed = facts.find(
       (other) => other.relation === BOUND_BETWEEN.get(relation) && other.end > early.start && mayBeSame(early, other),
     );

@@ -1,11 +1,11 @@
 // Containers with what they hold, placed before, at or after the document time.
 import { isContainment } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
-import type { NoteView, ShownEntity, ShownLink } from '../editing/view';
+import type { NoteContext, NoteView, ShownEntity, ShownLink } from '../editing/view';
 import { nameOf } from '../editing/wording';
 import { isFiner, periodOf, valueAt } from '../time/value';
 import { axisOf, type AxisLine } from './axis';
-import type { Fact } from './facts';
+import { factsOf, type NoteName } from './facts';
 import { merge } from './merge';
 import { inKnownOrder } from './order';
 
@@ -80,7 +80,9 @@ function plainDate(value: string | undefined, documentDate: string | undefined):
   return valueAt(start, isFiner(period.grain, 'month') ? 'day' : period.grain);
 }
 
-export function timelineOf(view: NoteView, text: string, facts: readonly Fact[]): Timeline {
+export function timelineOf(view: NoteView, context: NoteContext, name: NoteName = { note: '', path: '' }): Timeline {
+  const { text } = context;
+  const facts = factsOf({ ...name, context, view, takesShownValues: true });
   const { entities, links, readings } = view;
   const { documentDate } = readings;
   const onAxis = new Set(facts.map(({ sources }) => sources[0].key));

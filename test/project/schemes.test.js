@@ -8,7 +8,7 @@ import { listCorpus } from '../../server/corpus/corpus';
 import { ModelVersions } from '../../server/project/modelVersions';
 import { Schemes } from '../../server/project/projectScheme';
 import { loadModel } from '../../server/runtime/modelFolder';
-import { timelineOf } from '../../server/time/timeline';
+import { timelineOf } from '../../server/timeline/zones';
 import { cli, GOLD, makeTask, put, readAnnotations, sayLinks, scratch, xmlOf } from '../support/files';
 import { keyboard, openNote, scriptedModel, shown } from '../support/notes';
 import { choice, entity, makeProject, relation, schemaXml } from '../support/projects';
@@ -107,7 +107,9 @@ test("THYME 2's subevents contain, and can contradict", async () => {
   const file = put(`${path}.${GOLD}.xml`, xmlOf(markup, 'n', 'gold').replace('CONTAINS', 'CONTAINS-SUBEVENT'));
   expect(findProblems(readAnnotations(file)).map(({ code }) => code)).toEqual(['contradiction']);
   const { view, context } = await openNote(path, scriptedModel(''), { annotator: 'gold' });
-  expect(JSON.stringify(timelineOf(view, context.text))).toMatch(/surgery[^\]]*\[[^\]]*resection/);
+  expect(timelineOf(view, context).zones[0].containers).toMatchObject([
+    { label: 'surgery', children: [{ label: 'resection' }] },
+  ]);
 });
 
 test('a link to an entity of another task does not dangle', () => {

@@ -19,7 +19,12 @@ test("gold entities keep their ids and values, and each annotator's link gets th
   for (const annotator of ['ann', 'bo']) {
     await keyboard(await openNote(path, scriptedModel(LINKED), { annotator }))('enter', 'shift+c');
     const own = readAnnotations(`${path}.Temporal-Relation.${annotator}.completed.xml`);
-    expect([own.entities, own.links.map(({ id }) => id)]).toEqual([gold.entities, [`1@r@n@${annotator}`]]);
+    const { Value, ...kept } = own.entities[0].properties;
+    expect(Value).toBe('2014-03-03');
+    expect([own.entities.with(0, { ...own.entities[0], properties: kept }), own.links.map(({ id }) => id)]).toEqual([
+      gold.entities,
+      [`1@r@n@${annotator}`],
+    ]);
   }
 });
 

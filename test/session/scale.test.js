@@ -4,7 +4,7 @@ import { findProblems } from '../../server/annotation/checks';
 import { bySection, encodeSections, entityWindows, placeEntities } from '../../server/model/windows';
 import { scoreLinks } from '../../server/scoring/scoring';
 import { sentencesOf } from '../../server/text/sentences';
-import { timelineOf } from '../../server/time/timeline';
+import { timelineOf } from '../../server/timeline/zones';
 import { withFault } from '../support/faultyDisk';
 import { suggesting } from '../support/notes';
 import { tinyModel } from '../support/tinyBert';
@@ -23,6 +23,8 @@ async function growth(prepare, size) {
 
 const SHAPES = {
   prose: (i) => `On {May|DATE #d${i}} a {scan|B in:d${i}}. `,
+  'days that count from each other': (i) =>
+    `{${i > 0 ? 'The next day' : '3/4/2019'}|DATE #d${i}} a {scan|B in:d${i}}. `,
   sections: (i) => `[start section id="1"]\nOn {May|DATE #d${i}} a {scan|B in:d${i}}.\n[end section id="1"]\n`,
   'a chain in one sentence': (i) => `{pain|O #p${i}${i > 0 ? ` in:p${i - 1}` : ''}} and `,
   'one container': (i) => `{Pain|O #p${i}${i > 0 ? ' in:p0' : ''}}. `,
@@ -40,7 +42,7 @@ test.each(Object.keys(SHAPES))('opening, accepting, drawing and scoring %s', asy
     const score = (links) =>
       scoreLinks([{ reference: work.annotations, predicted: { ...work.annotations, links } }]).f1;
     expect([findProblems(work.annotations, text), score(work.annotations.links), score(reversed)]).toEqual([[], 1, 0]);
-    expect(JSON.stringify(timelineOf(view, text)).match(/"key"/g)).toHaveLength(view.entities.length);
+    expect(JSON.stringify(timelineOf(view, note.context).zones).match(/"key"/g)).toHaveLength(view.entities.length);
     const sections = encodeSections(text, tokenizer, config);
     bySection(sections, view.entities).forEach((entities, i) =>
       entityWindows(sections[i], placeEntities(sections[i], entities), config, { overlap: 0.5 }),

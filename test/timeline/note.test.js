@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { factsOf } from '../../server/timeline/facts';
 import { timelineOf } from '../../server/timeline/zones';
 import { GOLD } from '../support/files';
 import { suggesting } from '../support/notes';
@@ -8,8 +7,7 @@ const HEADER = 'Date: {04/02/2019|DOCTIME}\n';
 
 async function read(markup) {
   const { note } = await suggesting(markup, { files: { [GOLD]: markup }, settings: { annotator: 'gold' } });
-  const { view, context } = note;
-  return timelineOf(view, context.text, factsOf({ note: 'note', path: '', context, view, takesShownValues: true }));
+  return timelineOf(note.view, note.context);
 }
 
 async function timeline(markup) {

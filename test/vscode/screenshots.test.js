@@ -59,14 +59,13 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await editor.press('Escape', 'w');
 
   const timeline = await arcs.besideTimeline();
-  const dated = timeline.locator('section.before > ol > li.dated > .container > .head .date');
   await expect
-    .poll(() => dated.allTextContents().then((dates) => dates.filter((date) => date.length !== 7)))
-    .toEqual(['2019-03-03', '2019-03-08', '2019-03-15']);
+    .poll(() => timeline.locator('.axis li.date .when').allTextContents())
+    .toEqual(expect.arrayContaining(['1994', '2019-03-03', '2019-03-08', '2019-03-15', '2019-03-19']));
   await expect.poll(() => timeline.locator('button.confirmed').allTextContents()).toContain('colonoscopy');
   await shoot('timeline', 'Light Modern');
-  await timeline.locator('button', { hasText: '1994' }).click();
-  await expect.poll(() => arcs.textOf('.status')).toMatch(/^1994 · time/);
+  await timeline.locator('button', { hasText: 'removed' }).click();
+  await expect.poll(() => arcs.textOf('.status')).toMatch(/^removed · event/);
   await shoot('high-contrast', 'High Contrast');
 
   await editor.run('Close Editors in Other Groups');

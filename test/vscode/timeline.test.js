@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, expect, test } from 'vitest';
+import { GOLD, makeTask, put, scratch } from '../support/files';
+import { ArcView } from './arcView';
+import { Editor } from './editor';
+
+const EARLIER = `A {colonoscopy|B #c in:d} on {March 4|DATE #d} showed no {polyps|B neg in:c}. A {cough|BO overlap:w} for {3 weeks|DURATION #w}.
+{FOLFOX|A #f} will {begin|A asp initiates:f in:s} on {April 1|DATE #s} and {end|A asp terminates:f in:e} in {September|DATE #e}.`;
+const LATER =
+  'Date of service: 06/20/2019\n\nShe had a colonoscopy on March 5. Two days later she developed a fever.\n';
+
+let editor;
+afterAll(() => editor?.close());
+afterEach(({ task }) => editor?.record({ task }));
+
+test("a value is retyped, what counts from it follows, and the patient's timeline leads to another note", async () => {
+  const folder = scratch();
+  makeTask(folder, 'earlier', EARLIER, { [GOLD]: EARLIER, 'Temporal-Relation.ann.completed': EARLIER });
+  const path = makeTask(folder, 'later', LATER);
+  put(join(folder, 'notes.csv'), 'note,patient,date\nearlier,007,2019-03-10\nlater,007,\n');
+  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
+  const arcs = new ArcView(editor);
+  await editor.openFile('later');
+  await expect.poll(editor.screen).toContain('March 5 2019-03-05?');
+  await editor.press('Control+b', 'Alt+r');
+  await arcs.ready();
+  await editor.press('Enter', '2', 'Shift+T');
+  await arcs.frame.getByRole('textbox').fill('6 March');
+  await editor.press('Enter');
+  await expect.poll(() => arcs.textOf('.status')).toMatch(/^March 5 · time · 2019-03-06/);
+  await editor.press('Enter', '1');
+  await expect
+    .poll(() => arcs.textOf('.status'))
+    .toMatch(/^Two days later · time · 2019-03-08 · counted from “March 5”/);
+  await editor.press('Enter', 'w');
+  const timeline = await arcs.besideTimeline();
+  expect(readFileSync(`${path}.Temporal-Relation.ann.inprogress.xml`, 'utf8').match(/(?<=<value>)[^<]+/g)).toEqual([
+    '2019-06-20',
+    '2019-03-06',
+    '2019-03-08',
+  ]);
+
+  await timeline.getByRole('button', { name: 'The patient' }).click();
+  await timeline.getByText('007: what is confirmed in 2 notes').waitFor();
+  expect(await timeline.locator('.conflict').allTextContents()).toEqual([
+    '⚠ elsewhere 2019-03-06',
+    '⚠ elsewhere 2019-03-04',
+  ]);
+  expect(await timeline.locator('li.bar .when').allTextContents()).toEqual(['for 3 weeks', '2019-04-01 to 2019-09']);
+  if (process.env.SCREENSHOTS) await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'patient.png') });
+  await timeline.locator('button.negated', { hasText: 'polyps' }).click();
+  await editor.page.locator('.tab.active', { hasText: 'earlier (review)' }).waitFor();
+  await expect.poll(() => arcs.besideTimeline().then(() => arcs.textOf('.status'))).toMatch(/^polyps · event/);
+});
