@@ -1,5 +1,6 @@
 // The custom messages between the extension and the server, described in docs/protocol.md.
-// The extension imports this file, so it imports only types.
+// The extension imports this file, so of the server's other code it imports only types.
+import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
 import type { CorpusEntry } from './corpus/corpus';
 import type { ExportResult } from './corpus/export';
@@ -17,10 +18,11 @@ import type {
   DrawnSentence,
   DrawnValue,
 } from './review/drawing';
-import type { Range, Span } from './text/span';
+import type { Range } from './text/span';
 import type { AxisEvent, AxisLine } from './timeline/axis';
 import type { Timeline, TimelineNode, TimelineZone } from './timeline/zones';
 
+export * from './actions';
 export type {
   Answer,
   AxisEvent,
@@ -61,86 +63,6 @@ export const LANGUAGE = 'chronolens-note';
 
 /** A review view's URI has this scheme, and its note's URI as its query. */
 export const REVIEW_SCHEME = 'chronolens-review';
-
-/** What can be done to the note and item in focus. Each is also the VS Code command `chronolens.<name>`. */
-export const ACTIONS = {
-  acceptSentence: { key: 'enter', title: 'Accept the Rest of the Sentence' },
-  accept: { key: 'y', title: 'Accept' },
-  reject: { key: 'x', title: 'Reject or Delete' },
-  acceptContainer: { key: 'c', title: 'Accept the Whole Container' },
-  rejectContainer: { key: 'shift+x', title: "Reject the Container's Links in This Sentence" },
-  next: { key: 'j', title: 'Next Item' },
-  previous: { key: 'k', title: 'Previous Item' },
-  nextSentence: { key: 'shift+j', title: 'Next Sentence' },
-  previousSentence: { key: 'shift+k', title: 'Previous Sentence' },
-  nextPending: { key: 'n', title: 'Next Undecided Item' },
-  before: { key: 'b', title: 'Set DocTimeRel to BEFORE' },
-  overlap: { key: 'o', title: 'Set DocTimeRel to OVERLAP' },
-  after: { key: 'a', title: 'Set DocTimeRel to AFTER' },
-  beforeOverlap: { key: 'shift+b', title: 'Set DocTimeRel to BEFORE/OVERLAP' },
-  sameDocTimeRel: { key: 'd', title: 'Give This DocTimeRel to the Rest of the Sentence' },
-  setProperty: { key: 'p', title: 'Set a Property…' },
-  typeValue: { key: 'shift+t', title: "Type the Time's Value…" },
-  chooseAnchor: { key: 'shift+a', title: 'Choose What the Time Counts From…' },
-  markEvent: { key: 'e', title: 'Mark an EVENT' },
-  markTime: { key: 't', title: 'Mark a TIMEX3' },
-  markOther: { key: 'm', title: 'Mark an Entity of Any Type…' },
-  growLeft: { key: ',', title: 'Add a Word on the Left' },
-  growRight: { key: '.', title: 'Add a Word on the Right' },
-  shrinkLeft: { key: 'shift+,', title: 'Drop the First Word' },
-  shrinkRight: { key: 'shift+.', title: 'Drop the Last Word' },
-  spanToSelection: { key: 's', title: 'Resize to the Selection' },
-  retype: { key: 'r', title: 'Change the Type…' },
-  putInContainer: { key: 'i', title: 'Put in a Container…' },
-  putInSameContainer: { key: 'g', title: 'Put in the Last Container Again' },
-  containRestOfSentence: { key: 'shift+g', title: 'Put the Rest of the Sentence in the Last Container' },
-  containRestOfParagraph: { key: 'v', title: 'Put the Rest of the Paragraph in the Last Container' },
-  takeOut: { key: 'shift+i', title: 'Take Out of Its Container' },
-  addLink: { key: 'l', title: 'Add a Link…' },
-  reverse: { key: 'f', title: 'Reverse the Link' },
-  undo: { key: 'u', title: 'Undo' },
-  redo: { key: 'shift+u', title: 'Redo' },
-  complete: { key: 'shift+c', title: 'Mark Completed' },
-  reopen: { title: 'Reopen' },
-  resume: { title: 'Resume on Changed Text' },
-  showOwnWork: { title: 'Show My Own Work' },
-  chooseName: { title: 'Choose My Annotator Name…' },
-  showAnnotationsOf: { title: 'Show Annotations Of…' },
-} as const;
-
-export type ActionName = keyof typeof ACTIONS;
-
-/** The button of each cure, and its action if it is one. */
-export const CURES = {
-  reopen: { title: 'Reopen', action: 'reopen' },
-  resume: { title: 'Resume on Changed Text', action: 'resume' },
-  ownWork: { title: 'Show My Own Work', action: 'showOwnWork' },
-  chooseName: { title: 'Choose a Name…', action: 'chooseName' },
-  choosePass: { title: 'Choose a Pass…' },
-  chooseEncoding: { title: 'Choose the Encoding…' },
-  openFile: { title: 'Open the File' },
-} as const satisfies Record<Cure, { title: string; action?: ActionName }>;
-
-export type Action =
-  | { readonly name: ActionName }
-  /** The nth entity of the sentence in focus, from 1. */
-  | { readonly name: 'jump'; readonly number: number }
-  | { readonly name: 'focus'; readonly key: string }
-  | Gesture;
-
-/** The actions of the arc view that no command stands for. */
-export type Gesture =
-  /** Marks the selection as the type that the model finds likelier. */
-  | { readonly name: 'markSelection' }
-  | { readonly name: 'resize'; readonly span: Span }
-  | { readonly name: 'setValue'; readonly property: string; readonly value: string }
-  /** From the entity in focus to another, or to a word, which becomes an event. */
-  | { readonly name: 'linkTo'; readonly target: string | Range }
-  /** Puts these in the entity in focus. */
-  | { readonly name: 'containAll'; readonly targets: readonly string[] }
-  /** Gives the link in focus another source. */
-  | { readonly name: 'linkFrom'; readonly source: string }
-  | { readonly name: 'fixProblem' };
 
 /** Where the annotator is. Offsets are those of the note's file. */
 export interface Place {

@@ -27,7 +27,7 @@ export type Counts = Record<'moving' | 'accepting' | 'entities' | 'docTimeRel' |
 export type Purpose = keyof Counts;
 
 /** The sheet in a window of 1280×720 with the side bar open, and the mean widths of a wide font. */
-const SHEET = { width: 918, height: 515 };
+const SHEET = { width: 918, height: 494 };
 export const measureRoughly: Measure = (text, font) => text.length * (font === 'label' ? 6.4 : 8.8);
 
 export class Screen {
@@ -102,8 +102,7 @@ export class Screen {
 
   pointAt(offset: number): Point {
     const row = rowOfOffset(this.layout, offset) as Row;
-    const { start, end, x, width } =
-      row.tokens.find((token) => holds(token, offset)) ?? (row.tokens.find((token) => token.start > offset) as Token);
+    const { start, end, x, width } = row.tokens.find((token) => token.end > offset) as Token;
     return { x: x + (width * (Math.max(0, offset - start) + 0.5)) / (end - start), y: row.textTop + WORD_HEIGHT / 2 };
   }
 

@@ -1,10 +1,13 @@
-// `predict` as a user runs it, on ever more text.
+// `predict` and `timeline` as a user runs them, on ever more text.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { EMPTY_DOCUMENT } from '../../server/anafora/read';
+import { writeAnafora } from '../../server/anafora/write';
 import { bundlePath } from '../../server/runtime/install';
-import { scratchFolder } from '../workspace';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { addNote, scratchFolder } from '../workspace';
 import type { Setup } from './model';
 
 interface Usage {
@@ -15,22 +18,16 @@ interface Usage {
 
 const [CHARACTERS, MANY_NOTES] = [10_000, 2000];
 
+function meter(...command: string[]): Usage {
+  const values = ['--import', pathToFileURL(resolve('bench/speed/meter.js')).href, bundlePath('cli'), ...command];
+  const output = execFileSync(process.execPath, values, { encoding: 'utf8', stdio: 'pipe', maxBuffer: Infinity });
+  return JSON.parse(output.slice(output.lastIndexOf('{'))) as Usage;
+}
+
 function predict({ device }: Setup, texts: readonly string[]): Usage {
   const folder = scratchFolder();
   texts.forEach((text, i) => writeFileSync(join(folder, `note${i}.txt`), text));
-  const meter = pathToFileURL(resolve('bench/speed/meter.js')).href;
-  const values = [
-    '--import',
-    meter,
-    bundlePath('cli'),
-    'predict',
-    folder,
-    '--out',
-    scratchFolder(),
-    '--device',
-    device,
-  ];
-  return JSON.parse(execFileSync(process.execPath, values, { encoding: 'utf8', stdio: 'pipe' })) as Usage;
+  return meter('predict', folder, '--out', scratchFolder(), '--device', device);
 }
 
 /** Pieces of about this length, which start over when the text runs out. */
@@ -57,4 +54,26 @@ export function scaling(setup: Setup): object {
 
 export function memory(setup: Setup): object {
   return { notes: MANY_NOTES, ...predict(setup, pieces(setup, MANY_NOTES, 150)) };
+}
+
+/** Of the starter's notes with their labels, each dated a day after the one before. */
+export function timelines(): object {
+  const corpus = readStarterCorpus().train;
+  const run = (notes: number, notesEach: number): Usage => {
+    const folder = scratchFolder();
+    const rows = Array.from({ length: notes }, (_, i) => {
+      const { text, annotations } = corpus[i % corpus.length];
+      const path = addNote(folder, { name: `note${i}`, text });
+      writeFileSync(`${path}.Temporal-Relation.gold.completed.xml`, writeAnafora(EMPTY_DOCUMENT, annotations));
+      return `note${i},${Math.floor(i / notesEach)},${new Date(Date.UTC(2010, 0, i)).toISOString().slice(0, 10)}`;
+    });
+    writeFileSync(join(folder, 'notes.csv'), ['note,patient,date', ...rows].join('\n'));
+    return meter('timeline', folder);
+  };
+  return {
+    notes500: run(500, 10),
+    notes5000: run(5000, 10),
+    onePatient500: run(500, 500),
+    onePatient5000: run(5000, 5000),
+  };
 }

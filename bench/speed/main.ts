@@ -10,7 +10,7 @@ import { loadModel } from '../../server/runtime/modelFolder';
 import { threadCount } from '../../server/runtime/session';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { printJson } from '../workspace';
-import { memory, scaling } from './archive';
+import { memory, scaling, timelines } from './archive';
 import { editor } from './editor';
 import { inference, passes, precision, training, type Setup } from './model';
 import { Peer } from './peer';
@@ -22,6 +22,7 @@ const PARTS: Record<string, (setup: Setup) => object | Promise<object>> = {
   precision,
   scaling,
   memory,
+  timelines,
   editor,
 };
 

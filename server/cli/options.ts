@@ -6,6 +6,7 @@ import { complaintOf } from '../base/refusal';
 import { describePassedOver, type PassedOver } from '../project/passedOver';
 import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
 import type { Device } from '../runtime/session';
+import { TABLE_DATE_UNREAD } from '../time/dateChecks';
 import type { Dating, Readings } from '../time/reader';
 
 export function deviceOption(): Option {
@@ -65,8 +66,9 @@ export function sayUnreadDates(
   { order = 'month-first' }: Dating,
   { misordered, isTableDateUnread }: Readings,
 ): void {
-  const warn = (what: string): void =>
-    say(`warning: ${note}: ${what} cannot be read ${order}. See dateOrder in chronolens.json.`);
-  if (misordered.length > 0) warn(plural(misordered.length, 'date'));
-  if (isTableDateUnread) warn('its date in notes.csv');
+  if (misordered.length > 0)
+    say(
+      `warning: ${note}: ${plural(misordered.length, 'date')} cannot be read ${order}, so some have no value. Set dateOrder in chronolens.json to day-first or month-first.`,
+    );
+  if (isTableDateUnread) say(`warning: ${note}: ${TABLE_DATE_UNREAD}`);
 }

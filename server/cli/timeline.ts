@@ -103,7 +103,9 @@ async function run(folder: string, options: Options): Promise<void> {
   if (format !== 'csv') await print('\n}\n');
   await predictor?.close();
   if (leftOut > 0)
-    say(`Left out ${plural(leftOut, 'row')}: not known to have happened, or dated by no day or week. CSV has them.`);
+    say(
+      `Left out ${plural(leftOut, 'row')}: negated, hypothetical, undecided, or dated by no day or week. CSV has them.`,
+    );
 }
 
 export const timelineCommand: Command = new Command('timeline')

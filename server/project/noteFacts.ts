@@ -6,7 +6,7 @@ import { stampOf, unreadable } from '../storage/files';
 import type { Dating } from '../time/reader';
 import { patientOf } from '../training/split';
 import { folderWith } from './ancestors';
-import { NOTES_TABLE, NotesTable, type NoteRow } from './notesTable';
+import { NOTES_TABLE, NotesTable } from './notesTable';
 import { readRules, RULES_FILE, type ProjectRules } from './projectRules';
 import type { Task } from './tasks';
 
@@ -47,7 +47,7 @@ export class NoteFacts {
   }
 
   patientOf(task: Named): string {
-    return this.rowOf(task)?.patient ?? patientOf(task.name, this.rulesOf(task).patientPattern);
+    return this.tableOf(task)?.rowOf(task.name)?.patient ?? patientOf(task.name, this.rulesOf(task).patientPattern);
   }
 
   /** Never throws, since a note can be annotated without its dates. */
@@ -55,14 +55,15 @@ export class NoteFacts {
     let order: Dating['order'];
     try {
       order = this.rulesOf(task).dateOrder;
-      return { order, tableDate: this.rowOf(task)?.date };
+      const table = this.tableOf(task);
+      return { order, tableDate: table?.rowOf(task.name)?.date, isTableDoubtful: !order && table?.hasDayFirstDate };
     } catch (error) {
       return { order, problem: messageOf(error) };
     }
   }
 
-  private rowOf({ name, folder }: Named): NoteRow | undefined {
-    return this.tables(folderWith(NOTES_TABLE, folder))?.rowOf(name);
+  private tableOf({ folder }: Named): NotesTable | undefined {
+    return this.tables(folderWith(NOTES_TABLE, folder));
   }
 
   /** A table of that name above the folders that were asked for may be about anything, and then does not count. */

@@ -12,13 +12,20 @@ export interface NoteRow {
 }
 
 export class NotesTable {
-  private constructor(private readonly rows: ReadonlyMap<string, NoteRow>) {}
+  /** Whether any of its dates cannot be month first, which casts doubt on the others. */
+  readonly hasDayFirstDate: boolean;
+
+  private constructor(private readonly rows: ReadonlyMap<string, NoteRow>) {
+    this.hasDayFirstDate = [...rows.values()].some(({ date = '' }) =>
+      /^(?:1[3-9]|2\d|3[01])[/.-]\d\d?[/.-]\d/.test(date),
+    );
+  }
 
   /** Undefined if its first row does not name the columns. */
   static read(path: string): NotesTable | undefined {
     const refusal = (reason: string): Error => unreadable(path, reason);
     const text = new TextDecoder().decode(readBytes(path, LIMITS.xmlBytes));
-    const { data, errors } = Papa.parse<string[]>(text, { skipEmptyLines: 'greedy' });
+    const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { skipEmptyLines: 'greedy' });
     const [header = [], ...records] = data.map((cells) => cells.map((cell) => cell.trim()));
     const [note, patient, date] = ['note', 'patient', 'date'].map((name) =>
       header.findIndex((cell) => fold(cell) === name),

@@ -20,7 +20,7 @@ export function accept(scene: Scene): void {
 }
 
 /** A doubled key must not go on to delete the confirmed item that the focus fell on. */
-export function reject(scene: Scene): string | void {
+export function reject(scene: Scene): string {
   const { note, cursor, memory } = scene;
   const item = focusedItem(scene);
   if (item.confirmed && memory.lastAction === 'reject' && item.key === memory.fellOn && cursor.selections.length === 0)
@@ -29,7 +29,7 @@ export function reject(scene: Scene): string | void {
   decide(scene, ({ key, confirmed }) => note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }));
   memory.fellOn = cursor.item?.key;
   if (lost > 0) return `${item.confirmed ? 'Deleted' : 'Rejected'}, and with it ${plural(lost, 'link')}. U undoes it.`;
-  if (item.confirmed) return 'Deleted. U undoes it.';
+  return `${item.confirmed ? 'Deleted' : 'Rejected'}. U undoes it.`;
 }
 
 /** The focus moves on even where new suggestions keep the sentence open, since the next keys are meant for the next one. */

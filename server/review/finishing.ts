@@ -3,7 +3,7 @@ import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { isPending, openSentences } from '../editing/view';
 import { choiceOf, itemTitle, nameOf } from '../editing/wording';
-import { problemsOf } from '../time/dateChecks';
+import { placedProblems } from './problems';
 import { choose, type Option } from './prompter';
 import type { Scene } from './scene';
 
@@ -14,7 +14,11 @@ function leftOver({ note, cursor }: Scene): Option<() => void>[] {
   const pending = view.items.filter(isPending);
   const withPending = new Set(pending.map(({ sentence }) => sentence));
   const places = [
-    ...pending.map((item) => ({ sentence: item.sentence, key: item.key, label: itemTitle(item, text) })),
+    ...pending.map((item) => ({
+      sentence: item.sentence,
+      key: item.key,
+      label: itemTitle(item, text).replace(/^Confirmed/, 'Values undecided'),
+    })),
     ...openSentences(note.context, view)
       .filter((sentence) => !withPending.has(sentence))
       .map((sentence) => ({
@@ -41,7 +45,7 @@ export async function complete(scene: Scene): Promise<string | void> {
   const counts: [count: number, noun: string][] = [
     [cursor.stops().filter((i) => !view.reviewed[i]).length, 'unreviewed sentence'],
     [view.items.filter(isPending).length, 'undecided item'],
-    [problemsOf(note.context, note.work).length, 'problem'],
+    [placedProblems(note).length, 'problem'],
   ];
   const open = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
   if (note.waiting) open.push('suggestions still to come');

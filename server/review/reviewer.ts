@@ -21,7 +21,11 @@ const LOOKING = {
   previous: ({ cursor }) => void cursor.step(-1),
   nextSentence: ({ cursor }) => cursor.stepSentence(1),
   previousSentence: ({ cursor }) => cursor.stepSentence(-1),
-  nextPending: ({ cursor }) => (cursor.step(1, isPending) ? undefined : 'Nothing after this is undecided.'),
+  nextPending({ cursor, note }) {
+    const first = note.view.items.find(isPending);
+    if (!first) return 'Nothing is undecided.';
+    if (!cursor.step(1, isPending)) cursor.focus(first.key);
+  },
   showAnnotationsOf,
 } satisfies Partial<Record<ActionName, Handler>>;
 

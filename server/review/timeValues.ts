@@ -29,20 +29,24 @@ function editValues({ note }: Scene, edit: Edit & { key: string }): string | voi
     return `${plural(reopened, 'value that counts', 'values that count')} from it changed too. N goes there.`;
 }
 
+/** It asks again after a slip, since the keys of a second try would otherwise be taken for actions. */
+async function askValue(scene: Scene, title: string, offered: string): Promise<string> {
+  const typed = (await scene.prompter.input(title, offered))?.trim();
+  if (typed === undefined) throw new Dismissed();
+  const { order, documentDate } = scene.note.view.readings;
+  const spelled = typed.toUpperCase() || NO_VALUE;
+  const value = isValue(spelled) ? spelled : readAlone(typed, order, documentDate);
+  if (!value && typed === offered) throw new Refusal(NOT_A_VALUE);
+  return value ?? askValue(scene, NOT_A_VALUE, typed);
+}
+
 /** It takes TimeML, or words such as "4 March 2019" and "3 weeks". Nothing at all says that the time has no value. */
 export async function typeValue(scene: Scene): Promise<string | void> {
-  const { note, prompter } = scene;
   const time = focusedTime(scene);
-  const { text, dating } = note.context;
+  const { text } = scene.note.context;
   const shown = time.values.find(({ name }) => name === VALUE)?.value ?? '';
   const title = `The value of “${nameOf(time, text)}”, such as 2019-03-04 or 3 weeks. Leave it empty for none.`;
-  const typed = (await prompter.input(title, shown === NO_VALUE ? '' : shown))?.trim();
-  if (typed === undefined) throw new Dismissed();
-  const spelled = typed.toUpperCase() || NO_VALUE;
-  const value = isValue(spelled)
-    ? spelled
-    : readAlone(typed, dating.order ?? 'doubtful', note.view.readings.documentDate);
-  if (!value) throw new Refusal(NOT_A_VALUE);
+  const value = await askValue(scene, title, shown === NO_VALUE ? '' : shown);
   return editValues(scene, { op: 'setProperty', key: time.key, name: VALUE, value });
 }
 
@@ -67,12 +71,12 @@ export async function chooseAnchor(scene: Scene): Promise<string | void> {
   const others = [...view.entities.slice(0, at).reverse(), ...view.entities.slice(at + 1)];
   const options = [...others.filter(isPoint), ...others.filter((other) => !isTime(other.type) && dateOf(other))].map(
     (other): Option<Anchor> => {
-      const { label, description } = choiceOf(extent(other.span), context.text);
-      return { label, description: `${dateOf(other) ?? 'no date'} · ${description}`, value: other.key };
+      const choice = choiceOf(extent(other.span), context.text);
+      return { ...choice, description: `${dateOf(other) ?? 'no date'} · ${choice.description}`, value: other.key };
     },
   );
   const anchor = await choose<Anchor>(prompter, `“${nameOf(time, context.text)}” counts from`, [
-    { label: "The document's date", description: documentDate ?? 'unknown', value: DOCUMENT },
+    { label: "The document's date", description: `${documentDate ?? 'no date'} · of this note`, value: DOCUMENT },
     ...options,
   ]);
   return editValues(scene, { op: 'setAnchor', key: time.key, anchor });

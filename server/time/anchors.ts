@@ -1,7 +1,8 @@
 // Finds the earlier time that "four days later" or "POD 2" counts from.
 import { addTo } from '../base/collections';
+import { firstEndingAfter } from '../text/span';
 import type { Expression } from './expression';
-import type { PlacedTime, Story } from './story';
+import { BIRTH, type PlacedTime, type Story } from './story';
 
 export interface ToldTime extends PlacedTime {
   readonly expression?: Expression;
@@ -32,8 +33,7 @@ function toldAs(event: string): RegExp | undefined {
 }
 
 function movesTheStory({ entity, expression, wording }: ToldTime): boolean {
-  if (entity.type === 'DOCTIME' || /\b(?:dob|d\.o\.b|birth(?:date)?|born(?: on| in)?)\W*$/.test(wording.before))
-    return false;
+  if (entity.type === 'DOCTIME' || BIRTH.test(wording.before)) return false;
   if (expression?.kind === 'fixed') return /^(?:PAST|FUTURE)/.test(expression.value);
   return expression ? expression.kind !== 'clock' : ['', 'DATE'].includes(wording.timeClass);
 }
@@ -67,8 +67,19 @@ export class Anchors {
   inStory(time: ToldTime): ToldTime | undefined {
     let last = this.previous.get(time);
     for (let steps = 0; last && isAside(last, time) && steps < MOST_ASIDES; steps++) last = this.previous.get(last);
-    const isNear = last && time.sentence - last.sentence <= (time.expression?.kind === 'clock' ? 1 : 2);
-    return isNear || (last?.paragraph === time.paragraph && time.expression?.kind !== 'clock') ? last : undefined;
+    return last && (last.paragraph === time.paragraph || time.sentence - last.sentence <= 2) ? last : undefined;
+  }
+
+  /** A time of day belongs to the day that follows it at once, or else to the last one of its sentence. */
+  dayOf({ sentence, range }: ToldTime): ToldTime | undefined {
+    const days = this.bySentence.get(sentence) ?? [];
+    const next = firstEndingAfter(
+      days.map((day) => day.range),
+      range.start,
+    );
+    const isAdjacent =
+      next < days.length && /^[\s,]*(?:on|of)?\s*$/.test(this.story.text.slice(range.end, days[next].range.start));
+    return days[isAdjacent ? next : next - 1];
   }
 
   /** The time that is told beside the event's last mention. An undated mention of a new event ends the search. */

@@ -115,7 +115,8 @@ export function splitClock(written: string, isTimeOfDay: boolean): { words: stri
   if (!found) return { words, clock: part };
   const start = chrono.en.casual.parse(`at ${found.replace(/z$|[+-].*/, '')}`).at(0)?.start;
   const hour = start?.get('hour') ?? undefined;
-  if (!start || hour === undefined || (found.endsWith('clock') && !part)) return { words: rest };
+  if (!start || hour === undefined) return { words };
+  if (found.endsWith('clock') && !part) return { words: rest };
   const isLate =
     hour < 12 && !start.isCertain('meridiem') && (part === 'AF' || part === 'EV' || (part === 'NI' && hour > 5));
   return { words: rest, clock: `${two(hour + (isLate ? 12 : 0))}:${two(start.get('minute') ?? 0)}` };

@@ -15,6 +15,9 @@ import { readTimes, type Dating, type Readings } from './reader';
 import type { Story } from './story';
 import { periodOf, type Period } from './value';
 
+export const TABLE_DATE_UNREAD =
+  "The note's date in notes.csv cannot be read. Write it as 2019-03-04, or set dateOrder in chronolens.json.";
+
 export interface DatedText {
   readonly text: string;
   readonly sentences: readonly Range[];
@@ -64,7 +67,7 @@ class DateChecks {
 
   unread(): Problem[] {
     const { order = 'month-first', problem: unreadable } = this.note.dating;
-    const table = `The date that notes.csv gives this note cannot be read ${order}. Write it as 2019-03-04.`;
+    const table = TABLE_DATE_UNREAD;
     return [
       ...(unreadable ? [problem('no-dates', 'warning', `Some dates have no value. ${unreadable}`, [])] : []),
       ...(this.readings.isTableDateUnread ? [problem('no-dates', 'warning', table, [])] : []),
@@ -74,7 +77,7 @@ class DateChecks {
         .map((time) => {
           const advice = this.note.dating.order
             ? 'as dateOrder in chronolens.json says. Type its value'
-            : "so this note's ambiguous dates have no value. Set dateOrder in chronolens.json";
+            : "so this note's ambiguous dates have no value. Set dateOrder in chronolens.json to day-first or month-first";
           return problem('date-order', 'warning', `${this.name(time)} cannot be read ${order}, ${advice}.`, [time]);
         }),
     ];

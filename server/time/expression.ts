@@ -1,4 +1,5 @@
 // What a time's words say, before anything is known of the dates around it. These are rules, and no part of the model.
+import { remembering } from '../base/collections';
 import { readAmount, readShorthand, UNIT, type Measured } from './amounts';
 import { MONTH, readDate, splitClock, type DateOrder, type WrittenDate } from './calendar';
 import { isFrequency, readFrequency } from './frequencies';
@@ -132,7 +133,8 @@ function eventAfter(words: string): Origin {
 
 function counted(wording: Wording, measured: Measured): Meaning | undefined {
   const { amount } = measured;
-  const isPoint = wording.timeClass === 'DATE' || wording.timeClass === 'TIME';
+  const isPoint =
+    ['DATE', 'TIME'].includes(wording.timeClass) || (wording.timeClass === '' && !/\bfor $/.test(wording.before));
   const after = (measured.after + (isPoint ? wording.after : '')).replace(/^'?s?(?: or so| time)?[ -]*/, '');
   const before = wording.before + measured.before;
   const shift = (way: Sign | undefined, from: Origin): Meaning => ({ kind: 'offset', amount, way, from });
@@ -162,8 +164,21 @@ function counted(wording: Wording, measured: Measured): Meaning | undefined {
   if (!isPoint || /\b(?:for|x|over|past|last|during) (?:\w+ )?$/.test(before)) return fixed(durationValue(amount));
   if (/\b(?:in|within|review|r\/v|f\/u|follow[ -]?up|rtc) (?:(?:about|approximately|around|the|next) )*$/.test(before))
     return { kind: 'ahead', amount, from: 'document' };
+  if (wording.timeClass === '') return fixed(durationValue(amount));
   if (!/\b(?:after|at) (?:\w+ )?$/.test(before)) return shift(undefined, 'document');
   return shift(1, /\bafter /.test(before) && !/^(?:of|on)\b/.test(after) ? 'story' : { event: '' });
+}
+
+const RANGE_END = new RegExp(
+  `^ ?(?:to|and|or|through|until|-) ?((?:${MONTH}|\\d\\d?(?:st|nd|rd|th)?|of|[ ,./])*?\\d{4})\\b`,
+);
+
+/** In "from October to December 2010", the year is October's too. */
+function sharedYear({ month = 1 }: WrittenDate, after: string, order: DateOrder): number | undefined {
+  const words = RANGE_END.exec(after)?.[1];
+  if (!words) return undefined;
+  const year = Number(words.slice(-4));
+  return (readDate(words, order)?.month ?? month) < month ? year - 1 : year;
 }
 
 function writtenDate({ words, after }: Wording, order: DateOrder): Meaning | undefined {
@@ -172,6 +187,8 @@ function writtenDate({ words, after }: Wording, order: DateOrder): Meaning | und
   if (decade) return fixed(`${decade[1]}X`);
   const date = readDate(words, order);
   if (!date) return undefined;
+  const shared = date.year ?? sharedYear(date, after, order);
+  if (shared !== undefined) return { kind: 'date', date: { ...date, year: shared }, from: 'document' };
   const year = /\b(?:the )?\w+ year\b/.exec(words.replace(/^the year/, ''))?.[0];
   if (year) return { kind: 'date', date, years: wayOf(year), from: originOf(year) };
   return { kind: 'date', date, way: wayOf(words) || undefined, from: originOf(words) };
@@ -204,7 +221,7 @@ function meaningOf(wording: Wording, order: DateOrder): Meaning | undefined {
   return measured && counted(wording, measured);
 }
 
-export function readExpression(wording: Wording, order: DateOrder): Expression | undefined {
+function parse(wording: Wording, order: DateOrder): Expression | undefined {
   const { timeClass } = wording;
   if (timeClass === 'SET' || isFrequency(wording.words)) return fixed(readFrequency(wording.words));
   if (timeClass === 'QUANTIFIER') return undefined;
@@ -218,3 +235,5 @@ export function readExpression(wording: Wording, order: DateOrder): Expression |
     );
   return clock && isBare ? { kind: 'clock', clock, from: 'story' } : undefined;
 }
+
+export const readExpression: typeof parse = remembering(parse);

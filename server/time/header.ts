@@ -43,7 +43,7 @@ export function docTimeOf(text: string): Mention | undefined {
   const header = text.slice(0, HEADER_CHARACTERS);
   for (const label of LABELS) {
     const found = [...header.matchAll(label)].find(([, date]) => isFullDate(date));
-    if (found?.indices) return at(...(found.indices[1] as [number, number]));
+    if (found?.indices) return at(...found.indices[1]);
   }
   return undefined;
 }

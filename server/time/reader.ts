@@ -17,6 +17,7 @@ export interface Dating {
   readonly order?: 'month-first' | 'day-first';
   /** From notes.csv, as it is written there. */
   readonly tableDate?: string;
+  readonly isTableDoubtful?: boolean;
   /** Why the project's files could not be read. */
   readonly problem?: string;
 }
@@ -38,6 +39,7 @@ export interface Readings {
   readonly times: ReadonlyMap<EntityKey, Reading>;
   /** A day. */
   readonly documentDate?: string;
+  readonly order: DateOrder;
   /** The dates that are written in another order than the project's. */
   readonly misordered: readonly EntityKey[];
   readonly isTableDateUnread: boolean;
@@ -145,6 +147,7 @@ class Reader {
     const { expression } = time;
     if (!expression || expression.kind === 'fixed') return undefined;
     const { from } = expression;
+    if (expression.kind === 'clock') return this.anchors.dayOf(time)?.entity.key;
     if (from === 'story') return this.anchors.inStory(time)?.entity.key;
     if (from === 'document') return this.storyYear(time) ?? DOCUMENT;
     const found = this.anchors.ofEvent(time, from.event);
@@ -194,13 +197,14 @@ export function readTimes(
   };
   const [marked, inTable] = [
     dayOf(docTime && reader.read(docTime).value),
-    dayOf(readAlone(dating.tableDate ?? '', order)),
+    dayOf(readAlone(dating.tableDate ?? '', dating.isTableDoubtful ? 'doubtful' : order)),
   ];
   reader.documentDate = marked ?? inTable ?? dayOf(fromHeader());
   for (const time of times) reader.read(time);
   return {
     times: reader.readings,
     documentDate: reader.documentDate,
+    order,
     misordered: misordered.map(({ entity }) => entity.key),
     isTableDateUnread: dating.tableDate !== undefined && !marked && !inTable,
   };

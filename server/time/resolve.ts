@@ -60,7 +60,7 @@ function weekdayValue({ day, way, weeks }: Of<'weekday'>, { anchor, side }: Sett
   const inThisWeek = today.startOf('week').plus({ days: Math.floor(day) - 1 });
   const gap = day === WEEKEND && today.weekday >= 6 ? 0 : Math.sign(+inThisWeek - +today);
   const heading = way ?? (side === 1 ? 1 : -1);
-  const isThere = gap === heading || (gap === 0 && !way);
+  const isThere = gap === heading || (gap === 0 && !way && side !== 1);
   const found: DateTime = inThisWeek.plus({ weeks: weeks ?? (isThere ? 0 : heading) });
   return day === WEEKEND ? `${valueAt(found, 'week')}-WE` : valueAt(found, 'day');
 }

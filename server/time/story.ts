@@ -33,6 +33,7 @@ export function valueNamed({ values }: Marked, name: string): Marked['values'][n
 }
 
 const NEAR = 60;
+export const BIRTH = /\b(?:dob|d\.o\.b|birth(?: ?date)?|born(?: on| in)?)\W*$/;
 const FUTURE = /\b(?:scheduled|planned|booked|due|will|upcoming|rescheduled|payable|expires?|effective)\b[^,;]*$/;
 const PAST = /\b(?:since|was|were|had|underwent|ended|s\/p|lmp)\b[^,;]*$/;
 
@@ -53,7 +54,12 @@ function sideOf(ties: readonly Tie[], { before }: Wording): Sign | undefined {
       const docTimeRel = valueNamed(event, 'DocTimeRel');
       return sum + ((docTimeRel?.confirmed === confirmed && SIDES[type]?.[docTimeRel.value]) || 0);
     }, 0);
-  const leaning = vote(true) || Number(FUTURE.test(before)) || vote(false) || -Number(PAST.test(before));
+  const leaning =
+    -Number(BIRTH.test(before)) ||
+    vote(true) ||
+    Number(FUTURE.test(before)) ||
+    vote(false) ||
+    -Number(PAST.test(before));
   return leaning ? (Math.sign(leaning) as Sign) : undefined;
 }
 

@@ -1,5 +1,6 @@
 // TimeML's values, such as `2019-03-04`, `2019-W10`, `XXXX-03-08T14:30` and `P3W`, and the stretch of time that each names.
 import { DateTime, Duration } from 'luxon';
+import { remembering } from '../base/collections';
 import { plural } from '../base/plural';
 
 /** From coarse to fine. */
@@ -53,8 +54,7 @@ function lasting(start: DateTime, grain: Unit, count: number = 1): Period | unde
   return start.isValid ? { start, end: start.plus({ [grain]: count }), grain } : undefined;
 }
 
-/** Undefined for a duration, and for a date whose year is unknown. */
-export function periodOf(value: string | undefined): Period | undefined {
+function parsePeriod(value: string | undefined): Period | undefined {
   const [date, clock = ''] = (value ?? '').split('T');
   if (!POINT.test(date) || date.startsWith('X')) return undefined;
   if (date[3] === 'X') return lasting(moment(`${date.slice(0, 3)}0`), 'year', 10);
@@ -72,6 +72,9 @@ export function periodOf(value: string | undefined): Period | undefined {
   if (grain !== 'day' || !/^\d/.test(clock)) return lasting(moment(known), grain);
   return lasting(moment(`${known}T${clock}`), UNITS[3 + clock.split(':').length]);
 }
+
+/** Undefined for a duration, and for a date whose year is unknown. */
+export const periodOf: typeof parsePeriod = remembering(parsePeriod);
 
 export function isValue(value: string): boolean {
   if (REFERENCES.has(value) || isDuration(value)) return true;

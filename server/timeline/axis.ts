@@ -70,7 +70,8 @@ function linesOfKind(rows: readonly Row[]): AxisLine[] {
   for (const row of rows) {
     const when = sayValue(row.value);
     if (row.relation === 'contains-1') lines.push(lineOf('date', when, row));
-    if (row.relation === 'lasts') lines.push(lineOf('bar', `for ${when}`, row));
+    if (row.relation === 'lasts')
+      lines.push(lineOf('bar', `${when} from ${new Date(row.start).toISOString().slice(0, 10)}`, row));
     if (row.relation !== 'begins-on') continue;
     const end = [...ends].find((other) => other.end > row.start && mayBeSame(row, other));
     if (end) lines.push(lineOf('bar', `${when} to ${sayValue(end.value)}`, row, end));

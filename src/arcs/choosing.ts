@@ -33,7 +33,7 @@ export function startChoosing(question: Question, visible: Range): Choosing {
   const { title } = question;
   if ('value' in question) return { title, typed: question.value, lit: 0 };
   const { choices } = question;
-  const areWords = choices.length > 0 && choices.every(({ range }) => range);
+  const areWords = choices.some(({ range }) => range);
   return { title, choices, labels: areWords ? labelsOf(choices, visible) : undefined, typed: '', lit: 0 };
 }
 

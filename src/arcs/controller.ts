@@ -5,7 +5,7 @@ import { overlaps, type Range } from '../../server/text/span';
 import { pressInChoosing, startChoosing, type Choosing } from './choosing';
 import { foresee } from './foresee';
 import { entityAt, itemOf, nextOpen, placeIn } from './items';
-import { BINDINGS, orderOf, type Order, type PageCommand } from './keymap';
+import { BINDINGS, LEGEND, orderOf, type Order, type PageCommand } from './keymap';
 import { keyLabel, type Key } from './keys';
 import { MOVING_KEYS, placeAfter } from './moves';
 
@@ -179,7 +179,9 @@ export class Controller {
 
   private showKeys(revision: number): void {
     const choices = BINDINGS.map(({ key, title }) => ({ label: title, description: key && keyLabel(key) }));
-    this.update({ choosing: startChoosing({ title: 'All actions, with their keys', choices }, { start: 0, end: 0 }) });
+    this.update({
+      choosing: startChoosing({ title: `${LEGEND} All ${choices.length} actions:`, choices }, { start: 0, end: 0 }),
+    });
     this.onAnswer = async (answer) => {
       if (typeof answer !== 'number') return;
       const { order, key = '' } = BINDINGS[answer];

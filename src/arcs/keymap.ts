@@ -1,6 +1,6 @@
 // What each key of the arc view stands for, and which of them matter now.
 import { ACTIONS, type Action, type ActionName, type Drawing, type Place } from '../../server/protocol';
-import { isLink, itemOf, nextOpen } from './items';
+import { isLink, isPending, itemOf, nextOpen } from './items';
 
 /** The commands of the editor that the page can run. */
 export type PageCommand = 'timeline' | 'nextNote' | 'review' | 'models' | 'export';
@@ -24,6 +24,11 @@ export const BINDINGS: readonly Binding[] = [
   { key: 'right', title: 'Next Word; with Shift, Select It Too' },
   { key: 'space', title: 'Keep the Selection, and Begin Another' },
 ];
+
+/** What the keys' list says of the sheet and the pointer. */
+export const LEGEND =
+  'Dashed is suggested, and solid is confirmed. A plain arrow runs from a container to what it holds, and a percentage is ' +
+  "the model's score. Drag between words to link them, double-click to mark, drag an edge to resize, right-click to reject.";
 
 const ORDERS = new Map<string | undefined, Order | undefined>([
   ...BINDINGS.map(({ key, order }) => [key, order] as const),
@@ -62,7 +67,12 @@ function hintsFor(drawing: Drawing, place: Place): Hint[] {
       ['s', 'resize to this'],
     ];
   if (nextOpen(drawing, 0) === undefined)
-    return [['shift+c', 'complete the note'], ['n', 'next undecided'], ['w', 'timeline'], undo];
+    return [
+      ['shift+c', 'complete the note'],
+      ['n', 'next undecided'],
+      item && isPending(item) ? ['y', 'accept'] : ['w', 'timeline'],
+      undo,
+    ];
   if (!item) return [accept, mark, ['t', 'mark a time'], undo];
   const reject: Hint = ['x', item.confirmed ? 'delete' : 'reject'];
   if (drawing.problems.some(({ keys, severity }) => severity !== 'info' && keys.includes(item.key)))

@@ -10,9 +10,9 @@ type Move = (drawing: Drawing, place: Place) => Place;
 /** No word is farther from the next than this. */
 const REACH = 400;
 
-function step(heading: Heading, wanted?: (item: DrawnItem) => boolean): Move {
+function step(heading: Heading): Move {
   return (drawing, place) => {
-    const found = itemBeyond(drawing.items, itemOf(drawing, place.key) ?? place.sentence, heading, wanted);
+    const found = itemBeyond(drawing.items, itemOf(drawing, place.key) ?? place.sentence, heading);
     return found ? placeOf(found) : place;
   };
 }
@@ -22,11 +22,18 @@ function stepSentence(heading: Heading): Move {
     placeIn(drawing, sentenceBeyond(sentencesThatAre(drawing, 'open', 'reviewed'), sentence, heading));
 }
 
+/** Goes round to the start if need be. */
+function seek(wanted: (item: DrawnItem) => boolean): Move {
+  return (drawing, place) => {
+    const found =
+      itemBeyond(drawing.items, itemOf(drawing, place.key) ?? place.sentence, 1, wanted) ?? drawing.items.find(wanted);
+    return found ? placeOf(found) : place;
+  };
+}
+
 const nextProblem: Move = (drawing, place) => {
   const keys = new Set(drawing.problems.flatMap((problem) => problem.keys));
-  const hasProblem = ({ key }: DrawnItem): boolean => keys.has(key);
-  const found = step(1, hasProblem)(drawing, place);
-  return found === place ? step(1, hasProblem)(drawing, { sentence: 0 }) : found;
+  return seek(({ key }) => keys.has(key))(drawing, place);
 };
 
 function wordsWithin({ text }: Drawing, start: number, end: number): Range[] {
@@ -87,7 +94,7 @@ const nudge = (edge: keyof Range, by: number): Move => reselect((_, range) => ({
 const BY_ACTION = new Map<Action['name'], Move>([
   ['next', step(1)],
   ['previous', step(-1)],
-  ['nextPending', step(1, isPending)],
+  ['nextPending', seek(isPending)],
   ['nextSentence', stepSentence(1)],
   ['previousSentence', stepSentence(-1)],
 ]);

@@ -205,6 +205,7 @@ test.skipIf(!process.env.ANAFORA_PYTHON)('the official scorer reads what predict
   const [reference, out] = [scratch(), scratch()];
   cli('export', path, '--annotator', 'ann', '--out', reference);
   predict(path, '--raw', '--out', out);
+  expect(JSON.stringify(snapshot(reference))).toContain('<value>2014-03-03</value>');
   const official = (...values) =>
     spawnSync(process.env.ANAFORA_PYTHON, ['-m', 'anafora.evaluate', '-r', reference, '-p', out, ...values], {
       encoding: 'utf8',

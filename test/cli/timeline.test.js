@@ -162,3 +162,17 @@ test('check reports what the dates contradict, without their words', () => {
     expect.not.stringMatching(/scan|2019-|\/2019/),
   ]);
 });
+
+test('a table with a day-first date and mixed line ends has its ambiguous dates named, not guessed', () => {
+  const folder = scratch();
+  const markup = 'A {scan|B in:d} {today|DATE #d}.';
+  for (const name of 'ab') makeTask(folder, name, markup, { [GOLD]: markup });
+  put(join(folder, 'notes.csv'), 'note,patient,date\r\na,1,10/03/2019\nb,2,25/04/2019\r\n');
+  const { stdout, stderr } = cli('timeline', folder);
+  expect([rowsOf(stdout).map(({ date }) => date), stderr]).toEqual([
+    ['2019-04-25'],
+    expect.stringMatching(/a: .*dateOrder/),
+  ]);
+  put(join(folder, 'chronolens.json'), '{"dateOrder":"day-first"}');
+  expect(rowsOf(cli('timeline', folder).stdout).map(({ date }) => date)).toEqual(['2019-03-10', '2019-04-25']);
+});

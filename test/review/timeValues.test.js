@@ -88,11 +88,13 @@ test('what is no date or duration is refused with an example, and nothing at all
   const { note } = await suggesting(STAY);
   const press = keyboard(note);
   focusOn(press, note, 'March 2');
-  for (const typed of ['soonish', '2019-02-30', '=1+1', '3/4/2019'])
-    await expect(press('shift+t', `>${typed}`)).rejects.toThrow(/not a date or a duration.*2019-03-04/);
+  for (const typed of ['soonish', '2019-02-30', '=1+1', '1993-01-08T25:00'])
+    await expect(press('shift+t', `>${typed}`, `>${typed}`)).rejects.toThrow(/not a date or a duration.*2019-03-04/);
   expect(() => note.edit({ op: 'setProperty', key: note.view.entities[1].key, name: 'Value', value: '<x>' })).toThrow(
     /not a date/,
   );
+  await press('shift+t', '>banana', '>3/1/19');
+  expect(times(note)[0]).toBe('March 2 2019-03-01');
   await press('shift+t', '>');
   expect(times(note)[0]).toBe('March 2 xxxx-xx-xx');
 });
@@ -159,4 +161,15 @@ test('a date in the other order is a problem that names the field', async () => 
   expect(placedProblems(note).map(({ message }) => message)).toEqual([
     expect.stringMatching(/“25\/12\/2013”.*dateOrder in chronolens.json/),
   ]);
+});
+
+test('N goes back to a value that a correction left undecided', async () => {
+  const { note } = await suggesting(STAY);
+  const press = keyboard(note);
+  await press(...ALL);
+  focusOn(press, note, 'Two days');
+  await press('shift+a', '>March 2');
+  focusOn(press, note, 'pain');
+  await press('n', 'y');
+  expect(times(note).slice(2)).toEqual(['Two days later 2019-03-04', 'The next day 2019-03-05?']);
 });

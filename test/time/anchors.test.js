@@ -54,6 +54,11 @@ test.each([
   ],
   ['a plan counts from the note', '{Return|A in:t} in {2 weeks|DATE #t}.', '2019-W12'],
   ['a past length does not', 'It {cleared|B in:t} in {2 weeks|DATE #t}.', undefined],
+  ['a birth is past', 'Date of birth: {7/4/28|DATE}', '1928-07-04'],
+  ['a plan for this weekday is for the next', 'An {echo|A in:t} on {Sunday|DATE #t}.', '2019-03-17'],
+  ['a range shares its year', 'From {March 3|DATE} to 7, 2011.', '2011-03-03'],
+  ['or begins in the one before', 'Between {October|DATE} and February 2010.', '2009-10'],
+  ['a clock time takes no day from another sentence', 'A fall on {3/1|DATE}. Pain at {2300|TIME}.', 'XXXX-XX-XXT23:00'],
   ['a dose is no date', 'Insulin {10-10-12|DATE} units.', undefined],
 ])('%s', (_, markup, value) => {
   expect(valuesOf(markup).at(-1)).toBe(value);
@@ -97,4 +102,8 @@ test('a dose casts no doubt on the order, marked or not', () => {
 test('6/12 is half a year only where something says so', () => {
   const markup = 'Seen on {6/12|DATE}. Review in {6/12|DATE}.';
   expect(valuesOf(markup, { order: 'day-first' })).toEqual(['2018-12-06', '2019-09']);
+});
+
+test('a clock time belongs to the day that follows it', () => {
+  expect(valuesOf('Since {3/1|DATE}, but worse at {4:00PM|TIME}, {3/8/19|DATE}.')[1]).toBe('2019-03-08T16:00');
 });

@@ -47,7 +47,10 @@ test("a value is retyped, what counts from it follows, and the patient's timelin
     '⚠ elsewhere 2019-03-06',
     '⚠ elsewhere 2019-03-04',
   ]);
-  expect(await timeline.locator('li.bar .when').allTextContents()).toEqual(['for 3 weeks', '2019-04-01 to 2019-09']);
+  expect(await timeline.locator('li.bar .when').allTextContents()).toEqual([
+    '3 weeks from 2019-02-18',
+    '2019-04-01 to 2019-09',
+  ]);
   if (process.env.SCREENSHOTS) await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'patient.png') });
   await timeline.locator('button.negated', { hasText: 'polyps' }).click();
   await editor.page.locator('.tab.active', { hasText: 'earlier (review)' }).waitFor();

@@ -52,7 +52,7 @@ function Rows({ choosing, push }: ChooserProps): JSX.Element {
             onClick={() => push({ answer: index })}
           >
             {key && <kbd>{key}</kbd>} <bdi>{label}</bdi>{' '}
-            <small>{labels ? /^\d+%/.exec(description)?.[0] : description}</small>
+            <small>{labels ? /^[^‹·]*(?= · )/.exec(description)?.[0] : description}</small>
           </button>
         );
       })}

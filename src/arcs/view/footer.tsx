@@ -47,7 +47,9 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   return (
     <>
       {words(item.key)} ·{' '}
-      {[kind, ...item.values.map((value) => value.words), item.anchor?.words, state].filter(Boolean).join(' · ')}
+      {[...new Set([kind, ...item.values.map((value) => value.words), item.anchor?.words, state])]
+        .filter(Boolean)
+        .join(' · ')}
     </>
   );
 }
