@@ -1,6 +1,15 @@
+import { createRequire } from 'node:module';
 import { defineConfig } from 'vitest/config';
 
 const env = { ORT_DISABLE_TELEMETRY: '1' };
+// Vite cannot resolve Chrono's export patterns.
+const alias = { 'chrono-node/en': createRequire(import.meta.url).resolve('chrono-node/en') };
+/** Too slow for `npm test`. */
+const STRESS = [
+  'test/storage/everyFault.test.js',
+  'test/session/{anyEdits,scale}.test.js',
+  'test/runtime/webgpu.test.js',
+];
 
 export default defineConfig({
   test: {
@@ -11,18 +20,20 @@ export default defineConfig({
       {
         test: {
           name: 'faults',
+          alias,
           env: { ...env, CHRONOLENS_THREADS: '1', CHRONOLENS_TEST_KILLS: process.env.CHRONOLENS_TEST_KILLS ?? '200' },
-          include: ['test/storage/everyFault.test.js', 'test/lsp/kill.test.js'],
+          include: [...STRESS, 'test/lsp/kill.test.js'],
           testTimeout: 300_000,
         },
       },
       {
         test: {
           name: 'node',
+          alias,
           // Two files run at a time, and threads that compete for a core slow each other down.
           env: { ...env, CHRONOLENS_THREADS: '1' },
           include: ['test/**/*.test.js'],
-          exclude: ['test/vscode/**', 'test/install/**', 'test/storage/everyFault.test.js'],
+          exclude: ['test/vscode/**', 'test/install/**', ...STRESS],
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },
@@ -30,6 +41,7 @@ export default defineConfig({
       {
         test: {
           name: 'vscode',
+          alias,
           env,
           include: ['test/vscode/*.test.js'],
           testTimeout: 300_000,

@@ -3,7 +3,6 @@ import type { Action, Drawing, DrawnEntity, DrawnItem, Place } from '../../serve
 import { Desk } from '../../server/review/desk';
 import { Reviewer } from '../../server/review/reviewer';
 import type { OpenNote } from '../../server/session/openNote';
-import { holds } from '../../server/text/span';
 import { Controller, type Input, type State } from '../../src/arcs/controller';
 import { click, doubleClick, drag, rightClick, type Modifiers } from '../../src/arcs/gestures';
 import { isLink, placeOf } from '../../src/arcs/items';

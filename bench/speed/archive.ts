@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { EMPTY_DOCUMENT } from '../../server/anafora/read';
 import { writeAnafora } from '../../server/anafora/write';
+import { Scheme } from '../../server/annotation/scheme';
 import { bundlePath } from '../../server/runtime/install';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { addNote, scratchFolder } from '../workspace';
@@ -64,7 +65,10 @@ export function timelines(): object {
     const rows = Array.from({ length: notes }, (_, i) => {
       const { text, annotations } = corpus[i % corpus.length];
       const path = addNote(folder, { name: `note${i}`, text });
-      writeFileSync(`${path}.Temporal-Relation.gold.completed.xml`, writeAnafora(EMPTY_DOCUMENT, annotations));
+      writeFileSync(
+        `${path}.${Scheme.of([], '').pass.name}.gold.completed.xml`,
+        writeAnafora(EMPTY_DOCUMENT, annotations),
+      );
       return `note${i},${Math.floor(i / notesEach)},${new Date(Date.UTC(2010, 0, i)).toISOString().slice(0, 10)}`;
     });
     writeFileSync(join(folder, 'notes.csv'), ['note,patient,date', ...rows].join('\n'));

@@ -1,5 +1,5 @@
 // Dates and clock times as they are written. Chrono's grammar reads those with the name of a month. All take plain words.
-import * as chrono from 'chrono-node';
+import * as chrono from 'chrono-node/en';
 import { moment } from './value';
 
 /** `doubtful` is that of a project that has not said, in a note with a date that cannot be month first. */
@@ -75,7 +75,7 @@ function readNamedMonth(written: string): WrittenDate | undefined {
   const months = words.match(new RegExp(MONTH, 'g')) ?? [];
   if (days.length > 1 || months.length > 1 || isRange) return undefined;
   const day = days.length > 0 ? Number.parseInt(days[0], 10) : undefined;
-  const start = chrono.en.strict.parse(`${months[0]} ${day ?? 1}, 2020`).at(0)?.start;
+  const start = chrono.strict.parse(`${months[0]} ${day ?? 1}, 2020`).at(0)?.start;
   if (!start || start.get('day') !== (day ?? 1)) return undefined;
   return real({ year: numberOf(year?.replace("'", '')), month: start.get('month') ?? undefined, day });
 }
@@ -113,7 +113,7 @@ export function splitClock(written: string, isTimeOfDay: boolean): { words: stri
     (PART_OF_DAY.exec(rest)?.findIndex((group, i) => i > 0 && group) as number) - 1
   ];
   if (!found) return { words, clock: part };
-  const start = chrono.en.casual.parse(`at ${found.replace(/z$|[+-].*/, '')}`).at(0)?.start;
+  const start = chrono.casual.parse(`at ${found.replace(/z$|[+-].*/, '')}`).at(0)?.start;
   const hour = start?.get('hour') ?? undefined;
   if (!start || hour === undefined) return { words };
   if (found.endsWith('clock') && !part) return { words: rest };

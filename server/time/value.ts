@@ -39,7 +39,7 @@ const CLOCK = /^(?:MO|AF|EV|NI|(?:[01]\d|2[0-3])(?::[0-5]\d){0,2})$/;
 
 /** Notes name no time zone, so no hour is lost or doubled in spring and autumn. */
 export function moment(iso: string): DateTime {
-  return DateTime.fromISO(iso, { zone: 'utc' });
+  return DateTime.fromISO(iso, { zone: 'utc', locale: 'en' });
 }
 
 export function isFiner(unit: Unit, than: Unit): boolean {
@@ -111,7 +111,7 @@ export function amountOf(value: string): Amount {
 /** Undefined if a count is not known. */
 export function lengthOf(amount: Amount): Duration | undefined {
   if (amount.length === 0 || amount.some(([count]) => count === undefined)) return undefined;
-  return Duration.fromObject(Object.fromEntries(amount.map(([count, unit]) => [unit, count])));
+  return Duration.fromObject(Object.fromEntries(amount.map(([count, unit]) => [unit, count])), { locale: 'en' });
 }
 
 /** For people who do not read TimeML. A SET's value is its period. */

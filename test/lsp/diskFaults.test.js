@@ -34,7 +34,7 @@ test.skipIf(!mounted)(
 
     execFileSync('mount', ['-o', 'remount,rw', disk]);
     await setTime('AFTER');
-    expect(await note.hinted()).toBe('Some pain«A»');
+    expect(await note.hinted()).toBe('Some pain«after»');
     server.child.kill();
   },
 );

@@ -35,11 +35,14 @@ test(
         (next % 3 === 0 ? deleted : added).add(entityKey(entity));
         total = (total ?? 0) + 1;
       };
+      const began = performance.now();
       await editOnce();
+      // On a slow machine, the kills must still fall across several edits.
+      const window = Math.max(40, performance.now() - began);
       const editing = (async () => {
         while (next < WORDS - 10) await editOnce();
       })().catch(() => undefined);
-      await setTimeout(40 * random.next());
+      await setTimeout(window * random.next());
       server.child.kill('SIGKILL');
       await Promise.all([once(server.child, 'exit'), editing]);
 
