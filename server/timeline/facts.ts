@@ -56,7 +56,9 @@ const STOP_WORDS = new Set(
   `a an the this that these those his her their my our its he she they we i patient pt no not any some of in on at to for from by with
   without after before during since until and or but as if then also is are was were be been has have had will would may might can could
   should did does underwent received having s/p give given gave take takes taking took start started begin began continue continues
-  stop stopped show shows showed revealed report reports reported denies denied developed recommend need needs get got`.split(/\s+/),
+  stop stopped show shows showed revealed report reports reported denies denied developed recommend need needs get got`.split(
+    /\s+/,
+  ),
 );
 
 /** The event with up to three words before it, such as "left knee replacement". `from` is where the entity before it ends. */
