@@ -1,4 +1,5 @@
 // Sentences are the unit of review and the lines of the review view. The model never sees them.
+import { isFullStop } from './fullStops';
 import { sectionsOf } from './sections';
 import { firstEndingAfter, holds, type Range } from './span';
 import { unwrap } from './wrapping';
@@ -8,16 +9,11 @@ export interface Sentence extends Range {
   readonly annotated: boolean;
 }
 
-/** White space after a full stop, around a line end, or beside one of THYME's markers. */
-const GAP = /(?<=[.!?]["”')]?)\s+|(?<=\S)\s*[\r\n]\s*|(?<=")\]\s*/g;
-const NO_FULL_STOP =
-  /(?:^\W*\w{1,2}|\b(?:Dr|Drs|Mr|Mrs|Ms|Prof|St|vs|Fig|No|approx|e\.g|i\.e|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)|\s[A-Z])\.$/;
-/** Enough of what precedes a gap to see an abbreviation. */
-const LOOK_BACK = 12;
-
-function endsSentence(before: string, gap: string, next: string): boolean {
-  return /[\]\r\n]/.test(gap) || (!/\p{Ll}/u.test(next) && !NO_FULL_STOP.test(before));
-}
+/** White space after a full stop, around a line end or beside one of THYME's markers; or a space that was left out. */
+const GAP =
+  /(?<=[.!?]["”')]?)\s+|(?<=\S)\s*[\r\n]\s*|(?<=")\]\s*|(?<=(?:\p{Ll}{2}|\p{Lu}{2}|[\d)%])\.)(?=\p{Lu}\p{Ll})/gu;
+/** Enough on either side of a gap to see an abbreviation and its neighbours. */
+const NEAR = 24;
 
 /** Every visible character is in exactly one. */
 export function sentencesOf(note: string): Sentence[] {
@@ -32,7 +28,8 @@ export function sentencesOf(note: string): Sentence[] {
   };
   for (const { 0: gap, index } of text.matchAll(GAP)) {
     const next = index + gap.length;
-    if (!endsSentence(text.slice(Math.max(start, index - LOOK_BACK), index), gap, text.charAt(next))) continue;
+    const before = text.slice(Math.max(start, index - NEAR), index);
+    if (!/[\]\r\n]/.test(gap) && !isFullStop(before, text.slice(next, next + NEAR))) continue;
     close(gap.startsWith(']') ? index + 1 : index);
     start = next;
   }

@@ -26,6 +26,43 @@ test("THYME's markers give the sections and the DOCTIME", () => {
 
 test.each([
   [['Seen by Dr. Lee on 3.4.2010.', 'Takes 2.5 mg b.i.d. for pain.', 'No fever!'], ' '],
+  [
+    [
+      'Seen on Mar. 4, 2019.',
+      'Given i.v. Lasix at 9 a.m. Tuesday, then p.o. Keflex q. 6 hours.',
+      'Home at 5 p.m.',
+      'She is well.',
+    ],
+    ' ',
+  ],
+  [['She had hepatitis B.', 'Liver tests rose.', 'Seen by J. Smith for E. coli.', 'Ask Dr. X.', 'He knows.'], ' '],
+  [['pt seen this am.', 'c/o nausea.', 'vomited x2.', 'takes 20 mg. daily...', 'Plan: 1. rest.', '2. fluids.'], ' '],
+  [['Pain began Monday.', 'Dr.Lee did a CT.', 'It showed 3.5 cm.'], ''],
+  [
+    [
+      'Admitted:   01/05/2018             Discharged:   01/09/2018',
+      'Allergies:  sulfa (rash), codeine (nausea), adhesive tape',
+      'Operation:  open repair of a ventral hernia with mesh inlay',
+      'Follow-up:  surgical clinic in two weeks for a wound check.',
+    ],
+    '\n',
+  ],
+  [
+    [
+      'amlodipine besylate 5 mg tablet, one by mouth every morning',
+      'levothyroxine 75 mcg tablet, one by mouth before breakfast',
+      'sertraline 50 mg tablet, one by mouth daily since last May.',
+    ],
+    '\r\n',
+  ],
+  [
+    [
+      'type 2 diabetes mellitus without long-term use of any insulin',
+      'obstructive sleep apnoea, treated with CPAP since the spring',
+      'osteoarthritis of both knees, worse on the left than the right',
+    ],
+    '\n',
+  ],
   [['PLAN:', '1. Repeat scan', '2. Call back'], '\n'],
   [['She was admitted to the surgical ward on the third of March with a\r\nfever.', 'It resolved.'], '\r\n'],
 ])('sentences: %j', (expected, gap) => {
