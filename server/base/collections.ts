@@ -8,15 +8,30 @@ export function haveSameItems<T>(a: readonly T[], b: readonly T[]): boolean {
   return a.length === b.length && a.every((item, i) => item === b[i]);
 }
 
-const MOST_REMEMBERED = 5000;
-
 /** For a pure function that each edit of a note calls again with the same arguments. */
-export function remembering<A extends unknown[], R>(compute: (...values: A) => R): (...values: A) => R {
+export function remembering<A extends unknown[], R>(
+  compute: (...values: A) => R,
+  most: number = 5000,
+): (...values: A) => R {
   const results = new Map<string, R>();
   return (...values) => {
     const key = JSON.stringify(values);
-    if (results.size > MOST_REMEMBERED) results.clear();
+    if (results.size > most) results.clear();
     if (!results.has(key)) results.set(key, compute(...values));
     return results.get(key) as R;
+  };
+}
+
+/** For immutable data: the result is kept with the first argument, for as long as the others are the very same too. */
+export function rememberingLast<A extends [object, ...unknown[]], R>(
+  compute: (...values: A) => R,
+): (...values: A) => R {
+  const last = new WeakMap<object, { values: A; result: R }>();
+  return (...values) => {
+    const known = last.get(values[0]);
+    if (known && haveSameItems(known.values, values)) return known.result;
+    const result = compute(...values);
+    last.set(values[0], { values, result });
+    return result;
   };
 }

@@ -1,6 +1,7 @@
 // The values of times, as suggestions in a view and as edits that others follow.
 import { entityKey, VALUE, type EntityKey, type Mention } from '../annotation/annotations';
 import type { Work } from '../annotation/work';
+import { rememberingLast } from '../base/collections';
 import { spanText } from '../text/span';
 import type { DatedText } from '../time/dateChecks';
 import { plainWords } from '../time/plainWords';
@@ -14,13 +15,20 @@ export function sayValueOf(time: Marked, value: string): string {
 }
 
 /** A value that only repeats the time's words counts as a default, and is not drawn. */
+const valued = rememberingLast(
+  (time: ShownEntity, text: string, value: string, confirmed: boolean, isRead: boolean): ShownEntity => {
+    const isYearless = value.startsWith('XXXX') && isRead;
+    const isDefault = isYearless || [value, sayValueOf(time, value)].includes(plainWords(spanText(time.span, text)));
+    const others = time.values.filter(({ name }) => name !== VALUE);
+    return { ...time, values: [...others, { name: VALUE, value, confirmed, isDefault }] };
+  },
+);
+
 export function withValue(time: ShownEntity, text: string, { times }: Readings, isSuggested: boolean): ShownEntity {
   const { value, read, confirmed = false } = times.get(time.key) ?? {};
-  if (value === undefined || !(confirmed || isSuggested)) return time;
-  const isYearless = value.startsWith('XXXX') && value === read;
-  const isDefault = isYearless || [value, sayValueOf(time, value)].includes(plainWords(spanText(time.span, text)));
-  const others = time.values.filter(({ name }) => name !== VALUE);
-  return { ...time, values: [...others, { name: VALUE, value, confirmed, isDefault }] };
+  return value !== undefined && (confirmed || isSuggested)
+    ? valued(time, text, value, confirmed, value === read)
+    : time;
 }
 
 /**

@@ -4,7 +4,6 @@ import {
   entityKey,
   linkKey,
   resolveLinks,
-  VALUE,
   type Entity,
   type EntityKey,
   type LinkKey,
@@ -14,8 +13,6 @@ import {
 } from '../annotation/annotations';
 import {
   aboveThreshold,
-  likeliestValues,
-  scoresWithin,
   selectLinks,
   type PropertyScores,
   type Relating,
@@ -29,6 +26,7 @@ import type { Work } from '../annotation/work';
 import type { Sentence } from '../text/sentences';
 import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
 import { readTimes, type Dating, type Readings } from '../time/reader';
+import { showEntity } from './shownEntity';
 import { withValue } from './timeValues';
 
 /** A note and the rules it is annotated by. */
@@ -145,62 +143,21 @@ export function openEntities(
   });
 }
 
-/** An empty value is undecided. A missing one is the default, as in Anafora. */
-function shownValues(
-  schema: Schema,
-  type: string,
-  stored: Properties | undefined,
-  predicted: Properties,
-  guessed: Properties = {},
-): ShownValue[] {
-  const known = typeSchema(schema, type)?.properties ?? [];
-  const names = new Set([
-    ...known.map(({ name }) => name),
-    ...Object.keys(stored ?? {}),
-    ...Object.keys(guessed),
-    VALUE,
-  ]);
-  return [...names].flatMap((name) => {
-    const { initial = '', choices = [] } = known.find((property) => property.name === name) ?? {};
-    const decided = stored ? (stored[name] ?? initial) : '';
-    const guess = guessed[name] === initial ? '' : guessed[name];
-    const isOffered = choices.includes(predicted[name]) || (name === VALUE && predicted[name]);
-    const value = decided || guess || (isOffered ? predicted[name] : initial);
-    return value === '' ? [] : [{ name, value, confirmed: decided !== '', isDefault: value === initial }];
-  });
-}
-
 function showEntities(context: NoteContext, work: Work, proposal: Proposal): ShownEntity[] {
   const preannotated = new Map(
     proposal.entities.flatMap((entity) => (entity.properties ? [[entityKey(entity), entity.properties]] : [])),
   );
   const show = (entity: Entity | ProposedEntity): ShownEntity => {
-    const { type, span } = entity;
     const key = entityKey(entity);
-    const scores = scoresWithin(context.schema, type, proposal.properties[key]);
-    const predicted = {
-      ...likeliestValues(scores),
-      ...Object.fromEntries(Object.entries(preannotated.get(key) ?? {}).filter(([, value]) => value)),
-    };
-    const confirmed = 'id' in entity;
-    const values = shownValues(
+    const sentence = sentenceAt(context.sentences, extent(entity.span).start);
+    return showEntity(
+      entity,
       context.schema,
-      type,
-      confirmed ? entity.properties : undefined,
-      predicted,
+      sentence,
+      proposal.properties[key],
+      preannotated.get(key),
       work.decisions.guesses[key],
     );
-    return {
-      key,
-      type,
-      span,
-      confirmed,
-      suggestedBy: confirmed ? undefined : entity.source,
-      score: confirmed ? undefined : entity.score,
-      values,
-      scores,
-      sentence: sentenceAt(context.sentences, extent(span).start),
-    };
   };
   const stored = work.annotations.entities.filter(({ span }) => fitsText(span, context.text));
   const all = [...stored, ...openEntities(context, work, proposal.entities)].map(show);

@@ -2,6 +2,7 @@
 import { isTime } from '../annotation/annotations';
 import type { Problem } from '../annotation/checks';
 import type { Schema } from '../annotation/schema';
+import { rememberingLast } from '../base/collections';
 import type { Complaint } from '../base/refusal';
 import {
   isLink,
@@ -10,6 +11,7 @@ import {
   type Item,
   type NoteView,
   type ShownEntity,
+  type ShownLink,
   type SuggestionSource,
 } from '../editing/view';
 import { anchorWords, linkWords, valueWords, wordsOfValue } from '../editing/wording';
@@ -118,27 +120,34 @@ function drawValues(entity: ShownEntity): DrawnValue[] {
     }));
 }
 
-function drawItem(item: Item, view: NoteView, text: string): DrawnItem {
-  const { key, sentence, confirmed } = item;
-  const common = { key, sentence, confirmed, score: item.score && Math.round(100 * item.score) / 100 };
-  if (isLink(item)) {
-    const { source, type, target } = item.ref;
-    const by = item.score === undefined ? 'preannotation' : 'model';
-    return { ...common, type, source, target, words: linkWords(type), by: confirmed ? undefined : by };
-  }
-  const { type, span, suggestedBy: by } = item;
-  const words = anchorWords(view, item, text);
-  const anchor = words ? { words, key: view.readings.times.get(item.key)?.anchor } : undefined;
+const rounded = (score: number | undefined): number | undefined => score && Math.round(100 * score) / 100;
+
+function drawLink({ key, sentence, confirmed, score, ref: { source, type, target } }: ShownLink): DrawnLink {
+  const by = confirmed ? undefined : score === undefined ? 'preannotation' : 'model';
+  return { key, sentence, confirmed, score: rounded(score), type, source, target, words: linkWords(type), by };
+}
+
+const drawEntity = rememberingLast((entity: ShownEntity, anchorWords?: string, anchorKey?: string): DrawnEntity => {
+  const { key, sentence, confirmed, score, type, span, suggestedBy: by } = entity;
   return {
-    ...common,
+    key,
+    sentence,
+    confirmed,
+    score: rounded(score),
     type,
     span,
     by,
     isTime: isTime(type),
-    pending: isPending(item),
-    values: drawValues(item),
-    anchor,
+    pending: isPending(entity),
+    values: drawValues(entity),
+    anchor: anchorWords ? { words: anchorWords, key: anchorKey } : undefined,
   };
+});
+
+function drawItem(item: Item, view: NoteView, text: string): DrawnItem {
+  return isLink(item)
+    ? drawLink(item)
+    : drawEntity(item, anchorWords(view, item, text), view.readings.times.get(item.key)?.anchor);
 }
 
 export function drawingOf(note: OpenNote, serial: number): Drawing {

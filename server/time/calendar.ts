@@ -45,7 +45,7 @@ const TWO_PARTS = alone(String.raw`(\d\d?)([/.-])(${YEAR}|\d\d?)`);
 const numberOf = (digits: string | undefined): number | undefined => (digits ? Number(digits) : undefined);
 
 export function hasThreeNumbers(words: string): boolean {
-  return THREE_PARTS.test(words);
+  return /\d([/.-])\d\d?\1\d/.test(words);
 }
 
 function readNumbers(words: string, order: DateOrder): WrittenDate | undefined {

@@ -9,10 +9,11 @@ import {
 } from '../annotation/annotations';
 import { findProblems, namer, problem, type Problem } from '../annotation/checks';
 import type { Work } from '../annotation/work';
+import { rememberingLast } from '../base/collections';
 import { fitsText, type Range } from '../text/span';
 import { datedEvents, type DatedEvent, type Relation } from './datedEvents';
 import { readTimes, type Dating, type Readings } from './reader';
-import type { Story } from './story';
+import type { Marked, Story } from './story';
 import { periodOf, type Period } from './value';
 
 export const TABLE_DATE_UNREAD =
@@ -24,17 +25,16 @@ export interface DatedText {
   readonly dating: Dating;
 }
 
+const marked = rememberingLast((entity: Entity): Marked => {
+  const values = Object.entries(entity.properties).flatMap(([name, value]) =>
+    value ? [{ name, value, confirmed: true }] : [],
+  );
+  return { type: entity.type, span: entity.span, key: entityKey(entity), values };
+});
+
 /** What a person confirmed, with nothing suggested. */
 export function storyOf({ text, sentences }: DatedText, annotations: Annotations): Story {
-  const entities = annotations.entities
-    .filter(({ span }) => fitsText(span, text))
-    .map((entity) => ({
-      ...entity,
-      key: entityKey(entity),
-      values: Object.entries(entity.properties).flatMap(([name, value]) =>
-        value ? [{ name, value, confirmed: true }] : [],
-      ),
-    }));
+  const entities = annotations.entities.filter(({ span }) => fitsText(span, text)).map((entity) => marked(entity));
   return { text, sentences, entities, links: resolveLinks(annotations).map(({ ref }) => ref) };
 }
 
@@ -127,8 +127,7 @@ class DateChecks {
   }
 }
 
-/** Every problem of some work. Messages quote the note only where `quote` is set. */
-export function problemsOf(note: DatedText, work: Work, quote: boolean = false): Problem[] {
+const problemsIn = rememberingLast((note: DatedText, work: Work, quote: boolean): Problem[] => {
   const dates = new DateChecks(note, work, quote);
   return [
     ...findProblems(work.annotations, note.text, quote),
@@ -136,4 +135,9 @@ export function problemsOf(note: DatedText, work: Work, quote: boolean = false):
     ...dates.docTimeRels(),
     ...dates.befores(),
   ];
+});
+
+/** Every problem of some work. Messages quote the note only where `quote` is set. */
+export function problemsOf(note: DatedText, work: Work, quote: boolean = false): Problem[] {
+  return problemsIn(note, work, quote);
 }

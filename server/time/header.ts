@@ -1,5 +1,6 @@
 // The document time that a note's header declares.
 import type { Mention } from '../annotation/annotations';
+import { remembering } from '../base/collections';
 import { extent, overlaps } from '../text/span';
 import { MONTH, readDate } from './calendar';
 import { plainWords } from './plainWords';
@@ -36,16 +37,21 @@ function isFullDate(words: string): boolean {
   return dates.some((date) => date?.year !== undefined && date.day !== undefined);
 }
 
-export function docTimeOf(text: string): Mention | undefined {
+function findIn(header: string): Mention | undefined {
   const at = (start: number, end: number): Mention => ({ type: 'DOCTIME', span: [{ start, end }] });
-  const thyme = THYME_HEADER.exec(text);
+  const thyme = THYME_HEADER.exec(header);
   if (thyme) return at(thyme[1].length, thyme[1].length + thyme[2].length);
-  const header = text.slice(0, HEADER_CHARACTERS);
   for (const label of LABELS) {
     const found = [...header.matchAll(label)].find(([, date]) => isFullDate(date));
     if (found?.indices) return at(...found.indices[1]);
   }
   return undefined;
+}
+
+const foundIn = remembering(findIn, 16);
+
+export function docTimeOf(text: string): Mention | undefined {
+  return foundIn(text.slice(0, HEADER_CHARACTERS));
 }
 
 /** The header's date takes the place of whatever was found on its words. */

@@ -1,4 +1,6 @@
 // A time's words in the one spelling that the grammar reads: lower case, single spaces, and numbers in digits.
+import { remembering } from '../base/collections';
+
 const SMALL =
   'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen';
 const SMALL_ORDINALS =
@@ -31,7 +33,7 @@ function withDigits(words: string): string {
     );
 }
 
-export function plainWords(words: string): string {
+function plainly(words: string): string {
   const plain = words
     .replaceAll('½', ' 1/2')
     .normalize('NFKC')
@@ -44,3 +46,5 @@ export function plainWords(words: string): string {
     .replace(/(?<=\d) ?\/ ?(?=\d)/g, '/');
   return withDigits(plain.trim());
 }
+
+export const plainWords: typeof plainly = remembering(plainly);

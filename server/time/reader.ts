@@ -4,7 +4,7 @@ import { isContainment } from '../annotation/linkTypes';
 import { DOCUMENT, type Anchor, type Decisions } from '../annotation/work';
 import { spanText } from '../text/span';
 import { Anchors, type ToldTime } from './anchors';
-import { hasThreeNumbers, splitClock, type DateOrder } from './calendar';
+import { hasThreeNumbers, type DateOrder } from './calendar';
 import { readExpression, type Sign, type Wording } from './expression';
 import { docTimeOf } from './header';
 import { plainWords } from './plainWords';
@@ -54,7 +54,7 @@ export function readAlone(words: string, order: DateOrder, documentDate?: string
 
 function isMisordered(wording: Wording, order: 'month-first' | 'day-first'): boolean {
   const isDateIn = (each: DateOrder): boolean => readExpression(wording, each)?.kind === 'date';
-  return hasThreeNumbers(splitClock(wording.words, false).words) && !isDateIn(order) && isDateIn('doubtful');
+  return hasThreeNumbers(wording.words) && !isDateIn(order) && isDateIn('doubtful');
 }
 
 function dayOf(value: string | undefined): string | undefined {

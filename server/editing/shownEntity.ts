@@ -1,0 +1,60 @@
+// An entity as it is shown: each of its values from a decision, an earlier guess, the model or the schema's default.
+import { entityKey, VALUE, type Entity, type Properties } from '../annotation/annotations';
+import { likeliestValues, scoresWithin, type PropertyScores } from '../annotation/candidates';
+import { typeSchema, type Schema } from '../annotation/schema';
+import { rememberingLast } from '../base/collections';
+import type { ProposedEntity, ShownEntity, ShownValue } from './view';
+
+/** An empty value is undecided. A missing one is the default, as in Anafora. */
+function shownValues(
+  schema: Schema,
+  type: string,
+  stored: Properties | undefined,
+  predicted: Properties,
+  guessed: Properties = {},
+): ShownValue[] {
+  const known = typeSchema(schema, type)?.properties ?? [];
+  const names = new Set([
+    ...known.map(({ name }) => name),
+    ...Object.keys(stored ?? {}),
+    ...Object.keys(guessed),
+    VALUE,
+  ]);
+  return [...names].flatMap((name) => {
+    const { initial = '', choices = [] } = known.find((property) => property.name === name) ?? {};
+    const decided = stored ? (stored[name] ?? initial) : '';
+    const guess = guessed[name] === initial ? '' : guessed[name];
+    const isOffered = choices.includes(predicted[name]) || (name === VALUE && predicted[name]);
+    const value = decided || guess || (isOffered ? predicted[name] : initial);
+    return value === '' ? [] : [{ name, value, confirmed: decided !== '', isDefault: value === initial }];
+  });
+}
+
+function show(
+  entity: Entity | ProposedEntity,
+  schema: Schema,
+  sentence: number,
+  allScores: PropertyScores | undefined,
+  preannotated: Properties | undefined,
+  guessed: Properties | undefined,
+): ShownEntity {
+  const { type, span } = entity;
+  const scores = scoresWithin(schema, type, allScores);
+  const given = Object.entries(preannotated ?? {}).filter(([, value]) => value);
+  const predicted = { ...likeliestValues(scores), ...Object.fromEntries(given) };
+  const confirmed = 'id' in entity;
+  return {
+    key: entityKey(entity),
+    type,
+    span,
+    confirmed,
+    suggestedBy: confirmed ? undefined : entity.source,
+    score: confirmed ? undefined : entity.score,
+    values: shownValues(schema, type, confirmed ? entity.properties : undefined, predicted, guessed),
+    scores,
+    sentence,
+  };
+}
+
+/** An edit leaves nearly every entity as it was. */
+export const showEntity: typeof show = rememberingLast(show);
