@@ -74,13 +74,9 @@ export interface ResolvedLink {
 
 export const NO_ANNOTATIONS: Annotations = { entities: [], links: [] };
 
-const keys = new WeakMap<Mention, EntityKey>();
-
 /** `EVENT@38,49` */
-export function entityKey(mention: Mention): EntityKey {
-  let key = keys.get(mention);
-  if (!key) keys.set(mention, (key = `${mention.type}@${formatSpan(mention.span)}` as EntityKey));
-  return key;
+export function entityKey({ type, span }: Mention): EntityKey {
+  return `${type}@${formatSpan(span)}` as EntityKey;
 }
 
 export function parseEntityKey(key: EntityKey): Mention {

@@ -26,12 +26,14 @@ export function remembering<A extends unknown[], R>(
 export function rememberingLast<A extends [object, ...unknown[]], R>(
   compute: (...values: A) => R,
 ): (...values: A) => R {
-  const last = new WeakMap<object, { values: A; result: R }>();
+  // An entry that held its own key would outlive quick garbage collections.
+  const last = new WeakMap<object, { others: unknown[]; result: R }>();
   return (...values) => {
-    const known = last.get(values[0]);
-    if (known && haveSameItems(known.values, values)) return known.result;
+    const [first, ...others] = values;
+    const known = last.get(first);
+    if (known && haveSameItems(known.others, others)) return known.result;
     const result = compute(...values);
-    last.set(values[0], { values, result });
+    last.set(first, { others, result });
     return result;
   };
 }

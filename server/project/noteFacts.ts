@@ -36,6 +36,7 @@ export function projectSignature(folder: string): string {
 }
 
 export class NoteFacts {
+  private readonly roots = new Map<string, string | undefined>();
   private readonly rulesIn = cached(readRules);
   private readonly tables = cached((folder) => (folder === undefined ? undefined : this.tableIn(folder)));
 
@@ -43,7 +44,7 @@ export class NoteFacts {
   constructor(private readonly asked: readonly string[] = []) {}
 
   rulesOf({ folder }: Named): ProjectRules {
-    return this.rulesIn(folderWith(RULES_FILE, folder));
+    return this.rulesIn(folderWith(RULES_FILE, folder, this.roots));
   }
 
   patientOf(task: Named): string {
@@ -63,7 +64,7 @@ export class NoteFacts {
   }
 
   private tableOf({ folder }: Named): NotesTable | undefined {
-    return this.tables(folderWith(NOTES_TABLE, folder));
+    return this.tables(folderWith(NOTES_TABLE, folder, this.roots));
   }
 
   /** A table of that name above the folders that were asked for may be about anything, and then does not count. */

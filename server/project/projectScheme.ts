@@ -32,13 +32,14 @@ function readMode({ files, ...mode }: ModeSetting, root: string): Mode {
 /** Reads each project's files once, so it serves one listing or one opening of a note. */
 export class Schemes {
   private readonly byProject = new Map<string, Scheme>();
+  private readonly roots = new Map<string, string | undefined>();
 
   /** `pass` is the one that was asked for, if any. */
   constructor(private readonly pass: string = '') {}
 
   /** Never throws: what cannot be read is the `problem` of the passes that need it. */
   of(folder: string): Scheme {
-    const root = folderWith(SETTINGS, folder);
+    const root = folderWith(SETTINGS, folder, this.roots);
     const [project] = root ? relative(root, folder).split(sep) : [''];
     const key = root ? join(root, project) : '';
     const scheme = this.byProject.get(key) ?? (root ? this.read(root, project) : Scheme.of([], this.pass));
