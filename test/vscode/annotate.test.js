@@ -267,7 +267,9 @@ test('a Windows-1252 note among UTF-8 ones is read as its editor reads it, and t
 });
 
 test("the editor's encoding setting names it too, and leaves an annotated UTF-8 note sound", async () => {
-  editor.configure({ 'files.encoding': 'windows1252' });
+  // The theme shows when the editor has read its settings.
+  editor.configure({ 'files.encoding': 'windows1252', 'workbench.colorTheme': 'Default Light Modern' });
+  await editor.page.locator('.monaco-workbench.vs').waitFor();
   await editor.openFile('accents');
   await expect.poll(editor.screen).toMatch(/“Zoë.*colonoscopy before\?/);
   await editor.openFile('raw');
