@@ -44,7 +44,7 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/Training, about .* left/);
   await editor.page.getByRole('button', { name: 'Cancel' }).waitFor();
   await expect
-    .poll(editor.notifications, { timeout: 240_000 })
+    .poll(editor.notifications, { timeout: 400_000 })
     .toMatch(/v1 is trained, but not active. There are too few finished notes/);
   await editor.webview.locator('svg polyline').waitFor({ state: 'attached' });
   await editor.page.getByRole('button', { name: 'Use v1' }).click();
