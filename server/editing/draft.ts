@@ -28,7 +28,8 @@ import { Refusal } from '../base/refusal';
 import { extent, holds, overlaps, type Range } from '../text/span';
 import { adopted } from './adoption';
 import { AnnotationTable } from './annotationTable';
-import { isLink, sentenceAt, type NoteContext, type NoteView, type ShownEntity } from './view';
+import { isLink, type NoteContext, type NoteView, type ShownEntity } from './view';
+import { sentenceAt } from '../text/sentences';
 
 export interface EditContext extends NoteContext {
   readonly view: NoteView;

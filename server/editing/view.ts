@@ -23,8 +23,8 @@ import { Coverage, type End } from '../annotation/coverage';
 import { crossesDocTime } from '../annotation/linkTypes';
 import { choicesOf, typeSchema, type Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
-import type { Sentence } from '../text/sentences';
-import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
+import { sentenceAt, type Sentence } from '../text/sentences';
+import { compareSpans, extent, fitsText, type Range } from '../text/span';
 import { readTimes, type Dating, type Readings } from '../time/reader';
 import { showEntity } from './shownEntity';
 import { withValue } from './timeValues';
@@ -118,10 +118,6 @@ export function isLink(item: Item): item is ShownLink {
 /** Whether anything about it still waits for a decision. */
 export function isPending(item: Item): boolean {
   return !item.confirmed || (!isLink(item) && item.values.some(({ confirmed }) => !confirmed));
-}
-
-export function sentenceAt(sentences: readonly Range[], offset: number): number {
-  return Math.max(0, Math.min(firstEndingAfter(sentences, offset), sentences.length - 1));
 }
 
 /** The proposed entities that are not rejected, not in a reviewed range and not in the way of another. Earlier ones win. */

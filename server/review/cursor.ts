@@ -1,14 +1,7 @@
 // Where the annotator is in a note: a sentence, an item in it, and whatever they selected themselves.
 import { firstOpenFrom, itemBeyond, sentenceBeyond, type Heading } from '../editing/navigation';
-import {
-  isLink,
-  isPending,
-  sentenceAt,
-  sentencesToReview,
-  type Item,
-  type NoteView,
-  type ShownEntity,
-} from '../editing/view';
+import { isLink, isPending, sentencesToReview, type Item, type NoteView, type ShownEntity } from '../editing/view';
+import { sentenceAt } from '../text/sentences';
 import type { Place } from '../protocol';
 import type { OpenNote } from '../session/openNote';
 import { extent, holds, type Range } from '../text/span';

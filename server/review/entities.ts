@@ -1,7 +1,8 @@
 // Marking, resizing and retyping entities.
 import { entityKey, type EntityKey, type Mention } from '../annotation/annotations';
 import { Refusal } from '../base/refusal';
-import { sentenceAt } from '../editing/view';
+import {} from '../editing/view';
+import { sentenceAt } from '../text/sentences';
 import { choiceOf } from '../editing/wording';
 import { extent, holds, overlaps, type Range, type Span } from '../text/span';
 import { LINE_END, wordsOf, type Word } from '../text/words';

@@ -41,3 +41,7 @@ export function sentencesOf(note: string): Sentence[] {
 export function startsParagraph(text: string, sentences: readonly Range[], i: number): boolean {
   return i > 0 && /[\r\n]\s*[\r\n]/.test(text.slice(sentences[i - 1].end, sentences[i].start).replaceAll('\r\n', '\n'));
 }
+
+export function sentenceAt(sentences: readonly Range[], offset: number): number {
+  return Math.max(0, Math.min(firstEndingAfter(sentences, offset), sentences.length - 1));
+}

@@ -2,8 +2,8 @@
 import { isTime, type EntityKey, type LinkRef, type Mention } from '../annotation/annotations';
 import { baseType } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
-import { startsParagraph } from '../text/sentences';
-import { compareSpans, extent, firstEndingAfter, spanText, type Range } from '../text/span';
+import { sentenceAt, startsParagraph } from '../text/sentences';
+import { compareSpans, extent, spanText, type Range } from '../text/span';
 import type { Sign, Wording } from './expression';
 import { plainWords } from './plainWords';
 
@@ -63,10 +63,6 @@ function sideOf(ties: readonly Tie[], { before }: Wording): Sign | undefined {
   return leaning ? (Math.sign(leaning) as Sign) : undefined;
 }
 
-export function sentenceOf(sentences: readonly Range[], offset: number): number {
-  return Math.min(firstEndingAfter(sentences, offset), sentences.length - 1);
-}
-
 /** In reading order. */
 export function placeTimes({ text, sentences, entities, links }: Story): PlacedTime[] {
   const byKey = new Map(entities.map((entity) => [entity.key, entity]));
@@ -82,14 +78,14 @@ export function placeTimes({ text, sentences, entities, links }: Story): PlacedT
   }
   const eventsIn = new Map<number, Tie[]>();
   for (const event of entities.filter(({ type }) => !isTime(type)))
-    addTo(eventsIn, sentenceOf(sentences, extent(event.span).start), [event, 'OVERLAP']);
+    addTo(eventsIn, sentenceAt(sentences, extent(event.span).start), [event, 'OVERLAP']);
   let paragraph = 0;
   const paragraphs = sentences.map((_, i) => (paragraph += Number(startsParagraph(text, sentences, i))));
 
   const times = entities.filter(({ type }) => isTime(type)).sort((a, b) => compareSpans(a.span, b.span));
   return times.map((entity) => {
     const range = extent(entity.span);
-    const sentence = sentenceOf(sentences, range.start);
+    const sentence = sentenceAt(sentences, range.start);
     const { start, end } = sentences.at(sentence) ?? range;
     const [before, after] = [
       text.slice(Math.max(start, range.start - NEAR), range.start),
