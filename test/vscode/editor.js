@@ -133,9 +133,18 @@ export class Editor {
     await this.press('Enter');
   }
 
+  /** A view that is still loading takes the focus, which closes the palette, so it is opened until it stays. */
   async run(command) {
-    await this.press('F1');
-    await this.choose(command);
+    const input = this.page.locator('.quick-input-box input');
+    const open = async () => {
+      await this.press('F1');
+      await input.fill(`>${command}`, { timeout: 5000 });
+      await this.page
+        .locator('.quick-input-list .monaco-list-row.focused', { hasText: command })
+        .waitFor({ timeout: 5000 });
+    };
+    await vi.waitFor(open, { timeout: 40_000 });
+    await input.press('Enter');
   }
 
   async reload() {

@@ -86,6 +86,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await shoot('corpus', 'Dark Modern');
   await editor.run('Chronolens: Next Note');
   await editor.page.locator('.tab.active', { hasText: 'ID002_clinic_003 (review)' }).waitFor();
+  await new ArcView(editor).ready();
 
   await editor.run('Chronolens: Measure Agreement');
   await editor.choose('ann');
