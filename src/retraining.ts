@@ -6,6 +6,9 @@ import { command } from './commands';
 import { createPanel } from './panel';
 import type { Server } from './server';
 
+/** In the workspace's state: set while a retraining runs. */
+const RUNNING = 'retraining';
+
 function describe({ stage, secondsLeft }: RetrainProgress): string {
   if (secondsLeft === undefined) return stage;
   return `${stage}, about ${secondsLeft > 90 ? `${Math.round(secondsLeft / 60)} minutes` : `${5 * Math.ceil(secondsLeft / 5)} seconds`} left`;
@@ -30,25 +33,36 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
     );
 
   const retrain = async (path: string): Promise<void> => {
-    const report = await run(path);
+    await context.workspaceState.update(RUNNING, true);
+    const report = await Promise.resolve(run(path)).finally(() => {
+      // Closing the window ends the request too, and then the record has to stay.
+      if (!server.isDisposed) void context.workspaceState.update(RUNNING, undefined);
+    });
     if (!report) return;
     const panel = createPanel(context, 'retraining', `Retraining: ${report.name}`);
     panel.webview.onDidReceiveMessage(() => panel.webview.postMessage(report));
-    const { name, previous, verdict, reason } = report;
-    if (verdict === 'better')
-      return void vscode.window.showInformationMessage(`${name} is now the active model. ${reason}`);
+    const { name, previousTitle, verdict, reason } = report;
+    if (verdict === 'better') return;
     const use = verdict === 'worse' ? `Use ${name} Anyway` : `Use ${name}`;
     const answer = await vscode.window.showWarningMessage(
       withoutLinks(`${name} is trained, but not active. ${reason}`),
       use,
-      `Keep ${previous}`,
+      `Keep ${previousTitle}`,
     );
     if (answer === use) await server.request('chronolens/useModel', { name, path });
   };
 
+  const tellIfStopped = async (): Promise<void> => {
+    if (!context.workspaceState.get(RUNNING)) return;
+    await context.workspaceState.update(RUNNING, undefined);
+    const message = 'The retraining stopped when this window was closed or reloaded. The active model is unchanged.';
+    if (await vscode.window.showWarningMessage(message, 'Retrain Again'))
+      await vscode.commands.executeCommand('chronolens.retrain');
+  };
+  void tellIfStopped();
+
   const rollBack = async (path: string): Promise<void> => {
-    const name = await server.request('chronolens/rollBack', { path });
-    void vscode.window.showInformationMessage(`The active model is now ${name}.`);
+    await server.request('chronolens/rollBack', { path });
   };
   const manage = async (path: string): Promise<void> => {
     const card = await server.request('chronolens/manageModels', { path });

@@ -21,6 +21,7 @@ import { keepRoomForLenses } from './lensRoom';
 import { currentSettings, encodingOf } from './settings';
 
 export class Server implements vscode.Disposable {
+  isDisposed = false;
   private readonly client: LanguageClient;
   private readonly handlers = new Map<string, ((params: never) => unknown)[]>();
   private started?: Promise<void>;
@@ -111,6 +112,7 @@ export class Server implements vscode.Disposable {
   }
 
   dispose(): Promise<void> {
+    this.isDisposed = true;
     return this.client.dispose();
   }
 }

@@ -25,17 +25,24 @@ interface Options {
   encoding: string;
 }
 
-function describe({ name, previous, notes, reason, tasks }: RetrainReport, active: string, folder: string): string {
+function describe(
+  { name, previousTitle, notes, reason, tasks }: RetrainReport,
+  active: string,
+  folder: string,
+): string {
   const row = (title: string, ...cells: string[]): string =>
     title.padEnd(32) + cells.map((cell) => cell.padStart(8)).join('');
   return [
     `Trained ${name} on ${plural(notes, 'corrected note')}. ${reason}`,
     ...(tasks.length > 0
-      ? [row('', previous, name), ...tasks.map((task) => row(task.title, task.old.toFixed(3), task.new.toFixed(3)))]
+      ? [
+          row('', previousTitle, name),
+          ...tasks.map((task) => row(task.title, task.old.toFixed(3), task.new.toFixed(3))),
+        ]
       : []),
     active === name
       ? `${name} is now the active model.`
-      : `${active} stays active. To switch: chronolens models ${folder} --use ${name}`,
+      : `${previousTitle} stays active. To switch: chronolens models ${folder} --use ${name}`,
     '',
   ].join('\n');
 }

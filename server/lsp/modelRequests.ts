@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import { describeIssue } from '../base/errors';
 import { Refusal } from '../base/refusal';
-import { listModels } from '../project/modelList';
+import { listModels, titleOf } from '../project/modelList';
 import { BASE, ModelVersions } from '../project/modelVersions';
 import type { InFolder } from '../protocol';
 import type { RetrainProgress } from '../retraining/report';
@@ -19,12 +19,22 @@ function folderOf(workspace: Workspace, { path }: InFolder = {}): string {
   return folder;
 }
 
+async function announceActive({ client, settings }: Workspace, root: string): Promise<void> {
+  const versions = ModelVersions.near(root);
+  const now = `${await titleOf(versions, versions.active)} is now the active model`;
+  if (!settings.model) return client.tell('Info', `${now}.`);
+  client.tell(
+    'Warning',
+    `${now}, but the setting chronolens.model wins, so suggestions do not change until it is cleared.`,
+  );
+}
+
 /** Returns the path of a card, if that is what was asked for. */
 async function manage(workspace: Workspace, root: string): Promise<string | null> {
   const { client } = workspace;
   const versions = ModelVersions.near(root);
-  const models = (await listModels(versions)).map(({ name, active, description }) => ({
-    label: active ? `${name} (active)` : name,
+  const models = (await listModels(versions)).map(({ name, title, active, description }) => ({
+    label: active ? `${title} (active)` : title,
     description,
     value: name,
   }));
@@ -34,7 +44,7 @@ async function manage(workspace: Workspace, root: string): Promise<string | null
     models,
   );
   const inactive = name !== versions.active;
-  const action = await choose(client, name, [
+  const action = await choose(client, await titleOf(versions, name), [
     ...(inactive ? [{ label: 'Switch to it', value: 'use' }] : []),
     { label: 'Show its card', value: 'card' },
     ...(name === BASE
@@ -44,7 +54,10 @@ async function manage(workspace: Workspace, root: string): Promise<string | null
         : []),
   ]);
   if (action === 'card') return join(versions.folderOf(name), 'README.md');
-  if (action === 'use') versions.activate(name);
+  if (action === 'use') {
+    versions.activate(name);
+    await announceActive(workspace, root);
+  }
   if (
     action === 'delete' &&
     (await choose(client, `Delete ${name} for good?`, [
@@ -75,18 +88,24 @@ export function serveModels(workspace: Workspace): void {
     token.onCancellationRequested(() => cancel.abort());
     const request = { folder, pass, annotator, encoding, ...retrain, seed: 1 };
     const onProgress = (progress: RetrainProgress): void => client.notify('chronolens/retrainProgress', progress);
-    return whileRetraining(folder, () => startRetraining(request, device, onProgress, cancel.signal)).finally(() =>
-      workspace.poll(),
-    );
+    const report = await whileRetraining(folder, () =>
+      startRetraining(request, device, onProgress, cancel.signal),
+    ).finally(() => workspace.poll());
+    if (report?.verdict === 'better') await announceActive(workspace, folder);
+    return report;
   });
-  client.handle('chronolens/useModel', (where) => {
-    ModelVersions.near(folderOf(workspace, where)).activate(where.name);
+  client.handle('chronolens/useModel', async (where) => {
+    const folder = folderOf(workspace, where);
+    ModelVersions.near(folder).activate(where.name);
     workspace.poll();
+    await announceActive(workspace, folder);
     return null;
   });
-  client.handle('chronolens/rollBack', (where) => {
-    const name = ModelVersions.near(folderOf(workspace, where)).rollBack();
+  client.handle('chronolens/rollBack', async (where) => {
+    const folder = folderOf(workspace, where);
+    const name = ModelVersions.near(folder).rollBack();
     workspace.poll();
+    await announceActive(workspace, folder);
     return name;
   });
   client.handle('chronolens/manageModels', (where) =>

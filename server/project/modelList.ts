@@ -6,8 +6,17 @@ import { BASE, type ModelVersions } from './modelVersions';
 
 export interface ModelSummary {
   readonly name: string;
+  readonly title: string;
   readonly active: boolean;
   readonly description: string;
+}
+
+/** A model's name as people see it. The base goes by its own, as in the status bar, unless that cannot be read. */
+export function titleOf(versions: ModelVersions, name: string): Promise<string> {
+  return readModelConfig(versions.folderOf(name)).then(
+    (config) => (name === BASE ? config.name : name),
+    () => name,
+  );
 }
 
 async function describe(versions: ModelVersions, name: string): Promise<string> {
@@ -26,6 +35,7 @@ export function listModels(versions: ModelVersions): Promise<ModelSummary[]> {
   return Promise.all(
     [...versions.names().reverse(), BASE].map(async (name) => ({
       name,
+      title: await titleOf(versions, name),
       active: name === versions.active,
       description: await describe(versions, name).catch(messageOf),
     })),

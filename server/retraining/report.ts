@@ -18,6 +18,8 @@ export interface RetrainReport {
   readonly name: string;
   /** The model that was active when it was compared. */
   readonly previous: string;
+  /** Its name as people see it: `starter`, say, where `previous` is `base`. */
+  readonly previousTitle: string;
   readonly notes: number;
   /** Only `better` makes the new model active. */
   readonly verdict: 'better' | 'worse' | 'undecided';

@@ -98,11 +98,15 @@ export async function retrain(
     byBase: learnedFrom(basePatients, all),
     byActive: learnedFrom(await patientsOfModel(activeFolder), all),
   };
-  const { training, dev, heldOut, isReserved } = partition(finished, [...skimmed, ...partial].filter(hasLabels), seen);
+  const { training, dev, heldOut, isReserved, lack } = partition(
+    finished,
+    [...skimmed, ...partial].filter(hasLabels),
+    seen,
+  );
   if (!training.some(hasLabels)) {
-    const lack =
+    const nothing =
       'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.';
-    throw new Refusal([lack, ...describePassedOver(passedOver)].join(' '));
+    throw new Refusal([nothing, ...describePassedOver(passedOver)].join(' '));
   }
   versions.prepare();
 
@@ -133,7 +137,13 @@ export async function retrain(
 
   stage('Comparing the models')();
   const previous = versions.active;
-  const { scores, ...verdict } = await judge(model, corrections.length, versions, { heldOut, project: all }, device);
+  const { scores, ...verdict } = await judge(
+    model,
+    corrections.length,
+    versions,
+    { heldOut, lack, project: all },
+    device,
+  );
   const judged = scores
     ? {
         ...card,
@@ -148,5 +158,13 @@ export async function retrain(
     for (const note of silver) writePreannotation(silverOut, tasks.get(note.name) as PatientTask, note.annotations);
   }
   const losses = history.map(({ loss }) => loss);
-  return { ...verdict, name, previous, notes: corrections.length, skipped: describePassedOver(passedOver), losses };
+  return {
+    ...verdict,
+    name,
+    previous,
+    previousTitle: active.config.name,
+    notes: corrections.length,
+    skipped: describePassedOver(passedOver),
+    losses,
+  };
 }

@@ -7,7 +7,7 @@ import { loadModel } from '../runtime/modelFolder';
 import type { Device } from '../runtime/session';
 import { assess, TASKS, type TaskScores } from '../training/assess';
 import { loadCard } from '../training/card';
-import { canJudge, regressions } from '../training/gate';
+import { regressions } from '../training/gate';
 import { learnedFrom, type Owned } from '../training/split';
 import type { CurvePoint, RetrainReport } from './report';
 
@@ -19,6 +19,7 @@ export interface Verdict extends Pick<RetrainReport, 'verdict' | 'reason' | 'tas
 
 export interface Trial {
   readonly heldOut: readonly LabelledNote[];
+  readonly lack?: string;
   /** Every note of the project. */
   readonly project: readonly Owned[];
 }
@@ -51,8 +52,8 @@ export async function judge(
   trial: Trial,
   device: Device,
 ): Promise<Verdict> {
-  const { heldOut } = trial;
-  const tooFew = `There are too few finished notes to judge it: ${plural(heldOut.length, 'note')} could be held out.`;
+  const { heldOut, lack } = trial;
+  const tooFew = `It cannot be judged yet: ${lack}.`;
   if (heldOut.length === 0) return { verdict: 'undecided', reason: tooFew, tasks: [], curve: [] };
 
   const earlier = await earlierPoints(versions, trial, device);
@@ -68,7 +69,7 @@ export async function judge(
     })),
     curve: [...earlier, { name: model.config.name, notes, scores }],
   };
-  if (!canJudge(heldOut)) return { ...shown, verdict: 'undecided', reason: tooFew };
+  if (lack) return { ...shown, verdict: 'undecided', reason: tooFew };
   const worse = regressions(old, scores);
   const on = `On ${plural(heldOut.length, 'held-out note')}`;
   return worse.length > 0

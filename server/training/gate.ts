@@ -1,4 +1,5 @@
 // Which notes are kept from a retraining, and whether its result may replace the active model.
+import { plural } from '../base/plural';
 import type { LabelledNote } from '../model/targets';
 import { TASKS, type TaskScores } from './assess';
 import { lotOf, setAside, sharesPatientWith, type Owned } from './split';
@@ -19,6 +20,8 @@ export interface Partition {
   readonly heldOut: LabelledNote[];
   /** True for any note of a held-out or dev patient, finished or not. */
   readonly isReserved: (note: Owned) => boolean;
+  /** What is missing, if the held-out notes cannot judge. */
+  readonly lack?: string;
 }
 
 /** Whether each model has learned from a note's patient. */
@@ -38,13 +41,31 @@ export function partition(finished: readonly LabelledNote[], partial: readonly L
   const dev = usable.length >= FEWEST_FOR_DEV ? setAside(usable, DEV_SHARE, seen.byBase).aside : [];
   const isDev = sharesPatientWith(dev);
   const isReserved = (note: Owned): boolean => isHeldOut(note) || isDev(note);
-  return { training: all.filter((note) => !isReserved(note)), dev, heldOut: finished.filter(isHeldOut), isReserved };
+  const heldOut = finished.filter(isHeldOut);
+  const lack = lackOf(all, all.filter(drawn), heldOut);
+  return { training: all.filter((note) => !isReserved(note)), dev, heldOut, isReserved, lack };
 }
 
-export function canJudge(heldOut: readonly LabelledNote[]): boolean {
-  const entityPassOnly = heldOut.every(({ coverage }) => !coverage.speaksOfLinks);
+/** `drawn` are the labelled notes of the patients who are to be held out. */
+function lackOf(
+  labelled: readonly LabelledNote[],
+  drawn: readonly LabelledNote[],
+  heldOut: readonly LabelledNote[],
+): string | undefined {
+  if (labelled.length < FEWEST_TO_SPARE)
+    return `none is held out below ${FEWEST_TO_SPARE} labelled notes, so it takes ${FEWEST_TO_SPARE - labelled.length} more`;
+  if (drawn.length === labelled.length)
+    return "every labelled note is of a held-out patient and had to be learned from, so it takes another patient's";
+  const missing = FEWEST_TO_JUDGE - heldOut.length;
+  if (missing > 0) {
+    const begun = drawn.length - heldOut.length;
+    const hint = begun > 0 ? `${plural(begun, 'note')} of theirs can be completed` : 'about one patient in five is';
+    return `it takes ${plural(missing, 'more completed note')} of patients who are held out (${hint})`;
+  }
   const links = heldOut.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
-  return heldOut.length >= FEWEST_TO_JUDGE && (entityPassOnly || links.length >= FEWEST_LINKS_TO_JUDGE);
+  if (links.length >= FEWEST_LINKS_TO_JUDGE || heldOut.every(({ coverage }) => !coverage.speaksOfLinks))
+    return undefined;
+  return `the ${heldOut.length} held-out notes have ${plural(links.length, 'CONTAINS link')}, and it takes ${FEWEST_LINKS_TO_JUDGE}`;
 }
 
 /** The tasks on which the new model falls short. CONTAINS may not drop at all. */

@@ -37,3 +37,17 @@ test('a folder that is added to the workspace is followed, with its own scheme a
   await change({ added: [], removed: [folder] });
   expect(await states()).toEqual(['first new']);
 });
+
+test('a change of the active model says so by its name, and says when the setting wins', async () => {
+  const root = scratch();
+  cpSync('test/released/f6f40e0/models', join(root, '.chronolens', 'models'), { recursive: true });
+  const { connection, child, messages } = await startServer({ root });
+  onTestFinished(() => child.kill());
+  expect(await connection.sendRequest('chronolens/rollBack', {})).toBe('base');
+  await connection.sendNotification('workspace/didChangeConfiguration', { settings: { chronolens: { model: 'own' } } });
+  await connection.sendRequest('chronolens/useModel', { name: 'v1' });
+  expect(messages).toEqual([
+    'starter is now the active model.',
+    expect.stringMatching(/^v1 is now the active model, but the setting chronolens.model wins/),
+  ]);
+});

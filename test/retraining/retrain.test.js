@@ -97,7 +97,7 @@ test('with too few notes to judge, the user chooses, and can switch, roll back a
       .stdout.split('\n')
       .filter(Boolean)
       .map((line) => line.slice(0, 6).trim());
-  expect(again()).toMatch(/too few finished notes to judge[^]*base stays active/);
+  expect(again()).toMatch(/cannot be judged yet: .* it takes 2 more[^]*toy stays active/);
   expect(again('--activate')).toMatch(/v2 is now the active model/);
   expect(cli('predict', join(folder, 'n0', 'n0'), '--device', 'cpu', '--out', scratch()).stderr).toMatch(
     /with the model v2/,

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { canJudge, partition, regressions } from '../../server/training/gate';
+import { partition, regressions } from '../../server/training/gate';
 import { learnedFrom, lotOf, patientOf } from '../../server/training/split';
 import { toyNotes } from '../support/tinyBert';
 
@@ -32,7 +32,23 @@ test("a held-out patient's unfinished note is not learned from, and one that the
 test('a handful of notes are all learned from, and cannot judge', () => {
   const few = partition(notes, [], UNSEEN).heldOut.slice(0, 3);
   expect(partition(few, [], UNSEEN)).toMatchObject({ training: few, heldOut: [], dev: [] });
-  expect([1, 3, 5].map((count) => canJudge(notes.slice(0, count)))).toEqual([false, false, true]);
+});
+
+test('where the held-out notes cannot judge, it says what is lacking, and how much', () => {
+  const { heldOut: drawn, training: others, lack } = partition(notes, [], UNSEEN);
+  const lackOf = (finished, partial = []) => partition(finished, partial, UNSEEN).lack;
+  const five = others.slice(0, 5);
+  expect(lack).toBeUndefined();
+  expect(lackOf(drawn.slice(0, 3))).toBe('none is held out below 5 labelled notes, so it takes 2 more');
+  expect(lackOf(drawn.slice(0, 5))).toMatch(/^every labelled note is of a held-out patient/);
+  expect(lackOf(five)).toBe(
+    'it takes 2 more completed notes of patients who are held out (about one patient in five is)',
+  );
+  expect(lackOf([...five, drawn[0]], drawn.slice(1, 3))).toBe(
+    'it takes 1 more completed note of patients who are held out (2 notes of theirs can be completed)',
+  );
+  expect(lackOf([...five, ...drawn.slice(0, 3)])).toBe('the 3 held-out notes have 6 CONTAINS links, and it takes 10');
+  expect(lackOf([...five, ...drawn.slice(0, 5)])).toBeUndefined();
 });
 
 test('CONTAINS may not drop, and another task by at most 0.02', () => {
