@@ -1,9 +1,12 @@
 // Counts the actions that take raw notes to their gold:
 // npm run bench:actions -- <gold folder> <model folder> [--pointer] [--blind]
+// With --public, the gold is the test set of models/labels, and the first folder holds its texts.
+import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { scoreNotes, type NotePair } from '../server/scoring/scoring';
+import { readPublicNotes } from '../server/training/publicNotes';
 import { annotate } from './annotator/annotator';
 import type { Counts, Purpose } from './annotator/screen';
 import { addNote, openWith, readGold, scratchFolder } from './workspace';
@@ -12,15 +15,18 @@ import { addNote, openWith, readGold, scratchFolder } from './workspace';
 const ANAFORA = { link: 5, entity: 3 };
 
 const {
-  values: { pointer, blind },
+  values: { pointer, blind, public: isPublic },
   positionals: [goldFolder, modelFolder],
-} = parseArgs({ options: { pointer: { type: 'boolean' }, blind: { type: 'boolean' } }, allowPositionals: true });
+} = parseArgs({
+  options: { pointer: { type: 'boolean' }, blind: { type: 'boolean' }, public: { type: 'boolean' } },
+  allowPositionals: true,
+});
 const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWindows: 200 });
 const folder = scratchFolder();
 const keys: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
 const results: NotePair[] = [];
-for (const gold of readGold(goldFolder)) {
-  const note = openWith(predictor, addNote(folder, gold), blind);
+for (const gold of isPublic ? readPublicNotes(goldFolder, 'test') : readGold(goldFolder)) {
+  const note = openWith(predictor, addNote(folder, { ...gold, name: basename(gold.name, '.txt') }), blind);
   const counts = await annotate(note, gold.annotations, { pointer });
   for (const kind of Object.keys(keys) as Purpose[]) keys[kind] += counts[kind];
   results.push({ name: gold.name, reference: gold.annotations, predicted: note.work.annotations });

@@ -9,7 +9,7 @@ import { fullyLabelled } from '../server/model/targets';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
-import { assess, withoutAnswers } from '../server/training/assess';
+import { assess } from '../server/training/assess';
 import { readStarterCorpus } from '../server/training/starterCorpus';
 import { printJson } from './workspace';
 
@@ -70,25 +70,6 @@ function agreement(): object {
   };
 }
 
-/** How often a suggested link is right, by the score that it is shown with and by its type. */
-async function reliability(notes: readonly MarkedNote[]): Promise<object> {
-  const groups: Record<string, boolean[]> = {};
-  for (const { name, text, annotations } of notes) {
-    const links = (await predictor.annotate(name, text, withoutAnswers(annotations))).links();
-    for (const link of links) {
-      const right = new Closure(tlinkRefs(annotations).filter(({ type }) => type === link.type)).has(link);
-      const band =
-        link.score >= 0.95 ? '95-100%' : link.score >= 0.85 ? '85-95%' : link.score >= 0.7 ? '70-85%' : '50-70%';
-      for (const group of [band, link.type]) (groups[group] ??= []).push(right);
-    }
-  }
-  return Object.fromEntries(
-    Object.keys(groups)
-      .sort()
-      .map((group) => [group, share(groups[group])]),
-  );
-}
-
 const clinicNotes = readCheck('clinic-notes');
 const report = {
   plainSentences: await plainSentences(),
@@ -100,6 +81,5 @@ const report = {
     )
   ).scores,
   agreement: agreement(),
-  reliability: { test: await reliability(test), clinicNotes: await reliability(clinicNotes) },
 };
 printJson(report);

@@ -1,44 +1,69 @@
-// Trains the starter model from the corpus beside it: npm run starter [-- <output folder>]
+// Trains the starter model: npm run starter -- <folder of texts> <parent model> [<output folder>]
+// models/labels/README.md says what the first two are.
 import { join } from 'node:path';
 import { announceDevice } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
-import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
-import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
+import { loadModel, saveModel } from '../server/runtime/modelFolder';
 import { assess } from '../server/training/assess';
 import { cardFiles, makeCard } from '../server/training/card';
 import { removeCheckpoint } from '../server/training/checkpoint';
+import { readPublicNotes } from '../server/training/publicNotes';
 import { trainingSettings } from '../server/training/settings';
 import { readStarterCorpus } from '../server/training/starterCorpus';
 import { train, type TrainingRun } from '../server/training/train';
 
-const BASE = 'sentence-transformers/all-MiniLM-L6-v2';
+const ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const SETTINGS = {
-  epochs: 12,
-  patience: 10,
-  averaging: 0,
+  architecture: {
+    windowWords: 96,
+    windowEntities: 40,
+    overlap: 0.5,
+    taggingOverlap: 0.5,
+    sharedLayers: 4,
+    wordShapes: true,
+    dateSides: true,
+    chains: true,
+  },
+  epochs: 8,
+  patience: 8,
+  averaging: 0.4,
   batchTokens: 1024,
   learningRate: 2e-4,
-  wordDropout: 0.08,
-  taggingShare: 0.5,
+  warmUp: 0.05,
+  wordDropout: 0.06,
+  variation: 0.3,
+  lossWeights: { docTimeRel: 1, attributes: 0.5 },
 };
 
-const ABOUT = `
-It learned only from the synthetic notes in [the starter corpus](../corpus/README.md), which are model-labelled: no
-person wrote or checked their labels. Its dev and test notes come from the same source, so expect lower scores on real
-notes. It has seen no patient data, and no text or label of THYME or E3C.
+/** The kinds of synthetic note that the parent has not learned. The others are drawn only so that it keeps them. */
+const NEW_KINDS = /^(shorthand|deidentified|numbers)_/;
+const REHEARSED_SHARE = 0.2;
 
-The encoder and tokenizer come from [${BASE}](https://huggingface.co/${BASE}) (Apache-2.0). This model and its corpus
-are under the project's Apache-2.0 licence. \`npm run starter\` trains it again.
+const ABOUT = `
+It learned from [public notes](../labels/README.md) that people wrote, and from [synthetic ones](../corpus/README.md). All
+are model-labelled: no person wrote or checked the labels. \`test\` and \`dev\` below are public notes from the sources that
+it learned from, so expect lower scores on a project's own. [Accuracy](../../docs/accuracy.md) has each source apart. It has seen
+no text or label of THYME, and none of E3C's labelled set.
+
+The public notes are from PriMock57 (Papadopoulos Korfiatis et al. 2022), ACI-Bench (Yim et al. 2023) and MTS-Dialog (Ben Abacha
+et al. 2023), each CC BY 4.0, and from open-access case reports collected by E3C (Magnini et al. 2020), each CC BY by its authors.
+
+Its parent is the first release's starter, which learned the synthetic notes alone. The encoder and tokenizer come from
+[${ENCODER}](https://huggingface.co/${ENCODER}) (Apache-2.0). This model is under the
+project's Apache-2.0 licence. [The recipe](../labels/README.md#training-the-starter) trains it again.
 `;
 
-const out = process.argv[2] ?? STARTER_MODEL;
+const [texts, parent, out = STARTER_MODEL] = process.argv.slice(2);
+if (!parent) throw new Error('Usage: npm run starter -- <folder of texts> <parent model> [<output folder>]');
 const corpus = readStarterCorpus();
+const [training, dev, test] = (['train', 'dev', 'test'] as const).map((split) => readPublicNotes(texts, split));
+const synthetic = corpus.train.map((note) => (NEW_KINDS.test(note.name) ? note : { ...note, share: REHEARSED_SHARE }));
 const run: TrainingRun = {
   name: 'starter',
-  base: await loadBase(await locateBase(BASE), BASE),
-  notes: corpus.train,
-  dev: corpus.dev,
+  base: await loadModel(parent),
+  notes: [...training, ...synthetic],
+  dev,
   settings: trainingSettings.parse(SETTINGS),
   seed: 1,
   device: await announceDevice('auto'),
@@ -47,8 +72,19 @@ const run: TrainingRun = {
 };
 const trained = await train(run);
 saveModel(out, trained.model);
-removeCheckpoint(join(out, 'checkpoint'));
 
-const card = makeCard(run, trained, { training: corpus.train, dev: corpus.dev, test: corpus.test });
-const { scores: test } = await assess(await loadModel(out), corpus.test, run.device);
-saveModel(out, trained.model, cardFiles({ ...card, scores: { ...card.scores, test } }, ABOUT));
+const saved = await loadModel(out);
+const card = makeCard(run, trained, {
+  test,
+  dev,
+  training,
+  'synthetic test': corpus.test,
+  'synthetic training': synthetic,
+});
+const scores = {
+  test: (await assess(saved, test, run.device)).scores,
+  ...card.scores,
+  'synthetic test': (await assess(saved, corpus.test, run.device)).scores,
+};
+saveModel(out, trained.model, cardFiles({ ...card, parent: ENCODER, scores }, ABOUT));
+removeCheckpoint(join(out, 'checkpoint'));

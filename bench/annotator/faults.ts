@@ -2,7 +2,6 @@
 import { entityKey, tlinkRefs, type Annotations, type Entity } from '../../server/annotation/annotations';
 import { Closure } from '../../server/annotation/closure';
 import type { Ends } from '../../server/annotation/linkTypes';
-import {} from '../../server/editing/view';
 import { sentenceAt } from '../../server/text/sentences';
 import type { Drawing, DrawnEntity, DrawnLink } from '../../server/protocol';
 import { extent, overlaps } from '../../server/text/span';

@@ -93,7 +93,7 @@ async function run(path: string, options: Options): Promise<void> {
     if (problem) throw new Refusal(problem);
     const { text } = readNote(task, options.encoding);
     const given = options.raw ? undefined : (options.keepEntities ? settledEntities : markedEntities)(task, text, say);
-    const prediction = (await annotate(task.name, text, given?.entities)).within(schema);
+    const prediction = (await annotate(task.name, text, given?.entities, facts.datingOf(task))).within(schema);
     if (options.json) await print(jsonLine(task, text, prediction, facts));
     else if (!out) await print(describe(task, text, prediction));
     if (!out) return;

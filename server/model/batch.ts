@@ -1,7 +1,9 @@
 // Turns windows into the graph's inputs. Shapes are named as in encoder.ts and heads.ts.
 import { zeros, type Tensor, type Tensors } from '../graph/graph';
 import type { ModelConfig } from './config';
+import { SIDES } from './encoder';
 import { PAIR_FEATURES, pairFeatures } from './pairFeatures';
+import { SHAPES } from './shapes';
 import type { Tokenizer } from './tokenizer';
 import { pairsOf, tokenCount, type PlacedEntity, type Window } from './windows';
 
@@ -52,7 +54,9 @@ export function makeBatch(
     padding: zeros(B, 1, 1, T),
     positions: zeros(T, encoder.max_position_embeddings),
     segment: zeros(1, encoder.type_vocab_size),
+    shapes: zeros(B, T, SHAPES),
     entityTypes: zeros(B, T, types),
+    dateSides: zeros(B, T, SIDES),
     distances: zeros(B, T, T, 2 * k + 1),
     poolWindow: zeros(B, 1, T),
     poolEntity: zeros(B, E, T),
@@ -67,20 +71,24 @@ export function makeBatch(
     if (from < to) pool.data.fill(1 / (to - from), row * T + from, row * T + to);
   };
 
+  const mark = ({ dims, data }: Tensor, b: number, [from, to]: readonly number[], column: number): void => {
+    for (let t = from; column >= 0 && t < to; t++) data[(b * T + t) * dims[2] + column] = 1;
+  };
+
   windows.forEach((window, b) => {
     const tokens = [tokenizer.cls, ...window.words.flatMap(({ pieces }) => pieces), tokenizer.sep];
     ids.set(tokens, b * T);
     inputs.padding.data.fill(-1e4, b * T + tokens.length, (b + 1) * T);
     mean(inputs.poolWindow, b, [0, architecture.context === 'cls' ? 1 : tokens.length]);
+    const starts = wordStarts(window);
+    window.words.forEach(({ shape }, word) => mark(inputs.shapes, b, [starts[word], starts[word + 1]], shape));
     if (window.entities.length === 0) return;
 
-    const starts = wordStarts(window);
     const ranges = window.entities.map(({ first, last }) => [starts[first], starts[last + 1]]);
-    window.entities.forEach(({ type }, e) => {
+    window.entities.forEach(({ type, side }, e) => {
       mean(inputs.poolEntity, b * E + e, ranges[e]);
-      const column = labels.entityTypes.indexOf(type);
-      for (let t = ranges[e][0]; column >= 0 && t < ranges[e][1]; t++)
-        inputs.entityTypes.data[(b * T + t) * types + column] = 1;
+      mark(inputs.entityTypes, b, ranges[e], labels.entityTypes.indexOf(type));
+      if (side !== undefined) mark(inputs.dateSides, b, ranges[e], side + 1);
     });
     pairsOf(window).forEach(([i, j], p) => {
       const row = b * P + p;

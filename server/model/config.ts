@@ -1,7 +1,7 @@
 // A model's config.json, which alone decides how its folder loads.
 import * as z from 'zod';
 
-export const MODEL_FORMAT_VERSION = 1;
+export const MODEL_FORMAT_VERSION = 2;
 export const DEFAULT_ENTITY_THRESHOLD = 0.5;
 const size = z.int().positive();
 
@@ -37,7 +37,18 @@ export const architecture = z.strictObject({
   pairHidden: z.int().min(0).max(4096),
   /** Anything but `none` gives the multi-pass model of Lin et al. 2019, with that kind of tag around each pair. */
   pairTags: z.enum(['none', 'xml', 'words']),
+  /** Entity marks enter above this many layers, so finding entities and relating them share one run of those. */
+  sharedLayers: z.int().nonnegative(),
+  /** Adds an embedding of each word's case and spacing, which an uncased vocabulary loses. */
+  wordShapes: z.boolean(),
+  /** Adds to a date's tokens whether it lies before, on or after the note's own. */
+  dateSides: z.boolean(),
+  /** Adds the head that carries a container on past its window; see chains.ts. It needs `pairHidden`. */
+  chains: z.boolean(),
 });
+
+/** The fields that version 1 lacks, with the values that its models have in effect. */
+const AS_IN_VERSION_1 = { sharedLayers: 0, wordShapes: false, dateSides: false, chains: false };
 
 /** The heads of a model whose config declares none. */
 export const THYME_HEADS = {
@@ -55,17 +66,21 @@ const labelSets = z.object({
   /** The properties that may have a head, each with the entity type that it belongs to. */
   owners: z.record(z.string(), z.string()).default(THYME_HEADS),
   linkTypes: z.array(z.string()),
+  /** The link types that are not TLINKs, each with its kind. */
+  linkKinds: z.record(z.string(), z.string()).default({}),
 });
 
 export const modelConfig = z.object({
   format: z.literal('chronolens-model'),
-  formatVersion: z.literal(
-    MODEL_FORMAT_VERSION,
-    'this release reads version 1; a later version needs a later Chronolens',
-  ),
+  formatVersion: z
+    .literal([1, MODEL_FORMAT_VERSION], 'this release reads versions 1 and 2; a later version needs a later Chronolens')
+    .transform(() => MODEL_FORMAT_VERSION),
   name: z.string(),
   encoder: encoderConfig,
-  architecture,
+  architecture: z
+    .looseObject({})
+    .transform((stored): object => ({ ...AS_IN_VERSION_1, ...stored }))
+    .pipe(architecture),
   labels: labelSets,
   thresholds: z.record(z.string(), z.number().min(0).max(1)),
   /** How likely an entity must be, beside no entity, to be marked. */
@@ -89,4 +104,9 @@ export const DEFAULT_ARCHITECTURE: Architecture = {
   context: 'mean',
   pairHidden: 256,
   pairTags: 'none',
+  ...AS_IN_VERSION_1,
 };
+
+export function hasChains({ chains, pairHidden, pairTags }: Architecture): boolean {
+  return chains && pairHidden > 0 && pairTags === 'none';
+}

@@ -3,8 +3,9 @@ import type { EntityKey } from '../annotation/annotations';
 import type { PropertyScores, Relating, ScoredLink, ScoredMention, Tagging } from '../annotation/candidates';
 import { LINE_END } from '../text/words';
 import { wordStarts } from './batch';
+import { withChains } from './chains';
 import type { LabelSets } from './config';
-import { pairCount, pairRow, tagCount, tagRow, TIMEX } from './labels';
+import { headWidth, kindOf, pairRow, SIBLING_ROWS, tagCount, tagRow, TIMEX } from './labels';
 import { pairsOf, type Window } from './windows';
 
 /** One window's probabilities by head, row after row. */
@@ -127,7 +128,18 @@ function decodeProperties(
   return properties;
 }
 
-function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): ScoredLink[] {
+interface ScoredPair {
+  readonly first: EntityKey;
+  readonly second: EntityKey;
+  readonly probabilities: readonly number[];
+}
+
+function decodePairs(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+  head: string,
+): ScoredPair[] {
   const pairs = new Map<string, { first: EntityKey; second: EntityKey; average: Average }>();
   windows.forEach((window, w) =>
     pairsOf(window).forEach(([i, j], p) => {
@@ -135,21 +147,32 @@ function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[]
       const pair = pairs.get(`${a.key}|${b.key}`) ?? {
         first: a.key,
         second: b.key,
-        average: new Average(pairCount(labels)),
+        average: new Average(headWidth(labels, head)),
       };
       pairs.set(`${a.key}|${b.key}`, pair);
-      pair.average.add(scores[w].pairs, p, centrality(window, a.first, b.last));
+      pair.average.add(scores[w][head], p, centrality(window, a.first, b.last));
     }),
   );
-  return [...pairs.values()].flatMap(({ first, second, average }) => {
-    const p = average.values();
-    return labels.linkTypes
+  return [...pairs.values()].map(({ first, second, average }) => ({ first, second, probabilities: average.values() }));
+}
+
+function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): ScoredLink[] {
+  const isVisible = ({ score }: ScoredLink): boolean => score >= FAINT;
+  const near = decodePairs(windows, scores, labels, 'pairs').flatMap(({ first, second, probabilities: p }) =>
+    labels.linkTypes
       .flatMap((type, t): ScoredLink[] => [
-        { kind: 'TLINK', source: first, type, target: second, score: p[pairRow(t, true)] },
-        { kind: 'TLINK', source: second, type, target: first, score: p[pairRow(t, false)] },
+        { kind: kindOf(labels, type), source: first, type, target: second, score: p[pairRow(t, true)] },
+        { kind: kindOf(labels, type), source: second, type, target: first, score: p[pairRow(t, false)] },
       ])
-      .filter(({ score }) => score >= FAINT);
-  });
+      .filter(isVisible),
+  );
+  if (!scores.at(0)?.siblings) return near;
+  const siblings = decodePairs(windows, scores, labels, 'siblings').map(({ first, second, probabilities }) => ({
+    first,
+    second,
+    score: probabilities[SIBLING_ROWS.together],
+  }));
+  return withChains(near, siblings).filter(isVisible);
 }
 
 export function decodeRelations(

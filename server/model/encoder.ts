@@ -3,6 +3,10 @@
 import type { Dim, Graph, Value } from '../graph/graph';
 import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
+import { SHAPES } from './shapes';
+
+/** Before, on and after the note's date. */
+export const SIDES = 3;
 
 /** What differs between the graphs for predicting and for training. */
 export interface Scope {
@@ -69,47 +73,61 @@ export function attention(
   return add(out, matmul(weightByDistance, distances.values));
 }
 
-/** Returns [N, H]. Word embeddings are looked up outside the graph, since a batch needs few of their rows. */
-export function encode(scope: Scope, { encoder, architecture, labels }: ModelConfig): Value {
-  const { graph } = scope;
-  const [H, A] = [encoder.hidden_size, encoder.num_attention_heads];
-  const flat: Dim[] = ['N', H];
-  const norm = (name: string, x: Value): Value => normalise(scope, `${name}.LayerNorm`, x, encoder.layer_norm_eps);
+function lookUp(scope: Scope, oneHot: string, rows: Dim[], table: string, dims: [number, number]): Value {
+  return matmul(scope.graph.input(oneHot, [...rows, dims[0]]), scope.weight(table, dims, 'zeros'));
+}
 
-  const words = graph.input('words', ['B', 'T', H]);
-  const padding = graph.input('padding', ['B', 1, 1, 'T']);
-  const lookUp = (oneHot: string, rows: Dim[], table: string, size: number): Value =>
-    matmul(graph.input(oneHot, [...rows, size]), scope.weight(table, [size, H], 'zeros'));
-  let embedded = add(
-    words,
-    add(
-      lookUp('positions', ['T'], 'embeddings.position_embeddings.weight', encoder.max_position_embeddings),
-      lookUp('segment', [1], 'embeddings.token_type_embeddings.weight', encoder.type_vocab_size),
-    ),
-  );
-  if (architecture.typeEmbeddings && labels.entityTypes.length > 0) {
-    embedded = add(embedded, lookUp('entityTypes', ['B', 'T'], 'entity.types', labels.entityTypes.length));
-  }
+/** What is added to the tokens of entities: terms [B, T, H]. */
+function entityTerms(scope: Scope, { encoder: { hidden_size: H }, architecture, labels }: ModelConfig): Value[] {
+  const types = architecture.typeEmbeddings ? labels.entityTypes.length : 0;
+  return [
+    ...(types > 0 ? [lookUp(scope, 'entityTypes', ['B', 'T'], 'entity.types', [types, H])] : []),
+    ...(architecture.dateSides ? [lookUp(scope, 'dateSides', ['B', 'T'], 'entity.sides', [SIDES, H])] : []),
+  ];
+}
 
-  const R = 2 * architecture.maxDistance + 1;
+function distancesOf(scope: Scope, { encoder, architecture }: ModelConfig): Distances | undefined {
+  if (architecture.maxDistance === 0) return undefined;
+  const [H, A, R] = [encoder.hidden_size, encoder.num_attention_heads, 2 * architecture.maxDistance + 1];
   const table = (name: string): Value =>
     transpose(reshape(scope.weight(name, [R, H], 'zeros'), [R, A, H / A]), [1, 0, 2]);
-  const distances =
-    architecture.maxDistance > 0
-      ? {
-          oneHot: graph.input('distances', ['B', 'T', 'T', R]),
-          keys: table('entity.distance_keys'),
-          values: table('entity.distance_values'),
-        }
-      : undefined;
+  return {
+    oneHot: scope.graph.input('distances', ['B', 'T', 'T', R]),
+    keys: table('entity.distance_keys'),
+    values: table('entity.distance_values'),
+  };
+}
 
-  let x = scope.dropout(norm('embeddings', reshape(embedded, flat)));
-  for (let i = 0; i < encoder.num_hidden_layers; i++) {
+/** Word embeddings are looked up outside the graph, since a batch needs few of their rows. */
+function embed(scope: Scope, { encoder, architecture }: ModelConfig, terms: readonly Value[]): Value {
+  const H = encoder.hidden_size;
+  const words = scope.graph.input('words', ['B', 'T', H]);
+  const places = add(
+    lookUp(scope, 'positions', ['T'], 'embeddings.position_embeddings.weight', [encoder.max_position_embeddings, H]),
+    lookUp(scope, 'segment', [1], 'embeddings.token_type_embeddings.weight', [encoder.type_vocab_size, H]),
+  );
+  const shapes = architecture.wordShapes ? [lookUp(scope, 'shapes', ['B', 'T'], 'word.shapes', [SHAPES, H])] : [];
+  const sum = reshape([words, places, ...shapes, ...terms].reduce(add), ['N', H]);
+  return scope.dropout(normalise(scope, 'embeddings.LayerNorm', sum, encoder.layer_norm_eps));
+}
+
+function layers(
+  scope: Scope,
+  { encoder }: ModelConfig,
+  input: Value,
+  [from, to]: readonly number[],
+  distances?: Distances,
+): Value {
+  const [H, A] = [encoder.hidden_size, encoder.num_attention_heads];
+  const padding = scope.graph.input('padding', ['B', 1, 1, 'T']);
+  const norm = (name: string, x: Value): Value => normalise(scope, `${name}.LayerNorm`, x, encoder.layer_norm_eps);
+  let x = input;
+  for (let i = from; i < to; i++) {
     const layer = `encoder.layer.${i}`;
     const [q, k, v] = ['query', 'key', 'value'].map((part) =>
       swap(reshape(dense(scope, `${layer}.attention.self.${part}`, x, H), ['B', 'T', A, H / A])),
     );
-    const attended = reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), flat);
+    const attended = reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
     x = norm(
       `${layer}.attention.output`,
       add(x, scope.dropout(dense(scope, `${layer}.attention.output.dense`, attended, H))),
@@ -118,4 +136,32 @@ export function encode(scope: Scope, { encoder, architecture, labels }: ModelCon
     x = norm(`${layer}.output`, add(x, scope.dropout(dense(scope, `${layer}.output.dense`, inner, H))));
   }
   return x;
+}
+
+/** The vectors [N, H] of the shared layers, which know nothing of entities. */
+export function encodeShared(scope: Scope, config: ModelConfig): Value {
+  return layers(scope, config, embed(scope, config, []), [0, config.architecture.sharedLayers]);
+}
+
+/** Returns [N, H]. `shared` stands for the run of the shared layers. */
+export function encode(scope: Scope, config: ModelConfig, shared?: Value): Value {
+  const { encoder, architecture } = config;
+  const terms = entityTerms(scope, config);
+  const marked =
+    architecture.sharedLayers === 0
+      ? embed(scope, config, terms)
+      : [
+          shared ?? encodeShared(scope, config),
+          ...terms.map((term) => reshape(term, ['N', encoder.hidden_size])),
+        ].reduce(add);
+  const above = [architecture.sharedLayers, encoder.num_hidden_layers];
+  return layers(scope, config, marked, above, distancesOf(scope, config));
+}
+
+/** With no entity marked, every entity term is zero, so finding entities leaves them out. */
+export function unmarked(config: ModelConfig): ModelConfig {
+  return {
+    ...config,
+    architecture: { ...config.architecture, maxDistance: 0, typeEmbeddings: false, dateSides: false },
+  };
 }

@@ -2,9 +2,9 @@
 // and those that raw notes need. Shapes: B windows, T tokens, E entities, P pairs.
 import type { Value } from '../graph/graph';
 import { add, gelu, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';
-import type { ModelConfig } from './config';
-import { dense, encode, type Scope } from './encoder';
-import { pairCount, tagCount } from './labels';
+import { hasChains, type ModelConfig } from './config';
+import { dense, encode, encodeShared, unmarked, type Scope } from './encoder';
+import { headWidth, pairCount, tagCount } from './labels';
 import { PAIR_FEATURES } from './pairFeatures';
 import { pairLayer, pooled, withContext, type Features } from './pooling';
 import { publishedPairHead } from './variants';
@@ -13,7 +13,8 @@ import { publishedPairHead } from './variants';
  * Equation 1 is a term for ei plus a term for ej, so it cannot say "this date holds that event but not the next". This
  * head adds their product, the text between them, their distance and a hidden layer.
  */
-function pairHead(features: Features, hiddenSize: number, size: number): Value {
+function pairHeads(features: Features, { architecture, labels }: ModelConfig): Record<string, Value> {
+  const hiddenSize = architecture.pairHidden;
   const { scope } = features;
   const name = 'head.pair_hidden';
   const product = mul(
@@ -26,8 +27,12 @@ function pairHead(features: Features, hiddenSize: number, size: number): Value {
   );
   const ends = pairLayer(features, name, hiddenSize);
   const between = pooled(features, `${name}.between`, 'poolBetween', 'P', hiddenSize);
-  const hidden = gelu([ends, product, between, distance].reduce(add));
-  return reshape(dense(scope, 'head.pairs', reshape(hidden, ['BP', hiddenSize]), size), ['B', 'P', size]);
+  const hidden = reshape(gelu([ends, product, between, distance].reduce(add)), ['BP', hiddenSize]);
+  const output = (head: string): [string, Value] => {
+    const size = headWidth(labels, head);
+    return [head, reshape(dense(scope, `head.${head}`, hidden, size), ['B', 'P', size])];
+  };
+  return Object.fromEntries((hasChains(architecture) ? ['pairs', 'siblings'] : ['pairs']).map(output));
 }
 
 /** Equation 2: P(dtr | x, Ei) = softmax(W [G : ei] + b), and the same for the other properties. */
@@ -36,21 +41,28 @@ function propertyHead(features: Features, property: string, size: number): Value
   return withContext(features, name, pooled(features, `${name}.entity`, 'poolEntity', 'E', size), size);
 }
 
-/** From the encoder's vectors [N, H], logits by head: `tags` [B, T, ·], `pairs` [B, P, ·], and [B, E, ·] for each property. */
-export function heads(scope: Scope, { architecture, labels }: ModelConfig, tokens: Value): Record<string, Value> {
+/** From the encoder's vectors [N, H], the logits of `tags` [B, T, ·]. */
+export function taggingHeads(scope: Scope, { labels }: ModelConfig, tokens: Value): Record<string, Value> {
+  return { tags: reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]) };
+}
+
+/** Likewise `pairs` and `siblings` [B, P, ·], and [B, E, ·] for each property. */
+export function relatingHeads(scope: Scope, config: ModelConfig, tokens: Value): Record<string, Value> {
+  const { architecture, labels } = config;
   const features = { scope, tokens, hasContext: architecture.context !== 'none' };
   const properties = Object.entries(labels.properties).map(
     ([name, values]) => [name, propertyHead(features, name, values.length)] as const,
   );
-  const tags = reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]);
-  const pairs =
-    publishedPairHead(features, architecture, pairCount(labels)) ??
-    pairHead(features, architecture.pairHidden, pairCount(labels));
-  return { tags, pairs, ...Object.fromEntries(properties) };
+  const pairs = publishedPairHead(features, architecture, pairCount(labels));
+  return { ...(pairs ? { pairs } : pairHeads(features, config)), ...Object.fromEntries(properties) };
 }
 
+/** Every head. With shared layers, those above them run twice, so that one window teaches both tags and links. */
 export function onePass(scope: Scope, config: ModelConfig): Record<string, Value> {
-  return heads(scope, config, scope.dropout(encode(scope, config)));
+  const shared = config.architecture.sharedLayers > 0 ? encodeShared(scope, config) : undefined;
+  const marked = scope.dropout(encode(scope, config, shared));
+  const plain = shared ? scope.dropout(encode(scope, unmarked(config), shared)) : marked;
+  return { ...taggingHeads(scope, config, plain), ...relatingHeads(scope, config, marked) };
 }
 
 /** Equation 3, summed over the heads. α and the masks of partial labels arrive in each head's weights. */

@@ -1,11 +1,17 @@
 // How label sets map to the rows of the heads. New labels only ever add rows at the end.
-import type { Annotations } from '../annotation/annotations';
+import type { Annotations, LinkKind } from '../annotation/annotations';
 import { THYME_HEADS, type LabelSets } from './config';
 
 /** The fifth "temporal status" of equation 2, which every time expression has. */
 export const TIMEX = 'TIMEX';
 
-export const NO_LABELS: LabelSets = { entityTypes: [], properties: {}, owners: THYME_HEADS, linkTypes: [] };
+export const NO_LABELS: LabelSets = {
+  entityTypes: [],
+  properties: {},
+  owners: THYME_HEADS,
+  linkTypes: [],
+  linkKinds: {},
+};
 
 /** DOCTIME is read from the note's header, which the model does not see. */
 export function isModelled(type: string): boolean {
@@ -30,7 +36,15 @@ export function pairRow(typeIndex: number, forwards: boolean): number {
   return 2 * typeIndex + (forwards ? 1 : 2);
 }
 
+export function kindOf({ linkKinds }: LabelSets, type: string): LinkKind {
+  return Object.hasOwn(linkKinds, type) ? linkKinds[type] : 'TLINK';
+}
+
+/** The rows of the sibling head: whether the container of a pair's first entity holds its second too. */
+export const SIBLING_ROWS = { apart: 0, together: 1, count: 2 };
+
 export function headWidth(labels: LabelSets, head: string): number {
+  if (head === 'siblings') return SIBLING_ROWS.count;
   return head === 'tags' ? tagCount(labels) : head === 'pairs' ? pairCount(labels) : labels.properties[head].length;
 }
 
@@ -53,14 +67,15 @@ export function extendLabels(
       extend(parent.properties[name] ?? [], name === 'DocTimeRel' && seen.some(Boolean) ? [...seen, TIMEX] : seen),
     ];
   });
-  const seenLinks = notes.flatMap(({ links }) => links.filter(({ kind }) => kind === 'TLINK').map(({ type }) => type));
+  const links = notes.flatMap((note) => note.links).filter(({ type }) => !linkTypes || linkTypes.includes(type));
+  const typesOf = (kind: LinkKind): string[] => links.filter((link) => link.kind === kind).map(({ type }) => type);
+  const known = extend(parent.linkTypes, typesOf('TLINK'));
+  const all = extend(known, typesOf('ALINK'));
   return {
     entityTypes: extend(parent.entityTypes, entities.map(({ type }) => type).filter(isModelled)),
     properties: Object.fromEntries(properties.filter(([, values]) => values.length > 0)),
     owners,
-    linkTypes: extend(
-      parent.linkTypes,
-      seenLinks.filter((type) => !linkTypes || linkTypes.includes(type)),
-    ),
+    linkTypes: all,
+    linkKinds: { ...parent.linkKinds, ...Object.fromEntries(all.slice(known.length).map((type) => [type, 'ALINK'])) },
   };
 }

@@ -1,7 +1,7 @@
 // What a note teaches, and how that becomes each head's targets.
 import {
   entityKey,
-  tlinkRefs,
+  resolveLinks,
   type Annotations,
   type EntityKey,
   type LinkRef,
@@ -12,8 +12,9 @@ import { Coverage, type End } from '../annotation/coverage';
 import { baseType, isContainment, isSymmetric } from '../annotation/linkTypes';
 import { zeros, type Tensors } from '../graph/graph';
 import { wordStarts, type Batch } from './batch';
+import { nearestContainers } from './chains';
 import type { LabelSets } from './config';
-import { pairCount, pairRow, tagCount, tagRow, TIMEX } from './labels';
+import { kindOf, SIBLING_ROWS, pairCount, pairRow, tagCount, tagRow, TIMEX } from './labels';
 import { pairsOf, placeEntities, type EncodedSection, type Window } from './windows';
 
 /** A note with labels, which may be partial. What is neither annotated, covered nor rejected is unknown. */
@@ -30,6 +31,8 @@ export interface LabelledNote {
   readonly context?: readonly Mention[];
   /** Set where a model made the labels. Such a note teaches only its links, at a weight below 1. */
   readonly silver?: { readonly weight: number };
+  /** The share of epochs that it is drawn in; all, if not given. */
+  readonly share?: number;
 }
 
 /** The rows of a head that may be right, or undefined where nothing is known. */
@@ -81,9 +84,9 @@ export function taggingExample(note: LabelledNote, window: Window, tags: readonl
 /** Returns a maker of examples for the note's entity windows. */
 export function relationExamples(note: LabelledNote, labels: LabelSets): (window: Window) => Example {
   // A special case of a type counts as that type, unless the model has a row for it.
-  const links = tlinkRefs(note.annotations).map((ref) =>
-    labels.linkTypes.includes(ref.type) ? ref : { ...ref, type: baseType(ref.type) },
-  );
+  const links = resolveLinks(note.annotations)
+    .map(({ ref }) => (labels.linkTypes.includes(ref.type) ? ref : { ...ref, type: baseType(ref.type) }))
+    .filter(({ kind, type }) => kind === kindOf(labels, type));
   const containment = new Closure(links.filter(isContainment).map((ref) => ({ ...ref, type: 'CONTAINS' })));
   const special = links.filter(({ type }) => type !== baseType(type));
   const entities = new Map(note.annotations.entities.map((entity) => [entityKey(entity), entity]));
@@ -122,6 +125,16 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
     return ruledOut.size > 0 ? all.filter((row) => !ruledOut.has(row)) : undefined;
   };
 
+  const containers = nearestContainers(links.filter(isContainment));
+  const siblingTarget = (first: End, second: End): Allowed => {
+    const container = containers.get(first.key);
+    if (!container) return undefined;
+    if (containment.has({ source: container.key, type: 'CONTAINS', target: second.key }))
+      return [SIBLING_ROWS.together];
+    const reviewed = isSettled(second) && note.coverage.hasLinksBetween(container, second, 'CONTAINS');
+    return reviewed ? [SIBLING_ROWS.apart] : undefined;
+  };
+
   const propertyTarget = (key: EntityKey, name: string, values: readonly string[]): Allowed => {
     const entity = entities.get(key);
     if (!entity || note.silver) return undefined;
@@ -132,6 +145,7 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
   return (window) => {
     const ends = window.entities.map(({ key, first }): End => ({ key, start: window.words[first].start }));
     const pairs = pairsOf(window).map(([i, j]) => pairTarget(ends[i], ends[j]));
+    const siblings = pairsOf(window).map(([i, j]) => siblingTarget(ends[i], ends[j]));
     const properties = Object.entries(labels.properties).map(([name, values]) => [
       name,
       window.entities.map(({ key }) => propertyTarget(key, name, values)),
@@ -139,7 +153,7 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
     return {
       window,
       weight: note.silver?.weight ?? 1,
-      targets: { pairs, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) },
+      targets: { pairs, siblings, ...(Object.fromEntries(properties) as Record<string, Allowed[]>) },
     };
   };
 }
@@ -166,9 +180,11 @@ export function makeTargets(
   labels: LabelSets,
   weights: LossWeights,
 ): Tensors {
+  const pairWeight = ({ window }: Example): number => weights.links / Math.max(1, window.entities.length - 1);
   const heads: [name: string, rows: number, width: number, weight: (example: Example) => number][] = [
     ['tags', T, tagCount(labels), () => weights.tags],
-    ['pairs', P, pairCount(labels), ({ window }) => weights.links / Math.max(1, window.entities.length - 1)],
+    ['pairs', P, pairCount(labels), pairWeight],
+    ['siblings', P, SIBLING_ROWS.count, (example) => pairWeight(example) / 2],
     ...Object.entries(labels.properties).map(([name, { length }]): (typeof heads)[number] => [
       name,
       E,

@@ -4,13 +4,18 @@ import { sectionsOf } from '../text/sections';
 import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../text/span';
 import { LINE_END, wordsOf, type Word } from '../text/words';
 import { unwrap } from '../text/wrapping';
+import type { Sign } from '../time/expression';
+import type { Dating } from '../time/reader';
+import { withSides } from '../time/sides';
 import type { ModelConfig } from './config';
 import { isModelled } from './labels';
 import type { GivenEntity } from './prediction';
+import { shapeOf } from './shapes';
 import type { Tokenizer } from './tokenizer';
 
 export interface EncodedWord extends Word {
   readonly pieces: readonly number[];
+  readonly shape: number;
 }
 
 export interface EncodedSection {
@@ -26,7 +31,11 @@ export interface PlacedEntity {
   readonly last: number;
   /** A time's Class, where it is known. */
   readonly timeClass?: string;
+  /** Where a date lies beside the note's own, if that is known. */
+  readonly side?: Sign;
 }
+
+type Sided = Pick<PlacedEntity, 'side'>;
 
 export interface Window {
   readonly words: readonly EncodedWord[];
@@ -57,14 +66,19 @@ export function encodeSections(
   return sectionsOf(text)
     .map((section) => ({
       annotated: section.annotated,
-      words: wordsOf(text, section).map((word) => ({ ...word, pieces: pieces(word) })),
+      words: wordsOf(text, section).map((word) => ({ ...word, pieces: pieces(word), shape: shapeOf(word, text) })),
     }))
     .filter(({ words }) => words.length > 0);
 }
 
 /** The distinct entities that the model can look at, in text order. */
-export function modelledMentions<M extends Mention>(mentions: readonly M[], text: string): M[] {
-  const usable = mentions.filter(({ type, span }) => isModelled(type) && fitsText(span, text));
+export function modelledMentions<M extends Mention>(
+  mentions: readonly M[],
+  text: string,
+  dating?: Dating,
+): (M & Sided)[] {
+  const fitting = mentions.filter(({ span }) => fitsText(span, text));
+  const usable = withSides(text, fitting, dating).filter(({ type }) => isModelled(type));
   return [...new Map(usable.map((mention) => [entityKey(mention), mention])).values()].sort((a, b) =>
     compareSpans(a.span, b.span),
   );
@@ -82,14 +96,15 @@ export function bySection<M extends Mention>(sections: readonly EncodedSection[]
   return groups;
 }
 
-export function placeEntities({ words }: EncodedSection, mentions: readonly GivenEntity[]): PlacedEntity[] {
+export function placeEntities({ words }: EncodedSection, mentions: readonly (GivenEntity & Sided)[]): PlacedEntity[] {
   return mentions.flatMap((mention) => {
     const { start, end } = extent(mention.span);
     const first = firstEndingAfter(words, start);
     if (first === words.length || words[first].start >= end) return [];
     let last = first;
     while (last + 1 < words.length && words[last + 1].start < end) last++;
-    return [{ key: entityKey(mention), type: mention.type, first, last, timeClass: mention.properties?.Class }];
+    const { type, properties, side } = mention;
+    return [{ key: entityKey(mention), type, first, last, timeClass: properties?.Class, side }];
   });
 }
 

@@ -5,12 +5,14 @@ import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
 import { messageOf } from '../base/errors';
 import { Refusal } from '../base/refusal';
 import type { Range } from '../text/span';
+import type { Dating } from '../time/reader';
 import { GpuFallback, type ChosenDevice, type DeviceChoice } from './device';
 import { bundlePath } from './install';
 
 export interface Ask {
   /** Asks for the results in this part of the text alone. */
   readonly within?: Range;
+  readonly dating?: Dating;
   /** Gives way to every other request. */
   readonly background?: boolean;
   readonly signal?: AbortSignal;

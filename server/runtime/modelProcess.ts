@@ -13,11 +13,11 @@ let predictor: Predictor;
 
 async function answer(id: number, request: ModelRequest): Promise<unknown> {
   if (request.method !== 'load') {
-    const { text, within, background = false } = request;
+    const { text, within, dating, background = false } = request;
     return turns.run<unknown>(id, background, (beforeBatch) =>
       request.method === 'tag'
         ? predictor.tag(text, { within, beforeBatch })
-        : predictor.relate(text, request.mentions, { within, beforeBatch }),
+        : predictor.relate(text, request.mentions, { within, dating, beforeBatch }),
     );
   }
   const [chosen, model] = await Promise.all([chooseDevice(request.device), loadModel(request.folder)]);

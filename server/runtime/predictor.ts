@@ -1,7 +1,9 @@
 import { createHash } from 'node:crypto';
 import type { Mention } from '../annotation/annotations';
 import type { Relating, Tagging } from '../annotation/candidates';
+import { Recent } from '../base/recent';
 import { withDocTime } from '../time/header';
+import type { Dating } from '../time/reader';
 import { decodeRelations, decodeTags, type WindowScores } from '../model/decode';
 import type { Model } from '../model/model';
 import { relationWindows } from '../model/multiPass';
@@ -23,6 +25,8 @@ import type { Device } from './session';
 export interface Job {
   /** Asks for the results in this part of the text alone. */
   readonly within?: Range;
+  /** What the project says of the note's dates. */
+  readonly dating?: Dating;
   /** Awaited before each batch. It may hold the job back, or end it by throwing. */
   readonly beforeBatch?: () => Promise<void>;
 }
@@ -32,27 +36,33 @@ export interface PredictorOptions extends ScorerOptions {
   readonly cachedWindows?: number;
 }
 
+/** Those of about 7,000 words, which take 40 MB. */
+const SHARED_WINDOWS = 200;
+
 function windowKey({ words, entities }: Window): string {
   const content = [
-    words.map(({ pieces, end }, i) => [pieces, words[i + 1]?.start === end]),
-    entities.map(({ type, first, last }) => [type, first, last]),
+    words.map(({ pieces, shape, end }, i) => [pieces, shape, words[i + 1]?.start === end]),
+    entities.map(({ type, first, last, side }) => [type, first, last, side]),
   ];
   return createHash('sha1').update(JSON.stringify(content)).digest('base64');
 }
 
 /** A model, ready to run on notes. */
 export class Predictor {
-  private readonly cache = new Map<string, WindowScores>();
   private encoded?: { text: string; sections: EncodedSection[] };
 
   private constructor(
     readonly model: Model,
     readonly scorer: Scorer,
-    private readonly cachedWindows: number,
+    private readonly cache: Recent<WindowScores>,
   ) {}
 
   static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
-    return new Predictor(model, await Scorer.open(model, device, options), options.cachedWindows ?? 0);
+    return new Predictor(
+      model,
+      await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options }),
+      new Recent(options.cachedWindows ?? 0),
+    );
   }
 
   close(): Promise<void> {
@@ -84,7 +94,7 @@ export class Predictor {
   async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
     const { within = { start: 0, end: text.length } } = job;
     const sections = this.sectionsOf(text);
-    const usable = bySection(sections, modelledMentions(mentions, text));
+    const usable = bySection(sections, modelledMentions(mentions, text, job.dating));
     const windows = sections
       .flatMap((section, i) =>
         relationWindows(section, placeEntities(section, usable[i]), this.model, this.model.config.architecture),
@@ -94,9 +104,9 @@ export class Predictor {
   }
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
-  async annotate(task: string, text: string, given?: readonly GivenEntity[]): Promise<Prediction> {
+  async annotate(task: string, text: string, given?: readonly GivenEntity[], dating?: Dating): Promise<Prediction> {
     const entities = given ?? withDocTime(text, (await this.tag(text)).mentions);
-    return new Prediction(task, entities, await this.relate(text, entities), this.model.config.thresholds);
+    return new Prediction(task, entities, await this.relate(text, entities, { dating }), this.model.config.thresholds);
   }
 
   private sectionsOf(text: string): EncodedSection[] {
@@ -106,15 +116,12 @@ export class Predictor {
   }
 
   private async score(windows: readonly Window[], { beforeBatch }: Job): Promise<WindowScores[]> {
-    const keys = new Map(windows.map((window) => [window, this.cachedWindows > 0 ? windowKey(window) : '']));
+    const keys = new Map(windows.map((window) => [window, this.cache.size > 0 ? windowKey(window) : '']));
     const scores = new Map<Window, WindowScores>();
     const keep = (window: Window, found: WindowScores | undefined): void => {
       if (!found) return;
-      const key = keys.get(window) as string;
       scores.set(window, found);
-      this.cache.delete(key);
-      this.cache.set(key, found);
-      if (this.cache.size > this.cachedWindows) this.cache.delete(this.cache.keys().next().value as string);
+      this.cache.set(keys.get(window) as string, found);
     };
     for (const [window, key] of keys) keep(window, this.cache.get(key));
     for (const batch of this.scorer.batches(windows.filter((window) => !scores.has(window)))) {

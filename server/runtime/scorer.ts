@@ -1,5 +1,7 @@
 // Runs windows through the model.
 import * as z from 'zod';
+import { Recent } from '../base/recent';
+import { sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
 import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import type { WindowScores } from '../model/decode';
 import { configOfPass, inferenceGraphs, PRECISIONS, type ForwardPass, type Precision } from '../model/inference';
@@ -12,6 +14,8 @@ export interface ScorerOptions {
   readonly precision?: Precision;
   /** A batch always holds at least one window. */
   readonly batchTokens?: number;
+  /** How many recent windows' shared vectors to keep for the other pass. */
+  readonly sharedWindows?: number;
 }
 
 /**
@@ -22,6 +26,13 @@ const BATCH_TOKENS: Record<Device, number> = { cpu: 1, gpu: 8192 };
 
 const precisionVariable = z.enum(PRECISIONS, `CHRONOLENS_PRECISION must be one of ${PRECISIONS.join(', ')}.`);
 
+/** Rows that are shorter than `dims` are filled with zeros. */
+function stack(rows: readonly Float32Array[], dims: readonly number[]): Tensor {
+  const stacked = zeros(rows.length, ...dims);
+  rows.forEach((row, b) => stacked.data.set(row, b * sizeOf(dims)));
+  return stacked;
+}
+
 export class Scorer {
   private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
   private readonly graphOf: (pass: ForwardPass) => Uint8Array;
@@ -31,6 +42,7 @@ export class Scorer {
     private readonly device: Device,
     readonly precision: Precision,
     private readonly batchTokens: number,
+    private readonly vectors: Recent<Float32Array>,
   ) {
     this.graphOf = inferenceGraphs(model, precision);
   }
@@ -39,7 +51,13 @@ export class Scorer {
     const named = precisionVariable.optional().safeParse(process.env.CHRONOLENS_PRECISION || undefined);
     if (named.error) throw new Error(named.error.issues[0].message);
     const scorer = (precision: Precision): Scorer =>
-      new Scorer(model, device, precision, options.batchTokens ?? BATCH_TOKENS[device]);
+      new Scorer(
+        model,
+        device,
+        precision,
+        options.batchTokens ?? BATCH_TOKENS[device],
+        new Recent(options.sharedWindows ?? 0),
+      );
     const precision = options.precision ?? named.data ?? (device === 'cpu' ? 'int8' : undefined);
     if (precision) return scorer(precision);
     const half = scorer('fp16');
@@ -61,12 +79,39 @@ export class Scorer {
   /** The windows of a batch must be of one kind: all with entities, or all without. */
   async score(windows: readonly Window[]): Promise<WindowScores[]> {
     const pass = windows[0].entities.length === 0 ? 'tagging' : 'relating';
+    return this.run(
+      pass,
+      windows,
+      this.model.config.architecture.sharedLayers > 0 ? await this.shared(windows) : undefined,
+    );
+  }
+
+  /** For each window, the shared layers' vectors of its tokens. */
+  private async shared(windows: readonly Window[]): Promise<Float32Array[]> {
+    const keys = windows.map(({ words }) => words.map(({ pieces, shape }) => `${pieces.join()}:${shape}`).join(' '));
+    const found = keys.map((key) => this.vectors.get(key));
+    const missing = [...windows.keys()].filter((i) => !found[i]);
+    const bare = missing.map((i) => ({ ...windows[i], entities: [] }));
+    for (const [n, { vectors }] of (bare.length > 0 ? await this.run('shared', bare) : []).entries()) {
+      const own = vectors.subarray(0, tokenCount(bare[n]) * this.model.config.encoder.hidden_size);
+      found[missing[n]] = own;
+      this.vectors.set(keys[missing[n]], own);
+    }
+    return found as Float32Array[];
+  }
+
+  private async run(
+    pass: ForwardPass,
+    windows: readonly Window[],
+    shared?: readonly Float32Array[],
+  ): Promise<WindowScores[]> {
+    const { config, tokenizer } = this.model;
     const session = await (this.sessions[pass] ??= openSession(this.graphOf(pass), this.device));
-    const { ids, inputs, sizes } = makeBatch(windows, this.model.tokenizer, configOfPass(this.model.config, pass));
-    const outputs = await session.run({
-      ...inputs,
-      words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]),
-    });
+    const { ids, inputs, sizes } = makeBatch(windows, tokenizer, configOfPass(config, pass));
+    const tokens: Tensors = shared
+      ? { vectors: stack(shared, [sizes.T, config.encoder.hidden_size]) }
+      : { words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]) };
+    const outputs = await session.run({ ...inputs, ...tokens });
     const scores = windows.map((): Record<string, Float32Array> => ({}));
     for (const [head, output] of Object.entries(outputs)) {
       const { data } = await download(output);
@@ -78,7 +123,7 @@ export class Scorer {
 
   /** ONNX Runtime does not say whether an adapter has fp16, but fails on the first run if it has not. */
   private works(): Promise<boolean> {
-    const words = [{ start: 0, end: 1, text: 'a', pieces: this.model.tokenizer.encodeWord('a') }];
+    const words = [{ start: 0, end: 1, text: 'a', pieces: this.model.tokenizer.encodeWord('a'), shape: 0 }];
     return this.score([{ words, entities: [], offset: 0 }]).then(
       ([{ tags }]) => tags.every(Number.isFinite),
       () => false,

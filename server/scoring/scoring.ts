@@ -1,5 +1,5 @@
 // The measures of Clinical TempEval, counted as anaforatools counts them.
-import { resolveLinks, type Annotations, type Entity } from '../annotation/annotations';
+import { resolveLinks, type Annotations, type Entity, type LinkKind } from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
 import { POINT_RELATIONS, pointRelations, type Ends } from '../annotation/linkTypes';
 import { formatSpan } from '../text/span';
@@ -59,10 +59,10 @@ function countWithClosure(reference: readonly Ends[], predicted: readonly Ends[]
   };
 }
 
-/** TLINKs keyed by the spans of their ends: ids and entity types do not count. */
-function tlinks(annotations: Annotations, type?: string): Ends[] {
+/** Links keyed by the spans of their ends: ids and entity types do not count. */
+function linksOf(annotations: Annotations, type?: string, kind: LinkKind = 'TLINK'): Ends[] {
   return resolveLinks(annotations)
-    .filter(({ link }) => link.kind === 'TLINK' && (type === undefined || link.type === type))
+    .filter(({ link }) => link.kind === kind && (type === undefined || link.type === type))
     .map(({ link, source, target }) => ({
       source: formatSpan(source.span),
       type: link.type,
@@ -103,15 +103,15 @@ function exactScore(counts: readonly Counts[]): Score {
 }
 
 /** One link type without closure. A symmetric type should be scored with `scoreLinks`. */
-function scoreLinksExactly(notes: readonly NotePair[], type: string): Score {
+export function scoreLinksExactly(notes: readonly NotePair[], type: string, kind?: LinkKind): Score {
   const keys = (annotations: Annotations): string[] =>
-    tlinks(annotations, type).map(({ source, target }) => `${source} ${target}`);
+    linksOf(annotations, type, kind).map(({ source, target }) => `${source} ${target}`);
   return exactScore(notes.map(({ reference, predicted }) => countExact(keys(reference), keys(predicted))));
 }
 
 /** Filters to the type first, then closes. Without a type, all TLINKs close together. */
 export function countLinks({ reference, predicted }: NotePair, type?: string): Counts {
-  return countWithClosure(tlinks(reference, type), tlinks(predicted, type));
+  return countWithClosure(linksOf(reference, type), linksOf(predicted, type));
 }
 
 export function scoreLinks(notes: readonly NotePair[], type?: string): Score {

@@ -52,7 +52,10 @@ export class ModelSource {
     const keys = mentions.map(entityKey).sort().join();
     if (keys === this.related?.keys) return this.related.proposal;
     signal.throwIfAborted();
-    const proposal = { ...tagged, ...(await this.suggester.relate(context.text, mentions, { within, signal })) };
+    const proposal = {
+      ...tagged,
+      ...(await this.suggester.relate(context.text, mentions, { within, signal, dating: context.dating })),
+    };
     if (!within) this.related = { keys, proposal };
     return proposal;
   }

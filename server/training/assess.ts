@@ -1,6 +1,7 @@
 // Scores a model on finished notes.
 import type { Annotations, EntityId } from '../annotation/annotations';
 import type { Thresholds } from '../annotation/candidates';
+import { kindOf } from '../model/labels';
 import type { Model } from '../model/model';
 import type { GivenEntity, Prediction } from '../model/prediction';
 import type { LabelledNote } from '../model/targets';
@@ -83,7 +84,7 @@ export async function assess(
   const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.speaksOfLinks);
   const chosen = (): [string, number][] =>
     model.config.labels.linkTypes.flatMap((type) => {
-      const threshold = chooseLinkThreshold(decodeLinked, type);
+      const threshold = chooseLinkThreshold(decodeLinked, type, kindOf(model.config.labels, type));
       return threshold === undefined ? [] : [[type, threshold]];
     });
   const thresholds = tune ? Object.fromEntries(chosen()) : model.config.thresholds;

@@ -40,13 +40,14 @@ export async function fitTemperatures(
   device: Device,
 ): Promise<ModelConfig['temperatures']> {
   const { labels } = model.config;
-  const dataset = new Dataset(dev, model, { ...settings, overlap: 0, taggingShare: 1, negativeShare: 1 });
+  const dataset = new Dataset(dev, model, { ...settings, overlap: 0, taggingShare: 1, negativeShare: 1, variation: 0 });
   const scorer = await Scorer.open({ ...model, config: { ...model.config, temperatures: {} } }, device);
   const outcomes: Record<string, Outcome[]> = {};
   try {
     for (const { window, targets } of dataset.epoch(new Random(0)).flat()) {
       const [scores] = await scorer.score([window]);
-      for (const [head, rows] of Object.entries(targets)) {
+      if (targets.tags && !scores.tags) Object.assign(scores, ...(await scorer.score([{ ...window, entities: [] }])));
+      for (const [head, rows] of Object.entries(targets).filter(([name]) => name in scores)) {
         const width = headWidth(labels, head);
         rows.forEach((allowed, row) => {
           const probabilities = [...scores[head].subarray(row * width, (row + 1) * width)];

@@ -23,6 +23,7 @@ import {
 } from '../model/windows';
 import type { TrainingSettings } from './settings';
 import type { Step } from './stepper';
+import { varied } from './variation';
 
 /** A rejected link can only teach if its ends are marked, though nobody may have confirmed them. */
 function markedEntities({
@@ -41,41 +42,58 @@ function hasLink({ targets }: Example): boolean {
   return targets.pairs.some((allowed) => allowed?.includes(0) === false);
 }
 
-export class Dataset {
-  private readonly cutters: ((random: Random) => Example[])[];
+function cutNote(
+  note: LabelledNote,
+  model: Pick<Model, 'config' | 'tokenizer'>,
+  { overlap, lossWeights, taggingShare, negativeShare, variation }: TrainingSettings,
+  random: Random,
+): Example[] {
+  const { config, tokenizer } = model;
+  const text = variation > 0 && random.next() < variation ? varied(note.text, random) : note.text;
+  const sections = encodeSections(text, tokenizer, config);
+  const mentions = bySection(sections, modelledMentions(markedEntities(note), note.text));
+  const toExample = relationExamples(note, config.labels);
+  const isJoint = config.architecture.sharedLayers > 0 && config.architecture.pairTags === 'none';
+  return sections.flatMap((section, i) => {
+    const entities = placeEntities(section, mentions[i]);
+    const tags =
+      section.annotated && !note.silver && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
+    const tagging = (shift: number): Example[] =>
+      taggingWindows(section, config, { overlap: 0, shift })
+        .filter(() => random.next() < taggingShare)
+        .map((window) => taggingExample(note, window, tags));
+    const relating = (shift: number): Example[] =>
+      relationWindows(section, entities, model, { overlap, shift })
+        .map(toExample)
+        .filter((example) => negativeShare === 1 || hasLink(example) || random.next() < negativeShare);
+    if (!isJoint) return [...tagging(random.next()), ...relating(random.next())];
 
+    // Entity windows teach their tags too, which leaves only the stretches without entities.
+    const shift = random.next();
+    const both = relating(shift).map((example) => ({
+      ...example,
+      targets: { ...example.targets, ...taggingExample(note, example.window, tags).targets },
+    }));
+    const taught = new Set(both.flatMap(({ window }) => window.words));
+    return [...both, ...tagging(shift).filter(({ window }) => window.words.some((word) => !taught.has(word)))];
+  });
+}
+
+export class Dataset {
   constructor(
-    notes: readonly LabelledNote[],
+    private readonly notes: readonly LabelledNote[],
     private readonly model: Pick<Model, 'config' | 'tokenizer'>,
     private readonly settings: TrainingSettings,
-  ) {
-    const { config, tokenizer } = model;
-    const { overlap, lossWeights, taggingShare, negativeShare } = settings;
-    this.cutters = notes.flatMap((note) => {
-      const sections = encodeSections(note.text, tokenizer, config);
-      const mentions = bySection(sections, modelledMentions(markedEntities(note), note.text));
-      const toExample = relationExamples(note, config.labels);
-      return sections.map((section, i) => {
-        const entities = placeEntities(section, mentions[i]);
-        const tags =
-          section.annotated && !note.silver && lossWeights.tags > 0 ? wordTags(note, section, config.labels) : [];
-        return (random: Random) =>
-          [
-            ...taggingWindows(section, config, { overlap: 0, shift: random.next() })
-              .filter(() => random.next() < taggingShare)
-              .map((window) => taggingExample(note, window, tags)),
-            ...relationWindows(section, entities, model, { overlap, shift: random.next() })
-              .map(toExample)
-              .filter((example) => negativeShare === 1 || hasLink(example) || random.next() < negativeShare),
-          ].filter(teachesSomething);
-      });
-    });
-  }
+  ) {}
 
   /** Tagging and entity windows share batches, so every step serves every head. */
   epoch(random: Random): Example[][] {
-    const examples = random.shuffled(this.cutters.flatMap((cut) => cut(random)));
-    return random.shuffled(groupByLength(examples, ({ window }) => tokenCount(window), this.settings.batchTokens));
+    const examples = this.notes
+      .filter(({ share }) => share === undefined || random.next() < share)
+      .flatMap((note) => cutNote(note, this.model, this.settings, random))
+      .filter(teachesSomething);
+    const shuffled = random.shuffled(examples);
+    return random.shuffled(groupByLength(shuffled, ({ window }) => tokenCount(window), this.settings.batchTokens));
   }
 
   step(examples: readonly Example[], random: Random): Step {

@@ -8,10 +8,10 @@ const weight = z.number().nonnegative();
 export const trainingSettings = z.strictObject({
   /** Over the parent model's, or the defaults for a plain BERT. */
   architecture: architecture.partial().default({}),
-  /** The TLINK types to learn; all that occur, if not given. */
+  /** The TLINK and ALINK types to learn; all that occur, if not given. */
   linkTypes: z.array(z.string()).optional(),
   /** Further properties to learn, each with its entity type. */
-  heads: z.record(z.string().regex(/^(?!tags$|pairs$)/), z.string()).optional(),
+  heads: z.record(z.string().regex(/^(?!tags$|pairs$|siblings$)/), z.string()).optional(),
   epochs: z.int().positive().default(20),
   /** Epochs without a better dev score before stopping. */
   patience: z.int().positive().default(5),
@@ -27,6 +27,8 @@ export const trainingSettings = z.strictObject({
   dropout: share.max(0.9).default(0.1),
   /** The share of words hidden behind [MASK], so that the model learns to read context. */
   wordDropout: share.default(0.05),
+  /** The share of notes whose case, punctuation or line ends are changed in each epoch. */
+  variation: share.default(0),
   /** Training windows are cut afresh each epoch, so they need little overlap. */
   overlap: share.max(0.9).default(0),
   /** The share of tagging windows drawn in each epoch. Spans are learned sooner than links. */

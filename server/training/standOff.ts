@@ -1,6 +1,7 @@
 // Labels of public notes, kept without their text; see models/labels/README.md.
 import { createHash } from 'node:crypto';
-import { resolveLinks, type LinkKind, type Properties } from '../annotation/annotations';
+import { basename } from 'node:path';
+import { entityKey, GOLD, resolveLinks, withIds, type LinkKind, type Properties } from '../annotation/annotations';
 import type { MarkedNote } from '../annotation/markup';
 import { completeProperties, THYME } from '../annotation/schema';
 
@@ -13,6 +14,10 @@ export interface StandOff {
   readonly entities: readonly [start: number, end: number, type: string, values: Properties][];
   /** The ends are positions in `entities`. */
   readonly links: readonly [kind: LinkKind, source: number, type: string, target: number][];
+}
+
+function sha256Of(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
 }
 
 function inkOffsets(text: string): number[] {
@@ -48,7 +53,7 @@ export function toStandOff(marked: MarkedNote, original: string): StandOff {
   const { entities } = marked.annotations;
   return {
     note: marked.name,
-    sha256: createHash('sha256').update(original).digest('hex'),
+    sha256: sha256Of(original),
     entities: entities.map(({ type, span: [{ start, end }], properties }) => [
       place(start),
       place(end - 1) + 1,
@@ -62,4 +67,21 @@ export function toStandOff(marked: MarkedNote, original: string): StandOff {
       entities.indexOf(target),
     ]),
   };
+}
+
+export function fromStandOff({ note, sha256, entities, links }: StandOff, text: string): MarkedNote {
+  if (sha256Of(text) !== sha256) throw new Error(`${note} is not the text that was labelled`);
+  const mentions = entities.map(([start, end, type, values]) => ({
+    type,
+    span: [{ start, end }],
+    properties: completeProperties(THYME, type, values),
+  }));
+  const keys = mentions.map(entityKey);
+  const refs = links.map(([kind, source, type, target]) => ({
+    kind,
+    source: keys[source],
+    type,
+    target: keys[target],
+  }));
+  return { name: note, text, annotations: withIds(mentions, refs, { task: basename(note, '.txt'), annotator: GOLD }) };
 }

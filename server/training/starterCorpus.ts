@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseMarkupFile } from '../annotation/markup';
+import { choicesOf, THYME } from '../annotation/schema';
 import { fullyLabelled, type LabelledNote } from '../model/targets';
 import { INSTALL_ROOT } from '../runtime/install';
 
@@ -18,9 +19,12 @@ export function readStarterCorpus(): Record<Split, LabelledNote[]> {
   for (const file of readdirSync(folder)
     .filter((name) => name.endsWith('.txt'))
     .sort()) {
-    for (const { name, text, annotations } of parseMarkupFile(readFileSync(join(folder, file), 'utf8'))) {
-      corpus[splitOf(name)].push(fullyLabelled(name, text, annotations));
-    }
+    const notes = parseMarkupFile(readFileSync(join(folder, file), 'utf8'));
+    // A file with no ALINK at all was labelled without them, so it does not say that there are none.
+    const hasAlinks = notes.some(({ annotations }) => annotations.links.some(({ kind }) => kind === 'ALINK'));
+    const linkTypes = hasAlinks ? undefined : choicesOf(THYME, 'TLINK', 'Type');
+    for (const { name, text, annotations } of notes)
+      corpus[splitOf(name)].push(fullyLabelled(name, text, annotations, linkTypes));
   }
   return corpus;
 }

@@ -1,6 +1,7 @@
 // Chooses, on dev notes, how likely a link or an entity must be to be suggested.
+import type { LinkKind } from '../annotation/annotations';
 import type { Thresholds } from '../annotation/candidates';
-import { scoreEntities, scoreLinks, type NotePair } from '../scoring/scoring';
+import { scoreEntities, scoreLinks, scoreLinksExactly, type NotePair } from '../scoring/scoring';
 
 const LINK_STEPS = Array.from({ length: 17 }, (_, i) => (2 + i) / 20);
 
@@ -21,8 +22,10 @@ function bestStep(f1: readonly number[], usable: readonly number[] = [...f1.keys
   return usable.reduce((best, i) => (smooth[i] >= smooth[best] ? i : best));
 }
 
-export function chooseLinkThreshold(decode: Decoder, type: string): number | undefined {
-  const scores = LINK_STEPS.map((threshold) => scoreLinks(decode({ [type]: threshold }), type));
+export function chooseLinkThreshold(decode: Decoder, type: string, kind: LinkKind = 'TLINK'): number | undefined {
+  const scores = LINK_STEPS.map((threshold) => decode({ [type]: threshold })).map((notes) =>
+    kind === 'TLINK' ? scoreLinks(notes, type) : scoreLinksExactly(notes, type, kind),
+  );
   if (scores[0].reference === 0) return type === 'CONTAINS' ? 0.5 : undefined;
   const usable = [...LINK_STEPS.keys()].filter(
     (i) =>

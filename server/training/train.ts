@@ -75,6 +75,9 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
     throw new Refusal(
       `A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`,
     );
+  const layers = base.config.encoder.num_hidden_layers;
+  if (architecture.sharedLayers >= layers)
+    throw new Refusal(`sharedLayers must be below the encoder's ${layers} layers, to leave one for the entities.`);
   // These hold only if there are no dev notes to choose better ones on.
   const untried = labels.linkTypes.filter((type) => !base.config.labels.linkTypes.includes(type));
   const thresholds = {
@@ -108,7 +111,11 @@ export async function train(run: TrainingRun): Promise<Trained> {
   const { base, settings, seed, device, checkpoints } = run;
   const config = configFor(run);
   if (config.labels.entityTypes.length === 0) throw new Refusal('The training notes have no entities to learn from.');
-  const objective: Objective = { loss: (scope) => jointLoss(onePass(scope, config)), lookups: ['words'] };
+  const objective: Objective = {
+    loss: (scope) => jointLoss(onePass(scope, config)),
+    lookups: ['words'],
+    sharedLayers: config.architecture.sharedLayers,
+  };
   const dataset = new Dataset(run.notes, { config, tokenizer: base.tokenizer }, settings);
   const fingerprint = fingerprintOf(run);
 

@@ -13,6 +13,7 @@ export interface Objective {
   readonly loss: (scope: Scope) => Value;
   /** The graph's inputs that are rows of the word embeddings. */
   readonly lookups: readonly string[];
+  readonly sharedLayers?: number;
 }
 
 export interface TrainingGraph {
@@ -23,11 +24,10 @@ export interface TrainingGraph {
   readonly masks: readonly Value[];
 }
 
-/** The entity tables act in every layer, so learning them would cost the whole backward pass. */
-function isFrozen(name: string, layers: number): boolean {
-  return (
-    layers > 0 && (/^(embeddings|entity)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers)
-  );
+/** The entity tables enter above the shared layers. Learning them through frozen layers would cost their backward pass. */
+function isFrozen(name: string, layers: number, sharedLayers: number): boolean {
+  if (name.startsWith('entity.')) return layers > sharedLayers;
+  return layers > 0 && (/^(embeddings|word)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers);
 }
 
 /** The names of the scalars that a weight is updated with. Biases and norms do not decay. */
@@ -60,7 +60,7 @@ export function trainingGraph(objective: Objective, settings: TrainingSettings, 
   });
   const lookups = settings.frozenLayers > 0 ? [] : objective.lookups.map((name) => graph.inputs.get(name) as Value);
   const found = gradients(loss, [
-    ...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers)),
+    ...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers, objective.sharedLayers ?? 0)),
     ...lookups,
   ]);
   const clip = clipFactor([...found.values()], settings.clipNorm);

@@ -115,3 +115,24 @@ test('pre-training learns to fill in masked words, and leaves the heads as they 
     trained.model.weights['encoder.layer.0.output.dense.weight'],
   );
 });
+
+test('with shared layers, one window teaches tags and links, and the shapes of words are learned', async () => {
+  const markup = 'He had {MASS|O #m} and no mass. She {will|O asp initiates:s} have a {scan|A #s}.';
+  const notes = [...toyNotes(12), ...Array.from({ length: 6 }, () => labelled(markup))];
+  const swapped = labelled('He had mass and no {MASS|O}.');
+  const architecture = { pairHidden: 16, sharedLayers: 1, wordShapes: true, dateSides: true, chains: true };
+  const { model } = await run({ architecture }, { notes: [...notes, swapped, swapped, swapped], dev: [] });
+  const folder = scratch();
+  saveModel(folder, model);
+  const saved = await loadModel(folder);
+  const { scores } = await assess(saved, toyNotes(6, 2), 'cpu');
+  for (const score of Object.values(scores)) expect(score).toBeGreaterThan(0.9);
+
+  const predictor = await Predictor.open(saved, 'cpu');
+  const spans = async (text) => (await predictor.tag(text)).mentions.map(({ span: [{ start }] }) => start);
+  expect(await spans('He had mass and no MASS.')).toEqual([19]);
+  expect(await spans('He had MASS and no mass.')).toEqual([7]);
+  const { links } = (await predictor.annotate('note', labelled(markup).text)).annotations();
+  expect(links.map(({ kind, type }) => `${kind} ${type}`)).toEqual(['ALINK INITIATES']);
+  await expect(run({ architecture: { sharedLayers: 2 } })).rejects.toThrow("below the encoder's 2 layers");
+});

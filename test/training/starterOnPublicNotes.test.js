@@ -1,0 +1,26 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { findProblems } from '../../server/annotation/checks';
+import { STARTER_MODEL } from '../../server/runtime/install';
+import { loadModel } from '../../server/runtime/modelFolder';
+import { assess } from '../../server/training/assess';
+import { countData, loadCard } from '../../server/training/card';
+import { readPublicNotes } from '../../server/training/publicNotes';
+import { DATA, hasData } from '../support/files';
+
+const read = (split) => readPublicNotes(join(DATA, 'unlabelled'), split);
+
+test.skipIf(!hasData)('the labels fit their texts, pass every check, and share no note between splits', () => {
+  const notes = ['train', 'dev', 'test'].flatMap(read);
+  expect(new Set(notes.map(({ name }) => name)).size).toBe(notes.length);
+  expect(
+    notes.filter(({ annotations, text }) => findProblems(annotations, text).length > 0).map(({ name }) => name),
+  ).toEqual([]);
+});
+
+test.skipIf(!hasData)("the starter's card tells the truth about the public notes", async () => {
+  const card = await loadCard(STARTER_MODEL);
+  expect([card.data.training, card.data.test]).toEqual([countData(read('train')), countData(read('test'))]);
+  const { scores } = await assess(await loadModel(STARTER_MODEL), read('test'), 'cpu');
+  for (const [task, score] of Object.entries(card.scores.test)) expect(scores[task], task).toBeCloseTo(score, 2);
+});
