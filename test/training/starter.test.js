@@ -18,9 +18,10 @@ test('the corpus passes every check', () => {
   ).toEqual([]);
 });
 
-test("the starter's card tells the truth about its data and scores", async () => {
+test("the starter's card tells the truth about its synthetic data and scores", async () => {
   const card = await loadCard(STARTER_MODEL);
-  expect(card.data.training).toEqual(countData(corpus.train));
+  expect(card.data['synthetic training']).toEqual(countData(corpus.train));
   const { scores } = await assess(await loadModel(STARTER_MODEL), corpus.test, 'cpu');
-  for (const [task, score] of Object.entries(card.scores.test)) expect(scores[task], task).toBeCloseTo(score, 2);
+  for (const [task, score] of Object.entries(card.scores['synthetic test']))
+    expect(scores[task], task).toBeCloseTo(score, 2);
 });

@@ -41,12 +41,17 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   await editor.openFile('unseen');
   await expect.poll(editor.screen).toContain('prednisone overlap?');
   await editor.run('Chronolens: Retrain from Corrections');
+  await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/Retraining: /);
+  await editor.reload();
+  await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/retraining stopped when this window/);
+  await editor.page.getByRole('button', { name: 'Retrain Again' }).click();
   await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/Training, about .* left/);
   await editor.page.getByRole('button', { name: 'Cancel' }).waitFor();
   await expect
     .poll(editor.notifications, { timeout: 400_000 })
-    .toMatch(/v1 is trained, but not active. There are too few finished notes/);
+    .toMatch(/v1 is trained, but not active. It cannot be judged yet: .* it takes 1 more/);
   await editor.webview.locator('svg polyline').waitFor({ state: 'attached' });
+  await editor.page.getByRole('button', { name: 'Keep starter' }).waitFor();
   await editor.page.getByRole('button', { name: 'Use v1' }).click();
   await expect.poll(editor.screen).toContain('prednisone before/overlap?');
   expect(await editor.status('model')).toBe('v1 · CPU');
@@ -54,6 +59,7 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   await editor.run('Chronolens: Roll Back the Model');
   await expect.poll(editor.screen).toContain('prednisone overlap?');
   expect(await editor.status('model')).toBe('starter · CPU');
+  await expect.poll(editor.notifications).toContain('starter is now the active model.');
 
   await editor.close();
   editor = undefined;
@@ -64,6 +70,6 @@ test('a mistake corrected in several notes is mended in another by retraining, a
     readStarterCorpus().test,
     'cpu',
   );
-  for (const [task, before] of Object.entries((await loadCard(STARTER_MODEL)).scores.test))
+  for (const [task, before] of Object.entries((await loadCard(STARTER_MODEL)).scores['synthetic test']))
     expect(scores[task], task).toBeGreaterThan(before - 0.03);
 }, 480_000);
