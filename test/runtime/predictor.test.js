@@ -7,7 +7,10 @@ import { Turns } from '../../server/runtime/turns';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
 
 const model = await loadModel(STARTER_MODEL);
-const text = readStarterCorpus().test[0].text.slice(0, 1500);
+const text = readStarterCorpus()
+  .test.map((note) => note.text)
+  .join('\n')
+  .slice(0, 3000);
 const predictor = await Predictor.open(model, 'cpu');
 const { mentions } = await predictor.tag(text);
 const relating = await predictor.relate(text, mentions);

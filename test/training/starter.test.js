@@ -19,7 +19,7 @@ test('the corpus passes every check', () => {
 });
 
 test("the starter's card tells the truth about its synthetic data and scores", async () => {
-  const card = await loadCard(STARTER_MODEL);
+  const card = loadCard(STARTER_MODEL);
   expect(card.data['synthetic training']).toEqual(countData(corpus.train));
   const { scores } = await assess(await loadModel(STARTER_MODEL), corpus.test, 'cpu');
   for (const [task, score] of Object.entries(card.scores['synthetic test']))

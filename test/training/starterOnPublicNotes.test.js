@@ -19,7 +19,7 @@ test.skipIf(!hasData)('the labels fit their texts, pass every check, and share n
 });
 
 test.skipIf(!hasData)("the starter's card tells the truth about the public notes", async () => {
-  const card = await loadCard(STARTER_MODEL);
+  const card = loadCard(STARTER_MODEL);
   expect([card.data.training, card.data.test]).toEqual([countData(read('train')), countData(read('test'))]);
   const { scores } = await assess(await loadModel(STARTER_MODEL), read('test'), 'cpu');
   for (const [task, score] of Object.entries(card.scores.test)) expect(scores[task], task).toBeCloseTo(score, 2);

@@ -23,7 +23,7 @@ const run = (settings, more) =>
     settings: settingsWith(settings),
     ...more,
   });
-const trained = await run();
+const trained = await run({}, { notes: toyNotes(32), dev: toyNotes(8, 1) });
 
 test('learns every task, moves the whole encoder, and keeps its scores through a save', async () => {
   const folder = scratch();
@@ -118,10 +118,10 @@ test('pre-training learns to fill in masked words, and leaves the heads as they 
 
 test('with shared layers, one window teaches tags and links, and the shapes of words are learned', async () => {
   const markup = 'He had {MASS|O #m} and no mass. She {will|O asp initiates:s} have a {scan|A #s}.';
-  const notes = [...toyNotes(12), ...Array.from({ length: 6 }, () => labelled(markup))];
+  const notes = [...toyNotes(32), ...Array.from({ length: 8 }, () => labelled(markup))];
   const swapped = labelled('He had mass and no {MASS|O}.');
   const architecture = { pairHidden: 16, sharedLayers: 1, wordShapes: true, dateSides: true, chains: true };
-  const { model } = await run({ architecture }, { notes: [...notes, swapped, swapped, swapped], dev: [] });
+  const { model } = await run({ architecture }, { notes: [...notes, ...Array(6).fill(swapped)], dev: [] });
   const folder = scratch();
   saveModel(folder, model);
   const saved = await loadModel(folder);

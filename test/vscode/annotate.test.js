@@ -259,7 +259,7 @@ test('a Windows-1252 note among UTF-8 ones is read as its editor reads it, and t
   await editor.choose('Windows 1252');
   await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy before\?/);
   await editor.lensButton('colonoscopy', '✓').click();
-  await expect.poll(editor.lenses).toContain('March 3, 2014 contains colonoscopy (confirmed)');
+  await expect.poll(editor.screen).toMatch(/“Renée.*colonoscopy before\? in March 3, 2014/);
   expect(readDecisions(`${paths.latin}.ann.decisions.jsonl`).encoding).toBe('windows-1252');
 
   await editor.openFile('raw');

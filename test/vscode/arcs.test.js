@@ -79,6 +79,7 @@ test('a raw note is finished by pointer alone, and the XML is what was drawn', a
   await expect.poll(() => arcs.keysOf('.box')).not.toContain('EVENT@32,38');
   const steps = [
     async () => arcs.drag(await arcs.pointAt('2014', 1.06), await arcs.pointAt('3')),
+    async () => mouse.click(...(await arcs.pointAt('cold')), { button: 'right' }),
     async () => mouse.dblclick(...(await arcs.pointAt('weather'))),
     async () => arcs.drag(await arcs.pointAt('weather'), await arcs.pointAt('nausea')),
     async () => {
@@ -127,6 +128,7 @@ test('a raw note is finished by keyboard alone, at full speed, and the XML is wh
     'c',
     'o',
     'l',
+    'o',
     'Enter',
   );
   await editor.page.keyboard.type('colonoscopy before');
