@@ -6,11 +6,17 @@ import type { Server } from './server';
 
 const OPEN_REVIEWS = 'openReviews';
 
-function textReviewTabs(): { uri: string; column: vscode.ViewColumn }[] {
+interface ReviewTab {
+  readonly uri: string;
+  readonly column: vscode.ViewColumn;
+  readonly background?: boolean;
+}
+
+function textReviewTabs(): ReviewTab[] {
   return vscode.window.tabGroups.all.flatMap(({ tabs, viewColumn }) =>
-    tabs.flatMap(({ input }) =>
+    tabs.flatMap(({ input, isActive }) =>
       input instanceof vscode.TabInputText && isReview(input.uri)
-        ? [{ uri: input.uri.toString(), column: viewColumn }]
+        ? [{ uri: input.uri.toString(), column: viewColumn, background: !isActive }]
         : [],
     ),
   );
@@ -36,6 +42,8 @@ export function serveTextReviews(context: vscode.ExtensionContext, server: Serve
   );
 
   // VS Code does not bring such documents back after a reload.
-  for (const { uri, column } of context.workspaceState.get<ReturnType<typeof textReviewTabs>>(OPEN_REVIEWS, []))
-    void vscode.window.showTextDocument(vscode.Uri.parse(uri), { viewColumn: column, preview: false });
+  for (const { uri, column, background } of context.workspaceState.get<ReviewTab[]>(OPEN_REVIEWS, [])) {
+    const options = { viewColumn: column, preview: false, background };
+    void vscode.commands.executeCommand('vscode.open', vscode.Uri.parse(uri), options);
+  }
 }
