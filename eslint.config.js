@@ -3,7 +3,19 @@ import globals from 'globals';
 import ts from 'typescript-eslint';
 
 /** Each folder of server/ may import only those before it. */
-const PURE = ['base', 'text', 'annotation', 'scoring', 'time', 'editing', 'timeline', 'anafora', 'graph', 'model'];
+const PURE = [
+  'base',
+  'text',
+  'annotation',
+  'scoring',
+  'time',
+  'editing',
+  'timeline',
+  'anafora',
+  'graph',
+  'model',
+  'adaptation',
+];
 const LAYERS = [
   ...PURE,
   'storage',
@@ -12,6 +24,7 @@ const LAYERS = [
   'project',
   'session',
   'corpus',
+  'learning',
   'review',
   'retraining',
   'lsp',

@@ -8,6 +8,7 @@ const alias = { 'chrono-node/en': createRequire(import.meta.url).resolve('chrono
 const STRESS = [
   'test/storage/everyFault.test.js',
   'test/session/{anyEdits,scale}.test.js',
+  'test/learning/scale.test.js',
   'test/runtime/webgpu.test.js',
   'test/training/starterOnPublicNotes.test.js',
 ];

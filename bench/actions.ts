@@ -1,33 +1,45 @@
 // Counts the actions that take raw notes to their gold:
-// npm run bench:actions -- <gold folder> <model folder> [--pointer] [--blind]
+// npm run bench:actions -- <gold folder> <model folder> [--pointer] [--blind] [--adapt [--only-thresholds]]
 // With --public, the gold is the test set of models/labels, and the first folder holds its texts.
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { LiveLearning } from '../server/learning/liveLearning';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
 import { scoreNotes, type NotePair } from '../server/scoring/scoring';
 import { readPublicNotes } from '../server/training/publicNotes';
 import { annotate } from './annotator/annotator';
 import type { Counts, Purpose } from './annotator/screen';
-import { addNote, openWith, readGold, scratchFolder } from './workspace';
+import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
 
 /** Anafora's manual lists five actions for a link. Three for an entity (select, type, DocTimeRel) is an estimate. */
 const ANAFORA = { link: 5, entity: 3 };
 
 const {
-  values: { pointer, blind, public: isPublic },
+  values: { pointer, blind, public: isPublic, adapt, 'only-thresholds': onlyThresholds },
   positionals: [goldFolder, modelFolder],
 } = parseArgs({
-  options: { pointer: { type: 'boolean' }, blind: { type: 'boolean' }, public: { type: 'boolean' } },
+  options: {
+    pointer: { type: 'boolean' },
+    blind: { type: 'boolean' },
+    public: { type: 'boolean' },
+    adapt: { type: 'boolean' },
+    'only-thresholds': { type: 'boolean' },
+  },
   allowPositionals: true,
 });
-const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWindows: 200 });
+const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWindows: 500 });
 const folder = scratchFolder();
+const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
+const live = adapt ? new LiveLearning(predictor, modelFolder, learner, { onlyThresholds }) : undefined;
 const keys: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
 const results: NotePair[] = [];
 for (const gold of isPublic ? readPublicNotes(goldFolder, 'test') : readGold(goldFolder)) {
-  const note = openWith(predictor, addNote(folder, { ...gold, name: basename(gold.name, '.txt') }), blind);
-  const counts = await annotate(note, gold.annotations, { pointer });
+  const path = addNote(folder, { ...gold, name: basename(gold.name, '.txt') });
+  const note = openWith(live ?? { predictor }, path, blind);
+  const learn = live && (() => live.update([path]));
+  const counts = await annotate(note, gold.annotations, { pointer, learn });
+  await learn?.();
   for (const kind of Object.keys(keys) as Purpose[]) keys[kind] += counts[kind];
   results.push({ name: gold.name, reference: gold.annotations, predicted: note.work.annotations });
 }

@@ -1,43 +1,52 @@
-// Draws the learning curve from the lines of bench:retraining: node scripts/run.js bench/plot.ts <lines> > curve.svg
+// Draws the learning curves from the lines of bench:live and bench:retraining:
+// node scripts/run.js bench/plot.ts <lines> > curve.svg
 import { readFileSync } from 'node:fs';
 import type { TaskScores } from '../server/training/assess';
 
-type Row = TaskScores & { notes: number; seed: number; extra: string };
+type Row = TaskScores & { notes: number; extra: string };
 
-const SERIES: [keyof TaskScores, string, string, string][] = [
-  ['contains', 'CONTAINS', '#0a66c2', 'none'],
-  ['docTimeRel', 'DocTimeRel', '#b35c00', '6 3'],
-  ['event', 'EVENT', '#2e7d32', '2 3'],
-  ['timex', 'TIMEX3', '#8130d6', '8 3 2 3'],
+const SERIES = [
+  { extra: 'none', label: 'Retraining', colour: '#b35c00', dashes: '6 3' },
+  { extra: 'live', label: 'Live learning', colour: '#0a66c2', dashes: 'none' },
 ];
+const TICKS = [0, 0.1, 0.2, 0.3, 0.4, 0.5];
 
 const rows = readFileSync(process.argv[2], 'utf8')
   .trim()
   .split('\n')
-  .map((line) => JSON.parse(line) as Row)
-  .filter(({ seed, extra }) => seed === 1 && extra === 'none')
-  .sort((a, b) => a.notes - b.notes);
-const last = rows[rows.length - 1];
-const x = (notes: number): number => Math.round(50 + (400 * notes) / last.notes);
-const y = (f1: number): number => Math.round(260 - 240 * f1);
+  .map((line) => JSON.parse(line) as Row);
+const countsOf = (some: readonly Row[]): number[] => [...new Set(some.map(({ notes }) => notes))].sort((a, b) => a - b);
+const counts = countsOf(rows);
+const x = (notes: number): number => Math.round(60 + (390 * notes) / Math.max(...counts));
+const y = (f1: number): number => Math.round(260 - (240 * f1) / Math.max(...TICKS));
 
-let lastLabel = 0;
+/** A line through the means, and a dot for each seed. */
+function curve({ extra, label, colour, dashes }: (typeof SERIES)[number], place: number): string {
+  const own = rows.filter((row) => row.extra === extra);
+  const points = countsOf(own).map((notes) => {
+    const seeds = own.filter((row) => row.notes === notes);
+    return `${x(notes)},${y(seeds.reduce((sum, { contains }) => sum + contains, 0) / seeds.length)}`;
+  });
+  const stroke = `fill="none" stroke="${colour}" stroke-width="2" stroke-dasharray="${dashes}"`;
+  const legend = 220 + 18 * place;
+  return [
+    `<g fill="${colour}"><polyline points="${points.join(' ')}" ${stroke}/>`,
+    ...own.map(({ notes, contains }) => `<circle cx="${x(notes)}" cy="${y(contains)}" r="2.5"/>`),
+    `<path d="M320 ${legend}h30" ${stroke}/><text x="358" y="${legend + 4}">${label}</text></g>`,
+  ].join('');
+}
+
 const marks = [
-  ...[0, 0.2, 0.4, 0.6, 0.8, 1].map(
+  ...TICKS.map(
     (f1) =>
-      `<path d="M50 ${y(f1)}H450" stroke="#ddd"/><text x="42" y="${y(f1) + 4}" text-anchor="end">${f1.toFixed(1)}</text>`,
+      `<path d="M60 ${y(f1)}H450" stroke="#ddd"/><text x="52" y="${y(f1) + 4}" text-anchor="end">${f1.toFixed(1)}</text>`,
   ),
-  ...rows.map(({ notes }) => `<text x="${x(notes)}" y="278" text-anchor="middle">${notes}</text>`),
-  '<text x="250" y="298" text-anchor="middle">corrected notes</text><text x="6" y="144">F1</text>',
-  ...SERIES.toSorted(([a], [b]) => last[b] - last[a]).map(([task, label, colour, dashes]) =>
-    [
-      `<g fill="${colour}"><polyline points="${rows.map((row) => `${x(row.notes)},${y(row[task])}`).join(' ')}" fill="none" stroke="${colour}" stroke-width="2" stroke-dasharray="${dashes}"/>`,
-      ...rows.map((row) => `<circle cx="${x(row.notes)}" cy="${y(row[task])}" r="3"/>`),
-      `<text x="460" y="${(lastLabel = Math.max(y(last[task]) + 4, lastLabel + 14))}">${label}</text></g>`,
-    ].join(''),
-  ),
+  ...counts.map((notes) => `<text x="${x(notes)}" y="278" text-anchor="middle">${notes}</text>`),
+  '<text x="255" y="298" text-anchor="middle">reviewed notes</text>',
+  '<text transform="translate(18 140) rotate(-90)" text-anchor="middle">CONTAINS F1</text>',
+  ...SERIES.map(curve),
 ];
-console.log(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 550 306" width="550" font-family="sans-serif" font-size="12">
-<rect width="550" height="306" fill="#fff"/>
+console.log(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 470 306" width="470" font-family="sans-serif" font-size="12">
+<rect width="470" height="306" fill="#fff"/>
 ${marks.join('\n')}
 </svg>`);

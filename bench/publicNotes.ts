@@ -9,7 +9,7 @@ import type { LabelledNote } from '../server/model/targets';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
-import { countLinks, scoreEntities, scoreLinks, sumCounts, type NotePair } from '../server/scoring/scoring';
+import { fixesPerLink, scoreEntities, scoreLinks, type NotePair } from '../server/scoring/scoring';
 import { withoutAnswers } from '../server/training/assess';
 import { markdownTable } from '../server/training/card';
 import { readPublicNotes } from '../server/training/publicNotes';
@@ -37,14 +37,6 @@ function scoreValue(notes: readonly NotePair[], property: string, value: string)
     predicted: having(predicted),
   }));
   return scoreEntities(narrowed, 'EVENT').f1;
-}
-
-/** A wrong suggestion and a missing link are one fix each. */
-function fixesPerLink(notes: readonly NotePair[]): number {
-  const { reference, predicted, precisionCorrect, recallCorrect } = sumCounts(
-    notes.map((note) => countLinks(note, 'CONTAINS')),
-  );
-  return (predicted - precisionCorrect + reference - recallCorrect) / reference;
 }
 
 function row(title: string, results: readonly Result[]): string[] {

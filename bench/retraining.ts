@@ -70,7 +70,7 @@ async function runAll(notes: number, seed: number): Promise<void> {
       },
       'cpu',
     );
-    const { data } = await loadCard(versions.folderOf(name));
+    const { data } = loadCard(versions.folderOf(name));
     await report(
       {
         notes,
@@ -97,7 +97,7 @@ async function runAll(notes: number, seed: number): Promise<void> {
   if (!extras.includes('half')) return;
   const predictor = await Predictor.open(await loadModel(versions.folderOf(plain)), 'cpu', { cachedWindows: 200 });
   for (const gold of order.slice(notes, 2 * notes))
-    await annotate(openWith(predictor, addNote(folder, gold)), gold.annotations, { share: 0.5 });
+    await annotate(openWith({ predictor }, addNote(folder, gold)), gold.annotations, { share: 0.5 });
   await predictor.close();
   await afterPlain('half');
 }

@@ -2,6 +2,9 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { EMPTY_DOCUMENT } from '../server/anafora/read';
+import { writeAnafora } from '../server/anafora/write';
+import { Scheme } from '../server/annotation/scheme';
 import { gatherLabels } from '../server/corpus/labelled';
 import type { LabelledNote } from '../server/model/targets';
 import { parseSettings } from '../server/project/settings';
@@ -28,8 +31,13 @@ export function addNote(folder: string, { name, text }: { name: string; text: st
   return join(folder, name, name);
 }
 
-export function openWith(predictor: Predictor, path: string, blind: boolean = false): OpenNote {
-  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR, blind }), suggesterOf(predictor));
+export function addGoldNote(folder: string, note: LabelledNote): void {
+  const file = `${addNote(folder, note)}.${Scheme.of([], '').pass.name}.gold.completed.xml`;
+  writeFileSync(file, writeAnafora(EMPTY_DOCUMENT, note.annotations));
+}
+
+export function openWith(model: { readonly predictor: Predictor }, path: string, blind: boolean = false): OpenNote {
+  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR, blind }), suggesterOf(model));
 }
 
 export function printJson(report: object): void {

@@ -5,7 +5,7 @@ import { licencesOf } from './licences.js';
 
 const processes = {
   cli: 'server/cli/main.ts',
-  model: 'server/runtime/modelProcess.ts',
+  model: 'server/learning/modelProcess.ts',
   probe: 'server/runtime/probeProcess.ts',
   retrain: 'server/retraining/retrainProcess.ts',
 };

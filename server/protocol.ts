@@ -18,6 +18,7 @@ import type {
   DrawnSentence,
   DrawnValue,
 } from './review/drawing';
+import type { Learned } from './runtime/modelClient';
 import type { Range } from './text/span';
 import type { AxisEvent, AxisLine } from './timeline/axis';
 import type { Timeline, TimelineNode, TimelineZone } from './timeline/zones';
@@ -119,6 +120,9 @@ export interface NoteFocus {
   readonly caret?: Position;
 }
 
+/** How many sentences live learning has learned from, and how many suggestions of recent notes were kept. */
+export type LearningState = Omit<Learned, 'revision'> | { readonly problem: string };
+
 export interface NoteSummary {
   /** The note's own URI. */
   readonly uri: string;
@@ -134,6 +138,8 @@ export interface NoteSummary {
   readonly revision: number;
   /** Why the model made no suggestions for this note. */
   readonly failure?: string;
+  /** Missing while live learning is off or starting. */
+  readonly learning?: LearningState;
   /** Why it cannot be edited. */
   readonly lock?: string;
   /** Changes with the note's text, and so with its review view's. */
@@ -187,6 +193,7 @@ export interface Requests {
   'chronolens/retrain': [InFolder, RetrainReport | null];
   'chronolens/useModel': [InFolder & { name: string }, null];
   'chronolens/rollBack': [InFolder, string];
+  'chronolens/startAfresh': [InFolder, null];
   'chronolens/manageModels': [InFolder, string | null];
 }
 

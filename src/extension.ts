@@ -5,6 +5,7 @@ import { ArcPanels } from './arcPanels';
 import { registerCorpusView } from './corpusView';
 import { registerDecorations } from './decorations';
 import { registerExample } from './example';
+import { registerLearning } from './learning';
 import { registerLensRoom } from './lensRoom';
 import { Notes } from './notes';
 import { Prompts } from './prompts';
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerStatus,
     registerReports,
     registerRetraining,
+    registerLearning,
   ]) {
     register(context, server);
   }

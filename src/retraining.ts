@@ -1,6 +1,6 @@
 // "Retrain from Corrections" and the commands on model versions.
 import * as vscode from 'vscode';
-import { withoutLinks, type RetrainProgress, type RetrainReport } from '../server/protocol';
+import { withoutLinks, type NoteSummary, type RetrainProgress, type RetrainReport } from '../server/protocol';
 import { folderAtHand } from './activeNote';
 import { command } from './commands';
 import { createPanel } from './panel';
@@ -8,6 +8,8 @@ import type { Server } from './server';
 
 /** In the workspace's state: set while a retraining runs. */
 const RUNNING = 'retraining';
+/** Likewise, for each folder. */
+const OFFERED = 'retraining offered';
 
 function describe({ stage, secondsLeft }: RetrainProgress): string {
   if (secondsLeft === undefined) return stage;
@@ -60,6 +62,20 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
       await vscode.commands.executeCommand('chronolens.retrain');
   };
   void tellIfStopped();
+
+  /** Once each time that live learning fills up. */
+  const offer = async ({ uri, learning }: NoteSummary): Promise<void> => {
+    const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(uri));
+    if (!folder || !learning || 'problem' in learning) return;
+    const key = `${OFFERED} ${folder.uri.toString()}`;
+    if (context.workspaceState.get(key, false) === learning.isFull) return;
+    await context.workspaceState.update(key, learning.isFull);
+    if (!learning.isFull || context.workspaceState.get(RUNNING)) return;
+    const message = `Live learning now keeps only your latest ${learning.sentences} sentences. A retraining learns from all your work, and you can work while it runs.`;
+    if (await vscode.window.showInformationMessage(message, 'Retrain'))
+      await vscode.commands.executeCommand('chronolens.retrain');
+  };
+  server.on('chronolens/summary', (summary) => void offer(summary));
 
   const rollBack = async (path: string): Promise<void> => {
     await server.request('chronolens/rollBack', { path });

@@ -19,7 +19,10 @@ export function setting<T>(name: string): T | undefined {
 }
 
 /** Where it is set already, and else for the workspace if it is about the project. */
-export async function changeSetting(name: 'annotator' | 'pass' | 'blind', value: unknown): Promise<void> {
+export async function changeSetting(
+  name: 'annotator' | 'pass' | 'blind' | 'liveLearning',
+  value: unknown,
+): Promise<void> {
   const settings = vscode.workspace.getConfiguration('chronolens');
   const isOfProject = name !== 'annotator' && vscode.workspace.workspaceFolders !== undefined;
   const inWorkspace = isOfProject || settings.inspect(name)?.workspaceValue !== undefined;

@@ -1,14 +1,16 @@
-// Follows a note through opening, predicting, retraining and exporting, under strace and with no network.
+// Follows a note through opening, live learning, predicting, retraining and exporting, under strace and with no network.
 import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { gunzipSync } from 'node:zlib';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { CLI, put, scratch, snapshot } from './support/files';
 import { startServer } from './support/lspClient';
 
 const SECRET = /zqxwvian|xyloquist/i;
 const TEXT = 'Ms. Xyloquist had a zqxwvian biopsy on March 3, 2014. She denies zqxwvian.';
+const CACHE = '.chronolens/cache/ann.live.gz';
 const [home, folder, exported, traces] = [scratch(), scratch(), scratch(), scratch()];
 // The product has to turn ONNX Runtime's telemetry off by itself.
 const env = {
@@ -50,6 +52,7 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_TRACE)('with no network', () => {
     await server.run((await note.lenses())[2]);
     for (const name of ['acceptSentence', 'acceptSentence'])
       await server.connection.sendRequest('chronolens/act', { ...note.textDocument, action: { name } });
+    await vi.waitFor(() => readFileSync(join(folder, CACHE)), { timeout: 60_000 });
     await server.connection.sendRequest('shutdown');
     await Promise.all([once(server.child, 'exit'), server.connection.sendNotification('exit')]);
     log += server.log + server.messages.join('\n');
@@ -94,6 +97,7 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_TRACE)('with no network', () => {
 
   test('no word of the note reaches a log or any file but the note and its exported copy', () => {
     const files = { ...snapshot(home), ...snapshot(folder), ...snapshot(exported) };
+    files[CACHE] = gunzipSync(readFileSync(join(folder, CACHE))).toString();
     expect(Object.keys(files)).toEqual(
       expect.arrayContaining(['note/note.ann.decisions.jsonl', '.chronolens/models/v1/card.json']),
     );

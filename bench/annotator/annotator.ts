@@ -13,12 +13,14 @@ export interface Manner {
   readonly pointer?: boolean;
   /** Of the sentences. The note is completed if that is all of them. */
   readonly share?: number;
+  /** Learns from the note's files. The annotator waits for it after each sentence. */
+  readonly learn?: () => Promise<unknown>;
 }
 
 export async function annotate(
   note: OpenNote,
   annotations: Annotations,
-  { pointer, share = 1 }: Manner = {},
+  { pointer, share = 1, learn }: Manner = {},
 ): Promise<Counts> {
   await note.settled();
   const gold = new Gold(annotations);
@@ -39,6 +41,10 @@ export async function annotate(
     await comeBackTo(sentence);
     await screen.press('accepting', 'enter');
     if (nextOpen(screen.drawing, 0) === undefined) break;
+    if (!learn) continue;
+    await learn();
+    await note.followLearning();
+    await screen.look();
   }
   if (share < 1) return screen.counts;
   await screen.press('accepting', 'shift+c');

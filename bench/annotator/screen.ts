@@ -123,6 +123,13 @@ export class Screen {
     return { x: centre(box), y: box.rim > 0 ? row.textTop - box.rim : row.textTop + WORD_HEIGHT / 2 };
   }
 
+  /** Waits for the model, and takes in what it has changed. */
+  async look(): Promise<void> {
+    await this.note.settled();
+    const drawing = this.desk.drawIfChanged();
+    if (drawing) this.controller.offer(drawing);
+  }
+
   private revealing(place: Place): Viewport {
     return { ...this.viewport, top: topToReveal(this.layout, this.drawing, place, this.viewport) };
   }
@@ -138,7 +145,6 @@ export class Screen {
     return hitAt(this.layout, point, byCharacter) as Hit;
   }
 
-  /** The annotator then waits for the model, and looks. */
   private async send(purpose: Purpose, input: Input | undefined): Promise<void> {
     if (!input)
       throw new Error(`A gesture did nothing, in sentence ${this.state.place.sentence} of ${this.drawing.name}.`);
@@ -149,9 +155,7 @@ export class Screen {
     const { complaint, choosing } = this.state;
     if (complaint) throw new Error(`${this.drawing.name}: ${complaint.message}`);
     if (choosing) return;
-    await this.note.settled();
-    const drawing = this.desk.drawIfChanged();
-    if (drawing) this.controller.offer(drawing);
+    await this.look();
     if (this.state.journeys !== journeys) this.viewport = this.revealing(this.state.place);
   }
 }

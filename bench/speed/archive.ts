@@ -3,12 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { EMPTY_DOCUMENT } from '../../server/anafora/read';
-import { writeAnafora } from '../../server/anafora/write';
-import { Scheme } from '../../server/annotation/scheme';
 import { bundlePath } from '../../server/runtime/install';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
-import { addNote, scratchFolder } from '../workspace';
+import { addGoldNote, scratchFolder } from '../workspace';
 import type { Setup } from './model';
 
 interface Usage {
@@ -63,12 +60,7 @@ export function timelines(): object {
   const run = (notes: number, notesEach: number): Usage => {
     const folder = scratchFolder();
     const rows = Array.from({ length: notes }, (_, i) => {
-      const { text, annotations } = corpus[i % corpus.length];
-      const path = addNote(folder, { name: `note${i}`, text });
-      writeFileSync(
-        `${path}.${Scheme.of([], '').pass.name}.gold.completed.xml`,
-        writeAnafora(EMPTY_DOCUMENT, annotations),
-      );
+      addGoldNote(folder, { ...corpus[i % corpus.length], name: `note${i}` });
       return `note${i},${Math.floor(i / notesEach)},${new Date(Date.UTC(2010, 0, i)).toISOString().slice(0, 10)}`;
     });
     writeFileSync(join(folder, 'notes.csv'), ['note,patient,date', ...rows].join('\n'));

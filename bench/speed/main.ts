@@ -12,6 +12,7 @@ import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { printJson } from '../workspace';
 import { memory, scaling, timelines } from './archive';
 import { editor } from './editor';
+import { learning } from './learning';
 import { inference, passes, precision, training, type Setup } from './model';
 import { Peer } from './peer';
 
@@ -24,6 +25,7 @@ const PARTS: Record<string, (setup: Setup) => object | Promise<object>> = {
   memory,
   timelines,
   editor,
+  learning,
 };
 
 const options = new Command('bench')

@@ -111,6 +111,8 @@ export async function passes(setup: Setup): Promise<object> {
       context: 'cls',
       maxDistance: 0,
       typeEmbeddings: false,
+      sharedLayers: 0,
+      chains: false,
     },
   };
   const multi = {

@@ -1,5 +1,5 @@
 import type { $brand } from 'zod';
-import { formatSpan, parseSpan, type Span } from '../text/span';
+import { extent, formatSpan, parseSpan, type Span } from '../text/span';
 import { isSymmetric } from './linkTypes';
 
 /** An entity's name within one file. */
@@ -176,4 +176,13 @@ export function peoplesItems({ entities, links }: Annotations): Annotations {
     entities: entities.filter((entity) => !isMachineMade(entity)),
     links: links.filter((link) => !isMachineMade(link) && !machine.has(link.source) && !machine.has(link.target)),
   };
+}
+
+export function startOf(key: EntityKey): number {
+  return extent(parseEntityKey(key).span).start;
+}
+
+/** A link belongs to its later end. */
+export function laterStart({ source, target }: LinkRef): number {
+  return Math.max(startOf(source), startOf(target));
 }

@@ -9,6 +9,8 @@ export interface ScoredMention extends Mention {
 
 export interface ScoredLink extends LinkRef {
   readonly score: number;
+  /** From live learning: whether suggesting it is expected to save this annotator more fixes than it costs. */
+  readonly saves?: boolean;
 }
 
 /** Probabilities by property and value. */
@@ -46,8 +48,12 @@ export function scoresWithin(schema: Schema, type: string, scores: PropertyScore
   return Object.fromEntries(shared);
 }
 
+export function reaches({ type, score }: ScoredLink, thresholds: Thresholds): boolean {
+  return Object.hasOwn(thresholds, type) && score >= thresholds[type];
+}
+
 export function aboveThreshold(links: readonly ScoredLink[], thresholds: Thresholds): ScoredLink[] {
-  return links.filter(({ type, score }) => Object.hasOwn(thresholds, type) && score >= thresholds[type]);
+  return links.filter((link) => reaches(link, thresholds));
 }
 
 /**

@@ -82,6 +82,19 @@ export class Coverage {
     return true;
   }
 
+  /** What is covered of these ranges alone. */
+  within(ranges: readonly Range[]): Coverage {
+    const stretches = ranges.flatMap(({ start, end }) => {
+      const inside: Stretch[] = [];
+      for (let i = firstEndingAfter(this.pieces, start); i < this.pieces.length && this.pieces[i].start < end; i++) {
+        const cut = { start: Math.max(start, this.pieces[i].start), end: Math.min(end, this.pieces[i].end) };
+        inside.push(...this.pieces[i].stretches.map(({ linkTypes, order }) => ({ ...cut, linkTypes, order })));
+      }
+      return inside;
+    });
+    return new Coverage(this.text, stretches, this.arrivals);
+  }
+
   /** The covered text, with each word once. */
   coveredText(): string {
     return this.pieces

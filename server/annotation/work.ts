@@ -17,6 +17,11 @@ export interface Reviewed extends Range, Decided {
   readonly linkTypes: readonly string[];
   /** A later review has a higher one. */
   readonly order: number;
+  /** When it was made, in ISO 8601. */
+  readonly at?: string;
+  /** How many entities and links were suggested in it, and how many of those stayed. */
+  readonly offered?: number;
+  readonly kept?: number;
 }
 
 export const DOCUMENT = 'document';

@@ -39,3 +39,13 @@ export function complaintOf(error: unknown): Complaint {
   const isSystems = error instanceof Error && 'syscall' in error;
   return { message: isSystems ? error.message : `Chronolens met a fault of its own: ${messageOf(error)}` };
 }
+
+/** For a step that may be left out, and whose refusal the user hears of elsewhere. */
+export function unlessRefused<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+}

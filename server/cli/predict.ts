@@ -1,11 +1,13 @@
 import { Command, Option } from 'commander';
 import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { version } from '../../package.json';
+import type { Adaptation } from '../adaptation/adaptation';
 import { entityKey, parseEntityKey, type EntityKey } from '../annotation/annotations';
 import { typeSchema } from '../annotation/schema';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
+import { LiveLearning } from '../learning/liveLearning';
 import type { Prediction } from '../model/prediction';
 import { markedEntities, settledEntities } from '../project/givenEntities';
 import { listNotes } from '../project/listing';
@@ -13,6 +15,7 @@ import { ModelVersions } from '../project/modelVersions';
 import { NoteFacts } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
 import { conform, writePreannotation } from '../project/preannotation';
+import { loginName } from '../project/settings';
 import { refuseSameNames, type NoteTask } from '../project/tasks';
 import { GpuFallback, type DeviceChoice } from '../runtime/device';
 import { loadModel } from '../runtime/modelFolder';
@@ -28,6 +31,8 @@ interface Options {
   raw?: boolean;
   keepEntities?: boolean;
   model?: string;
+  adapt?: string | true;
+  annotator?: string;
   shard?: Shard;
   device: DeviceChoice;
   encoding: string;
@@ -55,6 +60,30 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
   return [task.name, ...entities, ...links, ''].join('\n');
 }
 
+/** The mark tells whether an interrupted run had learned the same. */
+async function learnFirst(
+  predictor: Predictor,
+  modelFolder: string,
+  path: string,
+  { adapt, annotator = loginName(), encoding }: Options,
+): Promise<{ learned: Adaptation; mark: string }> {
+  const own = statSync(path).isDirectory() ? path : dirname(path);
+  const folder = resolve(typeof adapt === 'string' ? adapt : own);
+  const live = new LiveLearning(predictor, modelFolder, { folder, annotator, pass: '', encoding });
+  const { sentences, notes } = await live.update();
+  const learned = live.adaptation;
+  if (!learned)
+    throw new Refusal(
+      `${folder} has no gold, and no sentence reviewed by ${annotator}, that is newer than the model and the last fresh start.`,
+    );
+  say(`Learned from ${plural(sentences, 'reviewed sentence')} of ${plural(notes, 'note')}.`);
+  const terms = Object.values(learned.terms).map(({ share, linear }) => [
+    share,
+    linear.weights.reduce((a, b) => a + b),
+  ]);
+  return { learned, mark: JSON.stringify([terms, learned.thresholds]) };
+}
+
 async function run(path: string, options: Options): Promise<void> {
   const { tasks: all, passedOver } = listNotes([path]);
   sayPassedOver(passedOver);
@@ -69,21 +98,23 @@ async function run(path: string, options: Options): Promise<void> {
   const trainedAt = statSync(join(folder, 'model.safetensors')).mtimeMs;
   const identity = [version, resolve(path), model.config, trainedAt, options.raw, options.encoding, shard];
   if (options.keepEntities) identity.push('keep entities');
+  let predictor = await Predictor.open(model, device);
+  const adaptation = options.adapt ? await learnFirst(predictor, folder, path, options) : undefined;
+  if (adaptation) identity.push(adaptation.mark);
   const batch = out ? new BatchRun(out, identity) : undefined;
   const own = all.filter((task) => !shard || isInShard(task, shard));
   const tasks = own.filter((task) => options.json || !batch?.isDone(task));
   if (tasks.length < own.length) say(`Resuming after ${plural(own.length - tasks.length, 'note')}.`);
 
-  let predictor = await Predictor.open(model, device);
   const fallback = new GpuFallback(options.device);
   const annotate = async (...note: Parameters<Predictor['annotate']>): Promise<Prediction> => {
     try {
-      return await predictor.annotate(...note);
+      return await predictor.adapted(adaptation?.learned).annotate(...note);
     } catch (error) {
       if (fallback.reason || !fallback.leaves(device, error)) throw error;
       say(`Going on with the CPU (${fallback.reason}).`);
       predictor = await Predictor.open(model, 'cpu');
-      return predictor.annotate(...note);
+      return predictor.adapted(adaptation?.learned).annotate(...note);
     }
   };
   const facts = new NoteFacts([path]);
@@ -119,6 +150,8 @@ export const predictCommand: Command = new Command('predict')
     ),
   )
   .option('--model <dir>', "a trained model (default: the workspace's active model, else the starter)")
+  .option('--adapt [folder]', "first learn, as the editor does, from the folder's gold and reviewed sentences")
+  .option('--annotator <name>', 'whose reviews --adapt learns from (default: your login name)')
   .option('--shard <i/n>', 'do only the i-th of n parts of the notes, counting from 1', parseShard)
   .addOption(deviceOption())
   .addOption(encodingOption())

@@ -18,6 +18,7 @@ interface Options {
   silverOut?: string;
   pretrain?: boolean;
   activate?: boolean;
+  adapt: boolean;
   config?: string;
   json?: boolean;
   seed: number;
@@ -61,6 +62,7 @@ async function run(folder: string, options: Options): Promise<void> {
     silverOut,
     silver: Boolean(options.silver || silverOut),
     pretrain: Boolean(options.pretrain),
+    liveLearning: options.adapt,
   };
   const report = await whileRetraining(folder, async () =>
     retrain(request, await announceDevice(options.device), stageReporter()),
@@ -85,6 +87,7 @@ export const retrainCommand: Command = new Command('retrain')
   .option('--silver-out <dir>', 'as --silver, and write those links as pre-annotation')
   .option('--pretrain', "first continue masked-language-model training on the workspace's notes")
   .option('--activate', 'use the new model when there are too few notes to judge it')
+  .option('--no-adapt', 'compare with the active model alone, without what it has learned live')
   .option('--config <file>', 'training settings as JSON; see docs/training.md')
   .option('--json', 'print the result as JSON')
   .addOption(seedOption())

@@ -82,7 +82,7 @@ async function run(folder: string, options: Options): Promise<void> {
   const facts = new NoteFacts([folder]);
   const patients = [...byPatient(tasks, facts)].sort(([a], [b]) => (a < b ? -1 : 1));
   const predictor = suggestions ? await openPredictor(folder, options) : undefined;
-  const reading: Reading = { facts, encoding, suggester: predictor && suggesterOf(predictor) };
+  const reading: Reading = { facts, encoding, suggester: predictor && suggesterOf({ predictor }) };
   let leftOut = 0;
   await print(format === 'csv' ? CSV_HEADER : '{');
   for (const [i, [patient, notes]] of patients.entries()) {

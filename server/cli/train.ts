@@ -87,7 +87,7 @@ function divide(
 async function run(folder: string, options: Options): Promise<void> {
   const settings = trainingSettings.parse(readSettingsFile(options.config));
   const source = options.from ?? STARTER_MODEL;
-  const { notes, dev } = divide(folder, options, await patientsOfModel(source));
+  const { notes, dev } = divide(folder, options, patientsOfModel(source));
   const [forSilver, pretrainOn] = [options.silver, options.pretrain].map((other) =>
     readOthers(other, { notes, dev }, options.encoding),
   );
@@ -104,7 +104,7 @@ async function run(folder: string, options: Options): Promise<void> {
   const { model, card } = await buildModel({
     name: basename(resolve(options.out)),
     base,
-    basePatients: await patientsOfModel(baseFolder),
+    basePatients: patientsOfModel(baseFolder),
     notes,
     dev,
     pretrainOn,

@@ -39,11 +39,11 @@ function settledStretches(task: NoteTask, file: TaskFile, text: string, { reject
   return completedStretches(text, entityPass ? readAnnotated(task, entityPass, undefined).decisions : NO_DECISIONS, []);
 }
 
-function readLabelled(
-  task: PatientTask,
+export function readLabelled(
+  task: NoteTask & { readonly patient?: string },
   file: TaskFile,
   encoding: string,
-): { note: LabelledNote; group: 'finished' | 'skimmed' | 'partial' } {
+): { note: LabelledNote; group: 'finished' | 'skimmed' | 'partial'; decisions: Decisions } {
   const { text } = readNote(task, encoding, file.annotator);
   const { annotations, decisions } = readAnnotated(task, file, text);
   const finished = file.progress === 'completed';
@@ -58,8 +58,8 @@ function readLabelled(
     rejectedLinks: decisions.rejectedLinks,
     rejectedEntities: decisions.rejectedEntities.map(({ entity }) => parseEntityKey(entity)),
   };
-  if (!finished) return { note, group: 'partial' };
-  return { note, group: decisions.skipped.length > 0 ? 'skimmed' : 'finished' };
+  if (!finished) return { note, decisions, group: 'partial' };
+  return { note, decisions, group: decisions.skipped.length > 0 ? 'skimmed' : 'finished' };
 }
 
 export function gatherLabels(

@@ -28,7 +28,8 @@ import { Refusal } from '../base/refusal';
 import { extent, holds, overlaps, type Range } from '../text/span';
 import { adopted } from './adoption';
 import { AnnotationTable } from './annotationTable';
-import { isLink, type NoteContext, type NoteView, type ShownEntity } from './view';
+import { fateOfSuggestions } from './fate';
+import { isLink, type NoteContext, type NoteView, type Proposal, type ShownEntity } from './view';
 import { sentenceAt } from '../text/sentences';
 
 export interface EditContext extends NoteContext {
@@ -38,7 +39,9 @@ export interface EditContext extends NoteContext {
   readonly highestId: Readonly<Record<'e' | 'r', number>>;
   /** The link types under review. */
   readonly linkTypes: readonly string[];
-  readonly model?: string;
+  readonly proposal: Proposal;
+  /** In ISO 8601. */
+  readonly now: string;
 }
 
 function rekey<T>(map: Map<string, T>, from: string, to: string): void {
@@ -174,7 +177,7 @@ export class Draft {
   }
 
   rejectEntity(key: EntityKey): void {
-    this.rejectedEntities.set(key, { entity: key, model: this.context.model });
+    this.rejectedEntities.set(key, { entity: key, model: this.context.proposal.model });
     this.guesses.delete(key);
     this.arrivals.delete(key);
     for (const [time, anchor] of this.anchors) if (time === key || anchor === key) this.anchors.delete(time);
@@ -224,12 +227,12 @@ export class Draft {
   }
 
   rejectLink({ kind, source, type, target }: LinkRef): void {
-    const link = { kind, source, type, target, model: this.context.model };
+    const link = { kind, source, type, target, model: this.context.proposal.model };
     this.rejectedLinks.set(linkKey(link), link);
   }
 
   markReviewed({ start, end }: Range): void {
-    const { linkTypes, model, view } = this.context;
+    const { linkTypes, proposal, view, now } = this.context;
     for (const item of view.items) {
       if (holds({ start, end }, extent((isLink(item) ? item.later : item).span).start)) this.vouchedFor.add(item.key);
     }
@@ -237,7 +240,24 @@ export class Draft {
     const isCurrent = same && [...this.arrivals.values()].every((arrival) => arrival < same.order);
     if (isCurrent && linkTypes.every((type) => same.linkTypes.includes(type))) return;
     const allTypes = [...new Set([...(same?.linkTypes ?? []), ...linkTypes])];
-    const review = { start, end, linkTypes: allTypes, model, order: this.lastOrder + 1 };
+    const fate = fateOfSuggestions(
+      proposal,
+      { start, end },
+      {
+        has: (item) =>
+          'span' in item ? this.stored(entityKey(item)) !== undefined : this.storedLinks(item).length > 0,
+        hasRejected: (link) => this.rejectedLinks.has(linkKey(link)),
+      },
+    );
+    const review = {
+      start,
+      end,
+      linkTypes: allTypes,
+      model: proposal.model,
+      order: this.lastOrder + 1,
+      at: now,
+      ...fate,
+    };
     this.reviewed = [...this.reviewed.filter((range) => range !== same), review];
   }
 

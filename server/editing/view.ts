@@ -12,10 +12,11 @@ import {
   type Properties,
 } from '../annotation/annotations';
 import {
-  aboveThreshold,
+  reaches,
   selectLinks,
   type PropertyScores,
   type Relating,
+  type ScoredLink,
   type ScoredMention,
   type Thresholds,
 } from '../annotation/candidates';
@@ -54,6 +55,8 @@ export interface Proposal extends Relating {
   /** From other sources than the model. */
   readonly givenLinks: readonly LinkRef[];
   readonly thresholds: Thresholds;
+  /** The annotator set the thresholds, so they hold whatever live learning says of a link. */
+  readonly hasOwnThresholds?: boolean;
   readonly model?: string;
   /** Whether what the rules read as a time's value is suggested. */
   readonly suggestsValues?: boolean;
@@ -139,6 +142,10 @@ export function openEntities(
   });
 }
 
+export function worthSuggesting({ links, thresholds, hasOwnThresholds }: Proposal): ScoredLink[] {
+  return links.filter((link) => (hasOwnThresholds ? undefined : link.saves) ?? reaches(link, thresholds));
+}
+
 function showEntities(context: NoteContext, work: Work, proposal: Proposal): ShownEntity[] {
   const preannotated = new Map(
     proposal.entities.flatMap((entity) => (entity.properties ? [[entityKey(entity), entity.properties]] : [])),
@@ -189,7 +196,7 @@ function showLinks(
     !rejected.has(canonicalKey(ref)) &&
     choicesOf(context.schema, ref.kind, 'Type').includes(ref.type) &&
     !coverage.hasLinksBetween(end(source), end(target), ref.type);
-  const scored = aboveThreshold(proposal.links, proposal.thresholds).flatMap((link) => show(link, false, link.score));
+  const scored = worthSuggesting(proposal).flatMap((link) => show(link, false, link.score));
   const scores = new Map(scored.map(({ key, score }) => [key, score]));
   const candidates = [
     ...proposal.givenLinks.flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))),

@@ -1,7 +1,8 @@
-// Retraining, and the workspace's model versions.
+// Retraining, starting live learning afresh, and the workspace's model versions.
 import { join, resolve } from 'node:path';
 import { describeIssue } from '../base/errors';
 import { Refusal } from '../base/refusal';
+import { LearningFiles } from '../project/learningFiles';
 import { listModels, titleOf } from '../project/modelList';
 import { BASE, ModelVersions } from '../project/modelVersions';
 import type { InFolder } from '../protocol';
@@ -81,12 +82,12 @@ export function serveModels(workspace: Workspace): void {
   client.handle('chronolens/retrain', async (where, token) => {
     const folder = folderOf(workspace, where);
     const { annotator } = workspace;
-    const { encoding, device, retrain, pass } = workspace.settings;
+    const { encoding, device, retrain, pass, liveLearning } = workspace.settings;
     const { error } = trainingSettings.safeParse(retrain.settings);
     if (error) throw new Refusal(`Cannot use chronolens.retrain.settings: ${describeIssue(error)}.`);
     const cancel = new AbortController();
     token.onCancellationRequested(() => cancel.abort());
-    const request = { folder, pass, annotator, encoding, ...retrain, seed: 1 };
+    const request = { folder, pass, annotator, encoding, liveLearning, ...retrain, seed: 1 };
     const onProgress = (progress: RetrainProgress): void => client.notify('chronolens/retrainProgress', progress);
     const report = await whileRetraining(folder, () =>
       startRetraining(request, device, onProgress, cancel.signal),
@@ -107,6 +108,12 @@ export function serveModels(workspace: Workspace): void {
     workspace.poll();
     await announceActive(workspace, folder);
     return name;
+  });
+  client.handle('chronolens/startAfresh', (where) => {
+    const folder = folderOf(workspace, where);
+    new LearningFiles(folder, workspace.annotator).startAfresh();
+    workspace.learningOf(folder)?.follow();
+    return null;
   });
   client.handle('chronolens/manageModels', (where) =>
     manage(workspace, folderOf(workspace, where))

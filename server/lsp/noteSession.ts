@@ -1,6 +1,7 @@
 // An open note with what shows it: the note itself, its text review view, and its arc view.
 import { existsSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { haveSameItems } from '../base/collections';
 import { Refusal } from '../base/refusal';
 import { isPending } from '../editing/view';
 import { describePassedOver } from '../project/passedOver';
@@ -15,6 +16,7 @@ import type { ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { diagnostics } from './diagnostics';
 import { Layout } from './layout';
+import type { Learning } from './learning';
 import { focusOf, marksOf } from './marks';
 import type { Surface } from './surface';
 
@@ -52,6 +54,8 @@ export class NoteSession {
   private reported?: string;
   private reportedUnread?: string;
   private hintedSentence?: number;
+  /** What live learning was last told of. */
+  private taught?: readonly unknown[];
   private scheduled?: NodeJS.Immediate;
 
   constructor(
@@ -60,12 +64,14 @@ export class NoteSession {
     private readonly client: Client,
     settings: Settings,
     private model: ActiveModel,
+    private learning: Learning | undefined,
     naming: Naming,
   ) {
+    const current = (): Suggester => this.learning?.suggester ?? this.model.suggester;
     const suggester: Suggester = {
-      describe: () => this.model.suggester.describe(),
-      tag: (...values) => this.model.suggester.tag(...values),
-      relate: (...values) => this.model.suggester.relate(...values),
+      describe: () => current().describe(),
+      tag: (...values) => current().tag(...values),
+      relate: (...values) => current().relate(...values),
     };
     this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule(), client.historyFolder);
     this.reviewer = new Reviewer(this.note, client, naming);
@@ -76,10 +82,17 @@ export class NoteSession {
     return this.buffers.size > 0 || this.hasArcs;
   }
 
-  use(model: ActiveModel): void {
-    if (model === this.model) return;
-    this.model = model;
-    this.note.restartSuggestions();
+  use(model: ActiveModel, learning: Learning | undefined): void {
+    const old = { model: this.model, learning: this.learning };
+    [this.model, this.learning] = [model, learning];
+    if (model !== old.model) this.note.restartSuggestions();
+    else if (learning !== old.learning) this.hearFrom(learning, true);
+  }
+
+  hearFrom(learning: Learning | undefined, hasLearned: boolean): void {
+    if (learning !== this.learning) return;
+    if (hasLearned) void this.note.followLearning();
+    this.schedule();
   }
 
   show(uri: string, buffer: string): void {
@@ -115,6 +128,7 @@ export class NoteSession {
 
   private closeIfHidden(): void {
     if (this.isShown) return this.schedule();
+    this.teach();
     this.note.close();
     this.tellNotices();
     clearImmediate(this.scheduled);
@@ -180,8 +194,18 @@ export class NoteSession {
     });
   }
 
+  /** Not before the note has its own suggestions, which must not wait. */
+  private teach(): void {
+    const { note, learning, taught } = this;
+    const now = [learning, note.work, note.state];
+    if (!note.task || (taught ? haveSameItems(taught, now) : note.revision.status.state !== 'ready')) return;
+    this.taught = now;
+    learning?.follow(note.task.notePath, taught !== undefined && !taught.includes(note.work));
+  }
+
   private publish(): void {
     const { note, client } = this;
+    this.teach();
     const drawing = this.hasArcs && this.desk.drawIfChanged();
     if (drawing) client.notify('chronolens/drawing', { uri: this.uri, drawing });
     const uris = [...this.buffers.keys()];
@@ -233,6 +257,7 @@ export class NoteSession {
       waiting: note.waiting,
       model: this.model.folder,
       revision: note.revision.number,
+      learning: this.learning?.state,
       failure: 'message' in note.revision.status ? note.revision.status.message : undefined,
       lock: note.lock?.message ?? (fits ? undefined : outOfStep(note)),
       textVersion: this.textVersion,

@@ -6,6 +6,7 @@ import { loginName, parseSettings, type Settings } from '../project/settings';
 import type { Prompter } from '../review/prompter';
 import { ActiveModels, type ActiveModel } from './activeModels';
 import type { Client } from './client';
+import { Learning } from './learning';
 import { LookAhead } from './lookAhead';
 import { isReviewUri, NoteSession, noteUriOf, pathOfUri } from './noteSession';
 
@@ -16,6 +17,8 @@ export class Workspace {
   settings: Settings;
   private readonly models: ActiveModels;
   private readonly lookAhead: LookAhead;
+  /** By learner. */
+  private readonly learnings = new Map<string, Learning>();
   private readonly sessions = new Map<string, NoteSession>();
   /** By a note's URI, where the editor has said which encoding it reads that note in. */
   private readonly encodings = new Map<string, string>();
@@ -31,7 +34,7 @@ export class Workspace {
     this.models = new ActiveModels(client);
     this.lookAhead = new LookAhead(
       () => this.folders,
-      (path) => this.modelOf(path).suggester,
+      (path) => this.learningOf(path)?.suggester ?? this.modelOf(path).suggester,
     );
     setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
   }
@@ -47,12 +50,25 @@ export class Workspace {
 
   /** The innermost folder that holds this path. What lies in none belongs to the first. */
   folderOf(path: string = ''): string | undefined {
-    const holding = this.roots.filter((root) => (path + sep).startsWith(join(root, sep)));
-    return holding.sort((a, b) => b.length - a.length).at(0) ?? this.roots.at(0);
+    return this.folderHolding(path) ?? this.roots.at(0);
   }
 
   modelOf(path?: string): ActiveModel {
     return this.models.of(this.folderOf(path), this.settings);
+  }
+
+  learningOf(path?: string): Learning | undefined {
+    const { liveLearning, blind, pass, encoding } = this.settings;
+    if (!liveLearning || blind) return void this.learnings.clear();
+    const learner = { folder: this.folderHolding(path ?? ''), annotator: this.annotator, pass, encoding };
+    const [key, { suggester }] = [JSON.stringify(learner), this.modelOf(path)];
+    const known = this.learnings.get(key);
+    if (known?.model === suggester) return known;
+    const learning: Learning = new Learning(suggester, learner, (hasLearned) => {
+      for (const session of this.sessions.values()) session.hearFrom(learning, hasLearned);
+    });
+    this.learnings.set(key, learning);
+    return learning;
   }
 
   get annotator(): string {
@@ -79,6 +95,7 @@ export class Workspace {
         this.client,
         this.settingsOf(uri),
         this.modelOf(pathOfUri(noteUriOf(uri))),
+        this.learningOf(pathOfUri(noteUriOf(uri))),
         (prompter, afresh) => this.ensureAnnotator(prompter, afresh),
       );
     if (!this.sessions.has(session.uri) && this.client.hasViews)
@@ -128,7 +145,7 @@ export class Workspace {
   poll(): void {
     for (const session of this.sessions.values()) {
       session.note.refresh();
-      session.use(this.modelOf(pathOfUri(session.uri)));
+      session.use(this.modelOf(pathOfUri(session.uri)), this.learningOf(pathOfUri(session.uri)));
     }
     this.models.closeAllBut([undefined, ...this.roots].map((root) => this.modelOf(root)));
   }
@@ -136,6 +153,11 @@ export class Workspace {
   shutDown(): void {
     for (const { note } of this.sessions.values()) note.close();
     this.models.closeAllBut([]);
+  }
+
+  private folderHolding(path: string): string | undefined {
+    const holding = this.roots.filter((root) => (path + sep).startsWith(join(root, sep)));
+    return holding.sort((a, b) => b.length - a.length).at(0);
   }
 
   private forgetHidden(uri: string): void {

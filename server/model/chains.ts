@@ -1,11 +1,10 @@
 // Links that are longer than a window. An examination holds its findings however many lines down they stand, but no
 // window holds both. So the sibling head says of each pair whether the first one's container holds the second too, and
 // the container is handed on from finding to finding.
-import { parseEntityKey, type EntityKey, type LinkRef } from '../annotation/annotations';
+import { startOf, type EntityKey, type LinkRef } from '../annotation/annotations';
 import type { ScoredLink } from '../annotation/candidates';
 import type { End } from '../annotation/coverage';
 import { addTo } from '../base/collections';
-import { extent } from '../text/span';
 
 export interface Siblings {
   readonly first: EntityKey;
@@ -15,10 +14,6 @@ export interface Siblings {
 
 /** A less likely container is not handed on. */
 const LIKELY = 0.3;
-
-function startOf(key: EntityKey): number {
-  return extent(parseEntityKey(key).span).start;
-}
 
 /** For each entity, the last of its containers that comes before it in the text. */
 export function nearestContainers(links: readonly LinkRef[]): Map<EntityKey, End> {

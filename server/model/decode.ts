@@ -6,13 +6,27 @@ import { wordStarts } from './batch';
 import { withChains } from './chains';
 import type { LabelSets } from './config';
 import { headWidth, kindOf, pairRow, SIBLING_ROWS, tagCount, tagRow, TIMEX } from './labels';
-import { pairsOf, type Window } from './windows';
+import { pairsOf, type EncodedWord, type PlacedEntity, type Window } from './windows';
+import { SKETCH, sketchAt } from './sketch';
 
 /** One window's probabilities by head, row after row. */
 export type WindowScores = Readonly<Record<string, Float32Array>>;
 
+/** Consecutive words of one section, each with the probabilities of its tags and the sketch of its vector. */
+export interface ScoredWords {
+  readonly words: readonly EncodedWord[];
+  readonly probabilities: readonly (readonly number[])[];
+  readonly sketches: readonly Float32Array[];
+}
+
+/** What the one pass says of a note, with what it read: the entities that were scored, placed on their sections' words. */
+export interface ScoredEntities extends Relating {
+  readonly sections: readonly { readonly words: readonly EncodedWord[]; readonly entities: readonly PlacedEntity[] }[];
+  readonly sketches: ReadonlyMap<EntityKey, Float32Array>;
+}
+
 /** Less likely links and entities are dropped. */
-const FAINT = 0.003;
+export const FAINT = 0.003;
 
 class Average {
   private readonly sums: number[];
@@ -32,13 +46,25 @@ class Average {
   }
 }
 
+/** Of the sketches that windows offer for one word or entity, keeps that of the window that sees it best. */
+class MostCentral<K> {
+  readonly best = new Map<K, Float32Array>();
+  private readonly weights = new Map<K, number>();
+
+  offer(key: K, sketch: Float32Array, weight: number): void {
+    if (weight <= (this.weights.get(key) ?? 0)) return;
+    this.weights.set(key, weight);
+    this.best.set(key, sketch);
+  }
+}
+
 /** A window counts for more where it has context on both sides. */
 function centrality({ words }: Window, first: number, last: number): number {
   return 1 + Math.min(first, words.length - 1 - last);
 }
 
 /** The likeliest tags in which every "rest of an entity" follows that entity (Viterbi). */
-function bestTags(probabilities: readonly number[][]): number[] {
+function bestTags(probabilities: readonly (readonly number[])[]): number[] {
   let scores = probabilities[0].map((_, tag): number => (tag === 0 ? 0 : -Infinity));
   const cameFrom = probabilities.map((row) => {
     const best = scores.indexOf(Math.max(...scores));
@@ -55,23 +81,28 @@ function bestTags(probabilities: readonly number[][]): number[] {
 }
 
 /** For consecutive windows of one section. */
-export function decodeTags(
+export function decodeWords(
   windows: readonly Window[],
   scores: readonly WindowScores[],
   labels: LabelSets,
-  threshold: number,
-): Tagging {
+): ScoredWords {
   const words = windows.flatMap((window, w) =>
     window.words.slice(0, w + 1 < windows.length ? windows[w + 1].offset - window.offset : undefined),
   );
   const averages = words.map(() => new Average(tagCount(labels)));
+  const sketches = new MostCentral<number>();
   windows.forEach((window, w) => {
     const starts = wordStarts(window);
-    window.words.forEach((_, i) =>
-      averages[window.offset - windows[0].offset + i].add(scores[w].tags, starts[i], centrality(window, i, i)),
-    );
+    window.words.forEach((_, i) => {
+      const [word, weight] = [window.offset - windows[0].offset + i, centrality(window, i, i)];
+      averages[word].add(scores[w].tags, starts[i], weight);
+      sketches.offer(word, sketchAt(scores[w][SKETCH], starts[i]), weight);
+    });
   });
-  const probabilities = averages.map((average) => average.values());
+  return { words, probabilities: averages.map((average) => average.values()), sketches: [...sketches.best.values()] };
+}
+
+export function decodeTags({ words, probabilities }: ScoredWords, labels: LabelSets, threshold: number): Tagging {
   const odds = threshold / (1 - threshold);
   const tags = bestTags(probabilities.map(([outside, ...inside]) => [outside * odds, ...inside]));
 
@@ -156,8 +187,13 @@ function decodePairs(
   return [...pairs.values()].map(({ first, second, average }) => ({ first, second, probabilities: average.values() }));
 }
 
-function decodeLinks(windows: readonly Window[], scores: readonly WindowScores[], labels: LabelSets): ScoredLink[] {
-  const isVisible = ({ score }: ScoredLink): boolean => score >= FAINT;
+function decodeLinks(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+  faint: number,
+): ScoredLink[] {
+  const isVisible = ({ score }: ScoredLink): boolean => score >= faint;
   const near = decodePairs(windows, scores, labels, 'pairs').flatMap(({ first, second, probabilities: p }) =>
     labels.linkTypes
       .flatMap((type, t): ScoredLink[] => [
@@ -179,6 +215,17 @@ export function decodeRelations(
   windows: readonly Window[],
   scores: readonly WindowScores[],
   labels: LabelSets,
-): Relating {
-  return { properties: decodeProperties(windows, scores, labels), links: decodeLinks(windows, scores, labels) };
+  faint: number = FAINT,
+): Omit<ScoredEntities, 'sections'> {
+  const sketches = new MostCentral<EntityKey>();
+  windows.forEach((window, w) =>
+    window.entities.forEach(({ key, first, last }, e) =>
+      sketches.offer(key, sketchAt(scores[w][SKETCH], e), centrality(window, first, last)),
+    ),
+  );
+  return {
+    properties: decodeProperties(windows, scores, labels),
+    links: decodeLinks(windows, scores, labels, faint),
+    sketches: sketches.best,
+  };
 }

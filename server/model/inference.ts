@@ -7,6 +7,7 @@ import type { ModelConfig } from './config';
 import { encode, encodeShared, unmarked, type Scope } from './encoder';
 import { relatingHeads, taggingHeads } from './heads';
 import { requireWeight, type Model } from './model';
+import { SKETCH, sketchOf } from './sketch';
 
 export const PRECISIONS = ['int8', 'fp16', 'fp32'] as const;
 export type Precision = (typeof PRECISIONS)[number];
@@ -34,9 +35,13 @@ function outputsOf(scope: Scope, config: ModelConfig, pass: ForwardPass): Record
     architecture.sharedLayers > 0 ? reshape(scope.graph.input('vectors', ['B', 'T', H]), ['N', H]) : undefined;
   const tokens = encode(scope, configOfPass(config, pass), shared);
   const logits = (pass === 'tagging' ? taggingHeads : relatingHeads)(scope, config, tokens);
-  return Object.fromEntries(
-    Object.entries(logits).map(([head, x]) => [head, softmax(mul(x, 1 / (temperatures[head] ?? 1)))]),
+  const probabilities = Object.entries(logits).map(
+    ([head, x]) => [head, softmax(mul(x, 1 / (temperatures[head] ?? 1)))] as const,
   );
+  return {
+    ...Object.fromEntries(probabilities),
+    [SKETCH]: sketchOf(scope, tokens, pass === 'tagging' ? 'tokens' : 'entities'),
+  };
 }
 
 /** Returns a maker of each pass's ONNX model. */

@@ -15,7 +15,7 @@ const BUCKETS = {
 export const PAIR_FEATURES: number = Object.values(BUCKETS).reduce((total, edges) => total + edges.length + 1, 0);
 
 /** The columns that are 1 for entities i < j. */
-export function pairFeatures({ words, entities }: Window, i: number, j: number): number[] {
+export function pairFeatures({ words, entities }: Pick<Window, 'words' | 'entities'>, i: number, j: number): number[] {
   const between = words.slice(entities[i].last + 1, entities[j].first);
   const counts: Record<keyof typeof BUCKETS, number> = {
     words: between.length,

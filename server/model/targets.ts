@@ -36,7 +36,7 @@ export interface LabelledNote {
 }
 
 /** The rows of a head that may be right, or undefined where nothing is known. */
-type Allowed = readonly number[] | undefined;
+export type Allowed = readonly number[] | undefined;
 
 export interface Example {
   readonly window: Window;
@@ -55,7 +55,7 @@ export function fullyLabelled(
 }
 
 /** The allowed tags of each word of a section. */
-export function wordTags(note: LabelledNote, section: EncodedSection, labels: LabelSets): Allowed[] {
+export function wordTags(note: LabelledNote, section: Pick<EncodedSection, 'words'>, labels: LabelSets): Allowed[] {
   const tags = section.words.map((word): Allowed => (note.coverage.hasEntitiesAt(word.start) ? [0] : undefined));
   const all = [...Array(tagCount(labels)).keys()];
   for (const { type, first, last } of placeEntities(section, note.rejectedEntities ?? [])) {
@@ -81,8 +81,13 @@ export function taggingExample(note: LabelledNote, window: Window, tags: readonl
   return { window, weight: 1, targets: { tags: byToken } };
 }
 
-/** Returns a maker of examples for the note's entity windows. */
-export function relationExamples(note: LabelledNote, labels: LabelSets): (window: Window) => Example {
+export interface RelationTargets {
+  readonly pairTarget: (first: End, second: End) => Allowed;
+  readonly siblingTarget: (first: End, second: End) => Allowed;
+  readonly propertyTarget: (key: EntityKey, name: string, values: readonly string[]) => Allowed;
+}
+
+export function relationTargets(note: LabelledNote, labels: LabelSets): RelationTargets {
   // A special case of a type counts as that type, unless the model has a row for it.
   const links = resolveLinks(note.annotations)
     .map(({ ref }) => (labels.linkTypes.includes(ref.type) ? ref : { ...ref, type: baseType(ref.type) }))
@@ -142,6 +147,12 @@ export function relationExamples(note: LabelledNote, labels: LabelSets): (window
     return values.includes(value) ? [values.indexOf(value)] : undefined;
   };
 
+  return { pairTarget, siblingTarget, propertyTarget };
+}
+
+/** Returns a maker of examples for the note's entity windows. */
+export function relationExamples(note: LabelledNote, labels: LabelSets): (window: Window) => Example {
+  const { pairTarget, siblingTarget, propertyTarget } = relationTargets(note, labels);
   return (window) => {
     const ends = window.entities.map(({ key, first }): End => ({ key, start: window.words[first].start }));
     const pairs = pairsOf(window).map(([i, j]) => pairTarget(ends[i], ends[j]));

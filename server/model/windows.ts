@@ -96,7 +96,10 @@ export function bySection<M extends Mention>(sections: readonly EncodedSection[]
   return groups;
 }
 
-export function placeEntities({ words }: EncodedSection, mentions: readonly (GivenEntity & Sided)[]): PlacedEntity[] {
+export function placeEntities(
+  { words }: Pick<EncodedSection, 'words'>,
+  mentions: readonly (GivenEntity & Sided)[],
+): PlacedEntity[] {
   return mentions.flatMap((mention) => {
     const { start, end } = extent(mention.span);
     const first = firstEndingAfter(words, start);

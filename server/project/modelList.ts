@@ -22,7 +22,7 @@ export function titleOf(versions: ModelVersions, name: string): Promise<string> 
 async function describe(versions: ModelVersions, name: string): Promise<string> {
   const folder = versions.folderOf(name);
   if (name === BASE) return `${(await readModelConfig(folder)).name}, which every retraining starts from`;
-  const { created, data, scores } = await loadCard(folder);
+  const { created, data, scores } = loadCard(folder);
   const heldOut =
     'held out' in scores
       ? `, CONTAINS F1 ${scores['held out'].contains.toFixed(3)} on ${data['held out'].notes} held out`

@@ -7,8 +7,9 @@ import { Refusal } from '../base/refusal';
 import { STARTER_MODEL } from '../runtime/install';
 import { fileError } from '../storage/files';
 import { codeOf, ifPossible } from '../storage/patience';
-import { makeFolder, renameFile, saveFile } from '../storage/save';
+import { renameFile, saveFile } from '../storage/save';
 import { isRunning } from '../storage/saveLock';
+import { makePrivateFolder, privateFolder } from './privateFolder';
 
 /** Stands for the base model in lists of versions. */
 export const BASE = 'base';
@@ -29,8 +30,8 @@ type ModelIndex = z.infer<typeof modelIndex>;
 export class ModelVersions {
   private readonly folder: string;
 
-  constructor(root: string) {
-    this.folder = join(resolve(root), '.chronolens', 'models');
+  constructor(private readonly root: string) {
+    this.folder = privateFolder(root, 'models');
   }
 
   /** Those in use at this path: of the nearest folder at or above it that has any, else those that it would have itself. */
@@ -106,9 +107,7 @@ export class ModelVersions {
 
   /** Also finds out early whether the workspace can be written to. */
   prepare(): void {
-    makeFolder(this.folder);
-    const ignore = join(dirname(this.folder), '.gitignore');
-    if (!existsSync(ignore)) saveFile(ignore, '# Models trained on patient notes are patient data.\n*\n');
+    makePrivateFolder(this.root, 'models');
     try {
       accessSync(this.folder, constants.W_OK);
     } catch (error) {

@@ -9,6 +9,7 @@ const settingsSchema = z.object({
   pass: z.string().catch(''),
   /** Takes the place of the model's own threshold for CONTAINS, and moves the others with it. */
   threshold: z.number().min(0).max(1).nullable().catch(null),
+  liveLearning: z.boolean().catch(true),
   blind: z.boolean().catch(false),
   model: z.string().catch(''),
   device: z.enum(DEVICE_CHOICES).catch('auto'),

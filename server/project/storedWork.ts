@@ -54,8 +54,10 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
     records.push({ decision: 'rejectEntity', pass, model, entity });
   for (const { kind, source, type, target, model } of decisions.rejectedLinks)
     records.push({ decision: 'rejectLink', pass, model, kind, source, type, target });
-  for (const { start, end, linkTypes, order, model } of decisions.reviewed)
-    records.push({ decision: 'reviewed', pass, model, start, end, linkTypes, order, digest: digestOf({ start, end }) });
+  for (const { start, end, linkTypes, order, at, offered, kept, model } of decisions.reviewed) {
+    const review = { start, end, linkTypes, order, at, offered, kept };
+    records.push({ decision: 'reviewed', pass, model, ...review, digest: digestOf(review) });
+  }
   for (const [entity, after] of Object.entries(decisions.arrivals) as [EntityKey, number][])
     records.push({ decision: 'arrived', pass, entity, after });
   for (const { start, end } of decisions.skipped) records.push({ decision: 'skipped', pass, start, end });

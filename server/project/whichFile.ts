@@ -10,6 +10,8 @@ export type Purpose =
   | { readonly for: 'earlier pass'; readonly pass: Pass; readonly annotator?: string }
   /** What a model learns from. Among equals, this annotator comes after gold. */
   | { readonly for: 'labels'; readonly annotator?: string }
+  /** Never a colleague's, which would spoil agreement. Nor gold for a note that the annotator is still working on. */
+  | { readonly for: 'live learning'; readonly annotator: string }
   /** The entities that `predict` relates. A finished entity pass has them all, where an unfinished later one may not. */
   | { readonly for: 'entities' }
   | { readonly for: 'reference' }
@@ -58,6 +60,14 @@ function rulesOf(purpose: Purpose, { scheme }: Task): [required: Test, ...prefer
     }
     case 'labels':
       return [byPerson, ...authority(purpose.annotator)];
+    case 'live learning': {
+      const isOwn = by(purpose.annotator);
+      return [
+        (file) => isOwn(file) || (isGold(file) && isCompleted(file)),
+        (file) => isOwn(file) && !isCompleted(file),
+        ...authority(purpose.annotator),
+      ];
+    }
     case 'entities':
       return [anyFile, byPerson, isCompleted, ...authority()];
     case 'reference':

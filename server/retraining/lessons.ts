@@ -1,11 +1,8 @@
 // What a retraining learns from, besides the corrections themselves.
-import { entityKey } from '../annotation/annotations';
 import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
-import type { Predictor } from '../runtime/predictor';
 import type { Device } from '../runtime/session';
-import { extent, overlaps } from '../text/span';
 import { countWords } from '../text/words';
 import { assess } from '../training/assess';
 import { readStarterCorpus } from '../training/starterCorpus';
@@ -14,21 +11,6 @@ import { readStarterCorpus } from '../training/starterCorpus';
 const FEWEST_WORDS = 2000;
 
 const FEWEST_LINKS_FOR_THRESHOLD = 30;
-
-/** In the unreviewed part of a note, the encoder should see the entities that it would see when predicting. */
-export async function withContext(note: LabelledNote, model: Predictor): Promise<LabelledNote> {
-  if (note.coverage.isWhole) return note;
-  const rejected = new Set(note.rejectedEntities?.map(entityKey));
-  const context = (await model.tag(note.text)).mentions.filter((mention) => {
-    const range = extent(mention.span);
-    return (
-      !rejected.has(entityKey(mention)) &&
-      !note.coverage.hasEntitiesAt(range.start) &&
-      !note.annotations.entities.some(({ span }) => overlaps(extent(span), range))
-    );
-  });
-  return { ...note, context };
-}
 
 /** The words whose labels are complete. */
 export function reviewedWords(notes: readonly LabelledNote[]): number {
@@ -62,6 +44,6 @@ export async function withProjectThreshold(
   const links = finished.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
   if (links.length < FEWEST_LINKS_FOR_THRESHOLD) return base;
   const { contains } = (await assess(base, finished, device)).scores;
-  const CONTAINS = Math.round(25 + 30 * contains) / 100;
+  const CONTAINS = Math.round(20 + 40 * contains) / 100;
   return { ...base, config: { ...base.config, thresholds: { ...base.config.thresholds, CONTAINS } } };
 }

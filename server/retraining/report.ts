@@ -20,6 +20,8 @@ export interface RetrainReport {
   readonly previous: string;
   /** Its name as people see it: `starter`, say, where `previous` is `base`. */
   readonly previousTitle: string;
+  /** The old scores are that model's with live learning, as the annotator has it. */
+  readonly withLiveLearning?: boolean;
   readonly notes: number;
   /** Only `better` makes the new model active. */
   readonly verdict: 'better' | 'worse' | 'undecided';

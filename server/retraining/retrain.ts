@@ -13,12 +13,13 @@ import { loadModel, saveModel } from '../runtime/modelFolder';
 import { Predictor } from '../runtime/predictor';
 import type { Device } from '../runtime/session';
 import { cardFiles, countData, patientsOfModel } from '../training/card';
+import { withContext } from '../training/context';
 import type { TrainingProgress } from '../training/epochs';
 import { partition } from '../training/gate';
 import { buildModel } from '../training/pipeline';
 import { settingsOver } from '../training/settings';
 import { learnedFrom } from '../training/split';
-import { rehearsal, reviewedWords, withContext, withProjectThreshold } from './lessons';
+import { rehearsal, reviewedWords, withProjectThreshold } from './lessons';
 import type { RetrainProgress, RetrainReport } from './report';
 import { judge } from './verdict';
 
@@ -26,7 +27,8 @@ import { judge } from './verdict';
 const RETRAINING = {
   epochs: 8,
   patience: 4,
-  averaging: 0,
+  averaging: 0.6,
+  pull: 0.15,
   batchTokens: 512,
   learningRate: 3e-4,
   headLearningRate: 2e-3,
@@ -34,7 +36,7 @@ const RETRAINING = {
   wordDropout: 0.15,
   frozenLayers: 2,
   overlap: 0.5,
-  lossWeights: { links: 8 },
+  lossWeights: { links: 8, docTimeRel: 0.2 },
 };
 
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */
@@ -50,6 +52,8 @@ export interface RetrainRequest {
   /** Where to write the silver data as pre-annotation. */
   readonly silverOut?: string;
   readonly pretrain: boolean;
+  /** Whether the new model has to beat the active one with live learning. */
+  readonly liveLearning?: boolean;
   readonly seed: number;
   /** Over `RETRAINING`. */
   readonly settings?: object;
@@ -86,6 +90,7 @@ export async function retrain(
       onProgress({ stage: name, ...progress });
 
   stage('Reading corrections')();
+  const labelsRead = new Date().toISOString();
   const { finished, skimmed, partial, untouched, all, passedOver } = gatherLabels(
     [folder],
     encoding,
@@ -93,12 +98,12 @@ export async function retrain(
     request.pass,
   );
   const [baseFolder, activeFolder] = [versions.folderOf(BASE), versions.folderOf(versions.active)];
-  const basePatients = await patientsOfModel(baseFolder);
+  const basePatients = patientsOfModel(baseFolder);
   const seen = {
     byBase: learnedFrom(basePatients, all),
-    byActive: learnedFrom(await patientsOfModel(activeFolder), all),
+    byActive: learnedFrom(patientsOfModel(activeFolder), all),
   };
-  const { training, dev, heldOut, isReserved, lack } = partition(
+  const { training, dev, heldOut, isHeldOut, isReserved, lack } = partition(
     finished,
     [...skimmed, ...partial].filter(hasLabels),
     seen,
@@ -137,11 +142,13 @@ export async function retrain(
 
   stage('Comparing the models')();
   const previous = versions.active;
+  const learner = { folder, annotator, pass: request.pass ?? '', encoding };
+  const without = new Set(all.filter(isHeldOut).map(({ notePath }) => notePath));
   const { scores, ...verdict } = await judge(
     model,
     corrections.length,
     versions,
-    { heldOut, lack, project: all },
+    { heldOut, lack, project: all, live: request.liveLearning ? { learner, without } : undefined },
     device,
   );
   const judged = scores
@@ -151,7 +158,7 @@ export async function retrain(
         scores: { ...card.scores, 'held out': scores },
       }
     : card;
-  versions.add(name, (staging) => saveModel(staging, model, cardFiles(judged)));
+  versions.add(name, (staging) => saveModel(staging, model, cardFiles({ ...judged, labelsRead })));
   if (verdict.verdict === 'better') versions.activate(name);
   if (silverOut) {
     const tasks = new Map(pool.map((task) => [task.name, task]));

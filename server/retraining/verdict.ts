@@ -1,11 +1,15 @@
 // Scores the old and new models on the held-out notes.
 import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
+import { LiveLearning } from '../learning/liveLearning';
 import type { Model } from '../model/model';
 import type { LabelledNote } from '../model/targets';
 import { BASE, type ModelVersions } from '../project/modelVersions';
+import type { Learner } from '../runtime/modelClient';
 import { loadModel } from '../runtime/modelFolder';
+import { Predictor } from '../runtime/predictor';
 import type { Device } from '../runtime/session';
-import { assess, TASKS, type TaskScores } from '../training/assess';
+import { assess, assessRunning, TASKS, type TaskScores } from '../training/assess';
 import { loadCard } from '../training/card';
 import { regressions } from '../training/gate';
 import { learnedFrom, type Owned } from '../training/split';
@@ -13,7 +17,7 @@ import type { CurvePoint, RetrainReport } from './report';
 
 const EARLIER_VERSIONS_PLOTTED = 3;
 
-export interface Verdict extends Pick<RetrainReport, 'verdict' | 'reason' | 'tasks' | 'curve'> {
+export interface Verdict extends Pick<RetrainReport, 'verdict' | 'reason' | 'tasks' | 'curve' | 'withLiveLearning'> {
   readonly scores?: TaskScores;
 }
 
@@ -22,6 +26,8 @@ export interface Trial {
   readonly lack?: string;
   /** Every note of the project. */
   readonly project: readonly Owned[];
+  /** The annotator's live learning, if it is on, and the paths of the held-out patients' notes. */
+  readonly live?: { readonly learner: Learner; readonly without: ReadonlySet<string> };
 }
 
 /** Earlier versions are scored again, since points from different held-out notes would not make a curve. */
@@ -33,7 +39,7 @@ async function earlierPoints(
   const points = [];
   for (const name of new Set([BASE, ...versions.names().slice(-EARLIER_VERSIONS_PLOTTED), versions.active])) {
     try {
-      const card = name === BASE ? undefined : await loadCard(versions.folderOf(name));
+      const card = name === BASE ? undefined : loadCard(versions.folderOf(name));
       if (heldOut.some(learnedFrom(card?.patients ?? [], project))) continue;
       const { scores } = await assess(await loadModel(versions.folderOf(name)), heldOut, device);
       points.push({ name, notes: card?.data.training.notes ?? 0, scores });
@@ -43,6 +49,23 @@ async function earlierPoints(
     }
   }
   return points;
+}
+
+/** What the annotator has now, where that is more than the active model alone. */
+async function liveScores(folder: string, { heldOut, live }: Trial, device: Device): Promise<TaskScores | undefined> {
+  if (!live) return undefined;
+  const predictor = await Predictor.open(await loadModel(folder), device);
+  try {
+    const learning = new LiveLearning(predictor, folder, live.learner, { without: live.without });
+    const { sentences } = await learning.update();
+    return sentences > 0 ? (await assessRunning(learning.predictor, heldOut)).scores : undefined;
+  } catch (error) {
+    // Then the editor is not learning either, and says why.
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  } finally {
+    await predictor.close();
+  }
 }
 
 export async function judge(
@@ -57,10 +80,12 @@ export async function judge(
   if (heldOut.length === 0) return { verdict: 'undecided', reason: tooFew, tasks: [], curve: [] };
 
   const earlier = await earlierPoints(versions, trial, device);
-  const old = (earlier.find(({ name }) => name === versions.active) as (typeof earlier)[number]).scores;
+  const live = await liveScores(versions.folderOf(versions.active), trial, device);
+  const old = live ?? (earlier.find(({ name }) => name === versions.active) as (typeof earlier)[number]).scores;
   const { scores } = await assess(model, heldOut, device);
   const shown = {
     scores,
+    withLiveLearning: live !== undefined,
     tasks: (Object.keys(TASKS) as (keyof TaskScores)[]).map((task) => ({
       task,
       title: TASKS[task],
@@ -71,8 +96,8 @@ export async function judge(
   };
   if (lack) return { ...shown, verdict: 'undecided', reason: tooFew };
   const worse = regressions(old, scores);
-  const on = `On ${plural(heldOut.length, 'held-out note')}`;
+  const on = `On ${plural(heldOut.length, 'held-out note')}${live ? ', against the active model with live learning' : ''}`;
   return worse.length > 0
-    ? { ...shown, verdict: 'worse', reason: `${on} it is worse at: ${worse.join('; ')}.` }
+    ? { ...shown, verdict: 'worse', reason: `${on}, it is worse at: ${worse.join('; ')}.` }
     : { ...shown, verdict: 'better', reason: `${on}, CONTAINS is no worse and no other task drops by more than 0.02.` };
 }

@@ -16,7 +16,9 @@ export class Cursor {
   /** Without a key or an offset, no item is in focus. */
   private place?: { sentence: number; key?: string; offset?: number };
 
-  constructor(private readonly note: OpenNote) {}
+  constructor(private readonly note: OpenNote) {
+    note.sentenceInFocus = () => this.sentence;
+  }
 
   /** It starts at the first sentence that still needs review. */
   get sentence(): number {

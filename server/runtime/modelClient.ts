@@ -9,7 +9,38 @@ import type { Dating } from '../time/reader';
 import { GpuFallback, type ChosenDevice, type DeviceChoice } from './device';
 import { bundlePath } from './install';
 
+/** Whose live learning is meant. Without a folder, it knows only the notes that it is told of. */
+export interface Learner {
+  readonly folder?: string;
+  readonly annotator: string;
+  readonly pass: string;
+  readonly encoding: string;
+}
+
+export interface Changes {
+  /** The notes whose files may have changed. */
+  readonly paths: readonly string[];
+  /** Any other note's may have too. */
+  readonly anywhere?: boolean;
+  /** Until the annotator edits something, no cache is begun. */
+  readonly hasEdited?: boolean;
+}
+
+export interface Learned {
+  /** Changes whenever the suggestions may. It is empty until something is learned. */
+  readonly revision: string;
+  /** How many it has learned from. */
+  readonly sentences: number;
+  readonly notes: number;
+  /** Whether newer sentences now push the oldest out. */
+  readonly isFull: boolean;
+  /** Of the entities and links that were suggested in recent notes. */
+  readonly offered: number;
+  readonly kept: number;
+}
+
 export interface Ask {
+  readonly learner?: Learner;
   /** Asks for the results in this part of the text alone. */
   readonly within?: Range;
   readonly dating?: Dating;
@@ -20,6 +51,7 @@ export interface Ask {
 
 export type ModelRequest =
   | { method: 'load'; folder: string; device: DeviceChoice }
+  | { method: 'learn'; learner: Learner; changes: Changes }
   | (Omit<Ask, 'signal'> & { text: string } & ({ method: 'tag' } | { method: 'relate'; mentions: readonly Mention[] }));
 
 export interface ModelMessage {
@@ -118,6 +150,17 @@ export class ModelClient {
 
   relate(text: string, mentions: readonly Mention[], { signal, ...ask }: Ask = {}): Promise<Relating> {
     return this.call({ method: 'relate', text, mentions, ...ask }, signal);
+  }
+
+  /** A failure leaves the model running, and suggesting as it did. */
+  async learn(learner: Learner, changes: Changes, retry: boolean = true): Promise<Learned> {
+    const { connection } = await this.start();
+    try {
+      return await connection.send({ method: 'learn', learner, changes });
+    } catch (error) {
+      if (retry && error instanceof ProcessEnded) return this.learn(learner, changes, false);
+      throw error;
+    }
   }
 
   close(): void {

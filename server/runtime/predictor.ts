@@ -1,10 +1,20 @@
 import { createHash } from 'node:crypto';
+import type { Adaptation } from '../adaptation/adaptation';
+import { PRIOR_FLOOR } from '../adaptation/rows';
 import type { Mention } from '../annotation/annotations';
-import type { Relating, Tagging } from '../annotation/candidates';
+import type { Relating, Tagging, Thresholds } from '../annotation/candidates';
 import { Recent } from '../base/recent';
 import { withDocTime } from '../time/header';
 import type { Dating } from '../time/reader';
-import { decodeRelations, decodeTags, type WindowScores } from '../model/decode';
+import {
+  decodeRelations,
+  decodeTags,
+  decodeWords,
+  FAINT,
+  type ScoredEntities,
+  type ScoredWords,
+  type WindowScores,
+} from '../model/decode';
 import type { Model } from '../model/model';
 import { relationWindows } from '../model/multiPass';
 import { Prediction, type GivenEntity } from '../model/prediction';
@@ -49,12 +59,12 @@ function windowKey({ words, entities }: Window): string {
 
 /** A model, ready to run on notes. */
 export class Predictor {
-  private encoded?: { text: string; sections: EncodedSection[] };
-
   private constructor(
     readonly model: Model,
     readonly scorer: Scorer,
     private readonly cache: Recent<WindowScores>,
+    private readonly encoded: { text: string; sections: EncodedSection[] } = { text: '', sections: [] },
+    private readonly adaptation?: Adaptation,
   ) {}
 
   static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
@@ -69,8 +79,44 @@ export class Predictor {
     return this.scorer.close();
   }
 
+  /** Those with the best F1. */
+  get thresholds(): Thresholds {
+    return this.adaptation?.thresholds.forScore ?? this.model.config.thresholds;
+  }
+
+  /** The same running model, with its suggestions changed by what was learned live. */
+  adapted(adaptation: Adaptation | undefined): Predictor {
+    return new Predictor(this.model, this.scorer, this.cache, this.encoded, adaptation);
+  }
+
   /** Finds entities in raw text. */
   async tag(text: string, job: Job = {}, threshold: number = this.model.config.entityThreshold): Promise<Tagging> {
+    const { within = { start: 0, end: text.length } } = job;
+    const taggings = (await this.scoreWords(text, job)).map((run) =>
+      decodeTags(this.adaptation?.words(run) ?? run, this.model.config.labels, threshold),
+    );
+    const isWanted = ({ span }: Mention): boolean => holds(within, extent(span).start);
+    return {
+      mentions: taggings.flatMap(({ mentions }) => mentions).filter(isWanted),
+      nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses).filter(isWanted),
+    };
+  }
+
+  /** The one pass: properties of the entities, and links between them. */
+  async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
+    const scored = await this.scoreEntities(text, mentions, job);
+    const { properties, links } = this.adaptation?.relations(text, scored) ?? scored;
+    return { properties, links: links.filter(({ score }) => score >= FAINT) };
+  }
+
+  /** A whole pre-annotation. Without `given` entities it finds its own. */
+  async annotate(task: string, text: string, given?: readonly GivenEntity[], dating?: Dating): Promise<Prediction> {
+    const entities = given ?? withDocTime(text, (await this.tag(text)).mentions);
+    return new Prediction(task, entities, await this.relate(text, entities, { dating }), this.thresholds);
+  }
+
+  /** The model's own scores, for each section. */
+  async scoreWords(text: string, job: Job = {}): Promise<ScoredWords[]> {
     const { config } = this.model;
     const { within = { start: 0, end: text.length } } = job;
     const windows = this.sectionsOf(text)
@@ -82,36 +128,30 @@ export class Predictor {
       )
       .filter(({ length }) => length > 0);
     const scores = await this.score(windows.flat(), job);
-    const taggings = windows.map((run) => decodeTags(run, scores.splice(0, run.length), config.labels, threshold));
-    const isWanted = ({ span }: Mention): boolean => holds(within, extent(span).start);
-    return {
-      mentions: taggings.flatMap(({ mentions }) => mentions).filter(isWanted),
-      nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses).filter(isWanted),
-    };
+    return windows.map((run) => decodeWords(run, scores.splice(0, run.length), config.labels));
   }
 
-  /** The one pass: properties of the entities, and links between them. */
-  async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
+  /** Likewise, and with fainter links than are ever offered. */
+  async scoreEntities(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<ScoredEntities> {
     const { within = { start: 0, end: text.length } } = job;
-    const sections = this.sectionsOf(text);
-    const usable = bySection(sections, modelledMentions(mentions, text, job.dating));
-    const windows = sections
-      .flatMap((section, i) =>
-        relationWindows(section, placeEntities(section, usable[i]), this.model, this.model.config.architecture),
-      )
+    const { architecture, labels } = this.model.config;
+    const encoded = this.sectionsOf(text);
+    const usable = bySection(encoded, modelledMentions(mentions, text, job.dating));
+    const placed = encoded.map((section, i) => placeEntities(section, usable[i]));
+    const windows = encoded
+      .flatMap((section, i) => relationWindows(section, placed[i], this.model, architecture))
       .filter((window) => overlaps(rangeOf(window), within));
-    return decodeRelations(windows, await this.score(windows, job), this.model.config.labels);
-  }
-
-  /** A whole pre-annotation. Without `given` entities it finds its own. */
-  async annotate(task: string, text: string, given?: readonly GivenEntity[], dating?: Dating): Promise<Prediction> {
-    const entities = given ?? withDocTime(text, (await this.tag(text)).mentions);
-    return new Prediction(task, entities, await this.relate(text, entities, { dating }), this.model.config.thresholds);
+    const scored = decodeRelations(windows, await this.score(windows, job), labels, PRIOR_FLOOR);
+    const sections = encoded.map(({ words }, i) => ({
+      words,
+      entities: placed[i].filter(({ key }) => scored.sketches.has(key)),
+    }));
+    return { ...scored, sections };
   }
 
   private sectionsOf(text: string): EncodedSection[] {
-    if (this.encoded?.text !== text)
-      this.encoded = { text, sections: encodeSections(text, this.model.tokenizer, this.model.config) };
+    if (this.encoded.text !== text)
+      Object.assign(this.encoded, { text, sections: encodeSections(text, this.model.tokenizer, this.model.config) });
     return this.encoded.sections;
   }
 

@@ -171,3 +171,11 @@ export function scoreNotes(notes: readonly NotePair[]): Report {
     ),
   };
 }
+
+/** For each CONTAINS link of the reference. A wrong suggestion and a missing link are one fix each. */
+export function fixesPerLink(notes: readonly NotePair[]): number {
+  const { reference, predicted, precisionCorrect, recallCorrect } = sumCounts(
+    notes.map((note) => countLinks(note, 'CONTAINS')),
+  );
+  return (predicted - precisionCorrect + reference - recallCorrect) / reference;
+}

@@ -19,6 +19,8 @@ import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
 const KEPT_MOVES = 16;
 
 export class OpenNote {
+  /** Set by whoever moves the focus. */
+  sentenceInFocus: () => number = () => 0;
   private readonly document: NoteDocument;
   private readonly proposals: Proposals;
   private readonly views = new Map<Revision, NoteView>();
@@ -43,6 +45,7 @@ export class OpenNote {
     this.proposals = new Proposals(
       suggester,
       () => this.work,
+      () => this.context.sentences.at(this.sentenceInFocus())?.end ?? 0,
       () => this.changed(),
     );
     this.followDocument();
@@ -158,7 +161,8 @@ export class OpenNote {
     );
     this.moves = [...this.moves, ...moves].slice(-KEPT_MOVES);
     return this.document.edit((work, store) => {
-      const { thresholds, givenLinks, model } = this.proposal;
+      const proposal = this.withSettings(this.proposal);
+      const { thresholds, givenLinks } = proposal;
       const linkTypes = new Set(['CONTAINS', ...Object.keys(thresholds), ...givenLinks.map(({ type }) => type)]);
       return applyEdits(work, edits, {
         ...this.context,
@@ -166,7 +170,8 @@ export class OpenNote {
         author: { task: (this.task as NoteTask).name, annotator: this.annotator },
         highestId: store.start.document.highestId,
         linkTypes: this.context.withLinks ? [...linkTypes] : [],
-        model,
+        proposal,
+        now: new Date().toISOString(),
       });
     });
   }
@@ -219,6 +224,10 @@ export class OpenNote {
     this.proposals.lookAt(offset);
   }
 
+  followLearning(): Promise<void> {
+    return this.proposals.followLearning();
+  }
+
   /** For a new model, or a change of mode. */
   restartSuggestions(): void {
     const { context, store, lock } = this.document.loaded;
@@ -251,12 +260,20 @@ export class OpenNote {
     this.changed();
   }
 
+  private withSettings(proposal: Proposal): Proposal {
+    const { threshold } = this.settings;
+    return {
+      ...proposal,
+      thresholds: moveThresholds(proposal.thresholds, threshold),
+      hasOwnThresholds: threshold !== null,
+    };
+  }
+
   private viewAt(revision: Revision): NoteView {
     let view = this.views.get(revision);
     if (!view) {
-      const thresholds = moveThresholds(revision.proposal.thresholds, this.settings.threshold);
       const moves = this.moves.filter(({ to }) => !hasScored(revision, to));
-      view = viewOf(this.context, this.work, moves.reduce(followMove, { ...revision.proposal, thresholds }));
+      view = viewOf(this.context, this.work, moves.reduce(followMove, this.withSettings(revision.proposal)));
       this.views.set(revision, view);
     }
     return view;

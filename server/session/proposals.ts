@@ -40,13 +40,18 @@ interface Run {
 export class Proposals {
   /** Resolves when the proposal has caught up with the last `follow`. */
   settled: Promise<void> = Promise.resolve();
+  /** Likewise, and with learning too, which nobody waits for. */
+  private queue: Promise<void> = Promise.resolve();
   private revisions: Revision[] = [{ number: 0, proposal: NO_PROPOSAL, status: { state: 'off' } }];
   private run?: Run;
   private lookingAt = 0;
+  /** The model has learned something that the proposal does not reflect yet. */
+  private isBehind = false;
 
   constructor(
     private readonly suggester: Suggester,
     private readonly work: () => Work,
+    private readonly endOfFocus: () => number,
     private readonly onChange: () => void,
   ) {}
 
@@ -74,9 +79,17 @@ export class Proposals {
     this.run?.ending.abort();
     const ending = new AbortController();
     const given = givenProposal(context, start);
-    const model = new ModelSource(context, given, !start?.entitiesSettled, this.suggester, ending.signal);
+    const model = new ModelSource(
+      context,
+      given,
+      !start?.entitiesSettled,
+      this.suggester,
+      ending.signal,
+      this.endOfFocus,
+    );
     this.run = { textLength: context.text.length, model, ending };
-    this.settled = Promise.resolve();
+    this.isBehind = false;
+    this.settled = this.queue = Promise.resolve();
     this.publish(given, { state: 'waiting' });
     this.follow();
   }
@@ -84,14 +97,41 @@ export class Proposals {
   stop(): void {
     this.run?.ending.abort();
     this.run = undefined;
-    this.settled = Promise.resolve();
+    this.settled = this.queue = Promise.resolve();
     this.publish(NO_PROPOSAL, { state: 'off' });
   }
 
   /** Call it after each change of the work. After a failure, that also tries the model again. */
   follow(): void {
     const { run } = this;
-    if (run) this.settled = this.settled.then(() => this.update(run));
+    if (run) this.settled = this.queue = this.queue.then(() => this.update(run));
+  }
+
+  /** Call it when the model has learned something. The text up to the end of the focus keeps its suggestions. */
+  followLearning(): Promise<void> {
+    const { run } = this;
+    run?.model.hasLearned();
+    if (run && !this.isBehind) {
+      this.isBehind = true;
+      const ahead = this.settled;
+      this.queue = this.queue.then(() => this.catchUp(run, ahead));
+    }
+    return this.queue;
+  }
+
+  /** It gives way to an update that came after the one `ahead`, if a key may be waiting for that. */
+  private async catchUp(run: Run, ahead: Promise<void>): Promise<void> {
+    if (run !== this.run) return;
+    this.isBehind = false;
+    if (this.current.status.state !== 'ready') return;
+    const givesWay = (): boolean => this.settled !== ahead && isWaiting(this.current, this.work());
+    // On a failure the suggestions stay, and the next edit that needs the model reports it.
+    const proposal = await run.model.proposeAgain(givesWay).catch(() => null);
+    if (run !== this.run || proposal === null) return;
+    if (!proposal) return void this.followLearning();
+    const entities = new Set([...run.model.confirmed, ...proposal.entities].map(entityKey));
+    this.publish(proposal, { state: 'ready', entities });
+    this.onChange();
   }
 
   private publish(proposal: Proposal, status: Revision['status']): void {

@@ -58,22 +58,27 @@ export async function assess(
   device: Device,
   { tune, skipTagging, ...options }: AssessOptions = {},
 ): Promise<Assessment> {
-  const given: Prediction[] = [];
-  let tagged: NotePair[] = [];
-  let { entityThreshold } = model.config;
   // Each threshold that is tried decodes the same windows.
   const predictor = await Predictor.open(model, device, { ...options, cachedWindows: tune ? Infinity : 0 });
   try {
-    for (const { name, text, annotations } of notes)
-      given.push(await predictor.annotate(name, text, withoutAnswers(annotations)));
-    if (!skipTagging) {
-      const tagAt = (threshold: number): Promise<NotePair[]> => tagAll(predictor, notes, threshold);
-      if (tune) entityThreshold = await chooseEntityThreshold(tagAt);
-      tagged = await tagAt(entityThreshold);
-    }
+    return await assessRunning(predictor, notes, { tune, skipTagging });
   } finally {
     await predictor.close();
   }
+}
+
+export async function assessRunning(
+  predictor: Predictor,
+  notes: readonly LabelledNote[],
+  { tune, skipTagging }: Pick<AssessOptions, 'tune' | 'skipTagging'> = {},
+): Promise<Assessment> {
+  const { model } = predictor;
+  const given: Prediction[] = [];
+  for (const { name, text, annotations } of notes)
+    given.push(await predictor.annotate(name, text, withoutAnswers(annotations)));
+  const tagAt = (threshold: number): Promise<NotePair[]> => tagAll(predictor, notes, threshold);
+  const entityThreshold = tune && !skipTagging ? await chooseEntityThreshold(tagAt) : model.config.entityThreshold;
+  const tagged = skipTagging ? [] : await tagAt(entityThreshold);
 
   const decode: Decoder = (thresholds) =>
     notes.map(({ name, annotations }, i) => ({
@@ -87,7 +92,7 @@ export async function assess(
       const threshold = chooseLinkThreshold(decodeLinked, type, kindOf(model.config.labels, type));
       return threshold === undefined ? [] : [[type, threshold]];
     });
-  const thresholds = tune ? Object.fromEntries(chosen()) : model.config.thresholds;
+  const thresholds = tune ? Object.fromEntries(chosen()) : predictor.thresholds;
   return {
     thresholds,
     entityThreshold,

@@ -1,6 +1,5 @@
 // A model's card: what it was trained on and how it scored. It holds counts, never the text or names of notes.
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Annotations } from '../annotation/annotations';
 import { messageOf } from '../base/errors';
@@ -22,6 +21,8 @@ export interface Card {
   readonly formatVersion: 1;
   readonly name: string;
   readonly created: string;
+  /** When a retraining read the corrections. What was reviewed while it ran is not among them. */
+  readonly labelsRead?: string;
   readonly parent: string;
   /** By role, such as `training` and `dev`. */
   readonly data: Readonly<Record<string, DataCounts>>;
@@ -106,16 +107,26 @@ export function cardFiles(card: Card, about?: string): Record<string, string> {
   return { 'card.json': `${JSON.stringify(card, null, 2)}\n`, 'README.md': renderCard(card, about) };
 }
 
-export async function loadCard(folder: string): Promise<Card> {
+export function loadCard(folder: string): Card {
   const path = join(folder, 'card.json');
   try {
-    return JSON.parse(await readFile(path, 'utf8')) as Card;
+    return JSON.parse(readFileSync(path, 'utf8')) as Card;
   } catch (error) {
     throw unreadable(path, messageOf(error), error);
   }
 }
 
 /** A BERT checkpoint has no card. */
-export async function patientsOfModel(folder: string): Promise<readonly number[]> {
-  return existsSync(join(folder, 'card.json')) ? ((await loadCard(folder)).patients ?? []) : [];
+function cardIfAny(folder: string): Card | undefined {
+  return existsSync(join(folder, 'card.json')) ? loadCard(folder) : undefined;
+}
+
+export function patientsOfModel(folder: string): readonly number[] {
+  return cardIfAny(folder)?.patients ?? [];
+}
+
+/** In milliseconds. The model has learned nothing that was labelled later. */
+export function labelsReadAt(folder: string): number {
+  const card = cardIfAny(folder);
+  return card ? Date.parse(card.labelsRead ?? card.created) : 0;
 }

@@ -18,7 +18,9 @@ export interface Partition {
   /** For thresholds and stopping. */
   readonly dev: LabelledNote[];
   readonly heldOut: LabelledNote[];
-  /** True for any note of a held-out or dev patient, finished or not. */
+  /** True for any note of a held-out patient, finished or not. */
+  readonly isHeldOut: (note: Owned) => boolean;
+  /** Likewise, and for a dev patient's. */
   readonly isReserved: (note: Owned) => boolean;
   /** What is missing, if the held-out notes cannot judge. */
   readonly lack?: string;
@@ -43,7 +45,7 @@ export function partition(finished: readonly LabelledNote[], partial: readonly L
   const isReserved = (note: Owned): boolean => isHeldOut(note) || isDev(note);
   const heldOut = finished.filter(isHeldOut);
   const lack = lackOf(all, all.filter(drawn), heldOut);
-  return { training: all.filter((note) => !isReserved(note)), dev, heldOut, isReserved, lack };
+  return { training: all.filter((note) => !isReserved(note)), dev, heldOut, isHeldOut, isReserved, lack };
 }
 
 /** `drawn` are the labelled notes of the patients who are to be held out. */

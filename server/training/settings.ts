@@ -17,6 +17,8 @@ export const trainingSettings = z.strictObject({
   patience: z.int().positive().default(5),
   /** The model is a moving average of the weights after each epoch, in which each counts this much beside the next. */
   averaging: share.max(0.95).default(0.7),
+  /** The share of the way back to the parent's weights that the model is moved, so that it keeps what the parent knew. */
+  pull: share.max(0.95).default(0),
   batchTokens: z.int().positive().default(768),
   learningRate: z.number().positive().default(1.5e-4),
   /** For the weights that no pretrained encoder has. */

@@ -107,6 +107,19 @@ function movingAverage(average: Tensors, weights: Tensors, decay: number, epoch:
   );
 }
 
+/** Rows that the parent lacks, which are those of new labels, stay as they are. */
+function pulledBack(weights: Tensors, parent: Tensors, share: number): Tensors {
+  if (share === 0) return weights;
+  return Object.fromEntries(
+    Object.entries(weights).map(([name, tensor]) => {
+      const { dims, data } = copyOf(tensor);
+      const before = Object.hasOwn(parent, name) ? parent[name].data : [];
+      for (let i = 0; i < before.length; i++) data[i] += share * (before[i] - data[i]);
+      return [name, { dims, data }];
+    }),
+  );
+}
+
 export async function train(run: TrainingRun): Promise<Trained> {
   const { base, settings, seed, device, checkpoints } = run;
   const config = configFor(run);
@@ -138,7 +151,7 @@ export async function train(run: TrainingRun): Promise<Trained> {
 
       const state = await stepper.state();
       average = movingAverage(average, weightsOf(state), settings.averaging, epoch);
-      const weights = average;
+      const weights = pulledBack(average, base.weights, settings.pull);
       const record = {
         epoch,
         loss,

@@ -8,7 +8,7 @@ const HEADLINES: Record<RetrainReport['verdict'], string> = {
   undecided: 'could not be judged',
 };
 
-function comparison({ name, previousTitle, tasks, curve }: RetrainReport): Node[] {
+function comparison({ name, previousTitle, withLiveLearning, tasks, curve }: RetrainReport): Node[] {
   if (tasks.length === 0) return [];
   const row = (tag: 'th' | 'td', cells: string[]): Node =>
     element('tr', '', ...cells.map((cell) => element(tag, '', cell)));
@@ -18,7 +18,12 @@ function comparison({ name, previousTitle, tasks, curve }: RetrainReport): Node[
     element(
       'table',
       '',
-      row('th', ['Held-out notes', previousTitle, name, 'Change']),
+      row('th', [
+        'Held-out notes',
+        withLiveLearning ? `${previousTitle} with live learning` : previousTitle,
+        name,
+        'Change',
+      ]),
       ...tasks.map((task) =>
         row('td', [task.title, task.old.toFixed(3), task.new.toFixed(3), change(task.new - task.old)]),
       ),

@@ -66,7 +66,7 @@ test('a better model becomes active, and the next retraining starts from the bas
   const silverOut = scratch();
   const second = await retrain(request({ silver: true, silverOut, pretrain: true }), 'cpu');
   expect(second.curve.map(({ name }) => name)).toEqual(['base', 'v1', 'v2']);
-  const card = await loadCard(versions.folderOf('v2'));
+  const card = loadCard(versions.folderOf('v2'));
   expect([card.parent, Object.keys(card.data)]).toEqual([
     'toy',
     ['training', 'silver', 'dev', 'pre-training', 'held out'],
@@ -150,7 +150,7 @@ test('a second retraining of a workspace is refused until the first has ended', 
 test("setting one loss weight leaves retraining's others", async () => {
   const { versions, request } = workspace(3);
   await retrain(request({ settings: { epochs: 1, lossWeights: { tags: 2 } } }), 'cpu');
-  expect((await loadCard(versions.folderOf('v1'))).settings.lossWeights).toMatchObject({ tags: 2, links: 8 });
+  expect(loadCard(versions.folderOf('v1')).settings.lossWeights).toMatchObject({ tags: 2, links: 8 });
 });
 
 test("a base model trained on the project's notes is not judged on them", async () => {
@@ -162,4 +162,16 @@ test("a base model trained on the project's notes is not judged on them", async 
   expect((await retrain(quick, 'cpu')).tasks).not.toEqual([]);
   versions.setBase(trained);
   expect(await retrain(quick, 'cpu')).toMatchObject({ verdict: 'undecided', tasks: [], notes: 20 });
+});
+
+test('the gate compares with live learning, and with the model alone when that cannot be had', async () => {
+  const { folder, request } = workspace(30, (markup) => markup.replace('|O neg', '|A neg'));
+  const quick = request({ liveLearning: true, settings: { epochs: 1, learningRate: 1e-9, headLearningRate: 1e-9 } });
+  expect(await retrain(quick, 'cpu')).toMatchObject({
+    withLiveLearning: true,
+    verdict: 'worse',
+    reason: expect.stringMatching(/with live learning, it is worse at: .*DocTimeRel/),
+  });
+  put(join(folder, '.chronolens', 'live', 'ann.json'), '{');
+  expect(await retrain(quick, 'cpu')).toMatchObject({ name: 'v2', withLiveLearning: false });
 });

@@ -25,14 +25,17 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   const write = (name, who, drug) => put(join(folder, name, name), `${who} is maintained on ${drug}.\n`);
   for (const [name, [who, drug]] of Object.entries(CORRECTED)) write(name, who, drug);
   write('unseen', 'She', 'prednisone');
-  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann', 'chronolens.reviewView': 'text' });
+  editor = await Editor.open(folder, {
+    'chronolens.annotator': 'ann',
+    'chronolens.reviewView': 'text',
+    'chronolens.liveLearning': false,
+  });
 
   for (const [name, [, drug]] of Object.entries(CORRECTED)) {
     await editor.openFile(name);
     await expect.poll(editor.screen).toContain(`${drug} overlap?`);
     await editor.key('Alt+r', /Suggested/);
-    await editor.press('j');
-    await editor.key('j', drug);
+    await editor.key('2', `EVENT · ${drug}`);
     await editor.key('Shift+B', `Confirmed: EVENT · ${drug} · BEFORE/OVERLAP`);
     await editor.press('Enter');
     await expect.poll(() => editor.status('progress')).toContain('1/1');
@@ -70,6 +73,6 @@ test('a mistake corrected in several notes is mended in another by retraining, a
     readStarterCorpus().test,
     'cpu',
   );
-  for (const [task, before] of Object.entries((await loadCard(STARTER_MODEL)).scores['synthetic test']))
+  for (const [task, before] of Object.entries(loadCard(STARTER_MODEL).scores['synthetic test']))
     expect(scores[task], task).toBeGreaterThan(before - 0.03);
 }, 480_000);

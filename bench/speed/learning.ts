@@ -1,0 +1,41 @@
+// Live learning's updates, as a scripted annotator reviews notes in a small project and in a large one.
+import { LiveLearning } from '../../server/learning/liveLearning';
+import { STARTER_MODEL } from '../../server/runtime/install';
+import { Predictor } from '../../server/runtime/predictor';
+import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { annotate } from '../annotator/annotator';
+import { addGoldNote, addNote, ANNOTATOR, openWith, scratchFolder } from '../workspace';
+import type { Setup } from './model';
+import { milliseconds, percentile } from './timing';
+
+const REVIEWED_NOTES = 10;
+
+export async function learning({ model, device }: Setup): Promise<object> {
+  const { train, test } = readStarterCorpus();
+  const predictor = await Predictor.open(model, device, { cachedWindows: 2000 });
+  for (const { name, text } of test.slice(-REVIEWED_NOTES)) await predictor.annotate(name, text);
+  const before = process.memoryUsage.rss();
+
+  const run = async (notes: number): Promise<object> => {
+    const folder = scratchFolder();
+    for (let i = 0; i < notes; i++) addGoldNote(folder, { ...train[i % train.length], name: `note${i}` });
+    const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
+    const live = new LiveLearning(predictor, STARTER_MODEL, learner);
+    const start = await milliseconds(() => live.update());
+    const updates: number[] = [];
+    let megabytes = 0;
+    for (const gold of test.slice(0, REVIEWED_NOTES)) {
+      const path = addNote(folder, gold);
+      const learn = async (): Promise<void> => {
+        updates.push(await milliseconds(() => live.update([path])));
+        megabytes = Math.max(megabytes, (process.memoryUsage.rss() - before) / 2 ** 20);
+      };
+      await annotate(openWith(live, path), gold.annotations, { pointer: true, learn });
+    }
+    const [median, p95] = [0.5, 0.95].map((share) => percentile(updates, share));
+    return { start, updates: updates.length, median, p95, longest: Math.max(...updates), addedMegabytes: megabytes };
+  };
+  const report = { notes5: await run(5), notes5000: await run(5000) };
+  await predictor.close();
+  return report;
+}

@@ -1,0 +1,81 @@
+// One way of fitting a head's term, with its record on the sentences that it had not learned yet.
+import type { Term } from './adaptation';
+import { chanceOf, Linear, shifted, type Scales, type Shape, type TaughtRow } from './linear';
+
+interface Manner extends Scales {
+  /** The share of the model's own loss that the term has to save before it is trusted. */
+  readonly bar: number;
+  readonly doubt?: number;
+}
+
+/**
+ * Chosen on dev notes. Pairs have two. The narrow one mends the words that were corrected, and can do little
+ * harm. The broad one learns another project's conventions from a few notes, but would also take one odd note for a
+ * rule, so it has a higher bar.
+ */
+function mannersOf(head: string): Manner[] {
+  if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, bar: 0.03 }];
+  if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 1.3, sketch: 0.5, bar: 0.03 }];
+  return [
+    { prior: 0, general: 0.02, lexical: 0.25, sketch: 0.2, bar: 0.03 },
+    { prior: 0.1, general: 0.3, lexical: 0.35, sketch: 1.2, bar: 0.12, doubt: 0.003 },
+  ];
+}
+
+/** The shares of a term that may be added. */
+const SHARES = [0, 0.25, 0.5, 0.75, 1];
+/** In nats: what the whole of any term has to save. It takes a few like corrections. */
+const LEAST_SAVING = 3;
+
+export interface Offer extends Term {
+  /** In nats, against the model alone. */
+  readonly saving: number;
+}
+
+export class Fit {
+  private constructor(
+    private readonly manner: Manner,
+    private readonly linear: Linear,
+    /** For each of `SHARES`. */
+    private losses: readonly number[],
+    private readonly pulls: Map<TaughtRow, readonly number[]>,
+  ) {}
+
+  static allFor(head: string, shape: Shape): Fit[] {
+    const losses = SHARES.map(() => 0);
+    return mannersOf(head).map(
+      (manner) => new Fit(manner, Linear.doubting(shape, manner.doubt ?? 0), losses, new Map()),
+    );
+  }
+
+  copy(): Fit {
+    return new Fit(this.manner, this.linear.copy(), this.losses, new Map(this.pulls));
+  }
+
+  /** The share of the term that has done best. Later practice changes its weights. */
+  offer(): Offer {
+    const [own] = this.losses;
+    const savings = SHARES.map((share, i) => own - this.losses[i] - share * LEAST_SAVING);
+    const saving = Math.max(...savings);
+    const { linear } = this;
+    if (saving <= this.manner.bar * own) return { linear, share: 0, saving: 0 };
+    return { linear, share: SHARES[savings.indexOf(saving)], saving };
+  }
+
+  /** Records how it fares on these rows, after the record so far has faded. */
+  sit(rows: readonly TaughtRow[], fading: number): void {
+    const losses = this.losses.map((loss) => loss * fading);
+    for (const row of rows) {
+      const term = this.linear.termOf(row);
+      SHARES.forEach((share, i) => (losses[i] -= Math.log(chanceOf(shifted(row.prior, term, share), row.allowed))));
+    }
+    this.losses = losses;
+  }
+
+  practise(rows: readonly TaughtRow[]): void {
+    for (const row of rows) {
+      const pull = this.linear.step(row, this.manner, this.pulls.get(row));
+      if (pull) this.pulls.set(row, pull);
+    }
+  }
+}

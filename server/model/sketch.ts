@@ -1,0 +1,22 @@
+// A fixed random projection of the encoder's vectors. Live learning reads these, which are small enough to keep.
+import { zeros, type Value } from '../graph/graph';
+import { linear, matmul, reshape } from '../graph/ops';
+import type { Scope } from './encoder';
+import { Random } from './random';
+
+/** The output's name, which no property can have. */
+export const SKETCH = 'vector sketch';
+export const SKETCH_SIZE = 128;
+
+/** From the vectors [N, H]: a sketch of each token [B, T, ·] or entity [B, E, ·], whose length is about 1. */
+export function sketchOf({ graph }: Scope, tokens: Value, of: 'tokens' | 'entities'): Value {
+  const H = Number(tokens.shape[1]);
+  const [projection, random] = [zeros(SKETCH_SIZE, H), new Random(0)];
+  projection.data.set(projection.data.map(() => (random.below(2) ? 1 : -1) / Math.sqrt(H * SKETCH_SIZE)));
+  const sketches = reshape(linear(tokens, graph.constant('sketch', projection)), ['B', 'T', SKETCH_SIZE]);
+  return of === 'tokens' ? sketches : matmul(graph.input('poolEntity', ['B', 'E', 'T']), sketches);
+}
+
+export function sketchAt(sketches: Float32Array, row: number): Float32Array {
+  return sketches.subarray(row * SKETCH_SIZE, (row + 1) * SKETCH_SIZE);
+}

@@ -1,0 +1,91 @@
+import { describe, expect, test } from 'vitest';
+import { Course } from '../../server/adaptation/course';
+import { shifted } from '../../server/adaptation/linear';
+import { Student } from '../../server/adaptation/student';
+import { NEVER, Tally, thresholdsOf } from '../../server/adaptation/tally';
+
+const config = {
+  labels: { entityTypes: ['EVENT'], properties: {}, owners: {}, linkTypes: ['CONTAINS'], linkKinds: {} },
+  thresholds: { CONTAINS: 0.5 },
+};
+
+/** A pair that the model gives this score, whose words are named by a number. */
+const pair = (words, score, isLinked) => ({
+  prior: [1 - score, score, 0],
+  general: [1],
+  lexical: [1, 2, 3, 4, 5, 6, 7, 8].map((kind) => 1000 * words + 10 * kind),
+  sketches: [],
+  allowed: [isLinked ? 1 : 0],
+});
+const lessons = (count, make) => Array.from({ length: count }, (_, i) => ({ pairs: make(i) }));
+
+function taught(all) {
+  const student = Student.of(config);
+  for (const lesson of all) student.learn(lesson);
+  return student.adaptation();
+}
+
+function scoreOf({ terms: { pairs } }, row) {
+  return shifted(row.prior, pairs.linear.termOf(row), pairs.share)[1];
+}
+
+describe('a student', () => {
+  const agreeing = (i) => [pair(100 + i, 0.97, true), pair(200 + i, 0.02, false)];
+
+  test('learns a mistake that is mended again and again, and keeps what was right', () => {
+    const learned = taught(lessons(8, (i) => [pair(1, 0.9, false), ...agreeing(i)]));
+    expect(scoreOf(learned, pair(1, 0.9))).toBeLessThan(0.4);
+    expect(scoreOf(learned, pair(2, 0.97))).toBeGreaterThan(0.9);
+  });
+
+  test('is not moved by one slip', () => {
+    const learned = taught(lessons(6, (i) => (i === 2 ? [pair(1, 0.99, false)] : agreeing(i))));
+    expect(learned.terms.pairs.share).toBe(0);
+    expect(learned.thresholds.forEffort).toEqual(config.thresholds);
+  });
+
+  test('does not trust a term that fails on the sentences after it', () => {
+    const learned = taught(lessons(12, (i) => [pair(1, 0.5, i % 2 === 0)]));
+    expect(learned.terms.pairs.share).toBe(0);
+  });
+});
+
+describe('thresholds', () => {
+  const tally = (...groups) => {
+    const counted = new Tally();
+    for (const [score, right, wrong] of groups) for (let i = 0; i < right + wrong; i++) counted.count(score, i < right);
+    return counted;
+  };
+
+  test("are the model's own until something is known", () => {
+    const own = { CONTAINS: 0.6, OVERLAP: 0.7 };
+    expect(thresholdsOf({ CONTAINS: tally(), OVERLAP: tally() }, own, 1)).toEqual({ forEffort: own, forScore: own });
+  });
+
+  test('draw no link that is likelier wrong than right', () => {
+    expect(tally().forEffort(0.35)).toBe(0.5);
+  });
+
+  test('leave out for the editor what is wrong more often than right, and F1 still gains from', () => {
+    const counted = tally([0.92, 30, 5], [0.62, 40, 50], [0.02, 100, 900]);
+    expect(counted.forEffort(0.5)).toBeGreaterThan(0.62);
+    expect(counted.forEffort(0.5)).toBeLessThan(0.92);
+    expect(counted.forScore()).toBeLessThan(0.62);
+  });
+
+  test('draw no link where every score costs more than it saves', () => {
+    expect(tally([0.97, 10, 40], [0.62, 10, 50]).forEffort(0.5)).toBe(NEVER);
+  });
+});
+
+test('a course knows only its present lessons, whatever it was taught before', async () => {
+  const all = lessons(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
+  const course = new Course(() => Student.of(config));
+  const changes = [all.slice(0, 40), all, all.slice(0, 69), all.toSpliced(50, 1), all.slice(3), all.slice(3, 20)];
+  for (const now of changes) {
+    const [learned, fresh] = [await course.teach(now, async () => undefined), taught(now)];
+    const bytes = ({ terms }) => Buffer.from(terms.pairs.linear.weights.buffer);
+    expect(bytes(learned).equals(bytes(fresh))).toBe(true);
+    expect([learned.terms.pairs.share, learned.thresholds]).toEqual([fresh.terms.pairs.share, fresh.thresholds]);
+  }
+});
