@@ -45,9 +45,8 @@ export function scaling(setup: Setup): object {
     const ratio = (tenfold.seconds - start) / (once.seconds - start);
     return { once, tenfold, ratio, shareInRuntime: tenfold.secondsInRuntime / tenfold.seconds };
   };
-  const notes = pieces(setup, 5, CHARACTERS / 5);
-  const repeated = (times: number): string[] => Array.from({ length: times }, () => notes).flat();
-  return { start, oneNote: compare((times) => [repeated(times).join('\n')]), manyNotes: compare(repeated) };
+  const notes = (times: number): string[] => pieces(setup, 5 * times, CHARACTERS / 5);
+  return { start, oneNote: compare((times) => [notes(times).join('\n')]), manyNotes: compare(notes) };
 }
 
 export function memory(setup: Setup): object {

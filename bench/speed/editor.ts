@@ -21,11 +21,14 @@ class Editor {
     this.child.stdin as NodeJS.WritableStream,
   );
   private waiters: { wanted: (summary: NoteSummary) => boolean; resolve: (summary: NoteSummary) => void }[] = [];
+  /** Of the note that was opened last, and of its review. */
+  private note = '';
   private uri = '';
 
   /** With the default settings, so `auto` looks for a GPU. */
   async start(folder?: string): Promise<void> {
     this.server.onNotification('chronolens/summary', (summary: NoteSummary) => {
+      if (summary.uri !== this.note) return;
       this.waiters = this.waiters.filter(({ wanted, resolve }) => !wanted(summary) || resolve(summary));
     });
     this.server.listen();
@@ -38,7 +41,8 @@ class Editor {
 
   /** Milliseconds from `start` to the first suggestions, and to all of them. */
   async open(path: string, start: number = performance.now()): Promise<{ first: number; all: number }> {
-    const uri = (this.uri = `${REVIEW_SCHEME}:/review?${encodeURIComponent(pathToFileURL(path).href)}`);
+    this.note = pathToFileURL(path).href;
+    const uri = (this.uri = `${REVIEW_SCHEME}:/review?${encodeURIComponent(this.note)}`);
     const when = (wanted: (summary: NoteSummary) => boolean): Promise<number> =>
       this.summary(wanted).then(() => performance.now() - start);
     const times = Promise.all([when(({ pending }) => pending > 1), when(({ waiting }) => !waiting)]);
@@ -53,12 +57,13 @@ class Editor {
   /** Each is timed from the key until the edit is on disk and the editor has been sent its new marks and problems. */
   async acceptEverySentence(): Promise<object> {
     const times: number[] = [];
-    for (let done = false; !done;) {
-      const shown = this.summary(() => true);
+    for (let done = false, before = 0; !done;) {
+      const shown = this.summary(({ reviewed }) => reviewed > before);
       const act = (): Promise<unknown> =>
         this.server.sendRequest('chronolens/act', { uri: this.uri, action: { name: 'acceptSentence' } });
       times.push(await milliseconds(() => Promise.all([shown, act()])));
-      done = await shown.then(({ reviewed, sentences }) => reviewed === sentences);
+      const { reviewed, sentences } = await shown;
+      [done, before] = [reviewed === sentences, reviewed];
     }
     return { decisions: times.length, median: percentile(times, 0.5), p95: percentile(times, 0.95) };
   }

@@ -8,7 +8,7 @@ import { addGoldNote, addNote, ANNOTATOR, openWith, scratchFolder } from '../wor
 import type { Setup } from './model';
 import { milliseconds, percentile } from './timing';
 
-const REVIEWED_NOTES = 10;
+const REVIEWED_NOTES = 6;
 
 export async function learning({ model, device }: Setup): Promise<object> {
   const { train, test } = readStarterCorpus();
