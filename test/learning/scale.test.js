@@ -20,7 +20,8 @@ test('of a large project it reads and keeps only the latest notes, and takes old
   const live = new LiveLearning(predictor, STARTER_MODEL, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
   let pauses = 0;
   expect(await live.update([], async () => void pauses++)).toMatchObject({ notes: 10, sentences: 100, isFull: true });
-  expect(pauses).toBeLessThan(100);
+  // It pauses for each sentence learned, and otherwise for each note read and each window scored.
+  expect(pauses - 100).toBeLessThan(100);
 
   makeTask(folder, 'n299', markup, { 'Temporal-Relation.ann.inprogress': markup });
   expect(await live.update([paths[299]])).toMatchObject({ notes: 10, sentences: 100 });
