@@ -147,6 +147,14 @@ export class Editor {
     await input.press('Enter');
   }
 
+  /** The palette hands the focus back to a webview late, which would close the command's own list. So it goes elsewhere. */
+  async runAndChoose(command, typed) {
+    await this.page.locator('[id="workbench.parts.statusbar"]').focus();
+    await this.run(command);
+    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: typed }).first().waitFor();
+    await this.choose(typed);
+  }
+
   async reload() {
     await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
   }

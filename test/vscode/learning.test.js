@@ -36,13 +36,11 @@ test('a mistake that is mended in the first sentences is mended further down, un
   await arcs.ready();
   await expect.poll(lastDrug).toMatch(/^before\/overlap/);
 
-  await editor.run('Chronolens: Live Learning');
-  await editor.choose('Start afresh');
+  await editor.runAndChoose('Chronolens: Live Learning', 'Start afresh');
   await expect.poll(() => editor.status('learning')).toBe('0');
   await expect.poll(lastDrug).toMatch(/^overlap/);
 
-  await editor.run('Chronolens: Live Learning');
-  await editor.choose('Turn it off');
+  await editor.runAndChoose('Chronolens: Live Learning', 'Turn it off');
   await expect.poll(() => editor.status('learning')).toBe('Off');
 });
 

@@ -88,8 +88,7 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await editor.page.locator('.tab.active', { hasText: 'ID002_clinic_003 (review)' }).waitFor();
   await new ArcView(editor).ready();
 
-  await editor.run('Chronolens: Measure Agreement');
-  await editor.choose('ann');
+  await editor.runAndChoose('Chronolens: Measure Agreement', 'ann');
   await editor.page.locator('.quick-input-widget', { hasText: 'Second annotator' }).waitFor();
   await editor.choose('bo');
   await expect.poll(editor.screen).toMatch(/Overall 1.000 1.000 0.000 1.000/);
