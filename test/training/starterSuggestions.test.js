@@ -61,7 +61,11 @@ test("an event with no tense takes its DocTimeRel from its date's side of the no
 test('starting and stopping are ALINKs', async () => {
   const { links } = await suggest('We will start lisinopril. She stopped smoking last year. Continue metformin.');
   expect(links).toEqual(
-    expect.arrayContaining(['start INITIATES lisinopril', 'stopped TERMINATES smoking', 'Continue CONTINUES metformin']),
+    expect.arrayContaining([
+      'start INITIATES lisinopril',
+      'stopped TERMINATES smoking',
+      'Continue CONTINUES metformin',
+    ]),
   );
 });
 
