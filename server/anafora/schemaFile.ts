@@ -4,9 +4,13 @@ import type { Mode } from '../annotation/scheme';
 import { Refusal } from '../base/refusal';
 import { attributeOf, childOf, elementsOf, isWritableTag, isWritableText, parseXml, textOf, type XmlNode } from './xml';
 
-export interface ModeSetting extends Pick<Mode, 'name' | 'schemaName' | 'follows'> {
+export interface ModeSetting extends Pick<Mode, 'name' | 'schemaName' | 'follows' | 'isSingle' | 'needsPreannotation'> {
   /** In the folder `.schema`. */
   readonly files: readonly string[];
+}
+
+function isSet(node: XmlNode, attribute: string): boolean {
+  return attributeOf(node, attribute).toLowerCase() === 'true';
 }
 
 /** Every mode of the schemas that the named project uses, or of all of them if it names none. */
@@ -32,6 +36,8 @@ export function readModes(xml: string, fileName: string, project: string): ModeS
       name: passName(modeNames[i]),
       schemaName,
       follows: passName(attributeOf(mode, 'preannotationFrom')) || undefined,
+      isSingle: isSet(mode, 'directSetGold'),
+      needsPreannotation: isSet(mode, 'needPreannotation'),
       files: [...filesOf(schema), ...filesOf(mode)],
     }));
   });

@@ -8,6 +8,10 @@ export interface Pass {
   readonly withLinks: boolean;
   /** The pass whose finished entities this one starts from. */
   readonly follows?: string;
+  /** Anafora's `directSetGold`: one person annotates each note, and their completed file is gold. */
+  readonly isSingle?: boolean;
+  /** Anafora's `needPreannotation`: a note waits for that file. */
+  readonly needsPreannotation?: boolean;
   /** Why nothing may be written in it. */
   readonly problem?: string;
 }
@@ -24,6 +28,10 @@ const ADJUDICATION = /-Adjudication$/i;
 
 export const THYME_PASSES: readonly string[] = [RELATION_PASS, ENTITY_PASS];
 
+export function adjudicationName({ name }: Pass): string {
+  return `${name}-Adjudication`;
+}
+
 export function isAdjudication(name: string): boolean {
   return ADJUDICATION.test(name);
 }
@@ -34,7 +42,7 @@ function isNamed(name: string): (pass: { name: string }) => boolean {
 
 /** Anafora's settings do not say which mode has links. One whose gold feeds another is taken to settle entities alone. */
 function toPass(mode: Mode, modes: readonly Mode[]): Pass {
-  const { name, schema, problem } = mode;
+  const { name, schema, problem, isSingle, needsPreannotation } = mode;
   const feedsAnother = name === ENTITY_PASS || modes.some(({ follows }) => follows === name);
   const withLinks = name === RELATION_PASS || (schema.relations.length > 0 && !feedsAnother);
   return {
@@ -42,6 +50,8 @@ function toPass(mode: Mode, modes: readonly Mode[]): Pass {
     schema,
     problem,
     withLinks,
+    isSingle,
+    needsPreannotation,
     follows: mode.follows ?? (name === RELATION_PASS ? ENTITY_PASS : undefined),
   };
 }
@@ -103,6 +113,11 @@ export class Scheme {
   /** THYME's name for the pass to work in, under which releases that knew no other saved their files. */
   get formerPass(): Pass {
     return this.passNamed(this.pass.withLinks ? RELATION_PASS : ENTITY_PASS) as Pass;
+  }
+
+  /** Those that start from this one's gold. */
+  passesAfter({ name }: Pass): Pass[] {
+    return this.passes.filter(({ follows }) => follows === name);
   }
 
   has(pass: Pass): boolean {

@@ -4,7 +4,7 @@ import { join, resolve, sep } from 'node:path';
 import { messageOf } from '../base/errors';
 import { stampOf, unreadable } from '../storage/files';
 import type { Dating } from '../time/reader';
-import { patientOf } from '../training/split';
+import { isBlindPatient, isDoublePatient, patientOf } from '../training/split';
 import { folderWith } from './ancestors';
 import { NOTES_TABLE, NotesTable } from './notesTable';
 import { readRules, RULES_FILE, type ProjectRules } from './projectRules';
@@ -49,6 +49,18 @@ export class NoteFacts {
 
   patientOf(task: Named): string {
     return this.tableOf(task)?.rowOf(task.name)?.patient ?? patientOf(task.name, this.rulesOf(task).patientPattern);
+  }
+
+  /** Whether `doubleShare` gives it two annotators. */
+  isDouble(task: Named): boolean {
+    const { doubleShare } = this.rulesOf(task);
+    return doubleShare === 1 || isDoublePatient(this.patientOf(task), doubleShare);
+  }
+
+  /** Whether `blindShare` has it annotated without suggestions. */
+  isBlind(task: Named): boolean {
+    const { blindShare } = this.rulesOf(task);
+    return blindShare > 0 && this.isDouble(task) && isBlindPatient(this.patientOf(task), blindShare);
   }
 
   /** Never throws, since a note can be annotated without its dates. */

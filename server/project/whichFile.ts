@@ -99,7 +99,9 @@ export function passOf(task: Task, annotator: string): Pass {
 export function annotatorsOf({ files }: Task, pass: Pass): string[] {
   return [
     ...new Set(
-      files.filter((file) => file.pass.name === pass.name && byPerson(file)).map(({ annotator }) => annotator),
+      files
+        .filter((file) => file.pass.name === pass.name && byPerson(file) && (isPlain(file) || isGold(file)))
+        .map(({ annotator }) => annotator),
     ),
   ];
 }

@@ -29,6 +29,14 @@ export function isTestPatient(patient: string, share: number): boolean {
   return draw(`test ${patient}`) < share;
 }
 
+export function isDoublePatient(patient: string, share: number): boolean {
+  return draw(`double ${patient}`) < share;
+}
+
+export function isBlindPatient(patient: string, share: number): boolean {
+  return draw(`blind ${patient}`) < share;
+}
+
 /** Whether a note's patient is among those of these notes. */
 export function sharesPatientWith(notes: readonly Owned[]): (note: Owned) => boolean {
   const lots = new Set(notes.map(lotOf));
