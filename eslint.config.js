@@ -8,6 +8,7 @@ const PURE = [
   'text',
   'annotation',
   'scoring',
+  'adjudication',
   'time',
   'editing',
   'timeline',

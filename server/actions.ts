@@ -38,11 +38,16 @@ export const ACTIONS = {
   takeOut: { key: 'shift+i', title: 'Take Out of Its Container' },
   addLink: { key: 'l', title: 'Add a Link…' },
   reverse: { key: 'f', title: 'Reverse the Link' },
+  takeFirst: { key: 'z', title: "Take the First Annotator's Side" },
+  takeSecond: { key: 'shift+z', title: "Take the Second Annotator's Side" },
+  askModel: { key: 'shift+m', title: "Ask the Model's Opinion of a Disagreement" },
+  remark: { key: 'shift+q', title: 'Question or Comment…' },
   undo: { key: 'u', title: 'Undo' },
   redo: { key: 'shift+u', title: 'Redo' },
   complete: { key: 'shift+c', title: 'Mark Completed' },
   reopen: { title: 'Reopen' },
   resume: { title: 'Resume on Changed Text' },
+  takeEntityPass: { title: "Take the Entity Pass's Changes…" },
   showOwnWork: { title: 'Show My Own Work' },
   chooseName: { title: 'Choose My Annotator Name…' },
   showAnnotationsOf: { title: 'Show Annotations Of…' },
@@ -56,6 +61,7 @@ export const CURES = {
   resume: { title: 'Resume on Changed Text', action: 'resume' },
   ownWork: { title: 'Show My Own Work', action: 'showOwnWork' },
   chooseName: { title: 'Choose a Name…', action: 'chooseName' },
+  entityPass: { title: 'See the Changes…', action: 'takeEntityPass' },
   choosePass: { title: 'Choose a Pass…' },
   chooseEncoding: { title: 'Choose the Encoding…' },
   openFile: { title: 'Open the File' },
@@ -66,6 +72,10 @@ export type Action =
   /** The nth entity of the sentence in focus, from 1. */
   | { readonly name: 'jump'; readonly number: number }
   | { readonly name: 'focus'; readonly key: string }
+  /** Turns from the annotator's own work to the note's adjudication. */
+  | { readonly name: 'adjudicate' }
+  /** Goes to an item, or else to an offset, in the work of this annotator or of gold. */
+  | { readonly name: 'visit'; readonly annotator: string; readonly offset: number; readonly key?: string }
   | Gesture;
 
 /** The actions of the arc view that no command stands for. */

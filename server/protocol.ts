@@ -4,6 +4,7 @@ import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
 import type { CorpusEntry } from './corpus/corpus';
 import type { ExportResult } from './corpus/export';
+import type { ListedRemark, RemarkList } from './corpus/remarks';
 import type { Choice } from './editing/wording';
 import type { PassedOverGroup } from './project/passedOver';
 import type { NoteState } from './project/whichFile';
@@ -40,6 +41,7 @@ export type {
   DrawnProblem,
   DrawnSentence,
   DrawnValue,
+  ListedRemark,
   NoteState,
   PassedOverGroup,
   Question,
@@ -190,6 +192,9 @@ export interface Requests {
   'chronolens/export': [{ path: string; out: string }, ExportResult | null];
   'chronolens/agreement': [object, string | null];
   'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
+  'chronolens/remarks': [object, RemarkList];
+  /** An address, or the path of a file. */
+  'chronolens/guideline': [{ uri: string }, string | null];
   'chronolens/retrain': [InFolder, RetrainReport | null];
   'chronolens/useModel': [InFolder & { name: string }, null];
   'chronolens/rollBack': [InFolder, string];

@@ -15,6 +15,7 @@ import { Reviews } from './review';
 import { registerScrolling } from './scrolling';
 import { Server } from './server';
 import { registerStatus } from './status';
+import { registerTeam } from './team';
 import { registerTimeline } from './timeline';
 
 let server: Server | undefined;
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const reviews = new Reviews(context, server, notes, arcs);
   registerTimeline(context, server, reviews);
   registerCorpusView(context, server, notes, reviews);
+  registerTeam(context, server, reviews);
   registerExample(context, notes, reviews);
 }
 

@@ -15,6 +15,7 @@ import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode 
 
 /** A file's annotations together with its tree, which carries everything else through a save. */
 export interface AnaforaDocument {
+  /** Without those that an adjudicator marked `not gold`, which are no labels. */
   readonly annotations: Annotations;
   readonly xml: string;
   readonly data: XmlNode;
@@ -57,18 +58,16 @@ export function wasSavedByAnafora({ data }: AnaforaDocument): boolean {
   return childOf(childOf(data, 'info'), 'savetime') !== undefined;
 }
 
-export function readAnafora(xml: string, fileName: string): AnaforaDocument {
-  requireFewEnough(xml, 'The file has', fileName);
-  const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
-  if (!data)
-    throw new Refusal('That is not an Anafora file: its root element is not <data>.', {
-      file: fileName,
-      cure: 'openFile',
-    });
+/** What an adjudicator said of an item, if anything. */
+export function markOf(node: XmlNode): string {
+  return textOf(childOf(childOf(node, 'addition'), 'adjudication'));
+}
 
+export function readAnnotations(data: XmlNode, isWanted: (node: XmlNode) => boolean = () => true): Annotations {
   const entities: Entity[] = [];
   const links: Link[] = [];
   childrenOf(childOf(data, 'annotations')).forEach((node, origin) => {
+    if (!isWanted(node)) return;
     const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
     if (tagOf(node) === 'entity') {
       entities.push({
@@ -83,10 +82,21 @@ export function readAnafora(xml: string, fileName: string): AnaforaDocument {
       links.push({ id, origin, kind: type, source: Source as EntityId, type: Type, target: Target as EntityId });
     }
   });
+  return { entities, links };
+}
+
+export function readAnafora(xml: string, fileName: string): AnaforaDocument {
+  requireFewEnough(xml, 'The file has', fileName);
+  const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
+  if (!data)
+    throw new Refusal('That is not an Anafora file: its root element is not <data>.', {
+      file: fileName,
+      cure: 'openFile',
+    });
 
   const close = xml.lastIndexOf('</data>');
   return {
-    annotations: { entities, links },
+    annotations: readAnnotations(data, (node) => markOf(node) !== 'not gold'),
     xml,
     data,
     prolog: /^(?:\s|<\?[^]*?\?>|<!--[^]*?-->)*/.exec(xml)?.[0] ?? '',

@@ -80,9 +80,14 @@ function withAddedValue(node: XmlNode, value: string): XmlNode {
 /** Every edit saves the whole file, while nearly all annotations stay the very same objects. */
 const newNodes = new WeakMap<Entity | Link, { schema: Schema; node: XmlNode }>();
 
-function newNode(tag: string, item: Entity | Link, schema: Schema): XmlNode {
+/** For an annotation that is in no file yet. */
+export function nodeOf(item: Entity | Link, schema: Schema): XmlNode {
+  return fill({ ['span' in item ? 'entity' : 'relation']: [] }, item, undefined, schema);
+}
+
+function newNode(item: Entity | Link, schema: Schema): XmlNode {
   const known = newNodes.get(item);
-  const node = known?.schema === schema ? known.node : prebuilt(fill({ [tag]: [] }, item, undefined, schema));
+  const node = known?.schema === schema ? known.node : prebuilt(nodeOf(item, schema));
   newNodes.set(item, { schema, node });
   return node;
 }
@@ -122,8 +127,9 @@ export function writeAnafora(
   const ids = new Set(annotations.entities.map(({ id }) => id));
   const gone = document.annotations.entities.filter(({ id }) => id && !ids.has(id));
   const successors = new Map(gone.map(({ id, origin }) => [id, after.get(origin)?.id]));
-  const added = (tag: string, items: readonly (Entity | Link)[]): XmlNode[] =>
-    items.filter(({ origin }) => origin === undefined).map((item) => newNode(tag, item, schema));
+  const added = [...annotations.entities, ...annotations.links]
+    .filter(({ origin }) => origin === undefined)
+    .map((item) => newNode(item, schema));
 
   let data = updateChild(document.data, 'annotations', 0, (group) => {
     const kept = mapChildren(group, (node, origin) => {
@@ -131,14 +137,18 @@ export function writeAnafora(
       if (!old) return withReferences(node, successors);
       return item && withReferences(item === old ? node : fill(node, item, old, schema), successors);
     });
-    return append(kept, [...added('entity', annotations.entities), ...added('relation', annotations.links)], 1);
+    return append(kept, added, 1);
   });
   if (progress) {
     data = updateChild(data, 'info', 0, (info) =>
       setChildText(info, 'progress', progress === 'completed' ? 'completed' : 'in-progress', 1),
     );
   }
+  return writeTree(document, data);
+}
+
+export function writeTree({ prolog, epilog, crlf }: AnaforaDocument, data: XmlNode): string {
   const body = buildXml([data]);
   requireFewEnough(body, 'The file would have');
-  return document.prolog + (document.crlf ? body.replace(/\r?\n/g, '\r\n') : body) + document.epilog;
+  return prolog + (crlf ? body.replace(/\r?\n/g, '\r\n') : body) + epilog;
 }

@@ -11,6 +11,11 @@ export type ItemKey = EntityKey | LinkKey;
 
 export type Properties = Readonly<Record<string, string>>;
 
+/** Without those that are undecided. */
+export function givenValues(properties: Properties): Properties {
+  return Object.fromEntries(Object.entries(properties).filter(([, value]) => value));
+}
+
 /** An entity as people tell it apart: by type and place, whatever its id. */
 export interface Mention {
   readonly type: string;
@@ -138,6 +143,10 @@ export function idNumber(id: string): number {
 
 export function taskOfId(id: string): string {
   return id.split('@').slice(2, -1).join('@');
+}
+
+export function ownerOf(id: string): string {
+  return id.slice(id.lastIndexOf('@') + 1);
 }
 
 export function isMachineMade({ id }: Stored): boolean {

@@ -1,5 +1,5 @@
 import type { Range } from '../text/span';
-import type { Annotations, EntityKey, LinkRef, Properties } from './annotations';
+import type { Annotations, EntityKey, ItemKey, LinkRef, Properties } from './annotations';
 
 interface Decided {
   /** The model whose suggestions were on show. */
@@ -22,6 +22,14 @@ export interface Reviewed extends Range, Decided {
   /** How many entities and links were suggested in it, and how many of those stayed. */
   readonly offered?: number;
   readonly kept?: number;
+  /** Whether suggestions were hidden. The first release did not say. */
+  readonly blind?: boolean;
+}
+
+/** A question or comment on a sentence, or on an item in it. */
+export interface Remark extends Range {
+  readonly about?: ItemKey;
+  readonly text: string;
 }
 
 export const DOCUMENT = 'document';
@@ -42,6 +50,9 @@ export interface Decisions {
   readonly guesses: Readonly<Record<string, Properties>>;
   /** By a time's key, the anchor that a person chose. */
   readonly anchors: Readonly<Record<string, Anchor | undefined>>;
+  readonly remarks: readonly Remark[];
+  /** The digest of the entity pass whose changes the annotator has just taken or declined. */
+  readonly answered?: string;
 }
 
 /** One annotator's work on one note. It is immutable, so undoing is going back to an earlier one. */
@@ -59,4 +70,5 @@ export const NO_DECISIONS: Decisions = {
   skipped: [],
   guesses: {},
   anchors: {},
+  remarks: [],
 };

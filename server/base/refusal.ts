@@ -2,7 +2,8 @@
 import { messageOf } from './errors';
 
 /** What a button beside the message can do about it. */
-export type Cure = 'reopen' | 'resume' | 'ownWork' | 'chooseName' | 'choosePass' | 'chooseEncoding' | 'openFile';
+export type Cure =
+  'reopen' | 'resume' | 'ownWork' | 'chooseName' | 'choosePass' | 'chooseEncoding' | 'openFile' | 'entityPass';
 
 /** A refusal as plain data, which can be kept or sent. */
 export interface Complaint {

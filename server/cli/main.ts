@@ -3,6 +3,7 @@ import { version } from '../../package.json';
 import { complaintOf } from '../base/refusal';
 import { fileError } from '../storage/files';
 import { codeOf } from '../storage/patience';
+import { adjudicateCommand } from './adjudicate';
 import { agreementCommand } from './agreement';
 import { checkCommand } from './check';
 import { evaluateCommand } from './evaluate';
@@ -28,6 +29,7 @@ for (const command of [
   timelineCommand,
   checkCommand,
   agreementCommand,
+  adjudicateCommand,
   lspCommand,
 ]) {
   program.addCommand(command);

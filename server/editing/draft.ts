@@ -21,6 +21,7 @@ import {
   type Decisions,
   type RejectedEntity,
   type RejectedLink,
+  type Remark,
   type Reviewed,
   type Work,
 } from '../annotation/work';
@@ -29,6 +30,7 @@ import { extent, holds, overlaps, type Range } from '../text/span';
 import { adopted } from './adoption';
 import { AnnotationTable } from './annotationTable';
 import { fateOfSuggestions } from './fate';
+import type { Revised } from './revised';
 import { isLink, type NoteContext, type NoteView, type Proposal, type ShownEntity } from './view';
 import { sentenceAt } from '../text/sentences';
 
@@ -40,6 +42,8 @@ export interface EditContext extends NoteContext {
   /** The link types under review. */
   readonly linkTypes: readonly string[];
   readonly proposal: Proposal;
+  readonly isBlind: boolean;
+  readonly revised?: Revised;
   /** In ISO 8601. */
   readonly now: string;
 }
@@ -60,6 +64,8 @@ export class Draft {
   private readonly vouchedFor = new Set<ItemKey>();
   private reviewed: readonly Reviewed[];
   private readonly skipped: Decisions['skipped'];
+  private remarks: Decisions['remarks'];
+  private answered: Decisions['answered'];
   /** Of the last review before this edit, and the offset at which all that were made by then end. */
   private readonly lastOrder: number;
   private readonly reviewedUpTo: number;
@@ -76,6 +82,8 @@ export class Draft {
     this.arrivals = new Map(Object.entries(decisions.arrivals));
     this.reviewed = decisions.reviewed;
     this.skipped = decisions.skipped;
+    this.remarks = decisions.remarks;
+    this.answered = decisions.answered;
     const orders = [...this.reviewed.map(({ order }) => order), ...this.arrivals.values()];
     this.lastOrder = orders.reduce((last, order) => Math.max(last, order), 0);
     this.reviewedUpTo = this.reviewed.reduce((last, { end }) => Math.max(last, end), 0);
@@ -92,6 +100,8 @@ export class Draft {
         skipped: this.skipped,
         guesses: Object.fromEntries(this.guesses),
         anchors: Object.fromEntries(this.anchors),
+        remarks: this.remarks,
+        answered: this.answered,
       },
     };
   }
@@ -158,6 +168,7 @@ export class Draft {
     rekey(this.arrivals, key, to);
     const follow = <K>(end: K): K | EntityKey => (end === key ? to : end);
     this.anchors = new Map([...this.anchors].map(([time, anchor]) => [follow(time), follow(anchor)]));
+    this.remarks = this.remarks.map((remark) => ({ ...remark, about: follow(remark.about) }));
     this.rejectEntity(key);
     this.rejectedEntities.delete(to);
     const moved = [...this.rejectedLinks.values()].map((link) => ({
@@ -232,7 +243,7 @@ export class Draft {
   }
 
   markReviewed({ start, end }: Range): void {
-    const { linkTypes, proposal, view, now } = this.context;
+    const { linkTypes, proposal, view, isBlind, now } = this.context;
     for (const item of view.items) {
       if (holds({ start, end }, extent((isLink(item) ? item.later : item).span).start)) this.vouchedFor.add(item.key);
     }
@@ -256,6 +267,7 @@ export class Draft {
       model: proposal.model,
       order: this.lastOrder + 1,
       at: now,
+      blind: isBlind && same?.blind !== false,
       ...fate,
     };
     this.reviewed = [...this.reviewed.filter((range) => range !== same), review];
@@ -264,6 +276,16 @@ export class Draft {
   reopenSentenceOf({ span }: Mention): void {
     const sentence = this.context.sentences[sentenceAt(this.context.sentences, extent(span).start)];
     this.reviewed = this.reviewed.filter((range) => !overlaps(range, sentence));
+  }
+
+  /** It takes the place of an earlier one on the same thing. */
+  remark(remark: Remark): void {
+    const others = this.remarks.filter((other) => other.about !== remark.about || !overlaps(other, remark));
+    this.remarks = remark.text ? [...others, remark] : others;
+  }
+
+  answer(entityPass: string | undefined): void {
+    this.answered = entityPass;
   }
 
   private repoint(from: EntityId, to: EntityId): void {

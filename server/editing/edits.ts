@@ -19,6 +19,8 @@ import { Refusal } from '../base/refusal';
 import { fitsText } from '../text/span';
 import { isValue } from '../time/value';
 import { Draft, type EditContext } from './draft';
+import { changesToTake, takeChange } from './revised';
+import { drawnSide, takeSide } from './sides';
 import { outdatedValues } from './timeValues';
 import { isLink } from './view';
 
@@ -40,6 +42,11 @@ const editSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('setAnchor'), key, anchor: z.union([z.literal(DOCUMENT), entityKeySchema]) }),
   z.object({ op: z.literal('addLink'), link }),
   z.object({ op: z.literal('changeLink'), key, to: link }),
+  z.object({ op: z.literal('takeSide'), key, side: z.literal([0, 1]) }),
+  // Takes or declines what has changed in the entity pass.
+  z.object({ op: z.literal('answerEntityPass'), take: z.boolean() }),
+  // Without text, it removes the remark.
+  z.object({ op: z.literal('remark'), sentence: range, about: key.optional(), text: z.string() }),
   // For annotations that spans cannot name: twins, dangling links and spans outside the text.
   z.object({
     op: z.literal('repair'),
@@ -90,8 +97,10 @@ function checkValue(type: string, name: string, value: string, { schema }: EditC
 
 function accept(draft: Draft, key: ItemKey, { view }: EditContext): void {
   const item = view.byKey.get(key);
+  const dispute = view.disputes.get(key);
   if (!item) return;
-  if (isLink(item)) draft.addLink(item.ref);
+  if (dispute) takeSide(draft, key, drawnSide(dispute), view);
+  else if (isLink(item)) draft.addLink(item.ref);
   else
     draft.confirmValues(
       item.key,
@@ -184,6 +193,19 @@ function perform(draft: Draft, edit: Edit, context: EditContext): void {
       return draft.addLink(edit.link);
     case 'changeLink':
       return changeLink(draft, edit.key, edit.to, context);
+    case 'takeSide':
+      return takeSide(draft, edit.key, edit.side, context.view);
+    case 'answerEntityPass':
+      if (edit.take) for (const change of changesToTake(context.revised, draft.work())) takeChange(draft, change);
+      return draft.answer(context.revised?.digest);
+    case 'remark':
+      if (!fitsText([edit.sentence], context.text)) throw new Refusal('A comment must be on some text of the note.');
+      return draft.remark({
+        start: edit.sentence.start,
+        end: edit.sentence.end,
+        about: edit.about,
+        text: edit.text.trim(),
+      });
     case 'repair':
       return repair(draft, edit);
   }

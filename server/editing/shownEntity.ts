@@ -1,5 +1,5 @@
 // An entity as it is shown: each of its values from a decision, an earlier guess, the model or the schema's default.
-import { entityKey, VALUE, type Entity, type Properties } from '../annotation/annotations';
+import { entityKey, givenValues, VALUE, type Entity, type Properties } from '../annotation/annotations';
 import { likeliestValues, scoresWithin, type PropertyScores } from '../annotation/candidates';
 import { typeSchema, type Schema } from '../annotation/schema';
 import { rememberingLast } from '../base/collections';
@@ -40,8 +40,7 @@ function show(
 ): ShownEntity {
   const { type, span } = entity;
   const scores = scoresWithin(schema, type, allScores);
-  const given = Object.entries(preannotated ?? {}).filter(([, value]) => value);
-  const predicted = { ...likeliestValues(scores), ...Object.fromEntries(given) };
+  const predicted = { ...likeliestValues(scores), ...givenValues(preannotated ?? {}) };
   const confirmed = 'id' in entity;
   return {
     key: entityKey(entity),

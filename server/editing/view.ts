@@ -1,11 +1,15 @@
 // What an annotator sees: what they confirmed, and what is left of the machine's proposal after their decisions.
+import { present } from '../adjudication/differences';
+import { Rulings, type Contest, type Dispute } from '../adjudication/rulings';
 import {
   canonicalKey,
   entityKey,
+  givenValues,
   linkKey,
   resolveLinks,
   type Entity,
   type EntityKey,
+  type ItemKey,
   type LinkKey,
   type LinkRef,
   type Mention,
@@ -38,6 +42,8 @@ export interface NoteContext {
   /** False in THYME's entity pass. */
   readonly withLinks: boolean;
   readonly dating: Dating;
+  /** In an adjudication, whose disagreements take the place of suggestions. */
+  readonly contest?: Contest;
 }
 
 /** `annotator` is a person's work in an earlier pass, and `header` the note's own. */
@@ -109,10 +115,14 @@ export interface NoteView {
   /** In reading order: each entity, then the links that belong to it. */
   readonly items: readonly Item[];
   readonly byKey: ReadonlyMap<string, Item>;
-  /** For each sentence. */
+  /** For each sentence. In an adjudication, whether it is free of disagreements. */
   readonly reviewed: readonly boolean[];
   readonly readings: Readings;
+  /** The disagreements that are open, in reading order, by the item that is shown for each. */
+  readonly disputes: Disputes;
 }
+
+type Disputes = ReadonlyMap<ItemKey, Dispute>;
 
 export function isLink(item: Item): item is ShownLink {
   return 'ref' in item;
@@ -146,9 +156,23 @@ export function worthSuggesting({ links, thresholds, hasOwnThresholds }: Proposa
   return links.filter((link) => (hasOwnThresholds ? undefined : link.saves) ?? reaches(link, thresholds));
 }
 
-function showEntities(context: NoteContext, work: Work, proposal: Proposal): ShownEntity[] {
+/** Each with the first annotator's values, and the second one's where those are undecided. */
+function disputedEntities(disputes: Disputes): ProposedEntity[] {
+  return [...disputes].flatMap(([key, dispute]) => {
+    if ('refs' in dispute) return [];
+    const entities = present(dispute.entities);
+    const { type, span } = entities.find((entity) => entityKey(entity) === key) ?? entities[0];
+    const values = entities.filter((entity) => entity.type === type).map(({ properties }) => givenValues(properties));
+    return [{ type, span, source: 'annotator' as const, properties: { ...values[1], ...values[0] } }];
+  });
+}
+
+function showEntities(context: NoteContext, work: Work, proposal: Proposal, disputes: Disputes): ShownEntity[] {
+  const disputed = disputedEntities(disputes).filter(({ span }) => fitsText(span, context.text));
   const preannotated = new Map(
-    proposal.entities.flatMap((entity) => (entity.properties ? [[entityKey(entity), entity.properties]] : [])),
+    [...proposal.entities, ...disputed].flatMap((entity) =>
+      entity.properties ? [[entityKey(entity), entity.properties]] : [],
+    ),
   );
   const show = (entity: Entity | ProposedEntity): ShownEntity => {
     const key = entityKey(entity);
@@ -163,7 +187,7 @@ function showEntities(context: NoteContext, work: Work, proposal: Proposal): Sho
     );
   };
   const stored = work.annotations.entities.filter(({ span }) => fitsText(span, context.text));
-  const all = [...stored, ...openEntities(context, work, proposal.entities)].map(show);
+  const all = [...stored, ...disputed, ...openEntities(context, work, proposal.entities)].map(show);
   return [...new Map(all.reverse().map((entity) => [entity.key, entity])).values()].sort((a, b) =>
     compareSpans(a.span, b.span),
   );
@@ -174,6 +198,7 @@ function showLinks(
   { annotations, decisions }: Work,
   proposal: Proposal,
   entities: readonly ShownEntity[],
+  disputes: Disputes,
 ): ShownLink[] {
   const byKey = new Map(entities.map((entity) => [entity.key, entity]));
   const show = ({ kind, source: from, type, target: to }: LinkRef, confirmed: boolean, score?: number): ShownLink[] => {
@@ -184,7 +209,8 @@ function showLinks(
   };
   const stored = resolveLinks(annotations).map(({ ref }) => ref);
   const confirmed = new Map(stored.flatMap((ref) => show(ref, true)).map((link) => [link.key, link]));
-  if (!context.withLinks) return [...confirmed.values()];
+  const disputed = [...disputes.values()].flatMap((each) => ('refs' in each ? show(present(each.refs)[0], false) : []));
+  if (!context.withLinks || context.contest) return [...confirmed.values(), ...disputed];
 
   const rejected = new Set(decisions.rejectedLinks.map(canonicalKey));
   const settledTime = ({ values }: ShownEntity): string | undefined =>
@@ -227,8 +253,10 @@ export function openSentences(context: NoteContext, view: NoteView): number[] {
 }
 
 export function viewOf(context: NoteContext, work: Work, proposal: Proposal): NoteView {
-  const marked = showEntities(context, work, proposal);
-  const markedLinks = showLinks(context, work, proposal, marked);
+  const { contest, schema, sentences } = context;
+  const open: Disputes = contest ? new Rulings(contest, work, schema).disputes : new Map();
+  const marked = showEntities(context, work, proposal, open);
+  const markedLinks = showLinks(context, work, proposal, marked, open);
   const story = { ...context, entities: marked, links: markedLinks.map(({ ref }) => ref) };
   const readings = readTimes(story, context.dating, work.decisions);
   const valued = new Map(
@@ -246,12 +274,15 @@ export function viewOf(context: NoteContext, work: Work, proposal: Proposal): No
     entity,
     ...links.sort((a, b) => compareSpans(earlier(b).span, earlier(a).span)),
   ]);
+  const disputed = items.filter(({ key }) => open.has(key));
+  const unsettled = new Set(disputed.map(({ sentence }) => sentence));
   return {
     entities,
     links: items.filter(isLink),
     items,
     byKey: new Map(items.map((item) => [item.key, item])),
-    reviewed: reviewedSentences(context, work),
+    reviewed: contest ? sentences.map((_, i) => !unsettled.has(i)) : reviewedSentences(context, work),
     readings,
+    disputes: new Map(disputed.map(({ key }) => [key, open.get(key) as Dispute])),
   };
 }

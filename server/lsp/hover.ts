@@ -12,7 +12,7 @@ function literal(text: string): string {
 const SOURCES: Record<SuggestionSource, string> = {
   model: 'by the model',
   preannotation: 'by the pre-annotation',
-  annotator: 'by an earlier pass',
+  annotator: 'by an annotator',
   header: "by the note's header",
 };
 

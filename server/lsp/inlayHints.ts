@@ -1,5 +1,6 @@
 import type { InlayHint } from 'vscode-languageserver';
 import { extent } from '../text/span';
+import { disputeWords } from '../editing/disputeWording';
 import { isLink, type Item } from '../editing/view';
 import { linkLabel, valuesLabel } from '../editing/wording';
 import type { TextRange } from '../protocol';
@@ -12,12 +13,15 @@ const NUMBERS = [...'1234567890'].map((digit) => `${digit}›`);
  * After each entity, its values and then its links. The review view shows suggested links too, since a row of lenses
  * cannot hold them all and accepting a sentence must confirm only what was visible.
  */
-export function inlayHints({ uri, text, view, layout, sentence }: Surface, range: TextRange): InlayHint[] {
+export function inlayHints({ uri, text, contest, view, layout, sentence }: Surface, range: TextRange): InlayHint[] {
   const [from, to] = [layout.offset(range.start), layout.offset(range.end)];
   const hint = (item: Item): InlayHint[] => {
     const { end } = extent((isLink(item) ? item.later : item).span);
     if (end < from || end > to) return [];
-    const value = !isLink(item) ? valuesLabel(item) : item.confirmed || layout.isReview ? linkLabel(item, text) : '';
+    const dispute = view.disputes.get(item.key);
+    const said = dispute && contest && `(${disputeWords(dispute, contest, text).label})`;
+    const own = !isLink(item) ? valuesLabel(item) : item.confirmed || layout.isReview ? linkLabel(item, text) : '';
+    const value = [own, (own || !isLink(item)) && said].filter(Boolean).join(' ');
     const [title, command] = isLink(item)
       ? ['Review this link', COMMANDS.show]
       : ['Confirm or change', COMMANDS.chooseValue];

@@ -8,6 +8,7 @@ import { describePassedOver } from '../project/passedOver';
 import type { Settings } from '../project/settings';
 import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../protocol';
 import { Desk } from '../review/desk';
+import { entityPassNotice } from '../review/entityPass';
 import { Reviewer, type Naming } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
 import type { Suggester } from '../session/modelSource';
@@ -53,6 +54,7 @@ export class NoteSession {
   private textVersion = 0;
   private reported?: string;
   private reportedUnread?: string;
+  private reportedChange?: string;
   private hintedSentence?: number;
   /** What live learning was last told of. */
   private taught?: readonly unknown[];
@@ -140,7 +142,7 @@ export class NoteSession {
 
   /** Undefined while the document's text is not the file's, since marks would fall on the wrong words. */
   surface(uri: string): Surface | undefined {
-    const { text, sentences } = this.note.context;
+    const { text, sentences, contest } = this.note.context;
     if (text !== this.text) {
       this.layouts.clear();
       this.text = text;
@@ -156,7 +158,7 @@ export class NoteSession {
       this.layouts.set(uri, (known = { layout, fits: layout.fits(buffer) }));
     }
     return known.fits
-      ? { uri, text, view: this.note.view, layout: known.layout, sentence: this.reviewer.cursor.sentence }
+      ? { uri, text, contest, view: this.note.view, layout: known.layout, sentence: this.reviewer.cursor.sentence }
       : undefined;
   }
 
@@ -229,6 +231,11 @@ export class NoteSession {
     if (fault && fault.message !== this.reported && !this.hasArcs)
       client.complain(fault.cause === 'damaged' ? 'Error' : 'Warning', fault, this.uri);
     this.reported = fault?.message;
+    const notice = entityPassNotice(note);
+    if (notice && note.role?.revised?.digest !== this.reportedChange && !this.hasArcs) {
+      this.reportedChange = note.role?.revised?.digest;
+      client.complain('Warning', notice, this.uri);
+    }
     this.tellNotices();
   }
 

@@ -11,6 +11,7 @@ import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
 import { COMMANDS } from './surface';
+import { serveTeam } from './teamRequests';
 import { serveTimelines } from './timelineRequests';
 import { Workspace } from './workspace';
 
@@ -31,6 +32,7 @@ export function startServer(): void {
     serveTimelines(workspace);
     serveCorpus(workspace);
     serveModels(workspace);
+    serveTeam(workspace);
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void workspace.open(uri, text));
     connection.onDidChangeTextDocument(

@@ -1,3 +1,4 @@
+import type { Contest } from '../adjudication/rulings';
 import type { NoteView } from '../editing/view';
 import type { Layout } from './layout';
 
@@ -6,6 +7,7 @@ export interface Surface {
   readonly uri: string;
   readonly text: string;
   readonly view: NoteView;
+  readonly contest?: Contest;
   readonly layout: Layout;
   /** The sentence in focus. */
   readonly sentence: number;

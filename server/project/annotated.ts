@@ -1,6 +1,7 @@
 // One person's work on a note, for those who only read it.
 import type { AnaforaDocument } from '../anafora/read';
 import { findProblems, misalignment, type Problem } from '../annotation/checks';
+import { completedStretches, Coverage } from '../annotation/coverage';
 import type { Work } from '../annotation/work';
 import { Refusal } from '../base/refusal';
 import { digest, readAnaforaFile } from '../storage/files';
@@ -32,6 +33,13 @@ export function readAnnotated(task: Task, file: TaskFile, text: string | undefin
       });
   }
   return { document, ...workOf(document, recorded, file) };
+}
+
+/** Of a completed file. What Anafora copied from a pre-annotation into a sentence that was skipped is left out. */
+export function readFinished(task: Task, file: TaskFile, text: string): Annotated {
+  const work = readAnnotated(task, file, text);
+  const coverage = Coverage.of(text, work.decisions, completedStretches(text, work.decisions));
+  return { ...work, annotations: coverage.vouchedFor(work.annotations) };
 }
 
 /** Dates are checked only where there is a text to read them from. */

@@ -1,8 +1,8 @@
-// <note>.<annotator>.decisions.jsonl, described in docs/formats.md. It holds no note text.
+// <note>.<annotator>.decisions.jsonl, described in docs/formats.md. It holds no note text, but for what a person types.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { entityKeySchema, linkRefSchema } from '../annotation/keys';
+import { entityKeySchema, itemKeySchema, linkRefSchema } from '../annotation/keys';
 import { DOCUMENT } from '../annotation/work';
 import { describeIssue } from '../base/errors';
 import { LIMITS, readBytes, unreadable } from '../storage/files';
@@ -35,6 +35,7 @@ const record = z.discriminatedUnion('decision', [
     at: z.iso.datetime().optional(),
     offered: z.int().optional(),
     kept: z.int().optional(),
+    blind: z.boolean().optional(),
     digest: z.string(),
   }),
   z.object({ decision: z.literal('arrived'), ...common, entity: entityKeySchema, after: z.int() }),
@@ -51,6 +52,8 @@ const record = z.discriminatedUnion('decision', [
     entity: entityKeySchema,
     anchor: z.union([z.literal(DOCUMENT), entityKeySchema]),
   }),
+  z.object({ decision: z.literal('remark'), ...common, ...range, about: itemKeySchema.optional(), text: z.string() }),
+  z.object({ decision: z.literal('basis'), ...common, entities: z.record(z.string(), z.string()) }),
   z.object({ decision: z.literal('words'), ...common, spans: z.string(), digest: z.string() }),
   // Written by version 1, and carried along until its pass is next saved.
   z.object({ decision: z.literal('unconfirmed'), ...common, entity: entityKeySchema, properties: z.array(z.string()) }),

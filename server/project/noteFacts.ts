@@ -63,6 +63,14 @@ export class NoteFacts {
     return blindShare > 0 && this.isDouble(task) && isBlindPatient(this.patientOf(task), blindShare);
   }
 
+  /** A web address as it is, and a file by its path from the project's root. */
+  guidelineOf(task: Named): string | undefined {
+    const { guideline } = this.rulesOf(task);
+    const root = folderWith(RULES_FILE, task.folder, this.roots);
+    if (!guideline || !root) return undefined;
+    return /^https?:\/\//i.test(guideline) ? guideline : resolve(root, guideline);
+  }
+
   /** Never throws, since a note can be annotated without its dates. */
   datingOf(task: Named): Dating {
     let order: Dating['order'];

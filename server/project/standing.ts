@@ -40,6 +40,14 @@ export function adjudicationsOf({ files }: Task, pass: Pass): TaskFile[] {
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
+/** A completed one wins, as in Anafora. */
+export function adjudicationBy(task: Task, pass: Pass, adjudicator: string): TaskFile | undefined {
+  const files = adjudicationsOf(task, pass).filter(
+    ({ annotator }) => annotator.normalize() === adjudicator.normalize(),
+  );
+  return completedFiles({ files }).at(0) ?? files.at(0);
+}
+
 /** Throws if the project's rules or its table of notes cannot be read. */
 export function standingOf(task: Task, pass: Pass, facts: NoteFacts): Standing {
   const needed = !pass.isSingle && facts.isDouble(task) ? 2 : 1;
@@ -62,4 +70,14 @@ export function standingOf(task: Task, pass: Pass, facts: NoteFacts): Standing {
   // Where two have begun a note that needs one, neither is passed over.
   const isReady = completedFiles({ files }).length >= Math.min(2, files.length);
   return at(isReady ? 'ready' : 'annotating', !isHeld && isMarked('.nolimit'));
+}
+
+/** Why nobody may begin to adjudicate it, if nobody may. */
+export function whyNotAdjudicated({ stage, files, adjudication }: Standing): string | undefined {
+  const completed = completedFiles({ files }).map(({ annotator }) => annotator);
+  if (stage === 'gold') return 'This note has its gold already.';
+  if (adjudication) return `${adjudication.annotator} is adjudicating this note.`;
+  if (completed.length >= 2) return undefined;
+  const who = completed.length === 0 ? 'Nobody has' : `Only ${completed[0]} has`;
+  return `${who} completed this pass of the note, and adjudication needs two.`;
 }

@@ -25,6 +25,8 @@ export interface StartingPoint {
   readonly suggested: { readonly entities: readonly ProposedEntity[]; readonly links: readonly LinkRef[] };
   /** People have settled the entities in an earlier pass, so no more are suggested. */
   readonly entitiesSettled: boolean;
+  /** What that pass has now. */
+  readonly settled: readonly Entity[];
   /** The finished entity pass that the work starts from, or started from. */
   readonly entityPass?: TaskFile;
 }
@@ -65,6 +67,7 @@ export function startingPoint(task: Task, pass: Pass, annotator: string): Starti
     document,
     suggested,
     entitiesSettled,
+    settled: settled.annotations.entities,
     entityPass: people.entities.length > 0 ? undefined : entityPass,
   };
 }

@@ -3,6 +3,7 @@ import type { Progress } from '../anafora/names';
 import { wasSavedByAnafora, type AnaforaDocument } from '../anafora/read';
 import {
   entityKey,
+  GOLD,
   isMachineMade,
   linkKey,
   resolveLinks,
@@ -11,13 +12,19 @@ import {
   type EntityKey,
   type Properties,
 } from '../annotation/annotations';
-import type { Anchor, Decisions, Work } from '../annotation/work';
+import { adjudicationName, isAdjudication } from '../annotation/scheme';
+import type { Anchor, Decisions, Remark, Work } from '../annotation/work';
 import { digest } from '../storage/files';
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../text/span';
 import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
 import type { TaskFile } from './tasks';
 
-type Whose = Pick<TaskFile, 'pass' | 'annotator' | 'progress'>;
+type Whose = Pick<TaskFile, 'pass' | 'annotator' | 'progress'> & Partial<Pick<TaskFile, 'schema'>>;
+
+/** What a file's records are listed under. An adjudicator may have annotated the same pass too. */
+export function recordName({ pass, annotator, schema = '' }: Whose): string {
+  return isAdjudication(schema) && annotator !== GOLD ? adjudicationName(pass) : pass.name;
+}
 
 /** Digests of the entities and links that belong to a range. A review counts only while its digest matches the XML. */
 function rangeDigests(annotations: Annotations): (range: Range) => string {
@@ -54,8 +61,8 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
     records.push({ decision: 'rejectEntity', pass, model, entity });
   for (const { kind, source, type, target, model } of decisions.rejectedLinks)
     records.push({ decision: 'rejectLink', pass, model, kind, source, type, target });
-  for (const { start, end, linkTypes, order, at, offered, kept, model } of decisions.reviewed) {
-    const review = { start, end, linkTypes, order, at, offered, kept };
+  for (const { start, end, linkTypes, order, at, offered, kept, blind, model } of decisions.reviewed) {
+    const review = { start, end, linkTypes, order, at, offered, kept, blind };
     records.push({ decision: 'reviewed', pass, model, ...review, digest: digestOf(review) });
   }
   for (const [entity, after] of Object.entries(decisions.arrivals) as [EntityKey, number][])
@@ -65,6 +72,7 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
     records.push({ decision: 'guessed', pass, entity, values: decisions.guesses[entity] ?? {} });
   for (const [entity, anchor] of Object.entries(decisions.anchors) as [EntityKey, Anchor][])
     records.push({ decision: 'anchored', pass, entity, anchor });
+  for (const remark of decisions.remarks) records.push({ decision: 'remark', pass, ...remark });
   records.push({ decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) });
   return records;
 }
@@ -93,8 +101,10 @@ function looksHalfConfirmed({ id, type, properties }: Entity, annotator: string)
 function separateGuesses(
   document: AnaforaDocument,
   file: DecisionsFile | undefined,
-  { pass: { name: pass }, annotator, progress }: Whose,
+  whose: Whose,
 ): { entities: Entity[]; guesses: Decisions['guesses'] } {
+  const { annotator, progress } = whose;
+  const pass = recordName(whose);
   const listed = new Map(recordsOf(file, 'unconfirmed', pass).map(({ entity, properties }) => [entity, properties]));
   const kept = new Map(recordsOf(file, 'guessed', pass).map(({ entity, values }) => [entity, values]));
   const mayBeVersion1 = recordsOf(file, 'words', pass).length === 0 && !wasSavedByAnafora(document);
@@ -121,10 +131,14 @@ function separateGuesses(
   return { entities, guesses };
 }
 
+export function remarksIn(file: DecisionsFile | undefined, pass: string): Remark[] {
+  return recordsOf(file, 'remark', pass).map(({ start, end, about, text }) => ({ start, end, about, text }));
+}
+
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
 export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: Whose): Work {
   const { progress } = name;
-  const pass = name.pass.name;
+  const pass = recordName(name);
   const { entities, guesses } = separateGuesses(document, file, name);
   const annotations = { ...document.annotations, entities };
   const entityKeys = new Set(entities.map(entityKey));
@@ -140,6 +154,7 @@ export function workOf(document: AnaforaDocument, file: DecisionsFile | undefine
       skipped: progress === 'completed' ? recordsOf(file, 'skipped', pass) : [],
       guesses,
       anchors: Object.fromEntries(recordsOf(file, 'anchored', pass).map(({ entity, anchor }) => [entity, anchor])),
+      remarks: remarksIn(file, pass),
     },
   };
 }

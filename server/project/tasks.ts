@@ -113,6 +113,11 @@ export function taskOfNote(notePath: string, schemes: Schemes = new Schemes()): 
   return index.noteTask((existsSync(notePath) && index.spelling(basename(notePath))) || basename(notePath));
 }
 
+/** With the files that it has by now. */
+export function listedAgain({ folder, scheme, notePath }: NoteTask): NoteTask {
+  return FolderIndex.of(folder, scheme).noteTask(basename(notePath));
+}
+
 /** A task with this one Anafora file. One of another schema is read as if it were in the scheme's own pass. */
 export function taskOfFile(path: string, file: FileName): Task {
   const folder = dirname(resolve(path));

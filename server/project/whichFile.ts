@@ -61,7 +61,7 @@ function rulesOf(purpose: Purpose, { scheme }: Task): [required: Test, ...prefer
     case 'labels':
       return [byPerson, ...authority(purpose.annotator)];
     case 'live learning': {
-      const isOwn = by(purpose.annotator);
+      const isOwn: Test = (file) => by(purpose.annotator)(file) && isPlain(file);
       return [
         (file) => isOwn(file) || (isGold(file) && isCompleted(file)),
         (file) => isOwn(file) && !isCompleted(file),
@@ -79,7 +79,8 @@ function rulesOf(purpose: Purpose, { scheme }: Task): [required: Test, ...prefer
 
 export function fileFor(task: Task, purpose: Purpose): TaskFile | undefined {
   const [required, ...preferred] = rulesOf(purpose, task);
-  let files = task.files.filter(required);
+  // An adjudication in progress holds two people's items, and is nobody's labels.
+  let files = task.files.filter((file) => (isPlain(file) || isCompleted(file)) && required(file));
   for (const test of preferred) if (files.some(test)) files = files.filter(test);
   return files.sort((a, b) => (a.path < b.path ? -1 : 1)).at(0);
 }

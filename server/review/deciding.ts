@@ -3,14 +3,17 @@ import { isContainment } from '../annotation/linkTypes';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
+import { goToDispute } from './adjudication';
 import { focusedEntity, focusedItem, type Scene } from './scene';
 
-/** The focus stays in the sentence, which is only left by accepting it or moving on. */
+/** The focus stays in the sentence, which is only left by accepting it or moving on. A disagreement leads to the next. */
 function decide(scene: Scene, edit: (item: Item) => void): void {
   const { cursor, note } = scene;
   const item = focusedItem(scene);
   const here = cursor.itemsHere();
+  const { items, disputes } = note.view;
   edit(item);
+  if (disputes.has(item.key)) return void goToDispute(scene, items, item);
   const later = here.slice(here.indexOf(item) + 1).flatMap(({ key }) => note.view.byKey.get(key) ?? []);
   cursor.focus((later.find(isPending) ?? later.at(0))?.key);
 }

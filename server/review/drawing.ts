@@ -4,11 +4,13 @@ import type { Problem } from '../annotation/checks';
 import type { Schema } from '../annotation/schema';
 import { rememberingLast } from '../base/collections';
 import type { Complaint } from '../base/refusal';
+import { disputeWords, type DisputeWords } from '../editing/disputeWording';
 import {
   isLink,
   isPending,
   sentencesToReview,
   type Item,
+  type NoteContext,
   type NoteView,
   type ShownEntity,
   type ShownLink,
@@ -18,7 +20,9 @@ import { anchorWords, linkWords, valueWords, wordsOfValue } from '../editing/wor
 import type { NoteState } from '../project/whichFile';
 import type { OpenNote } from '../session/openNote';
 import type { Range, Span } from '../text/span';
+import { entityPassNotice } from './entityPass';
 import { placedProblems } from './problems';
+import { placedRemarks, type PlacedRemark } from './remarks';
 
 export interface DrawnValue {
   readonly name: string;
@@ -36,6 +40,8 @@ interface Drawn {
   /** Who suggests it. */
   readonly by?: SuggestionSource;
   readonly score?: number;
+  /** Where it stands for a disagreement that is open. */
+  readonly dispute?: DisputeWords;
 }
 
 export interface DrawnEntity extends Drawn {
@@ -86,6 +92,16 @@ export interface Drawing {
   readonly passes: readonly string[];
   readonly withLinks: boolean;
   readonly blind: boolean;
+  /** The project's rules make it so. */
+  readonly blindByRule: boolean;
+  /** In an adjudication, the two whose work it is about. */
+  readonly between?: readonly [string, string];
+  /** Two have completed it, and nobody has taken it. */
+  readonly awaitsAdjudication: boolean;
+  readonly remarks: readonly PlacedRemark[];
+  readonly hasGuideline: boolean;
+  /** Something to attend to, which does not stop the work. */
+  readonly notice?: Complaint;
   readonly state: NoteState;
   readonly waiting: boolean;
   readonly model?: string;
@@ -144,10 +160,13 @@ const drawEntity = rememberingLast((entity: ShownEntity, anchorWords?: string, a
   };
 });
 
-function drawItem(item: Item, view: NoteView, text: string): DrawnItem {
-  return isLink(item)
+function drawItem(item: Item, view: NoteView, { text, contest }: NoteContext): DrawnItem {
+  const drawn = isLink(item)
     ? drawLink(item)
     : drawEntity(item, anchorWords(view, item, text), view.readings.times.get(item.key)?.anchor);
+  const dispute = view.disputes.get(item.key);
+  if (!dispute || !contest) return drawn;
+  return { ...drawn, by: 'annotator', dispute: disputeWords(dispute, contest, text) };
 }
 
 export function drawingOf(note: OpenNote, serial: number): Drawing {
@@ -162,7 +181,7 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     revision: revision.number,
     text: context.text,
     sentences: context.sentences.map(({ start, end }, i) => ({ start, end, state: stateOf(i) })),
-    items: view.items.map((item) => drawItem(item, view, context.text)),
+    items: view.items.map((item) => drawItem(item, view, context)),
     problems: placedProblems(note).map(({ severity, code, message, keys }) => ({ severity, code, message, keys })),
     menus: menusOf(context.schema),
     name: task?.name ?? '',
@@ -171,6 +190,12 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     passes: task?.scheme.ownNames ?? [],
     withLinks: context.withLinks,
     blind: note.isBlind,
+    blindByRule: note.isBlindByRule,
+    between: context.contest?.annotators,
+    awaitsAdjudication: note.awaitsAdjudication,
+    remarks: placedRemarks(note),
+    hasGuideline: note.guideline !== undefined,
+    notice: entityPassNotice(note),
     state: note.state,
     waiting: note.waiting,
     model: revision.proposal.model,

@@ -90,14 +90,6 @@ export async function resume({ note, prompter }: Scene): Promise<void> {
   note.resume();
 }
 
-export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void> {
-  const options = [
-    { label: 'My own work', value: undefined },
-    ...note.colleagues().map((name) => ({ label: name, description: 'read-only', value: name })),
-  ];
-  note.open({ viewing: await choose<string | undefined>(prompter, 'Whose annotations?', options) });
-}
-
 export function travel({ note, cursor }: Scene, direction: 'undo' | 'redo'): string | void {
   const before = note.view;
   if (!note[direction]()) return `Nothing to ${direction}.`;

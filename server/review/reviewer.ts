@@ -1,20 +1,25 @@
 // Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
 import { Refusal } from '../base/refusal';
-import { isLink, isPending } from '../editing/view';
+import { isLink, isPending, type Item } from '../editing/view';
 import type { Action, ActionName, Place } from '../protocol';
 import type { OpenNote } from '../session/openNote';
 import type { Range } from '../text/span';
+import { adjudicate, completeAdjudication, leaveSentence, takeSide } from './adjudication';
 import { containAll, containRest, putInContainer, putInSameContainer } from './containers';
 import { Cursor } from './cursor';
 import { accept, acceptContainer, acceptSentence, reject, rejectContainer, takeOut } from './deciding';
 import { mark, markSelection, moveEdge, resize, retypeEntity, spanToSelection } from './entities';
-import { complete, resume, showAnnotationsOf, travel } from './finishing';
+import { takeEntityPass } from './entityPass';
+import { complete, resume, travel } from './finishing';
 import { addLink, linkFrom, linkTo, retypeLink, reverse } from './links';
+import { askModel } from './opinion';
 import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
+import { remark } from './remarks';
 import { focusedItem, GONE, type Handler, type Scene } from './scene';
 import { chooseAnchor, typeValue } from './timeValues';
+import { showAnnotationsOf, visit } from './visiting';
 
 const LOOKING = {
   next: ({ cursor }) => void cursor.step(1),
@@ -22,26 +27,30 @@ const LOOKING = {
   nextSentence: ({ cursor }) => cursor.stepSentence(1),
   previousSentence: ({ cursor }) => cursor.stepSentence(-1),
   nextPending({ cursor, note }) {
-    const first = note.view.items.find(isPending);
+    const { items, disputes } = note.view;
+    const waits = (item: Item): boolean => (disputes.size > 0 ? disputes.has(item.key) : isPending(item));
+    const first = items.find(waits);
     if (!first) return 'Nothing is undecided.';
-    if (!cursor.step(1, isPending)) cursor.focus(first.key);
+    if (!cursor.step(1, waits)) cursor.focus(first.key);
   },
   showAnnotationsOf,
+  askModel,
 } satisfies Partial<Record<ActionName, Handler>>;
 
 /** They work on a locked note, since they are what unlocks it. */
 const UNLOCKING = {
   reopen: ({ note }) => note.reopen(),
   resume,
-  showOwnWork: ({ note }) => note.open({ viewing: undefined }),
+  showOwnWork: ({ note }) => note.open({ viewing: undefined, adjudicates: false }),
+  adjudicate,
   // The name is asked for before any handler runs.
   chooseName: () => undefined,
-} satisfies Partial<Record<ActionName, Handler>>;
+} satisfies Partial<Record<Action['name'], Handler>>;
 
-const HANDLERS: Record<ActionName, Handler> = {
+const HANDLERS: Record<ActionName | 'adjudicate', Handler> = {
   ...UNLOCKING,
   ...LOOKING,
-  acceptSentence,
+  acceptSentence: (scene) => (scene.note.context.contest ? leaveSentence : acceptSentence)(scene),
   accept,
   reject,
   acceptContainer,
@@ -70,9 +79,13 @@ const HANDLERS: Record<ActionName, Handler> = {
   takeOut,
   addLink,
   reverse,
+  takeFirst: (scene) => takeSide(scene, 0),
+  takeSecond: (scene) => takeSide(scene, 1),
+  remark,
+  takeEntityPass,
   undo: (scene) => travel(scene, 'undo'),
   redo: (scene) => travel(scene, 'redo'),
-  complete,
+  complete: (scene) => (scene.note.context.contest ? completeAdjudication : complete)(scene),
 };
 
 function handlerOf(action: Action): Handler {
@@ -81,6 +94,8 @@ function handlerOf(action: Action): Handler {
       return ({ cursor }) => cursor.focus(action.key);
     case 'jump':
       return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
+    case 'visit':
+      return (scene) => visit(scene, action.annotator, action.offset, action.key);
     case 'markSelection':
       return markSelection;
     case 'resize':
@@ -137,7 +152,7 @@ export class Reviewer {
     const { at, visible, prompter = this.prompter } = manner;
     if (manner.isChosen) memory.fellOn = undefined;
     const handler = handlerOf(action);
-    const edits = !(action.name in LOOKING) && action.name !== 'focus' && action.name !== 'jump';
+    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit'].includes(action.name);
     try {
       if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
       revision ??= note.revision.number;

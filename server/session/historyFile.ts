@@ -17,7 +17,7 @@ interface PackedWork {
   readonly entities: number[];
   readonly links: number[];
   readonly reviewed: number[];
-  readonly others: Omit<Decisions, 'reviewed'>;
+  readonly others: Omit<Decisions, 'reviewed' | 'remarks'>;
 }
 
 interface Packed extends Record<Direction, PackedWork[]> {
@@ -57,12 +57,18 @@ function mapTyped(schema: Schema, item: object, change: (value: string) => strin
   return { ...item, properties: { ...properties, ...Object.fromEntries(changed) } };
 }
 
-/** A typed value is kept as its position among those of the saved work. The history ends at a step that has another. */
+/**
+ * Nothing that a person typed is written here. A typed value is kept as its position among those of the saved work, and the
+ * history ends at a step that has another, or other remarks.
+ */
 export function keepSteps(folder: string, store: NoteStore, schema: Schema, saved: Work, steps: Steps): void {
   const typed = new Map(typedValues(schema, saved).map((value, i) => [value, String(i)]));
   const keepable = (works: readonly Work[]): Work[] => {
     const last = works.slice(-MOST_STEPS);
-    return last.slice(last.findLastIndex((work) => !typedValues(schema, work).every((value) => typed.has(value))) + 1);
+    const isKeepable = (work: Work): boolean =>
+      JSON.stringify(work.decisions.remarks) === JSON.stringify(saved.decisions.remarks) &&
+      typedValues(schema, work).every((value) => typed.has(value));
+    return last.slice(last.findLastIndex((work) => !isKeepable(work)) + 1);
   };
   const positions = new Map<object, number>();
   const position = (item: object): number => {
@@ -73,7 +79,7 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, save
     entities: annotations.entities.map(position),
     links: annotations.links.map(position),
     reviewed: reviewed.map(position),
-    others,
+    others: { ...others, remarks: undefined } as PackedWork['others'],
   });
   const [undo, redo] = [steps.undo, steps.redo].map((works) => keepable(works).map(pack));
   const items = [...positions.keys()].map((item) => mapTyped(schema, item, (value) => typed.get(value) ?? ''));
@@ -96,7 +102,7 @@ export function keptSteps(folder: string, store: NoteStore, schema: Schema): Ste
     const itemsAt = <T>(positions: number[]): T[] => positions.map((position) => items[position] as T);
     const unpack = ({ entities, links, reviewed, others }: PackedWork): Work => ({
       annotations: { entities: itemsAt<Entity>(entities), links: itemsAt<Link>(links) },
-      decisions: { ...others, reviewed: itemsAt(reviewed) },
+      decisions: { ...others, reviewed: itemsAt(reviewed), remarks: store.initial.decisions.remarks },
     });
     return { undo: packed.undo.map(unpack), redo: packed.redo.map(unpack) };
   } catch {

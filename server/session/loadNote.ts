@@ -3,18 +3,22 @@ import { annotatorNameProblem } from '../anafora/names';
 import { GOLD, MACHINE } from '../annotation/annotations';
 import { misalignment } from '../annotation/checks';
 import { Scheme, type Pass } from '../annotation/scheme';
-import { Refusal, complaintOf, type Complaint } from '../base/refusal';
+import { Refusal, complaintOf, unlessRefused, type Complaint } from '../base/refusal';
 import type { NoteContext } from '../editing/view';
+import { decisionsPath, readDecisions } from '../project/decisionsFile';
 import { NoteFacts, projectSignature } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
 import { Schemes } from '../project/projectScheme';
-import { loginName, type Settings } from '../project/settings';
+import type { Settings } from '../project/settings';
 import { taskOfNote, type NoteTask } from '../project/tasks';
-import { fileOf, passOf } from '../project/whichFile';
+import { passOf } from '../project/whichFile';
 import { sentencesOf } from '../text/sentences';
 import type { Dating } from '../time/reader';
+import { adjudicating } from './adjudicating';
+import { annotating } from './annotating';
 import { NoteStore } from './noteStore';
-import { diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
+import { adjudicationFiles, diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
+import { isBlindNote, whoseWork, type Stance, type Whose } from './stance';
 
 export interface Lock extends Complaint {
   readonly cause: 'damaged' | 'away' | 'changed' | 'misaligned' | 'completed' | 'theirs' | 'unsaved';
@@ -34,17 +38,21 @@ export interface LoadedNote {
   readonly signature?: string;
   /** See `projectSignature`. */
   readonly project?: string;
+  /** The project has it annotated without suggestions. */
+  readonly isBlind?: boolean;
+  /** An address, or the path of a file. */
+  readonly guideline?: string;
 }
 
 /** A file, or the text of a buffer that has none yet. */
 export type NoteSource = { readonly path: string } | { readonly text: string; readonly futurePath?: string };
 
-function lockOf(store: NoteStore, text: string, annotator: string, theirs: boolean): Lock | undefined {
+function lockOf(store: NoteStore, text: string, { annotator, adjudicates, isTheirs }: Whose): Lock | undefined {
   const misaligned = !store.textIsKnown && misalignment(store.initial.annotations, text);
-  if (theirs)
+  if (isTheirs)
     return {
       cause: 'theirs',
-      message: `These are ${annotator}'s annotations, which can be read but not edited.`,
+      message: `${adjudicates ? `This is ${annotator}'s adjudication` : `These are ${annotator}'s annotations`}, which can be read but not edited.`,
       cure: 'ownWork',
     };
   if (store.textChanged)
@@ -60,19 +68,21 @@ function lockOf(store: NoteStore, text: string, annotator: string, theirs: boole
   return undefined;
 }
 
-/** Until a name is set, the login name's own file is shown, or else gold. */
-function annotatorFor(task: NoteTask, { annotator, blind }: Settings): string {
-  if (annotator) return annotator;
-  const hasFile = (name: string): boolean => fileOf(task, passOf(task, name), name) !== undefined;
-  return !blind && !hasFile(loginName()) && hasFile(GOLD) ? GOLD : loginName();
+/** What the project's files say of a note, apart from its dates. Rules that cannot be read are reported with those. */
+export function rulesFor(task: NoteTask, adjudicates: boolean): Pick<LoadedNote, 'project' | 'isBlind' | 'guideline'> {
+  return {
+    project: projectSignature(task.folder),
+    isBlind: !adjudicates && isBlindNote(task),
+    guideline: unlessRefused(() => new NoteFacts().guidelineOf(task)),
+  };
 }
 
 export function contextOf(text: string, { schema, withLinks }: Pass, dating: Dating = {}): NoteContext {
   return { text, sentences: sentencesOf(text), schema, withLinks, dating };
 }
 
-/** Never throws: what cannot be read comes back as a lock. `viewing` names a colleague whose file to show. */
-export function loadNote(source: NoteSource, settings: Settings, viewing?: string): LoadedNote {
+/** Never throws: what cannot be read comes back as a lock. */
+export function loadNote(source: NoteSource, settings: Settings, stance: Stance = {}): LoadedNote {
   const { pass: thymePass } = Scheme.of([], settings.pass);
   let loaded: LoadedNote = { context: contextOf('text' in source ? source.text : '', thymePass), annotator: '' };
   if ('text' in source)
@@ -80,28 +90,31 @@ export function loadNote(source: NoteSource, settings: Settings, viewing?: strin
 
   try {
     const task = taskOfNote(source.path, new Schemes(settings.pass));
-    const annotator = viewing ?? annotatorFor(task, settings);
+    const whose = whoseWork(task, settings, stance);
+    const { annotator, adjudicates } = whose;
     const pass = passOf(task, annotator);
-    const nameProblem = annotator === viewing || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
+    const nameProblem = whose.isTheirs || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
     if (!nameProblem) {
-      const files = ownFiles(task, pass, annotator);
+      const files = (adjudicates ? adjudicationFiles : ownFiles)(task, pass, annotator);
       loaded = { ...loaded, task, annotator, files, signature: diskSignature(files) };
     }
     const note = readNote(task, settings.encoding, loaded.annotator);
-    const project = projectSignature(task.folder);
+    const rules = rulesFor(task, adjudicates);
     const context = contextOf(note.text, pass, new NoteFacts().datingOf(task));
-    loaded = { ...loaded, context, encoding: note.encoding, project };
+    loaded = { ...loaded, context, encoding: note.encoding, ...rules };
     if (nameProblem)
       throw new Refusal(`The setting chronolens.annotator is unusable. ${nameProblem}`, { cure: 'chooseName' });
     refuseNamesake(task, pass, annotator);
-    const store = new NoteStore(task, note, pass, annotator);
-    const theirs = viewing !== undefined || [GOLD, MACHINE].includes(annotator);
+    const decisions = readDecisions(decisionsPath(task, annotator));
+    const role = (adjudicates ? adjudicating : annotating)(task, pass, annotator, decisions, note.text);
+    const store = new NoteStore(task, note, pass, role, decisions);
+    const isTheirs = whose.isTheirs || [GOLD, MACHINE].includes(annotator);
     // The annotations are still shown where the schema lets none be written.
     const lock: Lock | undefined =
-      pass.problem && !theirs
+      pass.problem && !isTheirs
         ? { cause: 'damaged', message: pass.problem }
-        : lockOf(store, note.text, annotator, theirs);
-    return { ...loaded, store, lock };
+        : lockOf(store, note.text, { ...whose, isTheirs });
+    return { ...loaded, context: { ...context, contest: role.contest }, store, lock };
   } catch (error) {
     return { ...loaded, lock: { cause: 'damaged', ...complaintOf(error) } };
   }

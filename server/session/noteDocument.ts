@@ -12,16 +12,15 @@ import { wordsInDoubt } from './changedText';
 import type { Steps } from './history';
 import { History, type Direction } from './history';
 import { keepSteps, keptSteps } from './historyFile';
-import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
+import { loadNote, rulesFor, type LoadedNote, type Lock, type NoteSource } from './loadNote';
 import { NoteStore } from './noteStore';
 import { diskSignature } from './ownFiles';
 import { findLoss, keep, type Rescue } from './rescue';
+import type { Stance } from './stance';
 
-export interface Opening {
+export interface Opening extends Stance {
   readonly source: NoteSource;
   readonly settings: Settings;
-  /** A colleague, or gold, whose file is shown in place of the annotator's own. */
-  readonly viewing?: string;
   /** Where the history is kept between one opening and the next. */
   readonly historyFolder?: string;
 }
@@ -84,9 +83,7 @@ export class NoteDocument {
   }
 
   complete(skipped: readonly Range[]): void {
-    this.writeAndReload((store) =>
-      store.complete({ ...this.current, decisions: { ...this.current.decisions, skipped } }),
-    );
+    this.writeAndReload((store) => store.complete(this.current, skipped));
   }
 
   reopen(): void {
@@ -153,7 +150,7 @@ export class NoteDocument {
 
   private read(): LoadedNote {
     const began = performance.now();
-    const note = loadNote(this.opening.source, this.opening.settings, this.opening.viewing);
+    const note = loadNote(this.opening.source, this.opening.settings, this.opening);
     this.retryAt = began + (performance.now() - began) / RETRY_SHARE;
     return note;
   }
@@ -191,7 +188,8 @@ export class NoteDocument {
     const { task, project, context } = this.note;
     const now = task && project !== undefined ? projectSignature(task.folder) : project;
     if (!task || now === project) return;
-    this.note = { ...this.note, project: now, context: { ...context, dating: new NoteFacts().datingOf(task) } };
+    const rules = rulesFor(task, context.contest !== undefined);
+    this.note = { ...this.note, ...rules, context: { ...context, dating: new NoteFacts().datingOf(task) } };
     this.listener.changed();
   }
 

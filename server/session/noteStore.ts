@@ -1,23 +1,51 @@
-// One annotator's two files for one note: the Anafora XML and the decisions.
+// One person's two files for one note: the Anafora XML and the decisions.
 import { existsSync } from 'node:fs';
-import { loaderFaults } from '../anafora/loaderFaults';
+import type { Contest } from '../adjudication/rulings';
 import type { Progress } from '../anafora/names';
-import { writeAnafora } from '../anafora/write';
 import type { Pass } from '../annotation/scheme';
-import type { Work } from '../annotation/work';
+import type { Remark, Work } from '../annotation/work';
 import { Refusal } from '../base/refusal';
-import { formatDecisions, readDecisions, type DecisionsFile } from '../project/decisionsFile';
+import type { Revised } from '../editing/revised';
+import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../project/decisionsFile';
+import { goldOf, saveGold, whileSettling, withdrawGold } from '../project/gold';
 import type { NoteText } from '../project/noteText';
-import { startingPoint, type StartingPoint } from '../project/startingPoint';
-import { annotationsToSave, toRecords, workOf } from '../project/storedWork';
-import type { NoteTask } from '../project/tasks';
+import type { StartingPoint } from '../project/startingPoint';
+import { toRecords } from '../project/storedWork';
+import { listedAgain, type NoteTask, type TaskFile } from '../project/tasks';
 import { accessOf } from '../storage/access';
 import { digest, LIMITS } from '../storage/files';
 import { ifPossible } from '../storage/patience';
 import { moveAside, renameFile, saveFiles } from '../storage/save';
 import { whileLocked } from '../storage/saveLock';
-import { ownFiles, type OwnFiles } from './ownFiles';
+import type { Range } from '../text/span';
+import type { OwnFiles } from './ownFiles';
 import type { Saved } from './rescue';
+
+/** What differs between annotating and adjudicating. A function that takes a task is given it as it is by then. */
+export interface Role {
+  /** What its records are listed under. */
+  readonly name: string;
+  readonly files: OwnFiles;
+  readonly start: StartingPoint;
+  readonly initial: Work;
+  /** Why Anafora would refuse the file that the work started from. */
+  readonly loaderFaults: readonly string[];
+  readonly revised?: Revised;
+  readonly awaitsAdjudication?: boolean;
+  readonly contest?: Contest;
+  /** Sentences that count as skipped, whatever is done here. */
+  readonly unread?: readonly Range[];
+  readonly theirRemarks?: readonly (Remark & { readonly by: string })[];
+  xmlOf(work: Work, progress: Progress): string;
+  /** Further ones than those of the work itself. */
+  records?(work: Work): DecisionRecord[];
+  /** Before the first save. It refuses a note that someone else has taken. */
+  claim?(task: NoteTask): void;
+  /** After completing, the file that becomes gold, if any. */
+  goldSource(task: NoteTask): TaskFile | undefined;
+  /** Before reopening, the file of which the gold may be a copy. */
+  goldCopiedFrom(task: NoteTask): TaskFile | undefined;
+}
 
 export class NoteStore {
   readonly files: OwnFiles;
@@ -27,39 +55,29 @@ export class NoteStore {
   readonly textChanged: boolean;
   /** It is, so spans that cut words were meant to. */
   readonly textIsKnown: boolean;
-  readonly loaderFaults: readonly string[];
-  /** As they were read. */
-  readonly decisions: DecisionsFile | undefined;
   private readonly textDigest: string;
   private onDisk: Saved | undefined;
 
   /** Opening writes nothing, since a new file takes one of the task's two slots in Anafora. */
   constructor(
-    task: NoteTask,
+    private readonly task: NoteTask,
     private readonly note: NoteText,
     private readonly pass: Pass,
-    annotator: string,
+    readonly role: Role,
+    /** As they were read. */
+    readonly decisions: DecisionsFile | undefined,
   ) {
-    this.files = ownFiles(task, pass, annotator);
-    this.start = startingPoint(task, pass, annotator);
-    this.decisions = readDecisions(this.files.decisions);
+    ({ files: this.files, start: this.start, initial: this.initial } = role);
     this.textDigest = digest(note.text);
-    this.textIsKnown = this.decisions?.note === this.textDigest;
-    this.textChanged = this.decisions !== undefined && !this.textIsKnown;
-    const { own, entityPass, document } = this.start;
+    this.textIsKnown = decisions?.note === this.textDigest;
+    this.textChanged = decisions !== undefined && !this.textIsKnown;
+    const { own, document } = this.start;
     if (!own && existsSync(this.files.inprogress))
       throw new Refusal('Your file exists under another spelling, and was not read.', {
         file: this.files.inprogress,
         advice: 'Rename it to exactly that.',
       });
-
-    const work = workOf(document, this.decisions, own ?? { pass, annotator, progress: 'inprogress' });
-    // What was left unconfirmed in their own entity pass still is.
-    const { annotations, decisions } =
-      !own && entityPass?.annotator === annotator ? workOf(document, this.decisions, entityPass) : work;
-    this.initial = { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } };
-    this.onDisk = own && { path: own.path, xml: document.xml, decisions: this.decisions, access: accessOf(own.path) };
-    this.loaderFaults = loaderFaults(document, task.name, pass.schema);
+    this.onDisk = own && { path: own.path, xml: document.xml, decisions, access: accessOf(own.path) };
   }
 
   /** What this store last read or wrote. Undefined while the annotator has no file. */
@@ -74,42 +92,60 @@ export class NoteStore {
   /** Undoing everything puts the files back as they were, and takes away those that the edits had created. */
   save(work: Work): void {
     const { own, document } = this.start;
-    if (work === this.initial) this.write(this.files.inprogress, own && document.xml, this.decisions);
-    else this.write(this.files.inprogress, this.xmlOf(work, 'inprogress'), this.decisionsOf(work));
+    if (work === this.initial) this.write(own && document.xml, this.decisions);
+    else this.write(this.role.xmlOf(work, 'inprogress'), this.decisionsOf(work));
   }
 
   /** Takes the text as it is now for the note's own. */
   adoptText(work: Work): void {
     const content = formatDecisions(this.decisionsOf(work));
     const { own } = this.start;
-    const xml = own ? [{ path: own.path, content: this.xmlOf(work, own.progress) }] : [];
+    const xml = own ? [{ path: own.path, content: this.role.xmlOf(work, own.progress) }] : [];
     saveFiles([...xml, { path: this.files.decisions, content }]);
   }
 
   /** Anafora's way: the file says so, and is renamed. The name changes last, when what was skipped is on record. */
-  complete(work: Work): void {
-    this.write(this.files.inprogress, this.xmlOf(work, 'completed'), this.decisionsOf(work));
+  complete(work: Work, skipped: readonly Range[]): void {
+    const { task, pass, note, role } = this;
+    const decisions = { ...work.decisions, skipped: [...skipped, ...(role.unread ?? [])] };
+    this.write(role.xmlOf(work, 'completed'), this.decisionsOf({ ...work, decisions }));
     this.rename(this.files.inprogress, this.files.completed);
+    const now = listedAgain(task);
+    const source = role.goldSource(now);
+    if (source) whileSettling(now, pass, () => saveGold(now, pass, note, goldOf(now, source, note.text)));
   }
 
-  /** The name changes first, while what was skipped is still on record. */
+  /** The name changes before the content, while what was skipped is still on record. */
   reopen(work: Work): void {
+    const now = listedAgain(this.task);
+    const source = this.role.goldCopiedFrom(now);
+    if (source) withdrawGold(now, source, this.note.text);
     this.rename(this.files.completed, this.files.inprogress);
     this.save({ ...work, decisions: { ...work.decisions, skipped: [] } });
   }
 
-  private xmlOf(work: Work, progress: Progress): string {
-    return writeAnafora(this.start.document, annotationsToSave(work, progress), { schema: this.pass.schema, progress });
-  }
-
   private decisionsOf(work: Work): DecisionsFile {
-    const otherPasses = this.decisions?.records.filter(({ pass }) => pass !== this.pass.name) ?? [];
-    const records = [...otherPasses, ...toRecords(work, this.pass.name, this.note.text)];
+    const { role } = this;
+    const records = [
+      ...(this.decisions?.records.filter(({ pass }) => pass !== role.name) ?? []),
+      ...toRecords(work, role.name, this.note.text),
+      ...(role.records?.(work) ?? []),
+    ];
     return { note: this.textDigest, encoding: this.note.encoding, records };
   }
 
+  private write(xml: string | undefined, decisions: DecisionsFile | undefined): void {
+    const { task, pass, role } = this;
+    if (this.onDisk || !role.claim) return this.writeBoth(xml, decisions);
+    whileSettling(task, pass, () => {
+      role.claim?.(listedAgain(task));
+      this.writeBoth(xml, decisions);
+    });
+  }
+
   /** The XML goes first, and wins where a crash leaves the two apart. */
-  private write(path: string, xml: string | undefined, decisions: DecisionsFile | undefined): void {
+  private writeBoth(xml: string | undefined, decisions: DecisionsFile | undefined): void {
+    const path = this.files.inprogress;
     saveFiles([
       { path, content: xml, limit: LIMITS.xmlBytes },
       { path: this.files.decisions, content: decisions && formatDecisions(decisions), limit: LIMITS.xmlBytes },

@@ -3,18 +3,20 @@ import { entityKey, type EntityKey } from '../annotation/annotations';
 import { moveThresholds } from '../annotation/candidates';
 import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
+import { Refusal } from '../base/refusal';
 import { applyEdits, type Edit } from '../editing/edits';
 import { followMove, type Move } from '../editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../editing/view';
-import { Schemes } from '../project/projectScheme';
-import type { Settings } from '../project/settings';
-import { taskOfNote, type NoteTask } from '../project/tasks';
-import { annotatorsOf, passOf, stateOf, type NoteState } from '../project/whichFile';
+import { loginName, type Settings } from '../project/settings';
+import { listedAgain, type NoteTask } from '../project/tasks';
+import { passOf, stateOf, type NoteState } from '../project/whichFile';
 import type { Range } from '../text/span';
 import type { Lock, NoteSource } from './loadNote';
 import type { Suggester } from './modelSource';
 import { NoteDocument, type Opening } from './noteDocument';
+import type { Role } from './noteStore';
 import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
+import { hidesOthers } from './stance';
 
 const KEPT_MOVES = 16;
 
@@ -34,7 +36,7 @@ export class OpenNote {
   constructor(
     source: NoteSource,
     private settings: Settings,
-    suggester: Suggester,
+    readonly suggester: Suggester,
     private readonly onChange: () => void = () => undefined,
     historyFolder?: string,
   ) {
@@ -63,14 +65,30 @@ export class OpenNote {
     return this.document.loaded.task;
   }
 
-  /** Everyone who has a file in this pass by now. */
-  colleagues(): string[] {
-    const task = this.task && taskOfNote(this.task.notePath, new Schemes(this.settings.pass));
-    return task ? annotatorsOf(task, task.scheme.pass) : [];
+  /** With the files that it has by now. It refuses while other people's answers are hidden. */
+  taskOfAll(): NoteTask {
+    if (!this.task) throw Refusal.from(this.lock ?? { message: 'That is not a note.' });
+    const task = listedAgain(this.task);
+    if (hidesOthers(task, this.settings))
+      throw new Refusal(
+        this.settings.blind
+          ? "Nobody else's answers can be opened in blind mode."
+          : "This project has the note annotated blind, so nobody else's answers can be opened until two have completed it.",
+      );
+    return task;
+  }
+
+  get role(): Role | undefined {
+    return this.document.loaded.store?.role;
   }
 
   get annotator(): string {
     return this.document.loaded.annotator;
+  }
+
+  /** Who is at the keyboard, whoever's work is shown. */
+  get me(): string {
+    return this.settings.annotator || loginName();
   }
 
   get pass(): Pass | undefined {
@@ -83,7 +101,20 @@ export class OpenNote {
   }
 
   get isBlind(): boolean {
-    return this.settings.blind;
+    return this.settings.blind || this.isBlindByRule;
+  }
+
+  get isBlindByRule(): boolean {
+    return this.document.loaded.isBlind ?? false;
+  }
+
+  /** As its files were when it was last read. */
+  get awaitsAdjudication(): boolean {
+    return !this.settings.blind && (this.role?.awaitsAdjudication ?? false);
+  }
+
+  get guideline(): string | undefined {
+    return this.document.loaded.guideline;
   }
 
   get encoding(): string | undefined {
@@ -93,12 +124,13 @@ export class OpenNote {
   get state(): NoteState {
     const { task, store } = this.document.loaded;
     if (!task) return 'new';
-    return store?.saved && !store.start.own ? 'inprogress' : stateOf(task, this.annotator);
+    if (store?.saved && !store.start.own) return 'inprogress';
+    return this.context.contest ? (store?.start.own?.progress ?? 'new') : stateOf(task, this.annotator);
   }
 
   /** Why Anafora would refuse the file that the work started from. */
   get loaderFaults(): readonly string[] {
-    return this.document.loaded.store?.loaderFaults ?? [];
+    return this.role?.loaderFaults ?? [];
   }
 
   get lock(): Lock | undefined {
@@ -171,6 +203,8 @@ export class OpenNote {
         highestId: store.start.document.highestId,
         linkTypes: this.context.withLinks ? [...linkTypes] : [],
         proposal,
+        isBlind: this.isBlind,
+        revised: store.role.revised,
         now: new Date().toISOString(),
       });
     });
@@ -187,7 +221,8 @@ export class OpenNote {
   /** The sentences that are still open are recorded as skipped. */
   complete(): void {
     const { context } = this;
-    this.document.complete(openSentences(context, this.latestView).map((i) => context.sentences[i]));
+    const open = context.contest ? [] : openSentences(context, this.latestView);
+    this.document.complete(open.map((i) => context.sentences[i]));
   }
 
   reopen(): void {
@@ -207,15 +242,19 @@ export class OpenNote {
   }
 
   /** With another source, or to show someone else's file. */
-  open(change: Partial<Pick<Opening, 'source' | 'viewing'>>): void {
+  open(change: Partial<Pick<Opening, 'source' | 'viewing' | 'adjudicates'>>): void {
     this.document.open({ ...change, settings: this.settings });
   }
 
   configure(settings: Settings): void {
     const old = this.settings;
     this.settings = settings;
+    const showsOthers = this.context.contest !== undefined || this.lock?.cause === 'theirs';
+    const ownWork =
+      old.pass !== settings.pass || old.annotator !== settings.annotator ? { adjudicates: undefined } : {};
     if ((['annotator', 'pass', 'encoding'] as const).some((name) => old[name] !== settings[name]))
-      this.document.open({ settings });
+      this.document.open({ settings, ...ownWork });
+    else if (settings.blind && showsOthers) this.open({ viewing: undefined, adjudicates: undefined });
     if (old.blind !== settings.blind) this.restartSuggestions();
     this.changed();
   }
@@ -231,7 +270,8 @@ export class OpenNote {
   /** For a new model, or a change of mode. */
   restartSuggestions(): void {
     const { context, store, lock } = this.document.loaded;
-    if (!this.settings.blind && (!lock || lock.cause === 'unsaved')) this.proposals.start(context, store?.start);
+    const suggests = !this.isBlind && !context.contest && (!lock || lock.cause === 'unsaved');
+    if (suggests) this.proposals.start(context, store?.start);
     else this.proposals.stop();
     this.changed();
   }
@@ -253,7 +293,13 @@ export class OpenNote {
     if (before?.context !== context)
       this.basis = {
         context,
-        content: JSON.stringify([context, lock, store?.start.suggested, store?.start.entitiesSettled]),
+        content: JSON.stringify([
+          context,
+          lock,
+          this.isBlindByRule,
+          store?.start.suggested,
+          store?.start.entitiesSettled,
+        ]),
       };
     if (before?.content !== this.basis?.content) return this.restartSuggestions();
     this.proposals.follow();

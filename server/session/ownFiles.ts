@@ -1,25 +1,31 @@
 // Where one annotator's files for one pass of a note are.
 import { fold, type Progress } from '../anafora/names';
-import type { Pass } from '../annotation/scheme';
+import { GOLD, MACHINE } from '../annotation/annotations';
+import { adjudicationName, type Pass } from '../annotation/scheme';
 import { Refusal } from '../base/refusal';
 import { decisionsPath } from '../project/decisionsFile';
-import { pathOf, type NoteTask } from '../project/tasks';
-import { fileOf } from '../project/whichFile';
+import { completedPath } from '../project/gold';
+import { adjudicationsOf } from '../project/standing';
+import { pathOf, type NoteTask, type TaskFile } from '../project/tasks';
+import { annotatorsOf, fileOf } from '../project/whichFile';
 import { stampOf } from '../storage/files';
 
 export interface OwnFiles extends Readonly<Record<Progress, string>> {
   readonly note: string;
   readonly decisions: string;
+  /** Other files that the work is based on. */
+  readonly sources: readonly string[];
 }
 
 /** A file that exists keeps its name, whatever its letter case. */
-export function ownFiles(task: NoteTask, pass: Pass, annotator: string): OwnFiles {
-  const xmlPath = (progress: Progress): string => {
-    const files = task.files.filter((file) => file.progress === progress);
-    return (
-      fileOf({ ...task, files }, pass, annotator)?.path ?? pathOf(task, { schema: pass.name, annotator, progress })
-    );
-  };
+function filesNamed(
+  task: NoteTask,
+  schema: string,
+  annotator: string,
+  existing: (progress: Progress) => TaskFile | undefined,
+): Omit<OwnFiles, 'sources'> {
+  const xmlPath = (progress: Progress): string =>
+    existing(progress)?.path ?? pathOf(task, { schema, annotator, progress });
   return {
     note: task.notePath,
     decisions: decisionsPath(task, annotator),
@@ -28,9 +34,26 @@ export function ownFiles(task: NoteTask, pass: Pass, annotator: string): OwnFile
   };
 }
 
+export function ownFiles(task: NoteTask, pass: Pass, annotator: string): OwnFiles {
+  const existing = (progress: Progress): TaskFile | undefined =>
+    fileOf({ ...task, files: task.files.filter((file) => file.progress === progress) }, pass, annotator);
+  const earlier = pass.follows && task.scheme.passNamed(pass.follows);
+  const sources = earlier
+    ? [completedPath(task, pass, MACHINE), ...[GOLD, annotator].map((name) => completedPath(task, earlier, name))]
+    : [];
+  return { ...filesNamed(task, pass.name, annotator, existing), sources };
+}
+
+export function adjudicationFiles(task: NoteTask, pass: Pass, adjudicator: string): OwnFiles {
+  const existing = (progress: Progress): TaskFile | undefined =>
+    adjudicationsOf(task, pass).find((file) => file.annotator === adjudicator && file.progress === progress);
+  const sources = annotatorsOf(task, pass).flatMap((name) => (name === GOLD ? [] : completedPath(task, pass, name)));
+  return { ...filesNamed(task, adjudicationName(pass), adjudicator, existing), sources };
+}
+
 /** Changes whenever one of the files does. It is empty while none can be reached. */
-export function diskSignature({ note, decisions, inprogress, completed }: OwnFiles): string {
-  const stamps = [note, decisions, inprogress, completed].map(stampOf);
+export function diskSignature({ note, decisions, inprogress, completed, sources }: OwnFiles): string {
+  const stamps = [note, decisions, inprogress, completed, ...sources].map(stampOf);
   return stamps.some(Boolean) ? stamps.join() : '';
 }
 

@@ -88,6 +88,8 @@ function newLink(source: DrawnItem, target: DrawnItem): DrawnLink {
 export function foresee(action: Action, drawing: Drawing, place: Place): Foresight {
   const unchanged = { drawing, place, unsaved: place.key ? [place.key] : [] };
   if (drawing.lock || !drawing.annotator) return { ...unchanged, unsaved: [] };
+  // One ruling can settle others, which only the server knows.
+  if (drawing.between) return unchanged;
   const [item, entity] = [itemOf(drawing, place.key), entityAt(drawing, place)];
   const [time, marked] = [DOC_TIME_RELS.get(action.name), MARKS.get(action.name)];
   if (place.selections?.length && (time ?? marked)) {

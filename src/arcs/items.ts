@@ -12,7 +12,12 @@ export function isEntity(item: DrawnItem): item is DrawnEntity {
 }
 
 export function isPending(item: DrawnItem): boolean {
-  return isLink(item) ? !item.confirmed : item.pending;
+  return item.dispute !== undefined || (isLink(item) ? !item.confirmed : item.pending);
+}
+
+/** What the keys lead to: an open disagreement if there is any, and else whatever is undecided. */
+export function waitsIn({ items }: Drawing): (item: DrawnItem) => boolean {
+  return items.some(({ dispute }) => dispute) ? ({ dispute }) => dispute !== undefined : isPending;
 }
 
 export function itemOf({ items }: Drawing, key: string | undefined): DrawnItem | undefined {
@@ -42,7 +47,7 @@ export function placeOf({ sentence, key }: DrawnItem): Place {
 /** At its first undecided item. */
 export function placeIn(drawing: Drawing, sentence: number): Place {
   const here = itemsIn(drawing, sentence);
-  return { sentence, key: (here.find(isPending) ?? here.at(0))?.key };
+  return { sentence, key: (here.find(waitsIn(drawing)) ?? here.at(0))?.key };
 }
 
 export function sentencesThatAre({ sentences }: Drawing, ...states: string[]): number[] {

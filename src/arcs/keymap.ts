@@ -3,7 +3,7 @@ import { ACTIONS, type Action, type ActionName, type Drawing, type Place } from 
 import { isLink, isPending, itemOf, nextOpen } from './items';
 
 /** The commands of the editor that the page can run. */
-export type PageCommand = 'timeline' | 'nextNote' | 'review' | 'models' | 'export';
+export type PageCommand = 'timeline' | 'nextNote' | 'review' | 'models' | 'export' | 'guideline';
 
 export type Order = { readonly action: Action } | { readonly command: PageCommand | 'showKeys' };
 
@@ -20,6 +20,7 @@ export const BINDINGS: readonly Binding[] = [
   { key: 'w', title: 'Show Timeline', order: { command: 'timeline' } },
   { key: 'shift+n', title: 'Next Note', order: { command: 'nextNote' } },
   { key: 'q', title: 'Back to the Note', order: { command: 'review' } },
+  { title: 'Adjudicate', order: { action: { name: 'adjudicate' } } },
   { title: 'Export Anafora', order: { command: 'export' } },
   { key: 'right', title: 'Next Word; with Shift, Select It Too' },
   { key: 'space', title: 'Keep the Selection, and Begin Another' },
@@ -66,6 +67,11 @@ function hintsFor(drawing: Drawing, place: Place): Hint[] {
       ['b', 'event before'],
       ['s', 'resize to this'],
     ];
+  if (drawing.between && item?.dispute) return [['shift+m', 'ask the model'], ['x', 'reject'], ['n', 'next'], undo];
+  if (drawing.between) {
+    const isSettled = nextOpen(drawing, 0) === undefined;
+    return [isSettled ? ['shift+c', 'write the gold'] : ['n', 'next disagreement'], ['x', 'delete'], mark, undo];
+  }
   if (nextOpen(drawing, 0) === undefined)
     return [
       ['shift+c', 'complete the note'],

@@ -3,7 +3,7 @@ import { itemBeyond, sentenceBeyond, type Heading } from '../../server/editing/n
 import type { Action, Drawing, DrawnItem, Place } from '../../server/protocol';
 import { extent, firstEndingAfter, overlaps, type Range } from '../../server/text/span';
 import { LINE_END, wordsOf } from '../../server/text/words';
-import { entityAt, isEntity, isPending, itemOf, itemsIn, placeIn, placeOf, sentencesThatAre } from './items';
+import { entityAt, isEntity, itemOf, itemsIn, placeIn, placeOf, sentencesThatAre, waitsIn } from './items';
 
 type Move = (drawing: Drawing, place: Place) => Place;
 
@@ -94,7 +94,7 @@ const nudge = (edge: keyof Range, by: number): Move => reselect((_, range) => ({
 const BY_ACTION = new Map<Action['name'], Move>([
   ['next', step(1)],
   ['previous', step(-1)],
-  ['nextPending', seek(isPending)],
+  ['nextPending', (drawing, place) => seek(waitsIn(drawing))(drawing, place)],
   ['nextSentence', stepSentence(1)],
   ['previousSentence', stepSentence(-1)],
 ]);

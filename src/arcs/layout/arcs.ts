@@ -118,7 +118,7 @@ function placeLabels({ trunk, branches }: Segment, row: Row, labelWidth: LabelWi
   branches.sort((a, b) => a.port.x - b.port.x);
   for (const [i, branch] of branches.entries()) {
     const { link, port, label } = branch;
-    branch.isNamed = link.type !== 'CONTAINS' && i === 0;
+    branch.isNamed = link.type !== 'CONTAINS' && i === 0 && !link.dispute?.isTwoSided;
     label.width = labelWidth(link, branch.isNamed);
     label.x = Math.max(end, port.x > origin ? port.x - CLEARANCE - label.width : port.x + CLEARANCE);
     end = right(label);

@@ -8,6 +8,8 @@ import { setRows, type Needs } from './rows';
 import { runsOf, tokensOf } from './tokens';
 
 export const VALUE_SEPARATOR = ' · ';
+/** The name of the part of a label that says who said what. */
+export const DISPUTE = 'dispute';
 const ROW_GAP = 9;
 const PARAGRAPH_GAP = 14;
 const ARROW_ROOM = 26;
@@ -15,7 +17,7 @@ const ARROW_ROOM = 26;
 /** The words under an entity. One that lacks a value which has no default asks for it. */
 export function labelParts(
   { menus }: Drawing,
-  { type, values }: DrawnEntity,
+  { type, values, dispute }: DrawnEntity,
 ): { name: string; words: string; confirmed?: boolean }[] {
   const first = menus[type]?.at(0) ?? [];
   const isLacking =
@@ -24,7 +26,9 @@ export function labelParts(
     ? [{ name: '', words: first[0].name === 'DocTimeRel' ? 'when?' : `${first[0].name}?` }]
     : [];
   const kind = type === 'EVENT' || type === 'TIMEX3' ? [] : [{ name: '', words: type.toLowerCase(), confirmed: true }];
-  return [...kind, ...lacking, ...values];
+  if (!dispute) return [...kind, ...lacking, ...values];
+  const agreed = values.filter(({ name }) => !dispute.names.includes(name));
+  return [...kind, ...agreed, { name: DISPUTE, words: dispute.label, confirmed: true }];
 }
 
 function needsByKey(
@@ -39,7 +43,7 @@ function needsByKey(
     const { source, target } = link;
     ports.set(source, (ports.get(source) ?? new Set<string>()).add(trunkName(link)));
     ports.set(target, (ports.get(target) ?? new Set<string>()).add(link.key));
-    if (link.type === 'CONTAINS') continue;
+    if (link.type === 'CONTAINS' && !link.dispute) continue;
     const distance = labelWidth(link, true) + ARROW_ROOM;
     apart.set(source, (apart.get(source) ?? new Map<string, number>()).set(target, distance));
     apart.set(target, (apart.get(target) ?? new Map<string, number>()).set(source, distance));
@@ -77,7 +81,8 @@ export function layOut(drawing: Drawing, measure: Measure, available: number): L
   const entities = drawing.items.filter(isEntity);
   const tokens = tokensOf(drawing, entities);
   const links = tokens.length > 0 ? drawing.items.filter(isLink) : [];
-  const labelWidth: LabelWidth = ({ words }, isNamed) => measure(isNamed ? `${words} 00%` : '00%', 'label') + 4;
+  const labelWidth: LabelWidth = ({ words, dispute }, isNamed) =>
+    measure(`${isNamed ? words : ''} ${dispute?.label ?? '00%'}`.trim(), 'label') + 4;
   const needs = needsByKey(drawing, links, measure, labelWidth);
   const rows = setRows(tokens, runsOf(tokens, entities), ({ key }) => needs.get(key) as Needs, measure, width);
 

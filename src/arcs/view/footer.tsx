@@ -7,10 +7,11 @@ import { keysThatMatter } from '../keymap';
 import { keyLabel } from '../keys';
 import { request } from './extension';
 import type { Props } from './page';
+import { sidesIn } from './tools';
 
 interface NoticeProps extends Pick<Props, 'push'> {
   readonly complaint: Complaint;
-  readonly kind: 'lock' | 'refusal';
+  readonly kind: 'lock' | 'refusal' | 'news';
 }
 
 export function Notice({ complaint, kind, push }: NoticeProps): JSX.Element {
@@ -54,6 +55,18 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   );
 }
 
+function Sides({ state: { drawing }, push, sides }: Props & { sides: readonly string[] }): JSX.Element {
+  return (
+    <span class="sides">
+      {sidesIn(drawing).map(({ key, name }, i) => (
+        <button key={key} class="side" title={`Take ${name}'s side`} onClick={() => push({ key })}>
+          <kbd>{keyLabel(key)}</kbd> <b>{name}:</b> <bdi>{sides[i]}</bdi>
+        </button>
+      ))}
+    </span>
+  );
+}
+
 export function Footer({ state, push }: Props): JSX.Element {
   const { drawing, place, message, complaint, unsaved } = state;
   const item = itemOf(drawing, place.key);
@@ -71,15 +84,28 @@ export function Footer({ state, push }: Props): JSX.Element {
             {!drawing.lock && <button onClick={press({ action: { name: 'fixProblem' } })}>Fix…</button>}
           </div>
         )}
+        {drawing.remarks
+          .filter(({ sentence, key }) => (key ? key === place.key : sentence === place.sentence))
+          .map(({ by, text }, i) => (
+            <div key={i} class="notice remark">
+              <span>
+                <b>{by}:</b> <bdi>{text}</bdi>
+              </span>
+            </div>
+          ))}
         {message && (
           <div class="notice" role="status">
             {message}
           </div>
         )}
       </div>
-      <span class="status" role="status">
-        {item && <Described drawing={drawing} item={item} />}
-      </span>
+      {item?.dispute && !drawing.lock ? (
+        <Sides state={state} push={push} sides={item.dispute.sides} />
+      ) : (
+        <span class="status" role="status">
+          {item && <Described drawing={drawing} item={item} />}
+        </span>
+      )}
       {unsaved && <span class="saving">{drawing.waiting ? 'Waiting for suggestions…' : 'Saving…'}</span>}
       <span class="spring" />
       {keysThatMatter(drawing, place).map(([key, words]) => (

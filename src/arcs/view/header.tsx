@@ -7,10 +7,45 @@ import { classes } from './classes';
 import { request } from './extension';
 import type { Props } from './page';
 
-function suggestionsState({ blind, lock, failure, waiting, model }: Drawing): string | undefined {
-  if (blind || (lock && !model)) return undefined;
+function suggestionsState({ blind, between, lock, failure, waiting, model }: Drawing): string | undefined {
+  if (blind || between || (lock && !model)) return undefined;
   if (failure) return 'No suggestions';
   return waiting ? 'Suggestions arriving…' : `Suggested by ${model}`;
+}
+
+function Annotating({ drawing, reviewed, all }: { drawing: Drawing; reviewed: number; all: number }): JSX.Element {
+  return (
+    <>
+      <label
+        title={drawing.blindByRule ? 'This project has the note annotated without suggestions' : 'Hide all suggestions'}
+      >
+        <input
+          type="checkbox"
+          checked={drawing.blind}
+          disabled={drawing.blindByRule}
+          onChange={({ currentTarget }) => {
+            void request('configure', { blind: currentTarget.checked });
+            currentTarget.blur();
+          }}
+        />
+        Blind
+      </label>
+      <span class="progress" title="Sentences reviewed">
+        <progress max={all} value={reviewed} />
+        {reviewed} of {all}
+      </span>
+    </>
+  );
+}
+
+function Adjudicating({ drawing: { between = ['', ''], items, state } }: { drawing: Drawing }): JSX.Element {
+  const open = items.filter(({ dispute }) => dispute).length;
+  return (
+    <span class="progress">
+      {state === 'completed' ? 'Gold from' : 'Adjudicating'} {between.join(' and ')}
+      {state !== 'completed' && <b class={classes({ disputed: open > 0 })}>{plural(open, 'disagreement')} left</b>}
+    </span>
+  );
 }
 
 export function Header({ state: { drawing }, push }: Props): JSX.Element {
@@ -35,21 +70,11 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
           </option>
         ))}
       </select>
-      <label title="Hide all suggestions">
-        <input
-          type="checkbox"
-          checked={drawing.blind}
-          onChange={({ currentTarget }) => {
-            void request('configure', { blind: currentTarget.checked });
-            currentTarget.blur();
-          }}
-        />
-        Blind
-      </label>
-      <span class="progress" title="Sentences reviewed">
-        <progress max={all} value={reviewed} />
-        {reviewed} of {all}
-      </span>
+      {drawing.between ? (
+        <Adjudicating drawing={drawing} />
+      ) : (
+        <Annotating drawing={drawing} reviewed={reviewed} all={all} />
+      )}
       {problems.length > 0 && (
         <button
           class="problems"
@@ -77,6 +102,15 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
       <button title="Redo (Shift+U or Ctrl+Shift+Z)" aria-label="Redo" onClick={act('redo')}>
         ↷
       </button>
+      {drawing.hasGuideline && <button onClick={() => push({ command: 'guideline' })}>Guideline</button>}
+      {drawing.awaitsAdjudication && (
+        <button
+          title="Two annotators have completed this note"
+          onClick={() => push({ action: { name: 'adjudicate' } })}
+        >
+          Adjudicate
+        </button>
+      )}
       <button title="Show the timeline (W)" onClick={() => push({ command: 'timeline' })}>
         Timeline
       </button>

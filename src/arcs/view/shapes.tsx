@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import type { Drawing, DrawnItem } from '../../../server/protocol';
 import { isPending } from '../items';
 import { boxRect, centre, labelRect, WORD_HEIGHT, type Arc, type Point, type Row } from '../layout/geometry';
-import { labelParts, VALUE_SEPARATOR } from '../layout/layout';
+import { DISPUTE, labelParts, VALUE_SEPARATOR } from '../layout/layout';
 import { classes } from './classes';
 
 /** A suggestion that scores less shows its score. */
@@ -67,10 +67,14 @@ export function ArcLabel({
 }): JSX.Element | null {
   const isDoubtful = !link.confirmed && link.score !== undefined && link.score < DOUBTFUL;
   const mark = hasProblem ? '⚠' : isDoubtful && `${Math.round(100 * (link.score ?? 0))}%`;
-  const words = [isNamed && link.words, mark].filter(Boolean).join(' ');
+  const words = [isNamed && link.words, link.dispute?.label ?? mark].filter(Boolean).join(' ');
   if (words === '') return null;
   return (
-    <text class={classes({ 'arc-label': true, problem: hasProblem })} x={centre(label)} y={label.y + label.height / 2}>
+    <text
+      class={classes({ 'arc-label': true, problem: hasProblem, disputed: link.dispute })}
+      x={centre(label)}
+      y={label.y + label.height / 2}
+    >
       {words}
     </text>
   );
@@ -104,7 +108,13 @@ export function RowShape({ row, drawing, standing }: { row: Row; drawing: Drawin
             {labelParts(drawing, label.entity).map(({ name, words, confirmed }, i) => (
               <>
                 {i > 0 && VALUE_SEPARATOR}
-                <tspan class={classes({ suggested: !confirmed && label.entity.confirmed, loud: LOUD.has(name) })}>
+                <tspan
+                  class={classes({
+                    suggested: !confirmed && label.entity.confirmed,
+                    loud: LOUD.has(name),
+                    disputed: name === DISPUTE,
+                  })}
+                >
                   {words}
                 </tspan>
               </>

@@ -3,9 +3,8 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { State } from '../controller';
 import { isEntity, isLink, itemOf } from '../items';
-import { WORD_HEIGHT, type Layout, type Row } from '../layout/geometry';
+import type { Layout } from '../layout/geometry';
 import { layOut } from '../layout/layout';
-import { classes } from './classes';
 import { DragPreview } from './dragPreview';
 import { measureInPage } from './measure';
 import { Highlights, KeyLabels } from './overlays';
@@ -14,6 +13,7 @@ import { usePointer } from './pointer';
 import { RailEnds } from './railEnds';
 import type { Scroller } from './scroller';
 import { ArcLabel, ArcShape, RowShape, type Standing } from './shapes';
+import { Tick } from './tick';
 import { HoverTools, SelectionTools } from './tools';
 
 const measure = measureInPage();
@@ -27,7 +27,8 @@ function standingIn({ drawing, place, unsaved = [] }: State, hovered: string | u
   const problems = new Set(
     drawing.problems.filter(({ code }) => code !== 'missing-doctimerel').flatMap(({ keys }) => keys),
   );
-  return ({ key }) => ({
+  return ({ key, dispute }) => ({
+    disputed: dispute,
     focus: key === place.key,
     end: ends.includes(key),
     hovered: key === hovered,
@@ -45,23 +46,6 @@ function Band({ layout, sentence }: { layout: Layout; sentence: number }): JSX.E
       <rect class="sentence" width={layout.width} {...band} />
       <rect class="sentence-bar" width={4} {...band} />
     </>
-  );
-}
-
-function Tick({ row, state: { drawing, place }, push }: Props & { row: Row }): JSX.Element | null {
-  const { sentence } = row;
-  const { state, start } = drawing.sentences[sentence];
-  if (state === 'passed' || row.tokens[0].start > start + 1) return null;
-  return (
-    <button
-      class={classes({ tick: true, [state]: true, here: sentence === place.sentence })}
-      style={{ top: `${row.textTop + WORD_HEIGHT / 2}px` }}
-      title={state === 'reviewed' ? 'Reviewed' : 'Accept this sentence as it is drawn (Enter)'}
-      data-sentence={sentence}
-      onClick={() => push({ action: { name: 'acceptSentence' }, at: { sentence } })}
-    >
-      ✓
-    </button>
   );
 }
 

@@ -1,6 +1,13 @@
 // The buttons and small menus that appear at the pointer.
 import type { ComponentChildren, JSX } from 'preact';
-import type { Action, Drawing, DrawnEntity, DrawnLink, Place } from '../../../server/protocol';
+import {
+  ACTIONS,
+  type Action,
+  type Drawing,
+  type DrawnEntity,
+  type DrawnLink,
+  type Place,
+} from '../../../server/protocol';
 import { isLink, isPending, itemOf, itemsIn, placeOf } from '../items';
 import { boxRect, labelRect, right, type Layout, type Point, type Row } from '../layout/geometry';
 import { classes } from './classes';
@@ -37,7 +44,15 @@ function Buttons({ tools, at, push }: Pick<Props, 'push'> & { tools: readonly To
   );
 }
 
-function decisions(item: DrawnEntity | DrawnLink): Tool[] {
+/** The key, the name and the action of each side of an adjudication. */
+export function sidesIn({ between }: Drawing): { key: string; name: string; action: Action }[] {
+  const actions = ['takeFirst', 'takeSecond'] as const;
+  return (between ?? []).map((name, i) => ({ key: ACTIONS[actions[i]].key, name, action: { name: actions[i] } }));
+}
+
+function decisions(item: DrawnEntity | DrawnLink, drawing: Drawing): Tool[] {
+  const { dispute } = item;
+  if (dispute) return sidesIn(drawing).map(({ name, action }, i) => [name, `${name}: ${dispute.sides[i]}`, action]);
   const reject: Tool = ['✗', item.confirmed ? 'Delete' : 'Reject', { name: 'reject' }];
   return isPending(item) ? [['✓', 'Accept', { name: 'accept' }], reject] : [reject];
 }
@@ -47,7 +62,7 @@ function LinkTools({ drawing, link, point, push }: ToolsProps & { link: DrawnLin
     (other) => isLink(other) && other.source === link.source && other.type === 'CONTAINS' && !other.confirmed,
   );
   const tools: Tool[] = [
-    ...decisions(link),
+    ...decisions(link, drawing),
     ['⇄', 'Reverse', { name: 'reverse' }],
     ['type', 'Change the type', { name: 'retype' }],
   ];
@@ -113,8 +128,8 @@ export function HoverTools(props: ToolsProps & { hover: Pointing }): JSX.Element
   }
   const box = row.boxes.find(({ entity }) => entity === item);
   const tools: Tool[] = label
-    ? decisions(item)
-    : [...decisions(item), ['…', 'Set a property', { name: 'setProperty' }]];
+    ? decisions(item, drawing)
+    : [...decisions(item, drawing), ['…', 'Set a property', { name: 'setProperty' }]];
   return box ? (
     <Floating at={{ x: right(box) - 14, y: boxRect(box, row).y + 3 }} kind="above">
       <Buttons tools={tools} at={placeOf(item)} push={push} />

@@ -1,0 +1,84 @@
+import { Command } from 'commander';
+import { annotatorNameProblem } from '../anafora/names';
+import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
+import { adjudicateNote, type Outcome } from '../corpus/adjudicate';
+import { remarksOn, type ListedRemark } from '../corpus/remarks';
+import { listNotes } from '../project/listing';
+import { NoteFacts } from '../project/noteFacts';
+import { encodingOption, forEachNote, print, say, sayPassedOver } from './options';
+
+interface Options {
+  readonly annotator: string;
+  readonly pass?: string;
+  readonly encoding: string;
+  readonly json?: boolean;
+}
+
+type Report = Outcome & { readonly comments: readonly Omit<ListedRemark, 'note' | 'path'>[] };
+
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, ' ');
+}
+
+function lines({ note, annotators, outcome, disagreements, reason, comments }: Report): string[] {
+  const who = annotators.join(' and ');
+  const headings = {
+    gold: `gold is written, from ${who}.`,
+    differs: `${who} have ${plural(disagreements.length, 'disagreement')}.`,
+    taken: '',
+    waiting: undefined,
+    done: undefined,
+  };
+  if (headings[outcome] === undefined) return [];
+  return [
+    `${note}: ${[headings[outcome], reason].filter(Boolean).join(' ')}`,
+    ...disagreements.map(({ start, words, sides }) => {
+      const said = Object.entries(sides).map(([name, side]) => `${name}: ${side}`);
+      return `  ${start} ${oneLine(`“${words}”: ${said.join(' | ')}`)}`;
+    }),
+    ...comments.map(({ offset, by, words, text }) => `  ${offset} ${oneLine(`${by} on “${words}”: ${text}`)}`),
+  ];
+}
+
+async function run(folder: string, { annotator, pass, encoding, json }: Options): Promise<void> {
+  const problem = annotatorNameProblem(annotator);
+  if (problem) throw new Refusal(problem);
+  const { tasks, passedOver } = listNotes([folder], pass);
+  sayPassedOver(passedOver);
+  if (tasks.length === 0) throw new Refusal(`There is no note in ${folder}.`);
+  const names = new Set(tasks.flatMap(({ scheme }) => scheme.names));
+  if (pass !== undefined && !names.has(pass))
+    throw new Refusal(`There is no pass ${pass} in ${folder}. Its passes are ${[...names].join(', ')}.`);
+
+  const facts = new NoteFacts([folder]);
+  const reports: Report[] = [];
+  await forEachNote(tasks, async (task) => {
+    const comments = remarksOn(task, encoding).map(({ by, pass, text, words, offset, key }) => ({
+      by,
+      pass,
+      text,
+      words,
+      offset,
+      key,
+    }));
+    const report = { ...adjudicateNote(task, facts, annotator, encoding), comments };
+    reports.push(report);
+    if (!json) for (const line of lines(report)) await print(`${line}\n`);
+  });
+  if (json) await print(`${JSON.stringify({ version: 1, notes: reports }, null, 2)}\n`);
+  const count = (outcome: Outcome['outcome']): number => reports.filter((each) => each.outcome === outcome).length;
+  say(
+    `${tasks[0].scheme.pass.name}: ${count('gold')} made gold, ${count('differs')} to adjudicate in the editor, ` +
+      `${count('taken')} being adjudicated, ${count('waiting')} waiting for annotators, ${count('done')} gold before.`,
+  );
+}
+
+export const adjudicateCommand: Command = new Command('adjudicate')
+  .description('For each note that its annotators completed, write gold if they agree, or list what they differ on.')
+  .argument('<folder>', 'a folder of Anafora tasks')
+  .requiredOption('--annotator <name>', "the adjudicator's name")
+  .option('--pass <name>', "which pass, as file names spell it (default: the project's last with links)")
+  .addOption(encodingOption())
+  .option('--json', 'print the outcome of every note as JSON')
+  .action(run);

@@ -1,0 +1,60 @@
+// The role of an annotator, who works on a file of their own.
+import { loaderFaults } from '../anafora/loaderFaults';
+import { writeAnafora } from '../anafora/write';
+import type { Pass } from '../annotation/scheme';
+import type { Work } from '../annotation/work';
+import { unlessRefused } from '../base/refusal';
+import { changesToTake } from '../editing/revised';
+import { basisOf, revisedSince } from '../project/basis';
+import { recordsOf, type DecisionRecord, type DecisionsFile } from '../project/decisionsFile';
+import { NoteFacts } from '../project/noteFacts';
+import { completedFiles, standingOf } from '../project/standing';
+import { startingPoint } from '../project/startingPoint';
+import { annotationsToSave, workOf } from '../project/storedWork';
+import type { NoteTask, TaskFile } from '../project/tasks';
+import { fileOf } from '../project/whichFile';
+import type { Role } from './noteStore';
+import { ownFiles } from './ownFiles';
+
+/** The completed files of a note that waits to be made gold. */
+function readyFiles(task: NoteTask, pass: Pass): TaskFile[] {
+  // Rules that cannot be read are a problem of the note, and `adjudicate` makes the gold once they can.
+  const standing = unlessRefused(() => standingOf(task, pass, new NoteFacts()));
+  return standing?.stage === 'ready' ? completedFiles(standing) : [];
+}
+
+export function annotating(task: NoteTask, pass: Pass, annotator: string, recorded: DecisionsFile | undefined): Role {
+  const start = startingPoint(task, pass, annotator);
+  const { own, entityPass, document, settled } = start;
+  const work = workOf(document, recorded, own ?? { pass, annotator, progress: 'inprogress' });
+  // What was left unconfirmed in their own entity pass still is.
+  const { annotations, decisions } =
+    !own && entityPass?.annotator === annotator ? workOf(document, recorded, entityPass) : work;
+
+  const latest = basisOf(settled);
+  const basis = (own && recordsOf(recorded, 'basis', pass.name).at(0)?.entities) ?? latest;
+  const revised = revisedSince(basis, settled, pass.schema);
+  const hasEntityPass = settled.length > 0 || task.files.some((file) => file.pass.name === pass.follows);
+  const records = (saved: Work): DecisionRecord[] => {
+    const entities = revised && changesToTake(revised, saved).length === 0 ? latest : basis;
+    return hasEntityPass ? [{ decision: 'basis', pass: pass.name, entities }] : [];
+  };
+
+  return {
+    name: pass.name,
+    files: ownFiles(task, pass, annotator),
+    start,
+    initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } },
+    loaderFaults: loaderFaults(document, task.name, pass.schema),
+    revised,
+    awaitsAdjudication: readyFiles(task, pass).length > 1,
+    records,
+    xmlOf: (saved, progress) =>
+      writeAnafora(document, annotationsToSave(saved, progress), { schema: pass.schema, progress }),
+    goldSource(now) {
+      const files = readyFiles(now, pass);
+      return files.length === 1 ? files[0] : undefined;
+    },
+    goldCopiedFrom: (now) => fileOf(now, pass, annotator),
+  };
+}

@@ -1,0 +1,48 @@
+// What stands in the margin beside a sentence.
+import type { JSX } from 'preact';
+import { placeIn } from '../items';
+import { WORD_HEIGHT, type Row } from '../layout/geometry';
+import { classes } from './classes';
+import type { Props } from './page';
+
+export function Tick({ row, state: { drawing, place }, push }: Props & { row: Row }): JSX.Element | null {
+  const { sentence } = row;
+  const { state, start } = drawing.sentences[sentence];
+  if (state === 'passed' || row.tokens[0].start > start + 1) return null;
+  const remarks = drawing.remarks.filter((remark) => remark.sentence === sentence);
+  const titles = drawing.between
+    ? { reviewed: 'Nothing is in dispute', open: 'This sentence has a disagreement' }
+    : { reviewed: 'Reviewed', open: 'Accept this sentence as it is drawn (Enter)' };
+  const isDisputed = drawing.between && state === 'open';
+  const top = row.textTop + WORD_HEIGHT / 2;
+  return (
+    <>
+      <button
+        class={classes({ tick: true, [state]: true, here: sentence === place.sentence, disputed: isDisputed })}
+        style={{ top: `${top}px` }}
+        title={titles[state]}
+        data-sentence={sentence}
+        onClick={() =>
+          push(
+            drawing.between
+              ? { place: placeIn(drawing, sentence) }
+              : { action: { name: 'acceptSentence' }, at: { sentence } },
+          )
+        }
+      >
+        {isDisputed ? '≠' : '✓'}
+      </button>
+      {remarks.length > 0 && (
+        <button
+          class="asked"
+          style={{ top: `${top + WORD_HEIGHT / 2}px` }}
+          title={remarks.map(({ by, text }) => `${by}: ${text}`).join('\n')}
+          aria-label="Questions and comments"
+          onClick={() => push({ place: { sentence, key: remarks[0].key } })}
+        >
+          ?
+        </button>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,68 @@
+// Notes that two annotators have completed, and a judge at the keys.
+import { readFileSync } from 'node:fs';
+import { join, dirname } from 'node:path';
+import { expect } from 'vitest';
+import { loaderFaults } from '../../server/anafora/loaderFaults';
+import { markOf, readAnafora } from '../../server/anafora/read';
+import { childOf, elementsOf, tagOf, textOf } from '../../server/anafora/xml';
+import { idNumber, ownerOf } from '../../server/annotation/annotations';
+import { THYME } from '../../server/annotation/schema';
+import { arcView, drawingOf } from './arcs';
+import { makeTask, scratch } from './files';
+import { openNote, scriptedModel } from './notes';
+
+export const RELATION = 'Temporal-Relation';
+
+export function completedByTwo(ann, bob, pass = RELATION, folder = scratch()) {
+  return makeTask(folder, 'note', ann, { [`${pass}.ann.completed`]: ann, [`${pass}.bob.completed`]: bob });
+}
+
+export const beside = (path, parts) => `${path}.${parts}.xml`;
+export const adjudicationOf = (path, progress = 'inprogress') =>
+  beside(path, `${RELATION}-Adjudication.judge.${progress}`);
+export const goldOf = (path, pass = RELATION) => beside(path, `${pass}.gold.completed`);
+export const rulesOf = (path) => join(dirname(dirname(path)), 'chronolens.json');
+
+export async function judging(path, settings = {}, model = scriptedModel('')) {
+  const note = await openNote(path, model, { annotator: 'judge', ...settings });
+  const view = arcView(note);
+  await view.send({ action: { name: 'adjudicate' } });
+  return { note, view };
+}
+
+export const disputes = (note) => drawingOf(note).items.flatMap(({ dispute }) => dispute?.sides.join(' | ') ?? []);
+
+/** The items and stubs of an adjudication file, as Anafora reads them. */
+export function structureOf(path) {
+  const { data } = readAnafora(readFileSync(path, 'utf8'), path);
+  const describe = (node) => {
+    const field = (parent, tag) => textOf(childOf(parent, tag));
+    const [addition, properties] = [childOf(node, 'addition'), childOf(node, 'properties')];
+    return {
+      tag: tagOf(node),
+      id: field(node, 'id'),
+      fields: [...elementsOf(node), ...elementsOf(addition)].map(tagOf),
+      mark: markOf(node),
+      pair: field(addition, 'comparePair') || field(addition, 'compareEntity') || field(addition, 'compareRelation'),
+      diff: field(addition, 'diffProp'),
+      ends: tagOf(node) === 'relation' && properties ? [field(properties, 'Source'), field(properties, 'Target')] : [],
+    };
+  };
+  const [items, stubs] = ['annotations', 'adjudication'].map((tag) => elementsOf(childOf(data, tag)).map(describe));
+  return { items, stubs };
+}
+
+/** Anafora loads each person's items apart, with gold's, and tells them apart by their numbers. */
+export function expectLoadable(path) {
+  const { items, stubs } = structureOf(path);
+  const ids = new Set(items.map(({ id }) => id));
+  for (const owner of ['ann', 'bob']) {
+    const seen = [...items, ...stubs].filter(({ id }) => [owner, 'gold'].includes(ownerOf(id)));
+    expect(new Set(seen.map(({ tag, id }) => tag + idNumber(id))).size).toBe(seen.length);
+  }
+  for (const { id, ends } of items)
+    for (const end of ends)
+      expect(ids.has(end) && [ownerOf(id), 'gold'].includes(ownerOf(end)), `${id} → ${end}`).toBe(true);
+  for (const { pair } of stubs) expect(pair.split(',').filter((id) => ids.has(id))).toHaveLength(2);
+  expect(loaderFaults(readAnafora(readFileSync(path, 'utf8'), path), path.split('/').at(-2), THYME)).toEqual([]);
+}
