@@ -1,19 +1,38 @@
-// The notes of the workspace by state, and "Next Note".
+// The notes of the workspace and how far each has come, and "Next Note".
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
-import type { CorpusEntry, NoteState, PassedOverGroup } from '../server/protocol';
+import {
+  withoutLinks,
+  type CorpusEntry,
+  type NoteState,
+  type NoteSummary,
+  type PassedOverGroup,
+} from '../server/protocol';
 import { activeNote } from './activeNote';
 import { command } from './commands';
-import { noteUriOf } from './documents';
+import { CorpusFeed } from './corpusFeed';
+import {
+  contextOf,
+  describe,
+  describePasses,
+  GROUPINGS,
+  groupsOf,
+  isOwnPass,
+  type Group,
+  type Grouping,
+  type NoteRow,
+} from './corpusRows';
 import type { Notes } from './notes';
 import type { Reviews } from './review';
 import type { Server } from './server';
 
-const GROUPS: Record<NoteState, { title: string; icon: string }> = {
-  inprogress: { title: 'In progress', icon: 'edit' },
-  new: { title: 'Not started', icon: 'circle-large-outline' },
-  completed: { title: 'Completed', icon: 'pass-filled' },
-  gold: { title: 'Gold', icon: 'star-full' },
+const GROUPING_KEY = 'corpusGrouping';
+
+const ICONS: Record<NoteState, string> = {
+  inprogress: 'edit',
+  new: 'circle-large-outline',
+  completed: 'pass-filled',
+  gold: 'star-full',
 };
 
 /** A file that was passed over, or the count of those that go unnamed. */
@@ -22,7 +41,7 @@ interface Unread {
   readonly reason: string;
 }
 
-type Row = NoteState | CorpusEntry | 'passedOver' | PassedOverGroup | Unread;
+type Row = Group | NoteRow | 'passedOver' | PassedOverGroup | Unread;
 
 const { Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
 
@@ -31,64 +50,72 @@ function namesOf({ reason, names, count }: PassedOverGroup): Unread[] {
   return labels.map((label) => ({ label, reason }));
 }
 
+function iconOf(row: NoteRow): string {
+  const { state, hasRoom } = row.entry;
+  if (!isOwnPass(row)) return 'file';
+  if (state !== 'new' || hasRoom) return ICONS[state];
+  return row.status.stage === 'held' ? 'lock' : 'organization';
+}
+
 class CorpusTree implements vscode.TreeDataProvider<Row> {
   private readonly changed = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changed.event;
-  private listing?: Promise<CorpusEntry[]>;
-  private unread?: Promise<PassedOverGroup[]>;
+  readonly feed: CorpusFeed;
+  /** Of the annotator's own notes in progress, by path. */
   private readonly shares = new Map<string, number>();
   private timer?: NodeJS.Timeout;
 
-  constructor(private readonly server: Server) {}
-
-  entries(): Promise<CorpusEntry[]> {
-    return (this.listing ??= this.server.request('chronolens/corpus', {}));
+  constructor(
+    private readonly server: Server,
+    private grouping: Grouping,
+  ) {
+    this.feed = new CorpusFeed(server, () => this.changed.fire(undefined));
   }
 
-  passedOver(): Promise<PassedOverGroup[]> {
-    return (this.unread ??= this.server.request('chronolens/passedOver', {}));
+  groupBy(grouping: Grouping): void {
+    this.grouping = grouping;
+    this.changed.fire(undefined);
   }
 
-  reload(): void {
-    this.unread = undefined;
-    this.listing = undefined;
+  forgetShares(): void {
     this.shares.clear();
-    this.redraw();
+    this.redrawSoon();
   }
 
-  /** An open note reports for itself, which saves listing the corpus after every key. */
-  async update(path: string, state: NoteState, share: number): Promise<void> {
-    const entries = (await this.listing) ?? [];
-    const index = entries.findIndex((entry) => entry.path === path);
-    if (index < 0 || (entries[index].state === state && this.shares.get(path) === share)) return;
-    entries[index] = { ...entries[index], state };
+  /** An open note may be showing a colleague's work, or gold. */
+  hear({ uri, annotator, state, reviewed, sentences }: NoteSummary): void {
+    const { progress } = this.feed;
+    const path = vscode.Uri.parse(uri).fsPath;
+    const entry = progress?.entries.find((each) => each.path === path);
+    if (!entry || annotator !== progress?.annotator) return;
+    if (entry.state !== state) this.feed.suspect(dirname(path));
+    const share = reviewed / Math.max(1, sentences);
+    if (this.shares.get(path) === share) return;
     this.shares.set(path, share);
-    this.redraw();
+    this.redrawSoon();
   }
 
   async getChildren(row?: Row): Promise<Row[]> {
-    if (row === 'passedOver') return this.passedOver();
-    if (typeof row === 'object') return 'names' in row ? namesOf(row) : [];
-    const entries = await this.entries();
-    if (row) return entries.filter(({ state }) => state === row);
-    const groups = (Object.keys(GROUPS) as NoteState[]).filter((group) => entries.some(({ state }) => state === group));
-    return (await this.passedOver()).length > 0 ? [...groups, 'passedOver'] : groups;
+    if (typeof row === 'object') return 'rows' in row ? [...row.rows] : 'names' in row ? namesOf(row) : [];
+    if (!this.feed.progress && !this.feed.failure) await this.feed.look({ folders: [] });
+    const { entries = [], passedOver = [] } = this.feed.progress ?? {};
+    if (row === 'passedOver') return [...passedOver];
+    const groups = groupsOf(entries, this.grouping);
+    return passedOver.length > 0 ? [...groups, 'passedOver'] : groups;
   }
 
   async getTreeItem(row: Row): Promise<vscode.TreeItem> {
     if (row === 'passedOver') {
-      const count = (await this.passedOver()).reduce((sum, group) => sum + group.count, 0);
+      const count = (this.feed.progress?.passedOver ?? []).reduce((sum, group) => sum + group.count, 0);
       return { id: row, label: 'Passed over', description: String(count), collapsibleState: Expanded };
     }
-    if (typeof row === 'string') {
-      const count = (await this.getChildren(row)).length;
+    if ('rows' in row)
       return {
-        id: row,
-        label: GROUPS[row].title,
-        description: String(count),
-        collapsibleState: (row === 'inprogress' || row === 'new') && count <= 500 ? Expanded : Collapsed,
+        id: row.id,
+        label: row.title,
+        description: row.summary,
+        collapsibleState: row.isOpen ? Expanded : Collapsed,
       };
-    }
     if ('names' in row)
       return {
         label: row.reason,
@@ -97,31 +124,32 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
         collapsibleState: Expanded,
       };
     if ('label' in row) return { label: row.label, tooltip: row.reason };
-    const { name, path, state, others } = row;
-    const share =
-      state === 'inprogress'
-        ? (this.shares.get(path) ?? (await this.server.request('chronolens/reviewedShare', { path })))
-        : undefined;
-    if (share !== undefined) this.shares.set(path, share);
+    const { entry } = row;
+    const share = isOwnPass(row) && entry.state === 'inprogress' ? await this.shareOf(entry.path) : undefined;
     return {
-      label: name,
-      description: [
-        share !== undefined && `${Math.round(100 * share)}%`,
-        others.length > 0 && `also ${others.join(', ')}`,
-      ]
-        .filter(Boolean)
-        .join(' · '),
-      tooltip: vscode.workspace.asRelativePath(path),
-      iconPath: new vscode.ThemeIcon(GROUPS[state].icon),
-      contextValue: state,
+      label: entry.label,
+      description: describe(row, this.feed.progress?.annotator ?? '', share),
+      tooltip: [vscode.workspace.asRelativePath(entry.path), ...describePasses(entry)].join('\n'),
+      iconPath: new vscode.ThemeIcon(iconOf(row)),
+      contextValue: contextOf(row),
       command: { title: 'Review', command: 'chronolens.reviewEntry', arguments: [row] },
     };
   }
 
-  private redraw(): void {
+  private async shareOf(path: string): Promise<number> {
+    const share = this.shares.get(path) ?? (await this.server.request('chronolens/reviewedShare', { path }));
+    this.shares.set(path, share);
+    return share;
+  }
+
+  private redrawSoon(): void {
     clearTimeout(this.timer);
     this.timer = setTimeout(() => this.changed.fire(undefined), 500);
   }
+}
+
+function noteOf(row: NoteRow | CorpusEntry): vscode.Uri {
+  return vscode.Uri.file('entry' in row ? row.entry.path : row.path);
 }
 
 export function registerCorpusView(
@@ -130,12 +158,17 @@ export function registerCorpusView(
   notes: Notes,
   reviews: Reviews,
 ): void {
-  const tree = new CorpusTree(server);
-  const review = ({ path }: CorpusEntry): Promise<void> => reviews.open(vscode.Uri.file(path));
+  const tree = new CorpusTree(server, context.workspaceState.get<Grouping>(GROUPING_KEY, 'state'));
+  const { feed } = tree;
+  const view = vscode.window.createTreeView('chronolens.corpus', { treeDataProvider: tree });
+  const showProblems = (): void => {
+    const problems = feed.failure ? [feed.failure] : (feed.progress?.problems ?? []);
+    view.message = withoutLinks(problems.join('\n')) || undefined;
+  };
   const thenRun =
     (action: string) =>
-    async (entry: CorpusEntry): Promise<void> => {
-      await notes.open(vscode.Uri.file(entry.path));
+    async (row: NoteRow | CorpusEntry): Promise<void> => {
+      await notes.open(noteOf(row));
       await vscode.commands.executeCommand(`chronolens.${action}`);
     };
 
@@ -145,33 +178,45 @@ export function registerCorpusView(
       { location: vscode.ProgressLocation.Window, title: 'Choosing the next note' },
       () => server.request('chronolens/nextNote', { after: path }),
     );
-    if (!next) return void vscode.window.showInformationMessage('No other note is left to do.');
+    if (!next) return void vscode.window.showInformationMessage('No other note is left for you to do.');
     await reviews.turnTo(vscode.Uri.file(next.path));
   };
 
-  const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
-  const onFiles = (file: vscode.Uri): void => {
-    const { fsPath } = file;
-    const isHidden = /(^|\/)\.|\.decisions\.jsonl/.test(vscode.workspace.asRelativePath(file, false));
-    const open = [...vscode.workspace.textDocuments.map(({ uri }) => noteUriOf(uri)), activeNote()];
-    const isOwnSave =
-      fsPath.endsWith('.inprogress.xml') && open.some((uri) => uri && dirname(uri.fsPath) === dirname(fsPath));
-    if (!isHidden && !isOwnSave) tree.reload();
+  const chooseGrouping = async (): Promise<void> => {
+    const choices = (Object.keys(GROUPINGS) as Grouping[]).map((grouping) => ({
+      label: GROUPINGS[grouping],
+      grouping,
+    }));
+    const chosen = await vscode.window.showQuickPick(choices, { title: 'Group the corpus by' });
+    if (!chosen) return;
+    tree.groupBy(chosen.grouping);
+    await context.workspaceState.update(GROUPING_KEY, chosen.grouping);
   };
-  server.on('chronolens/summary', ({ uri, state, reviewed, sentences }) =>
-    tree.update(vscode.Uri.parse(uri).fsPath, state, reviewed / Math.max(1, sentences)),
-  );
+
+  const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
+  const onFile = ({ fsPath }: vscode.Uri): void => feed.suspect(dirname(fsPath));
+  server.on('chronolens/summary', (summary) => tree.hear(summary));
+  feed.setVisible(view.visible);
 
   context.subscriptions.push(
+    view,
+    view.onDidChangeVisibility(({ visible }) => feed.setVisible(visible)),
+    tree.onDidChangeTreeData(showProblems),
     watcher,
-    watcher.onDidCreate(onFiles),
-    watcher.onDidDelete(onFiles),
-    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('chronolens') && tree.reload()),
-    // After the language client has told the server.
-    vscode.workspace.onDidChangeWorkspaceFolders(() => setTimeout(() => tree.reload())),
-    vscode.window.registerTreeDataProvider('chronolens.corpus', tree),
-    command('refreshCorpus', () => tree.reload()),
-    command('reviewEntry', review),
+    watcher.onDidCreate(onFile),
+    watcher.onDidDelete(onFile),
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      if (!change.affectsConfiguration('chronolens')) return;
+      tree.forgetShares();
+      feed.suspect();
+    }),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => feed.suspect()),
+    command('refreshCorpus', () => {
+      tree.forgetShares();
+      return feed.look({ afresh: true });
+    }),
+    command('groupCorpus', chooseGrouping),
+    command('reviewEntry', (row: NoteRow | CorpusEntry) => reviews.open(noteOf(row))),
     command('completeEntry', thenRun('complete')),
     command('reopenEntry', thenRun('reopen')),
     command('nextNote', nextNote),

@@ -1,26 +1,39 @@
-// The notes of a workspace and how far each has come.
+// The notes of a workspace and how far each has come, as one annotator sees them.
 import { reviewedSentences } from '../editing/view';
 import { listNotes } from '../project/listing';
+import { labelsOf } from '../project/noteLabels';
 import type { Settings } from '../project/settings';
-import { annotatorsOf, stateOf, type NoteState } from '../project/whichFile';
+import type { NoteTask } from '../project/tasks';
+import { annotatorsOf, passOf, stateOf, type NoteState } from '../project/whichFile';
 import { loadNote } from '../session/loadNote';
+import { LenientFacts } from './lenientFacts';
+import { begunPasses, noteStatus, type NoteStatus } from './noteStatus';
 
-export interface CorpusEntry {
-  readonly name: string;
-  readonly path: string;
+export interface CorpusEntry extends NoteStatus {
+  /** The one of its `passes` that this annotator works in. The fields below are of that pass. */
+  readonly pass: string;
   readonly state: NoteState;
-  /** Other people with a file for this pass. */
+  readonly hasRoom: boolean;
+  /** Other people with a file. */
   readonly others: readonly string[];
 }
 
-/** From file names alone: no note is read. */
-export function listCorpus(folders: readonly string[], pass: string, annotator: string): CorpusEntry[] {
-  return listNotes(folders, pass).tasks.map((task) => ({
-    name: task.name,
-    path: task.notePath,
+export function entryOf(task: NoteTask, status: NoteStatus, annotator: string): CorpusEntry {
+  const { name } = passOf(task, annotator);
+  return {
+    ...status,
+    pass: name,
     state: stateOf(task, annotator),
-    others: annotatorsOf(task, task.scheme.pass).filter((name) => name !== annotator),
-  }));
+    hasRoom: status.passes.some(({ pass, hasRoom }) => pass === name && hasRoom),
+    others: annotatorsOf(task, task.scheme.pass).filter((other) => other !== annotator),
+  };
+}
+
+/** From file names and the project's two files: no note is read. */
+export function listCorpus(folders: readonly string[], pass: string, annotator: string): CorpusEntry[] {
+  const { tasks } = listNotes(folders, pass);
+  const [labels, begun, facts] = [labelsOf(tasks, folders), begunPasses(tasks), new LenientFacts(folders)];
+  return tasks.map((task, i) => entryOf(task, noteStatus(task, labels[i], begun, facts), annotator));
 }
 
 /** The share of a note's sentences that are reviewed. */

@@ -8,11 +8,11 @@ import type { CorpusEntry } from './corpus';
 const SCORED_PER_CALL = 12;
 const SCORED_CHARACTERS = 3000;
 
-/** The notes still to do, in order from the one after `path`, round to the one before it. */
+/** My notes in progress and those that have room for me, from the one after `path` round to the one before it. */
 export function notesAfter(corpus: readonly CorpusEntry[], path?: string): CorpusEntry[] {
   const index = corpus.findIndex((entry) => entry.path === path);
   return [...corpus.slice(index + 1), ...corpus.slice(0, Math.max(0, index))].filter(
-    ({ state }) => state === 'new' || state === 'inprogress',
+    ({ state, hasRoom }) => state === 'inprogress' || (state === 'new' && hasRoom),
   );
 }
 

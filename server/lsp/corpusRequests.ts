@@ -5,6 +5,7 @@ import { agreementTable, measureAgreement } from '../corpus/agreement';
 import { listCorpus, reviewedShare } from '../corpus/corpus';
 import { exportWork } from '../corpus/export';
 import { notesAfter } from '../corpus/nextNote';
+import { WatchedCorpus } from '../corpus/watchedCorpus';
 import { listNotes, listTasks } from '../project/listing';
 import { groupByReason } from '../project/passedOver';
 import type { Workspace } from './workspace';
@@ -14,8 +15,22 @@ function annotatorsIn(paths: readonly string[], pass: string): string[] {
   return [...new Set(names)].filter((name) => name !== MACHINE).sort();
 }
 
+function serveProgress(workspace: Workspace): void {
+  let watched: { readonly key: string; readonly corpus: WatchedCorpus } | undefined;
+  workspace.client.handle('chronolens/progress', async ({ known, folders, afresh }) => {
+    const subject = [workspace.folders, workspace.settings.pass, workspace.annotator] as const;
+    const key = JSON.stringify(subject);
+    if (afresh || watched?.key !== key) watched = { key, corpus: new WatchedCorpus(...subject) };
+    const asked = watched;
+    const progress = await asked.corpus.look(folders);
+    // A slow look must not replace a later listing.
+    return progress.edition === known || asked !== watched ? null : progress;
+  });
+}
+
 export function serveCorpus(workspace: Workspace): void {
   const { client } = workspace;
+  serveProgress(workspace);
   const pickName = async (title: string, names: readonly string[]): Promise<string | undefined> =>
     names.length === 1
       ? names[0]

@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { parseFileName } from '../anafora/names';
+import { naturally } from '../base/naturalOrder';
 import { Refusal } from '../base/refusal';
 import { causeOf, fileError } from '../storage/files';
 import { ifPossible } from '../storage/patience';
@@ -23,6 +24,9 @@ export interface Listing<T extends Task = Task> {
   readonly passedOver: PassedOver[];
 }
 
+/** Is told what each folder held when it was listed. */
+export type FolderListener = (folder: string, names: readonly string[]) => void;
+
 function whyNoNote(name: string, index: FolderIndex, texts: ReadonlySet<string>): string | undefined {
   const extension = extensionOf(name);
   if (index.isTaskText(name) || extension === 'txt') return undefined;
@@ -38,7 +42,10 @@ class Walk implements Listing {
   readonly exports = new Map<string, boolean>();
   private readonly visited = new Set<string>();
 
-  constructor(private readonly schemes: Schemes) {}
+  constructor(
+    private readonly schemes: Schemes,
+    private readonly onFolder?: FolderListener,
+  ) {}
 
   /** Symbolic links to folders are followed, each folder once. */
   visit(folder: string, root: string): void {
@@ -49,11 +56,15 @@ class Walk implements Listing {
       const real = realpathSync(folder);
       if (this.visited.has(real)) return;
       this.visited.add(real);
-      entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+      entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => naturally(a.name, b.name));
     } catch (error) {
       if (folder === root) throw fileError('read a folder', folder, error);
       return pass('', `The folder cannot be read: ${causeOf(error)}.`);
     }
+    this.onFolder?.(
+      folder,
+      entries.map(({ name }) => name),
+    );
     if (entries.some(({ name }) => name === EXPORT_MARKER)) this.exports.set(folder, folder === root);
 
     const files: string[] = [];
@@ -107,9 +118,9 @@ function withoutCopies({ tasks, passedOver, exports }: Walk): Listing {
 }
 
 /** Each path is a note, an Anafora file, or a folder with tasks at any depth. `pass` chooses among a project's schemas. */
-export function listTasks(paths: readonly string[], pass?: string): Listing {
+export function listTasks(paths: readonly string[], pass?: string, onFolder?: FolderListener): Listing {
   const schemes = new Schemes(pass);
-  const walk = new Walk(schemes);
+  const walk = new Walk(schemes, onFolder);
   for (const path of paths) {
     if (!existsSync(path)) throw new Refusal(`There is no file or folder ${path}.`);
     if (statSync(path).isDirectory()) {
@@ -125,8 +136,8 @@ export function listTasks(paths: readonly string[], pass?: string): Listing {
 }
 
 /** For what needs the text. */
-export function listNotes(paths: readonly string[], pass?: string): Listing<NoteTask> {
-  const { tasks, passedOver } = listTasks(paths, pass);
+export function listNotes(paths: readonly string[], pass?: string, onFolder?: FolderListener): Listing<NoteTask> {
+  const { tasks, passedOver } = listTasks(paths, pass, onFolder);
   const textless = passOver(
     tasks.filter((task) => !hasNote(task)),
     'An Anafora file is not a note, and its note is not beside it.',

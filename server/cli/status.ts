@@ -1,0 +1,57 @@
+import { Command } from 'commander';
+import { Refusal } from '../base/refusal';
+import { statusOf, type StageCounts, type Status } from '../corpus/status';
+import { columns } from './columns';
+import { print, say, sayPassedOver } from './options';
+
+const STAGES = ['notes', 'held', 'open', 'annotating', 'ready', 'adjudicating', 'gold'] as const;
+const MOST_NAMES = 5;
+
+function some(names: readonly string[]): string {
+  const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
+  return names.slice(0, MOST_NAMES).join(', ') + more;
+}
+
+/** The longest table comes first, so that the others stay on the screen. */
+export function statusTables({ passes, people, patients, waiting, notes }: Status): string {
+  const stages = (counts: StageCounts): number[] => STAGES.map((stage) => counts[stage]);
+  const knowsPatients = notes.some(({ name, patient }) => patient !== name);
+  return [
+    columns(
+      ['patient', 'pass', ...STAGES],
+      knowsPatients ? patients.map((row) => [row.patient, row.pass, ...stages(row)]) : [],
+    ),
+    columns(
+      ['pass', ...STAGES],
+      passes.map((row) => [row.pass, ...stages(row)]),
+    ),
+    columns(
+      ['person', 'pass', 'in progress', 'completed', 'adjudicating', 'adjudicated'],
+      people.map((row) => [row.person, row.pass, row.inprogress, row.completed, row.adjudicating, row.adjudicated]),
+    ),
+    columns(
+      ['waiting for', 'pass', 'notes', ''],
+      waiting.map((row) => [row.waitsFor, row.pass, row.notes.length, some(row.notes)]),
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+async function run(folder: string, { pass, json }: { pass?: string; json?: boolean }): Promise<void> {
+  const status = statusOf(folder, pass);
+  sayPassedOver(status.passedOver);
+  if (status.notes.length === 0) throw new Refusal(`${folder} has no notes.`);
+  if (pass !== undefined && !status.passes.some((each) => each.pass.toLowerCase() === pass.toLowerCase()))
+    throw new Refusal(`There is no pass ${pass} in ${folder}.`);
+  await print(json ? `${JSON.stringify(status)}\n` : statusTables(status));
+  for (const problem of status.problems) say(`chronolens: ${problem}`);
+  if (status.problems.length > 0) process.exitCode = 1;
+}
+
+export const statusCommand: Command = new Command('status')
+  .description('Show how far the notes have come, by patient, pass and person, and what waits for whom.')
+  .argument('<folder>', 'a folder of notes')
+  .option('--pass <name>', "the pass being worked in, if nobody has begun it (default: the project's last with links)")
+  .option('--json', 'print the counts and each note as JSON')
+  .action(run);
