@@ -1,0 +1,104 @@
+// Times `status` and `search` on 5,000 adjudicated notes of THYME's size: node scripts/run.js bench/project.ts [folder]
+// With a folder, the notes are made there once and kept.
+import { spawnSync } from 'node:child_process';
+import { existsSync, linkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { EMPTY_DOCUMENT } from '../server/anafora/read';
+import { writeAnafora } from '../server/anafora/write';
+import {
+  entityKey,
+  GOLD,
+  resolveLinks,
+  withIds,
+  type Annotations,
+  type Entity,
+  type LinkRef,
+} from '../server/annotation/annotations';
+import { Scheme } from '../server/annotation/scheme';
+import type { Found } from '../server/corpus/search';
+import { WatchedCorpus } from '../server/corpus/watchedCorpus';
+import type { LabelledNote } from '../server/model/targets';
+import { formatDecisions } from '../server/project/decisionsFile';
+import { digest } from '../server/storage/files';
+import { readStarterCorpus } from '../server/training/starterCorpus';
+import { addNote, printJson, scratchFolder } from './workspace';
+
+const NOTES = 5000;
+const DISTINCT_NOTES = 20;
+/** As in a median THYME clinic note. */
+const ENTITIES = 160;
+const RUNS = 5;
+
+/** Takes notes off the list until they have enough entities. */
+function joinNotes(parts: LabelledNote[]): { text: string; annotations: Annotations } {
+  let text = '';
+  const entities: Entity[] = [];
+  const links: LinkRef[] = [];
+  while (entities.length < ENTITIES) {
+    const part = parts.shift() as LabelledNote;
+    const moved = part.annotations.entities.map((entity) => ({
+      ...entity,
+      span: entity.span.map(({ start, end }) => ({ start: start + text.length, end: end + text.length })),
+    }));
+    entities.push(...moved);
+    for (const { ref, source, target } of resolveLinks({ entities: moved, links: part.annotations.links }))
+      links.push({ ...ref, source: entityKey(source), target: entityKey(target) });
+    text += `${part.text}\n`;
+  }
+  return { text, annotations: withIds(entities, links, { task: 'note', annotator: GOLD }) };
+}
+
+/** The Anafora files of like notes are hard links, which saves a gigabyte. */
+function makeProject(folder: string): void {
+  const parts = readStarterCorpus().train;
+  const notes = Array.from({ length: DISTINCT_NOTES }, () => joinNotes(parts));
+  const originals: string[] = [];
+  for (let i = 0; i < NOTES; i++) {
+    const { text, annotations } = notes[i % DISTINCT_NOTES];
+    const path = addNote(folder, { name: `ID${Math.floor(i / 3)}_clinic_${i}`, text });
+    for (const annotator of [GOLD, 'ann', 'bo']) {
+      const file = `${path}.${Scheme.of([], '').pass.name}.${annotator}.completed.xml`;
+      if (originals[i % DISTINCT_NOTES]) linkSync(originals[i % DISTINCT_NOTES], file);
+      else writeFileSync((originals[i] = file), writeAnafora(EMPTY_DOCUMENT, annotations));
+      if (annotator !== GOLD)
+        writeFileSync(`${path}.${annotator}.decisions.jsonl`, formatDecisions({ note: digest(text), records: [] }));
+    }
+  }
+}
+
+function run(...values: string[]): { seconds: number; output: string } {
+  const start = performance.now();
+  const { status, stdout, stderr } = spawnSync(process.execPath, ['dist/cli.js', ...values], { maxBuffer: Infinity });
+  if (status !== 0) throw new Error(stderr.toString());
+  return { seconds: (performance.now() - start) / 1000, output: stdout.toString() };
+}
+
+function timed(...values: string[]): { first: number; warm: number } {
+  const [first, ...warm] = Array.from({ length: 1 + RUNS }, () => run(...values).seconds);
+  return { first, warm: warm.sort((a, b) => a - b)[Math.floor(RUNS / 2)] };
+}
+
+function timedSearch(...values: string[]): object {
+  const times = timed('search', folder, ...values);
+  const { labels } = JSON.parse(run('search', folder, ...values, '--json').output) as Found;
+  return { ...times, uses: labels.reduce((sum, { count }) => sum + count, 0) };
+}
+
+async function timedLook(): Promise<number> {
+  const corpus = new WatchedCorpus([folder], '', 'ann');
+  await corpus.look();
+  const start = performance.now();
+  await corpus.look();
+  return (performance.now() - start) / 1000;
+}
+
+const folder = process.argv[2] ?? scratchFolder();
+if (!existsSync(join(folder, 'ID0_clinic_0'))) makeProject(folder);
+printJson({
+  status: timed('status', folder),
+  poll: await timedLook(),
+  'search colonoscopy': timedSearch('colonoscopy'),
+  'search pain': timedSearch('pain'),
+  'search the': timedSearch('the'),
+  'search pain --annotator ann': timedSearch('pain', '--annotator', 'ann'),
+});

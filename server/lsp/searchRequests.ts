@@ -1,0 +1,66 @@
+// "How Was This Labelled?": the uses of some words in the annotator's own work and in gold.
+import { GOLD } from '../annotation/annotations';
+import { addTo } from '../base/collections';
+import { plural } from '../base/plural';
+import { Refusal } from '../base/refusal';
+import { LenientFacts } from '../corpus/lenientFacts';
+import { search, type Found } from '../corpus/search';
+import { SearchCache } from '../corpus/searchCache';
+import { detailsOf, inContext } from '../corpus/uses';
+import { describePassedOver } from '../project/passedOver';
+import type { ListedUse, UseList } from '../protocol';
+import { wordsInFocus } from '../review/showUse';
+import type { Workspace } from './workspace';
+
+/** A common word has more uses than a list can take, and its rare labels must still be there. */
+const MOST_USES_OF_A_LABEL = 500;
+
+export function listOf({ labels, files, searched, goldWithheld, problems, unread }: Found): UseList {
+  const listed = new Map<string, ListedUse[]>();
+  for (const { note, path, annotator, uses } of files) {
+    for (const use of uses) {
+      if (listed.get(use.label)?.length === MOST_USES_OF_A_LABEL) continue;
+      const range = { start: use.start, end: use.end };
+      addTo(listed, use.label, {
+        note,
+        path,
+        isGold: annotator === GOLD,
+        range,
+        context: inContext(use),
+        details: detailsOf(use),
+      });
+    }
+  }
+  return {
+    groups: labels.map(({ label, count }) => ({ label, count, uses: listed.get(label) ?? [] })),
+    scope:
+      `Looked in ${plural(searched, 'note')} with your work or gold` +
+      (goldWithheld > 0 ? `, but not in the gold of ${plural(goldWithheld, 'note')} that you are blind to.` : '.'),
+    warnings: [...problems, ...describePassedOver(unread)],
+  };
+}
+
+export function serveSearch(workspace: Workspace): void {
+  const { client } = workspace;
+  let caches: SearchCache[] = [];
+
+  client.handle('chronolens/wordsInFocus', ({ uri }) => {
+    const session = workspace.find(uri);
+    return (session && wordsInFocus(session.note, session.reviewer.cursor)) ?? null;
+  });
+
+  client.handle('chronolens/search', async ({ words, uri }, token) => {
+    const { folders, annotator } = workspace;
+    const { pass, encoding, blind } = workspace.settings;
+    if (folders.length === 0) throw new Refusal('Open the folder that holds your notes first.');
+    caches = folders.map((folder) => caches.find((cache) => cache.folder === folder) ?? new SearchCache(folder));
+    const task = uri === undefined ? undefined : workspace.find(uri)?.note.task;
+    const isBlind = blind || (task !== undefined && new LenientFacts(folders).isBlind(task));
+    const found = await search(
+      caches,
+      { words, pass, encoding, annotator, isBlind },
+      () => token.isCancellationRequested,
+    );
+    return token.isCancellationRequested ? null : listOf(found);
+  });
+}
