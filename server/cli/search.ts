@@ -4,9 +4,12 @@ import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { search, type FileUses, type Found } from '../corpus/search';
 import { SearchCache } from '../corpus/searchCache';
-import { detailsOf, inContext } from '../corpus/uses';
+import { detailsOf, inContext, type Use } from '../corpus/uses';
 import { columns, printable } from './columns';
 import { encodingOption, print, say, sayPassedOver } from './options';
+
+/** The JSON is written a file at a time, and the rest of the object after them. */
+const OPENING = '{"files":[';
 
 interface Options {
   annotator?: string;
@@ -15,28 +18,36 @@ interface Options {
 }
 
 function linesOf({ note, annotator, uses }: FileUses): string {
-  const lines = uses.map((use) =>
-    [`${note}:${use.start}`, annotator, inContext(use), use.label, detailsOf(use)].filter(Boolean).join('  '),
-  );
-  return lines.map((line) => `${printable(line)}\n`).join('');
+  const lineOf = (use: Use): string =>
+    `${note}:${use.start}  ${annotator}  ${inContext(use)}  ${use.label}  ${detailsOf(use)}`;
+  return uses.map((use) => `${printable(lineOf(use).trimEnd())}\n`).join('');
 }
 
 /** The counts come last, so that they stay on the screen. */
-export function searchReport({ files, labels }: Found): string {
-  const counts = labels.map(({ label, count }) => [count, label]);
-  return files.length === 0 ? '' : `${files.map(linesOf).join('')}\n${columns(['uses', 'label'], counts)}`;
+function countsOf({ labels }: Found): string {
+  return labels.length === 0
+    ? ''
+    : `\n${columns(
+        ['uses', 'label'],
+        labels.map(({ label, count }) => [count, label]),
+      )}`;
 }
 
 async function run(folder: string, parts: string[], { annotator, json, encoding }: Options): Promise<void> {
-  const found = await search([new SearchCache(resolve(folder))], { words: parts.join(' '), annotator, encoding });
+  let files = 0;
+  const asJson = (file: FileUses): string => `${files++ === 0 ? OPENING : ','}${JSON.stringify(file)}`;
+  const query = { words: parts.join(' '), annotator, encoding };
+  const found = await search([new SearchCache(resolve(folder))], query, (file) =>
+    print(json ? asJson(file) : linesOf(file)),
+  );
   sayPassedOver([...found.passedOver, ...found.unread]);
   for (const problem of found.problems) say(`chronolens: ${problem}`);
   if (found.searched + found.goldWithheld === 0)
     throw new Refusal(`${folder} has no note with gold or with ${annotator ?? 'anyone'}'s annotations.`);
-  await print(json ? `${JSON.stringify(found)}\n` : searchReport(found));
+  await print(json ? `${files === 0 ? OPENING : ''}],${JSON.stringify(found).slice(1)}\n` : countsOf(found));
   if (found.goldWithheld > 0)
     say(`Left out the gold of ${plural(found.goldWithheld, 'blind note')} that ${annotator} has not completed.`);
-  if (found.files.length === 0) say(`No use was found in ${plural(found.searched, 'annotated note')}.`);
+  if (found.labels.length === 0) say(`No use was found in ${plural(found.searched, 'annotated note')}.`);
   if (found.unread.length + found.problems.length > 0) process.exitCode = 1;
 }
 

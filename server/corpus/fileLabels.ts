@@ -7,14 +7,17 @@ import { readLabelled } from './labelled';
 
 const TIMEML = /^(?:[\dX]{2,4}[\dA-Z:.+-]*|T[\dA-Z:.+-]+|P[\dXT][\dA-Z.]*|[A-Z]+_REF)$/;
 
+/** Long flat lists, since a search parses thousands of these, and many short lists take several times as long. */
 export interface FileLabels {
   /** Each type with each set of values that it has here. Defaults are left out, but for a time's class. */
   readonly kinds: readonly (readonly [type: string, properties: Properties])[];
-  /** An index into `kinds`, and then the start and end of each range of the span. */
-  readonly entities: readonly (readonly number[])[];
+  /** For each entity, an index into `kinds`. */
+  readonly entities: readonly number[];
+  /** Three numbers for each range of each span: its entity's index, its start and its end. */
+  readonly ranges: readonly number[];
   readonly linkKinds: readonly (readonly [kind: string, type: string])[];
-  /** Indexes into `entities`, `linkKinds` and `entities`. */
-  readonly links: readonly (readonly [source: number, linkKind: number, target: number])[];
+  /** Three indexes for each link: its source, one into `linkKinds`, and its target. */
+  readonly links: readonly number[];
   /** Where what is unmarked was left so on purpose. */
   readonly reviewed: readonly Range[];
 }
@@ -66,11 +69,9 @@ export function readFileLabels(task: NoteTask, file: TaskFile, encoding: string)
   const kinds = new Numbering<FileLabels['kinds'][number]>();
   const linkKinds = new Numbering<FileLabels['linkKinds'][number]>();
   return {
-    entities: placed.map((entity) => [
-      kinds.of([entity.type, tellingValues(entity, file.pass.schema)]),
-      ...entity.span.flatMap(({ start, end }) => [start, end]),
-    ]),
-    links: resolveLinks({ entities: placed, links: annotations.links }).map(({ source, link, target }) => [
+    entities: placed.map((entity) => kinds.of([entity.type, tellingValues(entity, file.pass.schema)])),
+    ranges: placed.flatMap(({ span }, i) => span.flatMap(({ start, end }) => [i, start, end])),
+    links: resolveLinks({ entities: placed, links: annotations.links }).flatMap(({ source, link, target }) => [
       indexes.get(source) as number,
       linkKinds.of([link.kind, link.type]),
       indexes.get(target) as number,

@@ -48,7 +48,6 @@ export interface FileUses {
 export interface Found {
   /** Commonest first, and last what was not reviewed. */
   readonly labels: readonly { readonly label: string; readonly count: number }[];
-  readonly files: readonly FileUses[];
   /** How many notes had work to look in. */
   readonly searched: number;
   /** How many notes' gold was not looked in, since it would give their answers away. */
@@ -120,19 +119,21 @@ function usesIn(
   return ranges.map((range) => useAt(range, text, labels));
 }
 
-function countLabels(files: readonly FileUses[]): Found['labels'] {
-  const counts = new Map<string, number>();
-  for (const { uses } of files) for (const { label } of uses) counts.set(label, (counts.get(label) ?? 0) + 1);
+function commonestFirst(counts: ReadonlyMap<string, number>): Found['labels'] {
   const isLast = ({ label }: { label: string }): number => Number(label === UNREVIEWED);
   return [...counts]
     .map(([label, count]) => ({ label, count }))
     .sort((a, b) => isLast(a) - isLast(b) || b.count - a.count || naturally(a.label, b.label));
 }
 
-/** There is one cache for each folder to search. What was read before `isCancelled` is kept for the next search. */
+/**
+ * There is one cache for each folder to search. Uses go to `take` as they are found, since a common word has hundreds of
+ * thousands. What was read before `isCancelled` is kept for the next search.
+ */
 export async function search(
   caches: readonly SearchCache[],
   query: Query,
+  take: (file: FileUses) => unknown,
   isCancelled: () => boolean = () => false,
 ): Promise<Found> {
   const { words, pass, encoding } = query;
@@ -145,7 +146,8 @@ export async function search(
   const cacheOf = (task: NoteTask): SearchCache =>
     caches.find(({ folder }) => task.notePath.startsWith(folder)) ?? caches[0];
 
-  const found = { files: [] as FileUses[], searched: 0, goldWithheld: 0, unread: [] as PassedOver[] };
+  const found = { searched: 0, goldWithheld: 0, unread: [] as PassedOver[] };
+  const counts = new Map<string, number>();
   let turn = performance.now();
   for (const [i, task] of tasks.entries()) {
     const { files, isWithheld } = filesToSearch(task, query, facts);
@@ -154,14 +156,9 @@ export async function search(
     for (const file of files) {
       try {
         const uses = usesIn(task, file, find, encoding, cacheOf(task));
+        for (const { label } of uses) counts.set(label, (counts.get(label) ?? 0) + 1);
         if (uses.length > 0)
-          found.files.push({
-            note: labels[i],
-            path: task.notePath,
-            annotator: file.annotator,
-            pass: file.pass.name,
-            uses,
-          });
+          await take({ note: labels[i], path: task.notePath, annotator: file.annotator, pass: file.pass.name, uses });
       } catch (error) {
         found.unread.push({ name: labels[i], reason: complaintOf(error).message });
       }
@@ -174,5 +171,5 @@ export async function search(
   const present = (): string[] =>
     tasks.flatMap((task) => task.files.flatMap(({ path, annotator }) => [path, decisionsPath(task, annotator)]));
   for (const cache of caches) cache.save(present);
-  return { labels: countLabels(found.files), ...found, problems: [...facts.problems], passedOver };
+  return { labels: commonestFirst(counts), ...found, problems: [...facts.problems], passedOver };
 }

@@ -51,27 +51,31 @@ function contextOf({ start, end }: Range, text: string): Pick<Use, 'before' | 't
   };
 }
 
-function spanOf(entity: readonly number[]): Range[] {
+function spanOf(entity: number, { ranges }: FileLabels): Range[] {
   const span: Range[] = [];
-  for (let i = 1; i < entity.length; i += 2) span.push({ start: entity[i], end: entity[i + 1] });
+  for (let i = 0; i < ranges.length; i += 3)
+    if (ranges[i] === entity) span.push({ start: ranges[i + 1], end: ranges[i + 2] });
   return span;
 }
 
-function touches(entity: readonly number[], { start, end }: Range): boolean {
-  for (let i = 1; i < entity.length; i += 2) if (entity[i] < end && start < entity[i + 1]) return true;
-  return false;
+function entitiesOver({ start, end }: Range, { ranges }: FileLabels): number[] {
+  const found: number[] = [];
+  for (let i = 0; i < ranges.length; i += 3)
+    if (ranges[i + 1] < end && start < ranges[i + 2] && !found.includes(ranges[i])) found.push(ranges[i]);
+  return found;
 }
 
-function entityAt(index: number, { entities, kinds, links, linkKinds }: FileLabels, text: string): UsedEntity {
-  const wordsOf = (i: number): string => spanText(spanOf(entities[i]), text);
-  const [type, properties] = kinds[entities[index][0]];
-  const own = links
-    .filter((link) => link[0] === index || link[2] === index)
-    .map(([source, linkKind, target]) => {
-      const [kind, type] = linkKinds[linkKind];
-      return { kind, type, source: wordsOf(source), target: wordsOf(target) };
-    });
-  return { type, span: spanOf(entities[index]), text: wordsOf(index), properties, links: own };
+function usedEntity(entity: number, labels: FileLabels, text: string): UsedEntity {
+  const wordsOf = (index: number): string => spanText(spanOf(index, labels), text);
+  const [type, properties] = labels.kinds[labels.entities[entity]];
+  const links: UsedLink[] = [];
+  for (let i = 0; i < labels.links.length; i += 3) {
+    const [source, target] = [labels.links[i], labels.links[i + 2]];
+    if (source !== entity && target !== entity) continue;
+    const [kind, linkType] = labels.linkKinds[labels.links[i + 1]];
+    links.push({ kind, type: linkType, source: wordsOf(source), target: wordsOf(target) });
+  }
+  return { type, span: spanOf(entity, labels), text: wordsOf(entity), properties, links };
 }
 
 /** It has the entity's words where they are more or fewer than those that were sought. A time's value differs by note. */
@@ -83,10 +87,9 @@ function labelOf({ type, text, properties }: UsedEntity, sought: string): string
 }
 
 export function useAt(range: Range, text: string, labels: FileLabels): Use {
-  const entities: UsedEntity[] = [];
-  for (let i = 0; i < labels.entities.length; i++)
-    if (touches(labels.entities[i], range)) entities.push(entityAt(i, labels, text));
-  entities.sort((a, b) => a.span[0].start - b.span[0].start);
+  const entities = entitiesOver(range, labels)
+    .map((entity) => usedEntity(entity, labels, text))
+    .sort((a, b) => a.span[0].start - b.span[0].start);
   const { before, text: words, after } = contextOf(range, text);
   const isReviewed = (offset: number): boolean =>
     labels.reviewed.some(({ start, end }) => start <= offset && offset < end);
@@ -97,6 +100,7 @@ export function useAt(range: Range, text: string, labels: FileLabels): Use {
 
 /** What its label leaves out: the values of times, and links. */
 export function detailsOf({ entities }: Use): string {
+  if (entities.length === 0) return '';
   const details = entities.flatMap(({ properties, links }) => [
     ...(properties[VALUE] ? [properties[VALUE]] : []),
     ...links.map(({ source, type, target }) => `${source} ${linkWords(type)} ${target}`),

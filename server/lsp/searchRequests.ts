@@ -4,7 +4,7 @@ import { addTo } from '../base/collections';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { LenientFacts } from '../corpus/lenientFacts';
-import { search, type Found } from '../corpus/search';
+import { search, type FileUses, type Query } from '../corpus/search';
 import { SearchCache } from '../corpus/searchCache';
 import { detailsOf, inContext } from '../corpus/uses';
 import { describePassedOver } from '../project/passedOver';
@@ -15,9 +15,13 @@ import type { Workspace } from './workspace';
 /** A common word has more uses than a list can take, and its rare labels must still be there. */
 const MOST_USES_OF_A_LABEL = 500;
 
-export function listOf({ labels, files, searched, goldWithheld, problems, unread }: Found): UseList {
+export async function listUses(
+  caches: readonly SearchCache[],
+  query: Query,
+  isCancelled?: () => boolean,
+): Promise<UseList> {
   const listed = new Map<string, ListedUse[]>();
-  for (const { note, path, annotator, uses } of files) {
+  const take = ({ note, path, annotator, uses }: FileUses): void => {
     for (const use of uses) {
       if (listed.get(use.label)?.length === MOST_USES_OF_A_LABEL) continue;
       const range = { start: use.start, end: use.end };
@@ -30,7 +34,8 @@ export function listOf({ labels, files, searched, goldWithheld, problems, unread
         details: detailsOf(use),
       });
     }
-  }
+  };
+  const { labels, searched, goldWithheld, problems, unread } = await search(caches, query, take, isCancelled);
   return {
     groups: labels.map(({ label, count }) => ({ label, count, uses: listed.get(label) ?? [] })),
     scope:
@@ -56,11 +61,11 @@ export function serveSearch(workspace: Workspace): void {
     caches = folders.map((folder) => caches.find((cache) => cache.folder === folder) ?? new SearchCache(folder));
     const task = uri === undefined ? undefined : workspace.find(uri)?.note.task;
     const isBlind = blind || (task !== undefined && new LenientFacts(folders).isBlind(task));
-    const found = await search(
+    const list = await listUses(
       caches,
       { words, pass, encoding, annotator, isBlind },
       () => token.isCancellationRequested,
     );
-    return token.isCancellationRequested ? null : listOf(found);
+    return token.isCancellationRequested ? null : list;
   });
 }

@@ -47,13 +47,13 @@ class Walk implements Listing {
     private readonly onFolder?: FolderListener,
   ) {}
 
-  /** Symbolic links to folders are followed, each folder once. */
-  visit(folder: string, root: string): void {
+  /** Symbolic links to folders are followed, each folder once. Finding `real`, the path without them, is slow. */
+  visit(folder: string, root: string, real?: string): void {
     const pass = (name: string, reason: string): void =>
       void this.passedOver.push({ name: relative(root, join(folder, name)), reason });
     let entries: Dirent[];
     try {
-      const real = realpathSync(folder);
+      real ??= realpathSync(folder);
       if (this.visited.has(real)) return;
       this.visited.add(real);
       entries = readdirSync(folder, { withFileTypes: true }).sort((a, b) => naturally(a.name, b.name));
@@ -68,23 +68,24 @@ class Walk implements Listing {
     if (entries.some(({ name }) => name === EXPORT_MARKER)) this.exports.set(folder, folder === root);
 
     const files: string[] = [];
-    const folders: string[] = [];
+    const folders: Dirent[] = [];
     for (const entry of entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')) {
       let kind: Pick<Dirent, 'isFile' | 'isDirectory'> = entry;
       if (entry.isSymbolicLink()) ifPossible(() => (kind = statSync(join(folder, entry.name))));
-      if (kind.isDirectory()) folders.push(entry.name);
+      if (kind.isDirectory()) folders.push(entry);
       else if (kind.isFile()) files.push(entry.name);
       else pass(entry.name, 'That is a broken link, or no ordinary file.');
     }
     this.sortFiles(new FolderIndex(folder, files, this.schemes.of(folder)), files, pass);
-    for (const name of folders) this.visit(join(folder, name), root);
+    for (const entry of folders)
+      this.visit(join(folder, entry.name), root, entry.isSymbolicLink() ? undefined : join(real, entry.name));
   }
 
   private sortFiles(index: FolderIndex, files: readonly string[], pass: (name: string, reason: string) => void): void {
     const names = new Set(files);
     const notes: Task[] = [];
     const unread = new Map<string, string>();
-    for (const name of files.filter((file) => !parseFileName(file) && !OURS.test(file))) {
+    for (const name of files.filter((file) => !OURS.test(file) && !index.isAnaforaFile(file))) {
       const reason = whyNoNote(name, index, names);
       if (reason) unread.set(name, reason);
       else notes.push(index.noteTask(name));

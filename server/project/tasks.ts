@@ -46,6 +46,7 @@ function withoutTxt(name: string): string {
 export class FolderIndex {
   /** Anafora files of any schema, by the task that they name. */
   private readonly byTask = new Map<string, Omit<TaskFile, 'pass'>[]>();
+  private readonly anaforaFiles = new Set<string>();
   private readonly names: ReadonlySet<string>;
 
   constructor(
@@ -55,12 +56,16 @@ export class FolderIndex {
   ) {
     this.names = new Set(names);
     const stems = new Set(names.flatMap((name) => [name, withoutTxt(name)]));
-    const spellings = new Map([...stems].map((stem) => [fold(stem), stem]));
+    let spellings: Map<string, string> | undefined;
+    const respell = (task: string): string =>
+      (spellings ??= new Map([...stems].map((stem) => [fold(stem), stem]))).get(fold(task)) ?? task;
     for (const name of names) {
       const file = parseFileName(name);
       if (!file) continue;
-      const task = stems.has(file.task) ? file.task : (spellings.get(fold(file.task)) ?? file.task);
-      addTo(this.byTask, task, { ...file, task, path: join(folder, name) });
+      const task = stems.has(file.task) ? file.task : respell(file.task);
+      const { schema, annotator, progress } = file;
+      addTo(this.byTask, task, { task, schema, annotator, progress, path: join(folder, name) });
+      this.anaforaFiles.add(name);
     }
   }
 
@@ -75,6 +80,10 @@ export class FolderIndex {
   /** The tasks that Anafora files name. */
   get annotated(): string[] {
     return [...this.byTask.keys()];
+  }
+
+  isAnaforaFile(fileName: string): boolean {
+    return this.anaforaFiles.has(fileName);
   }
 
   /** Whether Anafora itself would take this file for a task's text. Such a task keeps a `.txt` in its name. */

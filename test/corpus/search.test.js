@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { search } from '../../server/corpus/search';
 import { SearchCache } from '../../server/corpus/searchCache';
 import { detailsOf, inContext } from '../../server/corpus/uses';
-import { listOf } from '../../server/lsp/searchRequests';
+import { listUses } from '../../server/lsp/searchRequests';
 import { wordsInFocus } from '../../server/review/showUse';
 import { Reviewer } from '../../server/review/reviewer';
 import * as files from '../../server/storage/files';
@@ -18,7 +18,16 @@ const pain = (tags) => `No {pain|${tags}} now.`;
 
 afterEach(() => vi.restoreAllMocks());
 
-const find = (folder, words, query) => search([new SearchCache(folder)], { words, encoding: 'utf-8', ...query });
+async function find(folder, words, query) {
+  const inFiles = [];
+  const found = await search([new SearchCache(folder)], { words, encoding: 'utf-8', ...query }, (file) =>
+    inFiles.push(file),
+  );
+  return { files: inFiles, ...found };
+}
+
+const list = (folder, words, query) =>
+  listUses([new SearchCache(folder)], { words, encoding: 'utf-8', annotator: 'ann', ...query });
 const say = (found) =>
   found.files.flatMap(({ note, annotator, uses }) => uses.map(({ label }) => `${note} ${annotator}: ${label}`));
 
@@ -86,9 +95,9 @@ test.each([
 ])('blind by %s, gold is found only where I have completed the note', async (_, rules, query, expected = ['done']) => {
   const folder = makeTeamwork();
   put(join(folder, 'chronolens.json'), rules);
-  const found = await find(folder, 'pain', { annotator: 'ann', ...query });
-  expect(found.files.filter(({ annotator }) => annotator === 'gold').map(({ note }) => note)).toEqual(expected);
-  expect(listOf(found).scope).toContain(`not in the gold of ${3 - expected.length} notes`);
+  const { groups, scope } = await list(folder, 'pain', query);
+  expect(groups.flatMap(({ uses }) => uses.filter(({ isGold }) => isGold).map(({ note }) => note))).toEqual(expected);
+  expect(scope).toContain(`not in the gold of ${3 - expected.length} notes`);
 });
 
 test('a use opens in gold or in my own work, but never in gold that I am blind to', async () => {
@@ -109,7 +118,7 @@ test('a common label is cut short in the list, and a rare one stays', async () =
   const folder = scratch();
   const NOTE = `${'pain '.repeat(600)}{pain|B}`;
   makeTask(folder, 'n', NOTE, { [GOLD]: NOTE });
-  const { groups } = listOf(await find(folder, 'pain'));
+  const { groups } = await list(folder, 'pain');
   expect(groups.map(({ label, count, uses }) => [label, count, uses.length])).toEqual([
     ['left unmarked', 600, 500],
     ['EVENT · BEFORE', 1, 1],
@@ -143,6 +152,15 @@ test('a file is parsed only if its note has the words, and only once; the cache 
   expect([again, say(changed)[0]]).toEqual([2, 'n0 gold: EVENT · AFTER']);
   put(cache, readFileSync(cache).subarray(0, 200));
   expect(await parsedBy()).toEqual([changed, 40]);
+});
+
+test.each([
+  ['pain', 4],
+  ['fever', 0],
+])('the JSON for %s is whole', async (words, count) => {
+  const folder = makeTeamwork();
+  const printed = JSON.parse(cli('search', folder, words, '--json').stdout);
+  expect([printed, printed.files.length]).toEqual([await find(folder, words), count]);
 });
 
 test('the command names what it could not read and then fails, and leaves a small folder as it was', () => {
