@@ -1,4 +1,4 @@
-// Times `status` and `search` on 5,000 adjudicated notes of THYME's size: node scripts/run.js bench/project.ts [folder]
+// Times `status` and `search` on 5,000 adjudicated notes of THYME's size: npm run bench:project [folder]
 // With a folder, the notes are made there once and kept.
 import { spawnSync } from 'node:child_process';
 import { existsSync, linkSync, writeFileSync } from 'node:fs';
@@ -16,7 +16,9 @@ import {
 } from '../server/annotation/annotations';
 import { Scheme } from '../server/annotation/scheme';
 import type { Found } from '../server/corpus/search';
+import { SearchCache } from '../server/corpus/searchCache';
 import { WatchedCorpus } from '../server/corpus/watchedCorpus';
+import { listUses } from '../server/lsp/searchRequests';
 import type { LabelledNote } from '../server/model/targets';
 import { formatDecisions } from '../server/project/decisionsFile';
 import { digest } from '../server/storage/files';
@@ -84,21 +86,30 @@ function timedSearch(...values: string[]): object {
   return { ...times, uses: labels.reduce((sum, { count }) => sum + count, 0) };
 }
 
-async function timedLook(): Promise<number> {
-  const corpus = new WatchedCorpus([folder], '', 'ann');
-  await corpus.look();
+/** As in the language server, which has done it before. */
+async function timedAgain(step: () => Promise<unknown>): Promise<number> {
+  await step();
   const start = performance.now();
-  await corpus.look();
+  await step();
   return (performance.now() - start) / 1000;
+}
+
+async function inEditor(): Promise<object> {
+  const [corpus, caches] = [new WatchedCorpus([folder], '', 'ann'), [new SearchCache(folder)]];
+  const list = (words: string): Promise<unknown> => listUses(caches, { words, encoding: 'utf-8', annotator: 'ann' });
+  return {
+    poll: await timedAgain(() => corpus.look()),
+    pain: await timedAgain(() => list('pain')),
+    the: await timedAgain(() => list('the')),
+  };
 }
 
 const folder = process.argv[2] ?? scratchFolder();
 if (!existsSync(join(folder, 'ID0_clinic_0'))) makeProject(folder);
 printJson({
   status: timed('status', folder),
-  poll: await timedLook(),
-  'search colonoscopy': timedSearch('colonoscopy'),
   'search pain': timedSearch('pain'),
   'search the': timedSearch('the'),
   'search pain --annotator ann': timedSearch('pain', '--annotator', 'ann'),
+  editor: await inEditor(),
 });

@@ -26,7 +26,7 @@ export class LenientFacts extends NoteFacts {
       return ask();
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      this.problems.add(error.message);
+      this.problems.add(error.message.replace(/\s*\n\s*/g, ' '));
       return otherwise;
     }
   }

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Progress } from '../anafora/names';
 import { MACHINE } from '../annotation/annotations';
+import { THYME } from '../annotation/schema';
 import type { Pass } from '../annotation/scheme';
 import { completedFiles, standingOf, type Stage, type Standing } from '../project/standing';
 import type { NoteTask } from '../project/tasks';
@@ -90,10 +91,10 @@ export function noteStatus(task: NoteTask, label: string, begun: ReadonlySet<str
 
 /** Why some of what is said of these notes may be wrong. Ask it after their status. */
 export function problemsOf(tasks: readonly NoteTask[], facts: LenientFacts): string[] {
-  const meanwhile =
-    'Until then, patients are unknown, and a note whose need is unknown counts as needing two annotators.';
+  // THYME's passes stand in for settings that cannot be read. A faulty schema alone changes no note's stage.
+  const ofSettings = tasks.flatMap(({ scheme: { pass } }) => (pass.schema === THYME ? (pass.problem ?? []) : []));
   return [
-    ...new Set(tasks.flatMap(({ scheme }) => scheme.pass.problem ?? [])),
-    ...[...facts.problems].map((problem) => `${problem} Correct it. ${meanwhile}`),
+    ...new Set(ofSettings),
+    ...[...facts.problems].map((problem) => `${problem} Until it is corrected, doubleShare is taken to be 1.`),
   ];
 }

@@ -91,32 +91,38 @@ function digestOfSchema(schema: Schema): string {
   return schemaDigests.get(schema) as string;
 }
 
-/** The note is always read. Its Anafora file is read only if the words are there, and the cache lacks it. */
-function usesIn(
+/** Gives the uses in each file of one note. A file is parsed only if the note has the words, and the cache lacks it. */
+function readerOf(
   task: NoteTask,
-  file: TaskFile,
   find: (text: string) => Range[],
   asked: string,
   cache: SearchCache,
-): Use[] {
+): (file: TaskFile) => Use[] {
   const { notePath } = task;
-  const decisions = decisionsPath(task, file.annotator);
-  const textStamp = [stampOf(notePath), stampOf(decisions), encodeURIComponent(asked)].join();
-  const encoding = cache.of(decisions, textStamp, () => readNote(task, asked, file.annotator).encoding);
-  const text = decodeNote(readBytes(notePath, LIMITS.noteBytes), notePath, encoding);
-  const ranges = find(text);
-  if (ranges.length === 0) return [];
+  const noteStamp = stampOf(notePath);
+  let reading: { encoding: string; text: string; ranges: Range[] } | undefined;
+  return (file) => {
+    const decisions = decisionsPath(task, file.annotator);
+    const textStamp = [noteStamp, stampOf(decisions), encodeURIComponent(asked)].join();
+    const encoding = cache.of(decisions, textStamp, () => readNote(task, asked, file.annotator).encoding);
+    if (reading?.encoding !== encoding) {
+      const text = decodeNote(readBytes(notePath, LIMITS.noteBytes), notePath, encoding);
+      reading = { encoding, text, ranges: find(text) };
+    }
+    const { text, ranges } = reading;
+    if (ranges.length === 0) return [];
 
-  // What unfinished work has covered also depends on the files that it started from.
-  const sources = file.progress === 'completed' ? [file] : task.files;
-  const { schema } = file.pass;
-  const labels = cache.of(
-    file.path,
-    [textStamp, digestOfSchema(schema), ...sources.map(({ path }) => stampOf(path))].join(),
-    () => readFileLabels(task, file, asked),
-    (read) => !hasFreeText(read, schema),
-  );
-  return ranges.map((range) => useAt(range, text, labels));
+    // What unfinished work has covered also depends on the files that it started from.
+    const sources = file.progress === 'completed' ? [file] : task.files;
+    const { schema } = file.pass;
+    const labels = cache.of(
+      file.path,
+      [textStamp, digestOfSchema(schema), ...sources.map(({ path }) => stampOf(path))].join(),
+      () => readFileLabels(task, file, asked),
+      (read) => !hasFreeText(read, schema),
+    );
+    return ranges.map((range) => useAt(range, text, labels));
+  };
 }
 
 function commonestFirst(counts: ReadonlyMap<string, number>): Found['labels'] {
@@ -152,10 +158,12 @@ export async function search(
   for (const [i, task] of tasks.entries()) {
     const { files, isWithheld } = filesToSearch(task, query, facts);
     if (isWithheld) found.goldWithheld++;
-    if (files.length > 0) found.searched++;
+    if (files.length === 0) continue;
+    found.searched++;
+    const usesIn = readerOf(task, find, encoding, cacheOf(task));
     for (const file of files) {
       try {
-        const uses = usesIn(task, file, find, encoding, cacheOf(task));
+        const uses = usesIn(file);
         for (const { label } of uses) counts.set(label, (counts.get(label) ?? 0) + 1);
         if (uses.length > 0)
           await take({ note: labels[i], path: task.notePath, annotator: file.annotator, pass: file.pass.name, uses });

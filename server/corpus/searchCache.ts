@@ -1,10 +1,10 @@
 // What searches have read of a folder's files, so that the next need not parse them. It holds no note text, and may be deleted.
 import { readFileSync } from 'node:fs';
-import { gunzipSync, gzipSync } from 'node:zlib';
 import { version } from '../../package.json';
 import { unlessRefused } from '../base/refusal';
 import { makePrivateFolder, privateFolder } from '../project/privateFolder';
 import { loginName } from '../project/settings';
+import { ifPossible } from '../storage/patience';
 import { saveFiles } from '../storage/save';
 
 /** With the release, since another may read the same file differently. */
@@ -21,18 +21,20 @@ interface Kept {
   readonly mayBeSaved: boolean;
 }
 
+/** After the header, a line has a file's path as JSON, its stamp and what was read of it, with tabs between them. */
 function readKept(path: string): Map<string, Kept> {
-  let lines: string[];
-  try {
-    // The checksum of gzip tells a damaged file.
-    lines = gunzipSync(readFileSync(path), { chunkSize: 1 << 20 })
-      .toString()
-      .split('\n');
-  } catch {
-    return new Map();
-  }
+  let lines: string[] = [];
+  ifPossible(() => (lines = readFileSync(path).toString().split('\n')));
   const records = lines[0] === HEADER ? lines.slice(1).map((line) => line.split('\t')) : [];
   return new Map(records.map(([key, stamp, json]) => [key, { stamp, json, mayBeSaved: true }]));
+}
+
+function parsed<T>(json: string): T | undefined {
+  try {
+    return JSON.parse(json) as T;
+  } catch {
+    return undefined;
+  }
 }
 
 export class SearchCache {
@@ -41,7 +43,7 @@ export class SearchCache {
   private news = 0;
 
   constructor(readonly folder: string) {
-    this.path = privateFolder(folder, 'cache', `${loginName()}.search.gz`);
+    this.path = privateFolder(folder, 'cache', `${loginName()}.search.tsv`);
     this.kept = readKept(this.path);
   }
 
@@ -49,7 +51,8 @@ export class SearchCache {
   of<T>(file: string, stamp: string, read: () => T, mayBeSaved: (value: T) => boolean = () => true): T {
     const key = JSON.stringify(file);
     const known = this.kept.get(key);
-    if (known?.stamp === stamp) return JSON.parse(known.json) as T;
+    const before = known?.stamp === stamp ? parsed<T>(known.json) : undefined;
+    if (before !== undefined) return before;
     const value = read();
     const kept = { stamp, json: JSON.stringify(value), mayBeSaved: mayBeSaved(value) };
     this.kept.set(key, kept);
@@ -65,7 +68,7 @@ export class SearchCache {
     const lines = [...this.kept]
       .filter(([key, { mayBeSaved }]) => mayBeSaved && present.has(key))
       .map(([key, { stamp, json }]) => [key, stamp, json].join('\t'));
-    const content = [gzipSync([HEADER, ...lines].join('\n'), { level: 1 })];
+    const content = [HEADER, ...lines].join('\n');
     unlessRefused(() => {
       makePrivateFolder(this.folder, 'cache');
       saveFiles([{ path: this.path, content, access: OWNER_ONLY }]);

@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { gunzipSync } from 'node:zlib';
 import { afterEach, expect, test, vi } from 'vitest';
 import { search } from '../../server/corpus/search';
 import { SearchCache } from '../../server/corpus/searchCache';
@@ -144,13 +143,13 @@ test('a file is parsed only if its note has the words, and only once; the cache 
   const [cache] = readdirSync(join(folder, '.chronolens', 'cache')).map((name) =>
     join(folder, '.chronolens', 'cache', name),
   );
-  expect(gunzipSync(readFileSync(cache)).toString()).not.toMatch(/zebra|Maytime/i);
+  expect(readFileSync(cache, 'utf8')).not.toMatch(/zebra|Maytime/i);
   if (process.platform !== 'win32') expect(statSync(cache).mode & 0o777).toBe(0o600);
 
   put(`${paths[0]}.${GOLD}.xml`, xmlOf(NOTE.replace('|B', '|A'), 'n0', 'gold'));
   const [changed, again] = await parsedBy();
   expect([again, say(changed)[0]]).toEqual([2, 'n0 gold: EVENT · AFTER']);
-  put(cache, readFileSync(cache).subarray(0, 200));
+  put(cache, readFileSync(cache, 'utf8').replace(/"reviewed".*/g, ''));
   expect(await parsedBy()).toEqual([changed, 40]);
 });
 

@@ -103,7 +103,8 @@ test('clashing names go by their relative paths', () => {
 });
 
 test.each([
-  ['chronolens.json', '{ "doubleShare": "half" }', /doubleShare.*chronolens\.json.*needing two annotators/],
+  ['chronolens.json', '{ "doubleShare": "half" }', /doubleShare.*chronolens\.json.*taken to be 1/],
+  ['.setting.xml', '<setting>', /not well-formed.*\.setting\.xml/],
   ['notes.csv', 'note,patient\nn1,"p1', /quotation mark.*notes\.csv/],
 ])('with a damaged %s, the notes are still listed, with the reason', async (name, content, reason) => {
   const folder = makeFolder();
@@ -115,7 +116,7 @@ test.each([
 
 test('the command prints JSON, and fails after it if the rules cannot be read', () => {
   const folder = makeFolder();
-  put(join(folder, 'chronolens.json'), '{');
+  put(join(folder, 'chronolens.json'), '{\n"testShare": NaN\n}');
   const { status, stdout, stderr } = cli('status', folder, '--json');
   expect([status, stderr]).toEqual([1, expect.stringMatching(/^chronolens: .*chronolens\.json.*\n$/)]);
   expect(JSON.parse(stdout).notes[1]).toMatchObject({
