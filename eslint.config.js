@@ -64,7 +64,7 @@ export default ts.config(
   {
     files: ['src/**'],
     rules: forbid({
-      regex: '/server/(?!protocol$|base/(collections|plural)$|text/|editing/navigation$)',
+      regex: '/server/(?!protocol$|base/(collections|naturalOrder|plural)$|text/|editing/navigation$)',
       message: 'The extension knows the server only through protocol.ts, and shares its helpers for text.',
     }),
   },

@@ -66,6 +66,10 @@ export type Action =
   /** The nth entity of the sentence in focus, from 1. */
   | { readonly name: 'jump'; readonly number: number }
   | { readonly name: 'focus'; readonly key: string }
+  /** Goes to a result of a search. */
+  | { readonly name: 'showUse'; readonly range: Range; readonly inGold: boolean }
+  /** Does nothing, but the server learns from it where the arc view's focus is. */
+  | { readonly name: 'tellPlace' }
   | Gesture;
 
 /** The actions of the arc view that no command stands for. */

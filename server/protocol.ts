@@ -4,8 +4,11 @@ import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
 import type { CorpusEntry } from './corpus/corpus';
 import type { ExportResult } from './corpus/export';
+import type { PassStatus } from './corpus/noteStatus';
+import type { CorpusProgress } from './corpus/watchedCorpus';
 import type { Choice } from './editing/wording';
 import type { PassedOverGroup } from './project/passedOver';
+import type { Stage } from './project/standing';
 import type { NoteState } from './project/whichFile';
 import type { CurvePoint, RetrainProgress, RetrainReport } from './retraining/report';
 import type { Answer, Question } from './review/dialogue';
@@ -31,6 +34,7 @@ export type {
   Choice,
   Complaint,
   CorpusEntry,
+  CorpusProgress,
   Cure,
   CurvePoint,
   Drawing,
@@ -42,9 +46,11 @@ export type {
   DrawnValue,
   NoteState,
   PassedOverGroup,
+  PassStatus,
   Question,
   RetrainProgress,
   RetrainReport,
+  Stage,
   Timeline,
   TimelineNode,
   TimelineZone,
@@ -163,6 +169,24 @@ export interface PatientTimeline {
   readonly axis: readonly AxisLine[];
 }
 
+export interface ListedUse {
+  readonly note: string;
+  readonly path: string;
+  /** Or else it is in the annotator's own work. */
+  readonly isGold: boolean;
+  readonly range: Range;
+  readonly context: string;
+  readonly details: string;
+}
+
+export interface UseList {
+  /** Commonest first. A group may list fewer uses than it counts. */
+  readonly groups: readonly { readonly label: string; readonly count: number; readonly uses: readonly ListedUse[] }[];
+  /** A sentence on where it looked. */
+  readonly scope: string;
+  readonly warnings: readonly string[];
+}
+
 /** Any path in the workspace folder that is meant. Without one, it is the first. */
 export interface InFolder {
   readonly path?: string;
@@ -186,6 +210,11 @@ export interface Requests {
   'chronolens/patientTimeline': [{ uri: string }, PatientTimeline | null];
   'chronolens/corpus': [object, CorpusEntry[]];
   'chronolens/passedOver': [object, PassedOverGroup[]];
+  /** Looks again at `folders`, or else at all. Null if the edition is still the `known` one. */
+  'chronolens/progress': [{ known?: string; folders?: readonly string[]; afresh?: boolean }, CorpusProgress | null];
+  'chronolens/wordsInFocus': [{ uri: string }, string | null];
+  /** `uri` is the note that it is asked from. Null if it was cancelled. */
+  'chronolens/search': [{ words: string; uri?: string }, UseList | null];
   'chronolens/reviewedShare': [{ path: string }, number];
   'chronolens/export': [{ path: string; out: string }, ExportResult | null];
   'chronolens/agreement': [object, string | null];

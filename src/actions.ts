@@ -14,6 +14,7 @@ const OTHER_KEYS = [
   { key: 'ctrl+.', title: 'Fix the Problem Here…', name: 'fixProblem' },
   { key: 'w', title: 'Show Timeline', name: 'timeline' },
   { key: 'shift+n', title: 'Next Note', name: 'nextNote' },
+  { key: 'shift+h', title: 'How Was This Labelled?', name: 'howLabelled' },
   { key: 'q', title: 'Back to the Note', name: 'review' },
 ];
 

@@ -5,6 +5,7 @@ import { ArcPanels } from './arcPanels';
 import { registerCorpusView } from './corpusView';
 import { registerDecorations } from './decorations';
 import { registerExample } from './example';
+import { registerHowLabelled } from './howLabelled';
 import { registerLearning } from './learning';
 import { registerLensRoom } from './lensRoom';
 import { Notes } from './notes';
@@ -39,6 +40,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const reviews = new Reviews(context, server, notes, arcs);
   registerTimeline(context, server, reviews);
   registerCorpusView(context, server, notes, reviews);
+  registerHowLabelled(context, server, arcs, reviews);
   registerExample(context, notes, reviews);
 }
 

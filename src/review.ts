@@ -1,5 +1,6 @@
 // Opens a note for review: as arcs, or as a read-only document with one sentence per line.
 import * as vscode from 'vscode';
+import type { Action } from '../server/protocol';
 import { requireNote } from './activeNote';
 import type { ArcPanels } from './arcPanels';
 import { command } from './commands';
@@ -36,9 +37,13 @@ export class Reviews {
   }
 
   /** Goes to an item. A note that is not under review yet opens in `column`. */
-  async show(note: vscode.Uri, key: string, column: vscode.ViewColumn): Promise<void> {
+  show(note: vscode.Uri, key: string, column: vscode.ViewColumn): Promise<void> {
+    return this.act(note, { name: 'focus', key }, column);
+  }
+
+  /** Opens a note's review, and carries out an action there. */
+  async act(note: vscode.Uri, action: Action, column?: vscode.ViewColumn): Promise<void> {
     await this.open(note, editorsOf(note.toString())[0]?.viewColumn ?? column);
-    const action = { name: 'focus', key } as const;
     const arcs = setting('reviewView') === 'text' ? undefined : this.arcs.of(note);
     await (arcs?.order({ action }) ??
       this.server.request('chronolens/act', { uri: reviewUriOf(note).toString(), action }));

@@ -12,6 +12,8 @@ import { modelsCommand } from './models';
 import { say } from './options';
 import { predictCommand } from './predict';
 import { retrainCommand } from './retrain';
+import { searchCommand } from './search';
+import { statusCommand } from './status';
 import { timelineCommand } from './timeline';
 import { trainCommand } from './train';
 
@@ -28,6 +30,8 @@ for (const command of [
   timelineCommand,
   checkCommand,
   agreementCommand,
+  statusCommand,
+  searchCommand,
   lspCommand,
 ]) {
   program.addCommand(command);

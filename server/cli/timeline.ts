@@ -1,4 +1,5 @@
 import { Command, Option } from 'commander';
+import { naturally } from '../base/naturalOrder';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { byPatient, fileToTell, readToTell, type Reading } from '../corpus/patientTimeline';
@@ -80,7 +81,7 @@ async function run(folder: string, options: Options): Promise<void> {
   if (!tasks.some(isRead)) throw new Refusal(`${none}. With --suggestions, the model makes them.`);
 
   const facts = new NoteFacts([folder]);
-  const patients = [...byPatient(tasks, facts)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const patients = [...byPatient(tasks, facts)].sort(([a], [b]) => naturally(a, b));
   const predictor = suggestions ? await openPredictor(folder, options) : undefined;
   const reading: Reading = { facts, encoding, suggester: predictor && suggesterOf({ predictor }) };
   let leftOut = 0;

@@ -10,6 +10,7 @@ import { serveCorpus } from './corpusRequests';
 import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
+import { serveSearch } from './searchRequests';
 import { COMMANDS } from './surface';
 import { serveTimelines } from './timelineRequests';
 import { Workspace } from './workspace';
@@ -30,6 +31,7 @@ export function startServer(): void {
     serveNotes(workspace);
     serveTimelines(workspace);
     serveCorpus(workspace);
+    serveSearch(workspace);
     serveModels(workspace);
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void workspace.open(uri, text));

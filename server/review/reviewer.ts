@@ -14,6 +14,7 @@ import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
 import { focusedItem, GONE, type Handler, type Scene } from './scene';
+import { showUse } from './showUse';
 import { chooseAnchor, typeValue } from './timeValues';
 
 const LOOKING = {
@@ -81,6 +82,10 @@ function handlerOf(action: Action): Handler {
       return ({ cursor }) => cursor.focus(action.key);
     case 'jump':
       return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
+    case 'showUse':
+      return (scene) => showUse(scene, action.range, action.inGold);
+    case 'tellPlace':
+      return () => undefined;
     case 'markSelection':
       return markSelection;
     case 'resize':
@@ -137,7 +142,7 @@ export class Reviewer {
     const { at, visible, prompter = this.prompter } = manner;
     if (manner.isChosen) memory.fellOn = undefined;
     const handler = handlerOf(action);
-    const edits = !(action.name in LOOKING) && action.name !== 'focus' && action.name !== 'jump';
+    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'showUse', 'tellPlace'].includes(action.name);
     try {
       if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
       revision ??= note.revision.number;

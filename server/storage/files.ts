@@ -95,8 +95,9 @@ export function digest(content: string): string {
 /** Changes whenever the file does. It is empty while the file cannot be reached. */
 export function stampOf(path: string): string {
   try {
-    const { ino, size, mtimeNs } = statSync(path, { bigint: true });
-    return `${ino}:${size}:${mtimeNs}`;
+    // Making an error for a missing file takes longer than looking for it.
+    const stats = statSync(path, { bigint: true, throwIfNoEntry: false });
+    return stats ? `${stats.ino}:${stats.size}:${stats.mtimeNs}` : '';
   } catch {
     return '';
   }

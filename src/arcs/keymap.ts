@@ -3,7 +3,7 @@ import { ACTIONS, type Action, type ActionName, type Drawing, type Place } from 
 import { isLink, isPending, itemOf, nextOpen } from './items';
 
 /** The commands of the editor that the page can run. */
-export type PageCommand = 'timeline' | 'nextNote' | 'review' | 'models' | 'export';
+export type PageCommand = 'timeline' | 'nextNote' | 'review' | 'models' | 'export' | 'howLabelled';
 
 export type Order = { readonly action: Action } | { readonly command: PageCommand | 'showKeys' };
 
@@ -19,6 +19,7 @@ export const BINDINGS: readonly Binding[] = [
   { key: 'ctrl+.', title: 'Fix the Problem Here…', order: { action: { name: 'fixProblem' } } },
   { key: 'w', title: 'Show Timeline', order: { command: 'timeline' } },
   { key: 'shift+n', title: 'Next Note', order: { command: 'nextNote' } },
+  { key: 'shift+h', title: 'How Was This Labelled?', order: { command: 'howLabelled' } },
   { key: 'q', title: 'Back to the Note', order: { command: 'review' } },
   { title: 'Export Anafora', order: { command: 'export' } },
   { key: 'right', title: 'Next Word; with Shift, Select It Too' },

@@ -53,8 +53,8 @@ test('a folder has its notes, with or without .txt, and a reason for each other 
   const { tasks, passedOver } = listNotes([mixedFolder()]);
   expect(tasks.map(({ name }) => name)).toEqual(['b', 'plain', 'visit.2019', 'a']);
   expect(describePassedOver(passedOver)).toEqual([
-    'Skipped LICENSE. By its name, that is not a note.',
     expect.stringMatching(/^Skipped b.ann. Annotations in the format of brat are not read/),
+    'Skipped LICENSE. By its name, that is not a note.',
     expect.stringMatching(
       /^Skipped a.a.Coreference.ann.completed.xml. Annotations in the schema Coreference are not read/,
     ),
