@@ -76,6 +76,10 @@ export type Action =
   | { readonly name: 'adjudicate' }
   /** Goes to an item, or else to an offset, in the work of this annotator or of gold. */
   | { readonly name: 'visit'; readonly annotator: string; readonly offset: number; readonly key?: string }
+  /** Goes to a result of a search. */
+  | { readonly name: 'showUse'; readonly range: Range; readonly inGold: boolean }
+  /** Does nothing, but the server learns from it where the arc view's focus is. */
+  | { readonly name: 'tellPlace' }
   | Gesture;
 
 /** The actions of the arc view that no command stands for. */

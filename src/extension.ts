@@ -5,6 +5,7 @@ import { ArcPanels } from './arcPanels';
 import { registerCorpusView } from './corpusView';
 import { registerDecorations } from './decorations';
 import { registerExample } from './example';
+import { registerHowLabelled } from './howLabelled';
 import { registerLearning } from './learning';
 import { registerLensRoom } from './lensRoom';
 import { Notes } from './notes';
@@ -41,6 +42,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerTimeline(context, server, reviews);
   registerCorpusView(context, server, notes, reviews);
   registerTeam(context, server, reviews);
+  registerHowLabelled(context, server, arcs, reviews);
   registerExample(context, notes, reviews);
 }
 

@@ -13,6 +13,8 @@ import { modelsCommand } from './models';
 import { say } from './options';
 import { predictCommand } from './predict';
 import { retrainCommand } from './retrain';
+import { searchCommand } from './search';
+import { statusCommand } from './status';
 import { timelineCommand } from './timeline';
 import { trainCommand } from './train';
 
@@ -30,6 +32,8 @@ for (const command of [
   checkCommand,
   agreementCommand,
   adjudicateCommand,
+  statusCommand,
+  searchCommand,
   lspCommand,
 ]) {
   program.addCommand(command);

@@ -10,6 +10,7 @@ import { serveCorpus } from './corpusRequests';
 import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
+import { serveSearch } from './searchRequests';
 import { COMMANDS } from './surface';
 import { serveTeam } from './teamRequests';
 import { serveTimelines } from './timelineRequests';
@@ -31,6 +32,7 @@ export function startServer(): void {
     serveNotes(workspace);
     serveTimelines(workspace);
     serveCorpus(workspace);
+    serveSearch(workspace);
     serveModels(workspace);
     serveTeam(workspace);
 

@@ -18,6 +18,7 @@ import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
 import { remark } from './remarks';
 import { focusedItem, GONE, type Handler, type Scene } from './scene';
+import { showUse } from './showUse';
 import { chooseAnchor, typeValue } from './timeValues';
 import { showAnnotationsOf, visit } from './visiting';
 
@@ -96,6 +97,10 @@ function handlerOf(action: Action): Handler {
       return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
     case 'visit':
       return (scene) => visit(scene, action.annotator, action.offset, action.key);
+    case 'showUse':
+      return (scene) => showUse(scene, action.range, action.inGold);
+    case 'tellPlace':
+      return () => undefined;
     case 'markSelection':
       return markSelection;
     case 'resize':
@@ -152,7 +157,7 @@ export class Reviewer {
     const { at, visible, prompter = this.prompter } = manner;
     if (manner.isChosen) memory.fellOn = undefined;
     const handler = handlerOf(action);
-    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit'].includes(action.name);
+    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit', 'showUse', 'tellPlace'].includes(action.name);
     try {
       if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
       revision ??= note.revision.number;
