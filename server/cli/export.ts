@@ -1,25 +1,47 @@
-import { Command } from 'commander';
-import { annotatorNameProblem } from '../anafora/names';
-import { GOLD } from '../annotation/annotations';
+import { Command, Option } from 'commander';
 import { Refusal } from '../base/refusal';
-import { exportWork } from '../corpus/export';
-import { encodingOption, say } from './options';
+import { EXPORT_FORMATS, exportAs, type ExportFormat } from '../corpus/exportFormats';
+import { ownerProblem } from '../importing/importBrat';
+import type { DeviceChoice } from '../runtime/device';
+import { suggesterOf } from '../session/modelSource';
+import { deviceOption, encodingOption, print, say } from './options';
+import { openPredictor } from './timeline';
 
-function run(folder: string, { annotator, out, encoding }: { annotator: string; out: string; encoding: string }): void {
-  const problem = annotator === GOLD ? undefined : annotatorNameProblem(annotator);
+interface Options {
+  annotator: string;
+  out: string;
+  format: ExportFormat;
+  suggestions?: boolean;
+  model?: string;
+  device: DeviceChoice;
+  encoding: string;
+}
+
+async function run(path: string, options: Options): Promise<void> {
+  const { annotator, out, format, encoding } = options;
+  const problem = ownerProblem(annotator);
   if (problem) throw new Refusal(problem);
-  const { files, warnings, failures, passedOver } = exportWork(folder, annotator, out, encoding);
+  const predictor = options.suggestions ? await openPredictor(path, options) : undefined;
+  const { files, warnings, failures, passedOver } = await exportAs(
+    format,
+    { path, annotator, out, encoding },
+    predictor && suggesterOf({ predictor }),
+  ).finally(() => predictor?.close());
   for (const line of passedOver) say(line);
   for (const warning of warnings) say(`warning: ${warning}`);
   for (const failure of failures) say(`chronolens: ${failure}`);
-  process.stdout.write(files.map((file) => `${file}\n`).join(''));
+  await print(files.map((file) => `${file}\n`).join(''));
   if (failures.length > 0) process.exitCode = 1;
 }
 
 export const exportCommand: Command = new Command('export')
-  .description("Write one annotator's confirmed work as Anafora tasks, with the notes' text.")
+  .description("Write one annotator's confirmed work as Anafora tasks, CSV tables or a brat folder.")
   .argument('<folder>', 'a folder of notes, or one note')
   .requiredOption('--annotator <name>', 'whose work; gold too')
-  .requiredOption('--out <dir>', 'where to write the tasks')
+  .requiredOption('--out <dir>', 'where to write it')
+  .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).default('anafora'))
+  .option('--suggestions', 'add the entities and links that the model suggests, marked as such')
+  .option('--model <dir>', 'the model for --suggestions')
+  .addOption(deviceOption())
   .addOption(encodingOption())
   .action(run);

@@ -1,6 +1,6 @@
 // Writes one annotator's confirmed work as Anafora tasks.
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join } from 'node:path';
 import { loaderFaults } from '../anafora/loaderFaults';
 import { describeLoss } from '../anafora/losses';
 import { fold } from '../anafora/names';
@@ -15,29 +15,21 @@ import { plural } from '../base/plural';
 import { Refusal, complaintOf } from '../base/refusal';
 import { problemsInFile, readAnnotated, type Annotated } from '../project/annotated';
 import { decisionsPath } from '../project/decisionsFile';
-import { EXPORT_MARKER, listTasks } from '../project/listing';
 import { NoteFacts } from '../project/noteFacts';
 import { readNote } from '../project/noteText';
-import { describePassedOver, passOver } from '../project/passedOver';
-import { FolderIndex, hasNote, pathOf, refuseSameNames, type Task, type TaskFile } from '../project/tasks';
+import { FolderIndex, hasNote, pathOf, type Task, type TaskFile } from '../project/tasks';
 import { accessForCopy } from '../storage/access';
 import { LIMITS, readAnaforaFile, readBytes } from '../storage/files';
-import { copyAside, makeFolder, removeLeftovers, saveFile, saveFiles, type Change } from '../storage/save';
-
-export interface ExportResult {
-  readonly files: string[];
-  readonly warnings: string[];
-  /** Notes that could not be exported. The others still are. */
-  readonly failures: string[];
-  readonly passedOver: string[];
-}
-
-interface Run {
-  readonly out: string;
-  readonly encoding: string;
-  readonly facts: NoteFacts;
-  readonly result: ExportResult;
-}
+import { copyAside, makeFolder, removeLeftovers, saveFiles, type Change } from '../storage/save';
+import {
+  markAsExport,
+  planExport,
+  record,
+  type ExportRequest,
+  type ExportResult,
+  type PlannedTask,
+  type Written,
+} from './exportPlan';
 
 function warningsFor(
   task: Task,
@@ -105,10 +97,24 @@ function keepIfMore(path: string, exported: AnaforaDocument): string[] {
   return loss ? [`The file that was there had ${loss} that the export lacks, and is kept as ${copyAside(path)}.`] : [];
 }
 
-function exportFile(task: Task, file: TaskFile, { out, encoding, facts, result }: Run): void {
-  const target = { name: task.name, folder: join(resolve(out), task.name) };
-  if (existsSync(target.folder) && realpathSync(target.folder) === realpathSync(task.folder))
+function targetOf({ task, out }: PlannedTask): Pick<Task, 'name' | 'folder'> {
+  const folder = join(out, task.name);
+  if (existsSync(folder) && realpathSync(folder) === realpathSync(task.folder))
     throw new Refusal(`${task.name} is already in ${out}. Export to another folder.`);
+  return { name: task.name, folder };
+}
+
+/** For a task that may get no file of the annotator's. */
+export function exportText(planned: PlannedTask): void {
+  const { name, folder } = targetOf(planned);
+  makeFolder(folder);
+  markAsExport(planned.out);
+  saveFiles(copyOfNote(planned.task.notePath, join(folder, name)));
+}
+
+function exportFile(planned: PlannedTask, file: TaskFile, encoding: string, facts: NoteFacts): Written {
+  const { task, out } = planned;
+  const target = targetOf(planned);
   const warnings: string[] = [];
   const text = textOf(task, file, encoding, warnings);
   const annotated = readAnnotated(task, file, text);
@@ -120,7 +126,7 @@ function exportFile(task: Task, file: TaskFile, { out, encoding, facts, result }
   warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text, facts)));
 
   makeFolder(target.folder);
-  if (!existsSync(join(out, EXPORT_MARKER))) saveFile(join(out, EXPORT_MARKER), '');
+  markAsExport(out);
   const copy = join(target.folder, task.name);
   const note = copyOfNote(task.notePath, copy);
   // Anafora and the scorer expect one file for an annotator, whichever its progress.
@@ -145,8 +151,26 @@ function exportFile(task: Task, file: TaskFile, { out, encoding, facts, result }
     { path, content: xml, access: replaced ? undefined : accessForCopy(file.path, target.folder) },
     ...earlier.filter((old) => old !== replaced).map((old) => ({ path: old.path })),
   ]);
-  result.files.push(path);
-  result.warnings.push(...warnings.map((warning) => `${task.name}: ${warning}`));
+  return { files: [path], warnings };
+}
+
+/** Where a file stands both in progress and completed, Anafora reads the completed one. */
+export function filesToExport({ files }: Task, annotator: string): TaskFile[] {
+  const own = files.filter((file) => file.annotator === annotator);
+  return own.filter(
+    (file) =>
+      file.progress === 'completed' ||
+      !own.some((other) => other.schema === file.schema && other.progress === 'completed'),
+  );
+}
+
+/** A file at a time, so that those before a failure are still reported. */
+export function* exportWorkOn(
+  planned: PlannedTask,
+  { annotator, encoding }: ExportRequest,
+  facts: NoteFacts,
+): Generator<Written> {
+  for (const file of filesToExport(planned.task, annotator)) yield exportFile(planned, file, encoding, facts);
 }
 
 export function exportWork(
@@ -156,39 +180,12 @@ export function exportWork(
   encoding: string,
   pass?: string,
 ): ExportResult {
-  // Where a file stands both in progress and completed, Anafora reads the completed one.
-  const theirs = ({ files }: Task): TaskFile[] => {
-    const own = files.filter((file) => file.annotator === annotator);
-    return own.filter(
-      (file) =>
-        file.progress === 'completed' ||
-        !own.some((other) => other.schema === file.schema && other.progress === 'completed'),
-    );
-  };
-  const listing = listTasks([path], pass);
-  const found = listing.tasks.filter((task) => theirs(task).length > 0);
-  // An earlier export, from before they were marked, may lie inside the folder being exported.
-  const isEarlierExport = (task: Task): boolean => task.folder === join(resolve(out), task.name);
-  const tasks = found.every(isEarlierExport) ? found : found.filter((task) => !isEarlierExport(task));
-  const passedOver = describePassedOver([
-    ...listing.passedOver,
-    ...passOver(
-      listing.tasks.filter((task) => theirs(task).length === 0),
-      `${annotator} has no annotations there.`,
-    ),
-    ...passOver(tasks === found ? [] : found.filter(isEarlierExport), `That is already in ${out}.`),
-  ]);
-  if (tasks.length === 0)
-    throw new Refusal(
-      [`${annotator} has no annotations in ${path}.`, ...describePassedOver(listing.passedOver)].join(' '),
-    );
-  refuseSameNames(tasks);
-
-  const result: ExportResult = { files: [], warnings: [], failures: [], passedOver };
-  const run = { out, encoding, facts: new NoteFacts([path]), result };
-  for (const task of tasks) {
+  const request = { path, annotator, out, encoding, pass };
+  const { planned, result } = planExport(request, (task) => filesToExport(task, annotator).length > 0);
+  const facts = new NoteFacts([path]);
+  for (const each of planned) {
     try {
-      for (const file of theirs(task)) exportFile(task, file, run);
+      for (const written of exportWorkOn(each, request, facts)) record(result, written, each.label);
     } catch (error) {
       result.failures.push(complaintOf(error).message);
     }
