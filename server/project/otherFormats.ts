@@ -16,7 +16,8 @@ const FORMATS: readonly Format[] = [
     content: /^(?:\xEF\xBB\xBF)?\s*(?:<\?xml\s|<!DOCTYPE\s|<([\w:]+)[\s>][^]*<\/\1>\s*$)/i,
   },
   {
-    advice: 'A table is not a note. Save each note in it as a .txt file of its own.',
+    advice:
+      'A table is not a note. Save each note in it as a .txt file of its own, or import it with "Set Up Project".',
     extensions: 'csv tsv xls xlsx ods json jsonl ndjson parquet',
   },
   {
@@ -25,7 +26,10 @@ const FORMATS: readonly Format[] = [
     // eslint-disable-next-line no-control-regex -- the signature of a zip file, such as Word's
     content: /^(?:\{\\rtf|%PDF-|PK\x03\x04|\xD0\xCF\x11\xE0)/,
   },
-  { advice: 'Annotations in the format of brat are not read. Convert them to Anafora XML.', extensions: 'ann' },
+  {
+    advice: 'Annotations in the format of brat are not read. Import their folder with "Set Up Project".',
+    extensions: 'ann',
+  },
 ];
 
 /** `report.2019` and `scan.v1.2` have none. */

@@ -2,7 +2,10 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { describeIssue } from '../base/errors';
+import { Refusal } from '../base/refusal';
 import { LIMITS, readBytes, unreadable } from '../storage/files';
+import { saveFile } from '../storage/save';
+import { folderWith } from './ancestors';
 
 export const RULES_FILE = 'chronolens.json';
 
@@ -29,10 +32,10 @@ export const projectRules = z.strictObject({
     .refine(hasGroup, 'it must be a regular expression with a group')
     .optional()
     .describe('A regular expression whose first group is the patient, for notes that notes.csv lacks.'),
-  doubleShare: share.default(1),
-  blindShare: share.default(0),
+  doubleShare: share.default(1).describe('The share of patients whose notes need two annotators.'),
+  blindShare: share.default(0).describe('The share of those patients whose notes are annotated without suggestions.'),
   testShare: share.default(0).describe('The share of patients that no model may learn from.'),
-  guideline: z.string().optional(),
+  guideline: z.string().optional().describe("The file or web address of the project's guideline."),
 });
 
 export type ProjectRules = z.infer<typeof projectRules>;
@@ -47,4 +50,20 @@ export function readRules(folder: string | undefined): ProjectRules {
   } catch (error) {
     throw unreadable(path, describeIssue(error), error);
   }
+}
+
+/** Those that hold for this folder, which need not exist. */
+export function rulesNear(folder: string): ProjectRules {
+  return readRules(folderWith(RULES_FILE, folder));
+}
+
+export function rulesProblem(rules: unknown): string | undefined {
+  const { error } = projectRules.safeParse(rules);
+  return error && describeIssue(error);
+}
+
+export function writeRules(folder: string, rules: unknown): void {
+  const problem = rulesProblem(rules);
+  if (problem) throw new Refusal(`${RULES_FILE} is not written: ${problem}.`);
+  saveFile(join(folder, RULES_FILE), `${JSON.stringify(projectRules.parse(rules), null, 2)}\n`);
 }
