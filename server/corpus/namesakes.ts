@@ -1,5 +1,5 @@
 // Notes of one name in several folders go by their relative paths.
-import { basename, dirname, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fold } from '../anafora/names';
 import { addTo } from '../base/collections';
 import type { Task } from '../project/tasks';
@@ -13,11 +13,11 @@ export function foldersOfNamesakes(tasks: readonly Task[], root: string): Map<Ta
   const folders = new Map<Task, string>();
   for (const namesakes of [...byName.values()].filter(({ length }) => length > 1)) {
     for (const task of namesakes) {
-      // `a/note.txt` may lie beside `a/note/note`.
+      // `a/note.txt` may lie beside `a/note/note`, and then goes into `a/note_txt`.
       const isBeside = namesakes.some(
         (other) => other !== task && other.name === task.name && above(other) === above(task),
       );
-      folders.set(task, isBeside && !hasOwnFolder(task) && task.notePath ? relative(root, task.notePath) : above(task));
+      folders.set(task, isBeside && !hasOwnFolder(task) ? join(above(task), `${task.name}_txt`) : above(task));
     }
   }
   return folders;

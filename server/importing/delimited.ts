@@ -13,6 +13,8 @@ const RULE_OR_COUNT = /^(?:-{3,}|\(\d+ rows?(?: affected)?\)|\d+ rows? selected\
 
 interface Header {
   readonly delimiter: string;
+  /** Unless rows end in CR alone, it is LF, so that some may end in CRLF and others not. */
+  readonly newline: '\r' | '\n';
   readonly number: number;
   readonly cells: readonly string[];
   /** Whether it is shaped like the row below it, as a title is not. */
@@ -22,8 +24,9 @@ interface Header {
 const filled = (cells: readonly string[]): string[] => cells.filter((cell) => cell.trim() !== '');
 
 function candidates(start: string, delimiter: string): Header[] {
-  const rows = Papa.parse<string[]>(start, { delimiter, preview: MOST_TITLE_ROWS })
-    .data.map((cells, i) => ({ delimiter, number: i + 1, cells: cells.map((cell) => cell.trim()) }))
+  const newline: Header['newline'] = /^[^\r\n]*\r+[^\r\n]/.test(start) ? '\r' : '\n';
+  const rows = Papa.parse<string[]>(start, { delimiter, newline, preview: MOST_TITLE_ROWS })
+    .data.map((cells, i) => ({ delimiter, newline, number: i + 1, cells: cells.map((cell) => cell.trim()) }))
     .filter(({ cells }) => filled(cells).length > 0);
   return rows.map((row, i) => {
     const [count, next] = [filled(row.cells).length, (rows.at(i + 1) ?? row).cells];
@@ -47,20 +50,29 @@ function findHeader(start: string, wanted: Columns): Header | undefined {
   );
 }
 
+/** The CR of a CRLF is left on the last cell, if that has no quotation marks. */
+function withoutRowEnd(cells: string[], written: string, delimiter: string): string[] {
+  const last = cells[cells.length - 1];
+  const hasCr = last.endsWith('\r') && (delimiter + written).endsWith(`${delimiter}${last}\n`);
+  return hasCr ? cells.with(-1, last.slice(0, -1)) : cells;
+}
+
 function readRows(path: string, header: Header, visit: (row: TableRow) => void): Promise<void> {
   const width = header.cells.findLastIndex(Boolean) + 1;
-  let [number, unparsed] = [0, 0];
+  const { delimiter, newline } = header;
+  let [number, parsed, unparsed] = [0, 0, ''];
   const quoteFault = (row: number): Error =>
     unreadable(path, `row ${row} has a quotation mark that is not closed, or one inside a cell that is not doubled`);
   async function* pieces(): AsyncGenerator<string> {
     for await (const piece of piecesOf(path)) {
       // Otherwise all the rest of the file would be held as one cell.
-      if ((unparsed += piece.length) > LONGEST_ROW) throw quoteFault(number + 1);
+      if ((unparsed += piece).length > LONGEST_ROW) throw quoteFault(number + 1);
       yield piece;
     }
   }
-  const step = ({ data: cells, errors }: Papa.ParseStepResult<string[]>): void => {
-    unparsed = 0;
+  const step = ({ data, errors, meta: { cursor } }: Papa.ParseStepResult<string[]>): void => {
+    const cells = withoutRowEnd(data, unparsed.slice(0, cursor - parsed), delimiter);
+    [parsed, unparsed] = [cursor, unparsed.slice(cursor - parsed)];
     if (++number <= header.number) return;
     if (errors.length > 0) throw quoteFault(number);
     const isHeader = header.cells.every((name, i) => name === cells[i]?.trim());
@@ -77,7 +89,7 @@ function readRows(path: string, header: Header, visit: (row: TableRow) => void):
   return new Promise<void>((resolve, reject) => {
     // The library stops listening after its first error.
     input.on('error', reject);
-    Papa.parse<string[]>(input, { delimiter: header.delimiter, step, complete: () => resolve(), error: reject });
+    Papa.parse<string[]>(input, { delimiter, newline, step, complete: () => resolve(), error: reject });
   }).finally(() => input.destroy());
 }
 

@@ -24,6 +24,8 @@ export interface IncomingNote extends NoteRow {
   /** The folders above its own, if it needs any to be told from another. */
   readonly within?: string;
   readonly bytes: Buffer;
+  /** Whether annotations are about to be saved beside it. */
+  readonly hasLabels?: boolean;
   /** How messages name it, such as "Row 7". */
   readonly origin: string;
 }
@@ -97,7 +99,9 @@ export class Destination {
     if (!isSame) {
       if (existsSync(folder)) removeLeftovers([path]);
       else makeFolder(folder);
-      saveFiles([{ path, content: [bytes], access: isThere ? undefined : this.access }]);
+      // Flushing would take most of the time, and importing again restores a note that has no annotations.
+      const skipsFlush = !isThere && !note.hasLabels;
+      saveFiles([{ path, content: [bytes], access: isThere ? undefined : this.access, skipsFlush }]);
     }
     if (!this.table.put(name, note, isAnnotated))
       this.warnings.push(

@@ -92,7 +92,8 @@ class BratImport {
     const { bytes, text } = readUtf8(notePath, LIMITS.noteBytes);
     const labels = this.labelsOf(source, text, scheme.pass);
     const origin = relative(this.root, notePath);
-    if (!destination.add({ name, within, bytes, origin, ...this.table?.rowOf(name) })) return;
+    const note = { name, within, bytes, origin, hasLabels: labels.length > 0, ...this.table?.rowOf(name) };
+    if (!destination.add(note)) return;
     const task = FolderIndex.of(folder, scheme).task(name);
     for (const each of labels) this.save(task, each, origin);
   }

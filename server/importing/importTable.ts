@@ -37,6 +37,7 @@ function textFault(text: string): string | undefined {
 }
 
 class Rows {
+  haveText = false;
   /** The row that had each name first. */
   private readonly names = new Map<string, number>();
   private readonly stem: string;
@@ -59,6 +60,7 @@ class Rows {
 
   /** Before anything is written. */
   survey(row: TableRow): void {
+    this.haveText ||= !NOTHING.test(this.cell(row, 'text').trim());
     const date = tidy(this.cell(row, 'date'));
     if (date) this.dates.notice(date, row.number);
   }
@@ -110,13 +112,10 @@ export async function importTable(
   refuseOwnTable(path, out);
   const table = await openTable(path, wanted);
   const dates = new TableDates(rulesNear(resolve(out)).dateOrder);
-  const rows = new Rows(path, table.header, requireColumns(table.header, wanted, path), dates);
-  let isEmpty = true;
-  await table.forEachRow((row) => {
-    isEmpty = false;
-    rows.survey(row);
-  });
-  if (isEmpty) throw new Refusal('The table has no rows below its header.', { file: path });
+  const columns = requireColumns(table.header, wanted, path);
+  const rows = new Rows(path, table.header, columns, dates);
+  await table.forEachRow((row) => rows.survey(row));
+  if (!rows.haveText) throw new Refusal(`No row of the table has a text in ${columns.text}.`, { file: path });
 
   const destination = new Destination(out, path, watching);
   await destination.fill(() => table.forEachRow((row) => rows.add(row, destination)));
