@@ -60,7 +60,7 @@ export class Destination {
   private readonly notes = { added: 0, replaced: 0, unchanged: 0, kept: 0 };
   private readonly table: NotesTableDraft;
   /** What the folder held before, by the name that notes.csv would know it under. */
-  private readonly earlier: ReadonlyMap<string, string>;
+  private readonly earlier = new Map<string, string>();
 
   /** Notes get no more readers than `source` has. */
   constructor(
@@ -71,7 +71,7 @@ export class Destination {
     this.out = resolve(out);
     this.table = new NotesTableDraft(join(this.out, NOTES_TABLE));
     makeFolder(this.out);
-    this.earlier = new Map(readdirSync(this.out).map((name) => [NotesTable.nameOf(name), name]));
+    for (const name of readdirSync(this.out)) this.earlier.set(NotesTable.nameOf(name), name);
     this.access = accessForCopy(source, this.out);
   }
 

@@ -16,23 +16,43 @@ export interface NoteRow {
 }
 
 const COLUMNS = ['note', 'patient', 'date'] as const;
+const ROWS_AT_A_TIME = 1000;
 
 function columnOf(header: readonly string[], name: string): number {
   return header.findIndex((cell) => fold(cell) === name);
 }
 
-/** The header, and then each row. Undefined if the first row does not name the columns. */
-function readCells(path: string): string[][] | undefined {
+interface Cells {
+  readonly header: string[];
+  readonly records: string[][];
+  /** By note. Of several rows, the last counts. */
+  readonly byName: Map<string, string[]>;
+}
+
+/** Undefined if the first row does not name the columns. */
+function readCells(path: string): Cells | undefined {
+  const refusal = (reason: string): Error => unreadable(path, reason);
   const text = new TextDecoder().decode(readBytes(path, LIMITS.xmlBytes));
   const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { skipEmptyLines: 'greedy' });
   // The apostrophe is what keeps a spreadsheet from taking a cell for a formula.
-  const rows = data.map((cells) => cells.map((cell) => cell.trim().replace(/^'(?=[=+\-@])/, '')));
-  const [note, patient, date] = COLUMNS.map((name) => columnOf(rows.at(0) ?? [], name));
+  for (const cells of data) cells.forEach((cell, i) => (cells[i] = cell.trim().replace(/^'(?=[=+\-@])/, '')));
+  const [header = [], ...records] = data;
+  const [note, patient, date] = COLUMNS.map((name) => columnOf(header, name));
   if (note < 0 || (patient < 0 && date < 0)) return undefined;
-  if (text.includes('\uFFFD')) throw unreadable(path, 'it is not UTF-8. Save it as "CSV UTF-8"');
+  if (text.includes('\uFFFD')) throw refusal('it is not UTF-8. Save it as "CSV UTF-8"');
   const broken = errors.find(({ type }) => type === 'Quotes');
-  if (broken) throw unreadable(path, `row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed`);
-  return rows;
+  if (broken) throw refusal(`row ${(broken.row ?? 0) + 1} has a quotation mark that is not closed`);
+
+  const byName = new Map<string, string[]>();
+  for (const [i, cells] of records.entries()) {
+    if (cells.slice(header.length).some(Boolean)) throw refusal(`row ${i + 2} has more cells than the first row`);
+    const name = NotesTable.nameOf(cells[note] ?? '');
+    if (name === '') throw refusal(`row ${i + 2} names no note`);
+    if (byName.has(name) && (byName.get(name)?.[patient] ?? '') !== (cells[patient] ?? ''))
+      throw refusal(`row ${i + 2} gives a note another patient than an earlier row`);
+    byName.set(name, cells);
+  }
+  return { header, records, byName };
 }
 
 export class NotesTable {
@@ -47,20 +67,12 @@ export class NotesTable {
 
   /** Undefined if its first row does not name the columns. */
   static read(path: string): NotesTable | undefined {
-    const [header, ...records] = readCells(path) ?? [];
-    if (!header) return undefined;
-    const [note, patient, date] = COLUMNS.map((name) => columnOf(header, name));
-    const refusal = (reason: string): Error => unreadable(path, reason);
+    const table = readCells(path);
+    if (!table) return undefined;
+    const [patient, date] = [columnOf(table.header, 'patient'), columnOf(table.header, 'date')];
     const rows = new Map<string, NoteRow>();
-    for (const [i, cells] of records.entries()) {
-      if (cells.slice(header.length).some(Boolean)) throw refusal(`row ${i + 2} has more cells than the first row`);
-      const name = NotesTable.nameOf(cells[note] ?? '');
-      const row = { patient: cells[patient] || undefined, date: cells[date] || undefined };
-      if (name === '') throw refusal(`row ${i + 2} names no note`);
-      if (rows.has(name) && rows.get(name)?.patient !== row.patient)
-        throw refusal(`row ${i + 2} gives a note another patient than an earlier row`);
-      rows.set(name, row);
-    }
+    for (const [name, cells] of table.byName)
+      rows.set(name, { patient: cells[patient] || undefined, date: cells[date] || undefined });
     return new NotesTable(rows);
   }
 
@@ -84,13 +96,11 @@ export class NotesTableDraft {
 
   constructor(private readonly path: string) {
     this.isNew = !existsSync(path);
-    if (!this.isNew && !NotesTable.read(path))
-      throw unreadable(path, 'its first row must name the columns note, patient and date');
-    const [header, ...records] = (!this.isNew && readCells(path)) || [[]];
-    this.header = [...header, ...COLUMNS.filter((name) => columnOf(header, name) < 0)];
-    this.records = records.map((cells) => this.header.map((_, i) => cells[i] ?? ''));
-    const note = columnOf(this.header, 'note');
-    this.byName = new Map(this.records.map((cells) => [NotesTable.nameOf(cells[note]), cells]));
+    const table: Cells | undefined = this.isNew ? { header: [], records: [], byName: new Map() } : readCells(path);
+    if (!table) throw unreadable(path, 'its first row must name the columns note, patient and date');
+    this.header = [...table.header, ...COLUMNS.filter((name) => columnOf(table.header, name) < 0)];
+    this.records = table.records;
+    this.byName = table.byName;
   }
 
   /** An empty value changes nothing. With `onlyFills`, nor does one for a cell that has another, and then this is false. */
@@ -115,7 +125,13 @@ export class NotesTableDraft {
   /** `access` is for a new file. */
   save(access: Access): void {
     if (!this.isChanged) return;
-    const content = csv([this.header, ...this.records]);
+    const [note, patient] = [columnOf(this.header, 'note'), columnOf(this.header, 'patient')];
+    // A note's rows must all name one patient.
+    const lineOf = (cells: string[]): string[] =>
+      this.header.map((_, i) => (i === patient ? this.byName.get(NotesTable.nameOf(cells[note])) : cells)?.[i] ?? '');
+    const content = [Buffer.from(csv([this.header]))];
+    for (let start = 0; start < this.records.length; start += ROWS_AT_A_TIME)
+      content.push(Buffer.from(csv(this.records.slice(start, start + ROWS_AT_A_TIME).map(lineOf))));
     saveFiles([{ path: this.path, content, access: this.isNew ? access : undefined, limit: LIMITS.xmlBytes }]);
   }
 }

@@ -6,7 +6,7 @@ import { expect, test } from 'vitest';
 import { CLI, put, scratch } from '../support/files';
 
 const ROWS = 100_000;
-const MOST_KILOBYTES = 300_000;
+const MOST_KILOBYTES = 300e6 / 1024;
 const TEXT = 'She had a "colonoscopy" on March 4, 2019; no polyps – fine.\r\n'.repeat(48);
 const SAY_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
 

@@ -175,6 +175,14 @@ describe('dates', () => {
     expect([datesIn(result), result.warnings]).toEqual([[first, second], [expect.stringMatching(warning)]]);
   });
 
+  test('stay as written where one contradicts the order that was set, so that correcting it corrects them', async () => {
+    const out = scratch();
+    put(join(out, 'chronolens.json'), '{ "dateOrder": "month-first" }');
+    const result = await imported(withDates('04/03/2019', '25/03/2019'), { out });
+    expect(datesIn(result)).toEqual(['04/03/2019', '25/03/2019']);
+    expect(result.warnings).toEqual([expect.stringMatching(/Row 3 cannot be read month-first, so check dateOrder/)]);
+  });
+
   test("are read in the project's order", async () => {
     const out = scratch();
     put(join(out, 'chronolens.json'), '{ "dateOrder": "day-first" }');
@@ -186,7 +194,7 @@ describe('dates', () => {
 describe('importing again', () => {
   test('never changes a note that has annotations, and merges notes.csv', async () => {
     const { out } = await imported('id,text\na,A scan.\nb,A scan.\nc,A scan.\nd,A scan.\n');
-    put(join(out, 'notes.csv'), 'Note;Ward;Patient\na;3;1\nb;4;1\nc;5;1\nd;6;1\n');
+    put(join(out, 'notes.csv'), 'Note;Ward;Patient\na;3;1\nb;4;1\nc;5;1\nd;6;1\nc;7;1\n');
     for (const name of ['a', 'b'])
       put(join(out, name, `${name}.Temporal-Relation.ann.inprogress.xml`), xmlOf('A {scan|B}.', name, 'ann'));
     const before = snapshot(out);
@@ -203,7 +211,7 @@ describe('importing again', () => {
       ...before,
       'c/c': 'New.',
       'e/e': 'New.',
-      'notes.csv': 'Note,Ward,Patient,date\r\na,3,1,\r\nb,4,1,2019-03-04\r\nc,5,2,\r\nd,6,1,\r\ne,,2,\r\n',
+      'notes.csv': 'Note,Ward,Patient,date\r\na,3,1,\r\nb,4,1,2019-03-04\r\nc,5,2,\r\nd,6,1,\r\nc,7,2,\r\ne,,2,\r\n',
     });
   });
 
