@@ -31,9 +31,9 @@ interface Writer {
 /** In Anafora's files, machine output is always `preannotation`. Its links need ends, so that file has the person's too. */
 function addPreannotation(note: ExportedNote, planned: PlannedTask): string[] {
   const { task, annotations, suggested } = note;
+  exportText(planned);
   if (suggested.size === 0) return [];
   const refs = resolveLinks(annotations).map(({ ref }) => ref);
-  exportText(planned);
   writePreannotation(planned.out, task, withIds(annotations.entities, refs, { task: task.name, annotator: MACHINE }));
   return [preannotationPath(planned.out, task)];
 }

@@ -69,6 +69,7 @@ function namesOutside(schema: Schema, { entities, links }: Annotations): string[
 
 class BratImport {
   readonly outsideSchema = new Set<string>();
+  /** Those that were written under the name that was asked for. */
   files = 0;
   private readonly schemes: Schemes;
   private readonly table?: NotesTable;
@@ -141,7 +142,7 @@ class BratImport {
     );
     if (!isInTheWay) {
       saveFiles([{ path, content: xml, access: this.destination.access, limit: LIMITS.xmlBytes }]);
-      this.files++;
+      if (annotator === (this.options.annotator ?? MACHINE)) this.files++;
     } else if (!existsSync(path) || readBytes(path, LIMITS.xmlBytes).toString() !== xml)
       this.destination.warnings.push(`The labels of ${origin} are not imported: the note has others, which stay.`);
   }

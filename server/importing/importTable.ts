@@ -115,7 +115,8 @@ export async function importTable(
   const columns = requireColumns(table.header, wanted, path);
   const rows = new Rows(path, table.header, columns, dates);
   await table.forEachRow((row) => rows.survey(row));
-  if (!rows.haveText) throw new Refusal(`No row of the table has a text in ${columns.text}.`, { file: path });
+  if (!rows.haveText)
+    throw new Refusal(`No row of the table has anything in the column ${columns.text}.`, { file: path });
 
   const destination = new Destination(out, path, watching);
   await destination.fill(() => table.forEachRow((row) => rows.add(row, destination)));

@@ -1,8 +1,10 @@
-import { spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { appendFileSync, readFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import Papa from 'papaparse';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { CLI, put, scratch } from '../support/files';
 
 const ROWS = 100_000;
@@ -16,15 +18,25 @@ function rowAt(i) {
   return { id: String(i).padStart(20, '0'), patient: `patient-number-${Math.floor(i / 5)}`, date, text: TEXT + i };
 }
 
-test('100,000 rows, in a table larger than that, are imported in under 300 MB, and again', () => {
+test('100,000 rows, in a table of over 300 MB, are imported in less memory than that, and again', async () => {
   const [path, out] = [put(join(scratch(), 'export.csv'), 'id,patient,date,text\r\n'), scratch()];
+  // It takes longer than the common clean-up may.
+  onTestFinished(() => rm(out, { recursive: true }), 120_000);
   for (let start = 0; start < ROWS; start += 1000) {
     const rows = Array.from({ length: 1000 }, (_, i) => rowAt(start + i));
     appendFileSync(path, `${Papa.unparse(rows, { header: false })}\r\n`);
   }
   for (const outcome of [/^100000 notes added\./, /^0 notes added, 100000 there already\./]) {
-    const { stdout } = spawnSync(process.execPath, ['--import', SAY_PEAK, CLI, 'import', path, '--out', out]);
-    const [summary, peak] = stdout.toString().split('\n');
+    const { stdout } = await promisify(execFile)(process.execPath, [
+      '--import',
+      SAY_PEAK,
+      CLI,
+      'import',
+      path,
+      '--out',
+      out,
+    ]);
+    const [summary, peak] = stdout.split('\n');
     expect(summary).toMatch(outcome);
     expect(Number(peak)).toBeLessThan(MOST_KILOBYTES);
   }

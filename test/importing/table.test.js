@@ -123,7 +123,7 @@ test.each([
   ['a.csv', 'id,words\n1,Smith', /no column named text.*--text says which.*Its columns are id, words/],
   ['a.csv', '1,Smith\n2,Jones', /no column named text/],
   ['a.csv', 'id,text,text\n1,Smith,Jones', /two columns named text/],
-  ['a.csv', 'id,text\n1,\n', /No row of the table has a text/],
+  ['a.csv', 'id,text\n1,\n', /No row of the table has anything in the column text/],
   ['a.csv', '\n', /it is empty/],
 ])('%s that cannot be read leaves nothing, and its cause is named: %#', async (name, content, cause) => {
   const out = join(scratch(), 'out');
