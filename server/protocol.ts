@@ -3,9 +3,13 @@
 import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
 import type { CorpusEntry } from './corpus/corpus';
-import type { ExportResult } from './corpus/export';
+import type { ExportFormat } from './corpus/exportFormats';
+import type { ExportResult } from './corpus/exportPlan';
 import type { Choice } from './editing/wording';
+import type { Columns } from './importing/columns';
+import type { ImportResult } from './importing/destination';
 import type { PassedOverGroup } from './project/passedOver';
+import type { ProjectRules } from './project/projectRules';
 import type { NoteState } from './project/whichFile';
 import type { CurvePoint, RetrainProgress, RetrainReport } from './retraining/report';
 import type { Answer, Question } from './review/dialogue';
@@ -29,6 +33,7 @@ export type {
   AxisEvent,
   AxisLine,
   Choice,
+  Columns,
   Complaint,
   CorpusEntry,
   Cure,
@@ -40,8 +45,10 @@ export type {
   DrawnProblem,
   DrawnSentence,
   DrawnValue,
+  ExportFormat,
   NoteState,
   PassedOverGroup,
+  ProjectRules,
   Question,
   RetrainProgress,
   RetrainReport,
@@ -187,7 +194,16 @@ export interface Requests {
   'chronolens/corpus': [object, CorpusEntry[]];
   'chronolens/passedOver': [object, PassedOverGroup[]];
   'chronolens/reviewedShare': [{ path: string }, number];
-  'chronolens/export': [{ path: string; out: string }, ExportResult | null];
+  'chronolens/export': [
+    { path: string; out: string; format?: ExportFormat; suggestions?: boolean },
+    ExportResult | null,
+  ];
+  'chronolens/tableColumns': [{ path: string; out: string }, { header: string[]; found: Columns }];
+  'chronolens/import': [{ path: string; out: string; columns?: Columns; annotator?: string }, ImportResult];
+  'chronolens/projectRules': [{ folder: string }, ProjectRules];
+  /** What is wrong with these answers, if anything. */
+  'chronolens/checkSetUp': [{ rules?: Partial<ProjectRules>; annotator?: string }, string | null];
+  'chronolens/writeProjectRules': [{ folder: string; rules: Partial<ProjectRules> }, null];
   'chronolens/agreement': [object, string | null];
   'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
   'chronolens/retrain': [InFolder, RetrainReport | null];

@@ -14,6 +14,7 @@ import { registerRetraining } from './retraining';
 import { Reviews } from './review';
 import { registerScrolling } from './scrolling';
 import { Server } from './server';
+import { registerSetUp } from './setUp';
 import { registerStatus } from './status';
 import { registerTimeline } from './timeline';
 
@@ -28,6 +29,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerScrolling,
     registerStatus,
     registerReports,
+    registerSetUp,
     registerRetraining,
     registerLearning,
   ]) {

@@ -7,6 +7,7 @@ import { agreementCommand } from './agreement';
 import { checkCommand } from './check';
 import { evaluateCommand } from './evaluate';
 import { exportCommand } from './export';
+import { importCommand } from './import';
 import { lspCommand } from './lsp';
 import { modelsCommand } from './models';
 import { say } from './options';
@@ -24,6 +25,7 @@ for (const command of [
   retrainCommand,
   modelsCommand,
   evaluateCommand,
+  importCommand,
   exportCommand,
   timelineCommand,
   checkCommand,

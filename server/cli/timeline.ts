@@ -56,7 +56,7 @@ function termsFilter(path: string): (fact: Fact) => boolean {
       .some((_, i, words) => terms.has(words.slice(i).join(' ')));
 }
 
-async function openPredictor(folder: string, options: Options): Promise<Predictor> {
+export async function openPredictor(folder: string, options: Pick<Options, 'model' | 'device'>): Promise<Predictor> {
   const versions = ModelVersions.near(folder);
   const model = await loadModel(options.model ?? versions.folderOf(versions.active));
   return Predictor.open(model, await announceDevice(options.device));

@@ -3,7 +3,6 @@ import { MACHINE } from '../annotation/annotations';
 import { Refusal } from '../base/refusal';
 import { agreementTable, measureAgreement } from '../corpus/agreement';
 import { listCorpus, reviewedShare } from '../corpus/corpus';
-import { exportWork } from '../corpus/export';
 import { notesAfter } from '../corpus/nextNote';
 import { listNotes, listTasks } from '../project/listing';
 import { groupByReason } from '../project/passedOver';
@@ -40,15 +39,6 @@ export function serveCorpus(workspace: Workspace): void {
     );
   });
   client.handle('chronolens/reviewedShare', ({ path }) => reviewedShare(path, workspace.settings));
-
-  client.handle('chronolens/export', async ({ path, out }) => {
-    const names = annotatorsIn([path], workspace.settings.pass).sort(
-      (a, b) => Number(b === workspace.annotator) - Number(a === workspace.annotator),
-    );
-    if (names.length === 0) throw new Refusal('Nothing has been confirmed here yet, and suggestions are not exported.');
-    const annotator = await pickName('Whose annotations?', names);
-    return annotator ? exportWork(path, annotator, out, workspace.settings.encoding, workspace.settings.pass) : null;
-  });
 
   client.handle('chronolens/agreement', async () => {
     const names = annotatorsIn(workspace.folders, workspace.settings.pass);

@@ -7,6 +7,7 @@ import { version } from '../../package.json';
 import type { ClientOptions } from '../protocol';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
+import { serveExchange } from './exchangeRequests';
 import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
@@ -30,6 +31,7 @@ export function startServer(): void {
     serveNotes(workspace);
     serveTimelines(workspace);
     serveCorpus(workspace);
+    serveExchange(workspace);
     serveModels(workspace);
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void workspace.open(uri, text));

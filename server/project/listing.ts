@@ -88,10 +88,15 @@ class Walk implements Listing {
   }
 }
 
+/** An export to Anafora has a folder for each task, and one to brat has none. */
+function homeOf({ name, folder }: Pick<Task, 'name' | 'folder'>): string {
+  return basename(folder) === name ? dirname(folder) : folder;
+}
+
 /** Of the tasks with one name, an export gives way to its original. Work that was done in an export makes it one. */
 function withoutCopies({ tasks, passedOver, exports }: Walk): Listing {
   const distance = (task: Task): number => {
-    const askedFor = basename(task.folder) === task.name ? exports.get(dirname(task.folder)) : undefined;
+    const askedFor = exports.get(homeOf(task));
     if (askedFor === undefined || task.files.some(({ annotator }) => existsSync(decisionsPath(task, annotator))))
       return 0;
     return askedFor ? 1 : 2;
@@ -101,7 +106,7 @@ function withoutCopies({ tasks, passedOver, exports }: Walk): Listing {
   const copies = new Set(tasks.filter((task) => distance(task) !== nearest.get(task.name)));
   const reasons = [...copies].map(({ name, folder }) => ({
     name,
-    reason: `${dirname(folder)} holds exported copies, and the originals were read instead.`,
+    reason: `${homeOf({ name, folder })} holds exported copies, and the originals were read instead.`,
   }));
   return { tasks: tasks.filter((task) => !copies.has(task)), passedOver: [...passedOver, ...reasons] };
 }

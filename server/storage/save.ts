@@ -27,6 +27,8 @@ export interface Change {
   readonly access?: Access;
   /** The most bytes that the file's reader takes. */
   readonly limit?: number;
+  /** For one of very many files that can be made again, so that a power cut may lose it. */
+  readonly skipsFlush?: boolean;
 }
 
 const TEMPORARY = /^\.chronolens-(.+)\.[\da-f]{8}\.tmp$/;
@@ -35,12 +37,12 @@ function temporaryFor(path: string): string {
   return join(dirname(path), `.chronolens-${basename(path)}.${randomBytes(4).toString('hex')}.tmp`);
 }
 
-function write(temporary: string, chunks: readonly Uint8Array[], access: Access | undefined): void {
+function write(temporary: string, chunks: readonly Uint8Array[], access: Access | undefined, skipsFlush = false): void {
   const descriptor = openSync(temporary, 'wx', access ? 0o600 : 0o666);
   try {
     if (access) grant(descriptor, access);
     for (const chunk of chunks) writeFileSync(descriptor, chunk);
-    fsyncSync(descriptor);
+    if (!skipsFlush) fsyncSync(descriptor);
   } finally {
     closeSync(descriptor);
   }
@@ -80,7 +82,7 @@ export function renameFile(from: string, to: string): void {
 }
 
 /** Writes the new content beside its file, and returns the step that puts it in place. */
-function stage({ path, content, access, limit }: Change, temporaries: Set<string>): () => void {
+function stage({ path, content, access, limit, skipsFlush }: Change, temporaries: Set<string>): () => void {
   if (content === undefined) return () => removeFile(path);
   const chunks = typeof content === 'string' ? [Buffer.from(content)] : content;
   if (limit)
@@ -94,7 +96,7 @@ function stage({ path, content, access, limit }: Change, temporaries: Set<string
   const target = replaces ? realpathSync(path) : path;
   const temporary = temporaryFor(target);
   temporaries.add(temporary);
-  write(temporary, chunks, access ?? (replaces ? accessOf(target) : undefined));
+  write(temporary, chunks, access ?? (replaces ? accessOf(target) : undefined), skipsFlush);
   return () => {
     naming('save', path, () => persistently(() => renameSync(temporary, target)));
     temporaries.delete(temporary);
@@ -110,7 +112,7 @@ export function saveFiles(changes: readonly Change[]): void {
   } finally {
     for (const temporary of temporaries) ifPossible(() => unlinkSync(temporary));
   }
-  new Set(changes.map(({ path }) => dirname(path))).forEach(flushFolder);
+  new Set(changes.flatMap(({ path, skipsFlush }) => (skipsFlush ? [] : [dirname(path)]))).forEach(flushFolder);
 }
 
 export function saveFile(path: string, content: string): void {

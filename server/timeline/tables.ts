@@ -17,7 +17,8 @@ const COLUMNS = [
   'sources',
 ];
 
-function csv(rows: readonly (readonly string[])[]): string {
+/** Cells that a spreadsheet would take for formulas get an apostrophe. */
+export function csv(rows: readonly (readonly string[])[]): string {
   return rows.length > 0
     ? `${Papa.unparse([...rows], { escapeFormulae: /^\s*[=+\-@\t\r]/, newline: '\r\n' })}\r\n`
     : '';
