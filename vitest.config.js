@@ -10,6 +10,7 @@ const STRESS = [
   'test/session/{anyEdits,scale}.test.js',
   'test/learning/scale.test.js',
   'test/adjudication/anyRulings.test.js',
+  'test/importing/scale.test.js',
   'test/runtime/webgpu.test.js',
   'test/training/starterOnPublicNotes.test.js',
 ];

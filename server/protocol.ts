@@ -3,13 +3,17 @@
 import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
 import type { CorpusEntry } from './corpus/corpus';
-import type { ExportResult } from './corpus/export';
 import type { ListedRemark, RemarkList } from './corpus/remarks';
 import type { PassStatus } from './corpus/noteStatus';
 import type { CorpusProgress } from './corpus/watchedCorpus';
+import type { ExportFormat } from './corpus/exportFormats';
+import type { ExportResult } from './corpus/exportPlan';
 import type { Choice } from './editing/wording';
+import type { Columns } from './importing/columns';
+import type { ImportResult } from './importing/destination';
 import type { PassedOverGroup } from './project/passedOver';
 import type { Stage } from './project/standing';
+import type { ProjectRules } from './project/projectRules';
 import type { NoteState } from './project/whichFile';
 import type { CurvePoint, RetrainProgress, RetrainReport } from './retraining/report';
 import type { Answer, Question } from './review/dialogue';
@@ -33,6 +37,7 @@ export type {
   AxisEvent,
   AxisLine,
   Choice,
+  Columns,
   Complaint,
   CorpusEntry,
   CorpusProgress,
@@ -49,6 +54,8 @@ export type {
   NoteState,
   PassedOverGroup,
   PassStatus,
+  ExportFormat,
+  ProjectRules,
   Question,
   RetrainProgress,
   RetrainReport,
@@ -218,7 +225,16 @@ export interface Requests {
   /** `uri` is the note that it is asked from. Null if it was cancelled. */
   'chronolens/search': [{ words: string; uri?: string }, UseList | null];
   'chronolens/reviewedShare': [{ path: string }, number];
-  'chronolens/export': [{ path: string; out: string }, ExportResult | null];
+  'chronolens/export': [
+    { path: string; out: string; format?: ExportFormat; suggestions?: boolean },
+    ExportResult | null,
+  ];
+  'chronolens/tableColumns': [{ path: string; out: string }, { header: string[]; found: Columns }];
+  'chronolens/import': [{ path: string; out: string; columns?: Columns; annotator?: string }, ImportResult];
+  'chronolens/projectRules': [{ folder: string }, ProjectRules];
+  /** What is wrong with these answers, if anything. */
+  'chronolens/checkSetUp': [{ rules?: Partial<ProjectRules>; annotator?: string }, string | null];
+  'chronolens/writeProjectRules': [{ folder: string; rules: Partial<ProjectRules> }, null];
   'chronolens/agreement': [object, string | null];
   'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
   'chronolens/remarks': [object, RemarkList];

@@ -15,6 +15,7 @@ import { registerRetraining } from './retraining';
 import { Reviews } from './review';
 import { registerScrolling } from './scrolling';
 import { Server } from './server';
+import { registerSetUp } from './setUp';
 import { registerStatus } from './status';
 import { registerTeam } from './team';
 import { registerTimeline } from './timeline';
@@ -30,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerScrolling,
     registerStatus,
     registerReports,
+    registerSetUp,
     registerRetraining,
     registerLearning,
   ]) {

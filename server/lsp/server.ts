@@ -7,6 +7,7 @@ import { version } from '../../package.json';
 import type { ClientOptions } from '../protocol';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
+import { serveExchange } from './exchangeRequests';
 import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
@@ -33,6 +34,7 @@ export function startServer(): void {
     serveTimelines(workspace);
     serveCorpus(workspace);
     serveSearch(workspace);
+    serveExchange(workspace);
     serveModels(workspace);
     serveTeam(workspace);
 
