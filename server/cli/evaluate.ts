@@ -1,14 +1,27 @@
 import { Command } from 'commander';
 import { NO_ANNOTATIONS } from '../annotation/annotations';
+import { misalignment } from '../annotation/checks';
+import { messageOf } from '../base/errors';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { listTasks } from '../project/listing';
+import { readNote } from '../project/noteText';
 import { groupByReason, passOver } from '../project/passedOver';
-import { refuseSameNames, type Task, type TaskFile } from '../project/tasks';
+import { hasNote, refuseSameNames, type NoteTask, type Task, type TaskFile } from '../project/tasks';
 import { fileFor } from '../project/whichFile';
-import { MEASURES, scoreMergedLinks, scoreNotes, type Score } from '../scoring/scoring';
+import {
+  MEASURES,
+  scoreBySentence,
+  scoreMergedLinks,
+  scoreNotes,
+  SENTENCE_MEASURES,
+  type NotePair,
+  type Score,
+} from '../scoring/scoring';
 import { readAnaforaFile } from '../storage/files';
-import { say, sayPassedOver } from './options';
+import { sentencesOf } from '../text/sentences';
+import type { Range } from '../text/span';
+import { encodingOption, say, sayPassedOver } from './options';
 import { scoreTable } from './scoreTable';
 
 function annotatedTasks(folder: string): Task[] {
@@ -21,7 +34,34 @@ function annotatedTasks(folder: string): Task[] {
   return tasks;
 }
 
-function run(options: { reference: string; predicted: string; json?: boolean; merged?: boolean }): void {
+type Scored = NotePair & { readonly withText?: NoteTask };
+
+/** All the notes or none, since scores of some would pass for scores of all. */
+function withSentences(notes: readonly Scored[], encoding: string): (NotePair & { sentences: Range[] })[] {
+  if (!notes.some(({ withText }) => withText)) return [];
+  const split: (NotePair & { sentences: Range[] })[] = [];
+  for (const note of notes) {
+    try {
+      if (!note.withText) throw new Refusal('Its text is in neither folder.');
+      const { text } = readNote(note.withText, encoding);
+      const problem = misalignment(note.reference, text);
+      if (problem) throw new Refusal(problem);
+      split.push({ ...note, sentences: sentencesOf(text) });
+    } catch (error) {
+      say(`CONTAINS is not split by sentence, because of ${note.name}. ${messageOf(error)}`);
+      return [];
+    }
+  }
+  return split;
+}
+
+function run(options: {
+  reference: string;
+  predicted: string;
+  encoding: string;
+  json?: boolean;
+  merged?: boolean;
+}): void {
   const references = annotatedTasks(options.reference);
   const predictions = new Map(annotatedTasks(options.predicted).map((task) => [task.name, task]));
   const missing = references.filter(({ name }) => !predictions.has(name));
@@ -35,30 +75,37 @@ function run(options: { reference: string; predicted: string; json?: boolean; me
   const extra = [...predictions.values()].filter(({ name }) => !referenced.has(name));
   sayPassedOver(passOver(extra, `${options.reference} has no task of that name.`));
 
-  const notes = references.map((task) => {
+  const notes = references.map((task): Scored => {
     const { name } = task;
     const reference = fileFor(task, { for: 'reference' }) as TaskFile;
     const other = predictions.get(name);
     const predicted = other && fileFor(other, { for: 'prediction', reference });
     return {
       name,
+      withText: [task, other ?? task].find(hasNote),
       reference: readAnaforaFile(reference.path).annotations,
       predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS,
     };
   });
   const print = <Name extends string>(scores: Record<Name, Score>, titles: Record<Name, string>): void =>
     void process.stdout.write(options.json ? `${JSON.stringify(scores, null, 2)}\n` : scoreTable(scores, titles));
-  if (!options.merged) return print(scoreNotes(notes), MEASURES);
-  print(
-    { merged: scoreMergedLinks(notes, false), mergedDirected: scoreMergedLinks(notes, true) },
-    { merged: 'Event-event, Before and Overlap', mergedDirected: 'The same, Overlap with its direction' },
-  );
+  if (options.merged)
+    return print(
+      { merged: scoreMergedLinks(notes, false), mergedDirected: scoreMergedLinks(notes, true) },
+      { merged: 'Event-event, Before and Overlap', mergedDirected: 'The same, Overlap with its direction' },
+    );
+  const split = withSentences(notes, options.encoding);
+  if (split.length === 0) return print(scoreNotes(notes), MEASURES);
+  print({ ...scoreNotes(notes), ...scoreBySentence(split) }, { ...MEASURES, ...SENTENCE_MEASURES });
 }
 
 export const evaluateCommand: Command = new Command('evaluate')
-  .description("Score annotations against a reference, as Clinical TempEval's scorer does. Needs no text.")
+  .description(
+    "Score annotations against a reference, as Clinical TempEval's scorer does. Given the text, it also splits CONTAINS by sentence.",
+  )
   .requiredOption('--reference <dir>', 'Anafora tasks with the right answers')
   .requiredOption('--predicted <dir>', 'Anafora tasks of the same names')
   .option('--merged', 'score event-event links in two merged classes instead, as GraphTREx does')
+  .addOption(encodingOption())
   .option('--json', 'print the counts and scores as JSON')
   .action(run);

@@ -2,7 +2,8 @@
 import { resolveLinks, type Annotations, type Entity, type LinkKind } from '../annotation/annotations';
 import { Closure } from '../annotation/closure';
 import { POINT_RELATIONS, pointRelations, type Ends } from '../annotation/linkTypes';
-import { formatSpan } from '../text/span';
+import { sentenceAt } from '../text/sentences';
+import { extent, formatSpan, parseSpan, type Range, type Span } from '../text/span';
 
 export interface Counts {
   reference: number;
@@ -24,6 +25,18 @@ export interface NotePair {
   readonly name: string;
   readonly reference: Annotations;
   readonly predicted: Annotations;
+  /** Whether an entity there counts, and a link that ends there. A link that does not count still implies others. */
+  readonly isCounted?: (span: Span) => boolean;
+}
+
+type LinkTest = (link: Ends) => boolean;
+
+function hasCountedEnds({ isCounted }: NotePair): LinkTest {
+  return ({ source, target }) => !isCounted || (isCounted(parseSpan(source)) && isCounted(parseSpan(target)));
+}
+
+export function countedEntities({ isCounted }: NotePair, { entities }: Annotations): readonly Entity[] {
+  return isCounted ? entities.filter(({ span }) => isCounted(span)) : entities;
 }
 
 function countExact(reference: string[], predicted: string[]): Counts {
@@ -45,15 +58,15 @@ function distinct(links: readonly Ends[]): Ends[] {
   ];
 }
 
-function countWithClosure(reference: readonly Ends[], predicted: readonly Ends[]): Counts {
+function countWithClosure(reference: readonly Ends[], predicted: readonly Ends[], counts: LinkTest): Counts {
   const [wanted, found] = [distinct(reference), distinct(predicted)];
   const implied = (links: Ends[], by: Ends[]): number => {
     const closure = new Closure(by);
-    return links.filter((link) => closure.has(link)).length;
+    return links.filter((link) => counts(link) && closure.has(link)).length;
   };
   return {
-    reference: wanted.length,
-    predicted: found.length,
+    reference: wanted.filter(counts).length,
+    predicted: found.filter(counts).length,
     precisionCorrect: implied(found, wanted),
     recallCorrect: implied(wanted, found),
   };
@@ -70,10 +83,13 @@ function linksOf(annotations: Annotations, type?: string, kind: LinkKind = 'TLIN
     }));
 }
 
-export function countEntities({ reference, predicted }: NotePair, type: string, property?: string): Counts {
+export function countEntities(note: NotePair, type: string, property?: string): Counts {
   const key = (entity: Entity): string => `${formatSpan(entity.span)} ${property ? entity.properties[property] : ''}`;
-  const keys = ({ entities }: Annotations): string[] => entities.filter((entity) => entity.type === type).map(key);
-  return countExact(keys(reference), keys(predicted));
+  const keys = (annotations: Annotations): string[] =>
+    countedEntities(note, annotations)
+      .filter((entity) => entity.type === type)
+      .map(key);
+  return countExact(keys(note.reference), keys(note.predicted));
 }
 
 export function sumCounts(counts: readonly Counts[]): Counts {
@@ -103,15 +119,21 @@ function exactScore(counts: readonly Counts[]): Score {
 }
 
 /** One link type without closure. A symmetric type should be scored with `scoreLinks`. */
-export function scoreLinksExactly(notes: readonly NotePair[], type: string, kind?: LinkKind): Score {
+export function countLinksExactly(note: NotePair, type: string, kind?: LinkKind): Counts {
   const keys = (annotations: Annotations): string[] =>
-    linksOf(annotations, type, kind).map(({ source, target }) => `${source} ${target}`);
-  return exactScore(notes.map(({ reference, predicted }) => countExact(keys(reference), keys(predicted))));
+    linksOf(annotations, type, kind)
+      .filter(hasCountedEnds(note))
+      .map(({ source, target }) => `${source} ${target}`);
+  return countExact(keys(note.reference), keys(note.predicted));
+}
+
+export function scoreLinksExactly(notes: readonly NotePair[], type: string, kind?: LinkKind): Score {
+  return exactScore(notes.map((note) => countLinksExactly(note, type, kind)));
 }
 
 /** Filters to the type first, then closes. Without a type, all TLINKs close together. */
-export function countLinks({ reference, predicted }: NotePair, type?: string): Counts {
-  return countWithClosure(linksOf(reference, type), linksOf(predicted, type));
+export function countLinks(note: NotePair, type?: string, counts: LinkTest = hasCountedEnds(note)): Counts {
+  return countWithClosure(linksOf(note.reference, type), linksOf(note.predicted, type), counts);
 }
 
 export function scoreLinks(notes: readonly NotePair[], type?: string): Score {
@@ -170,6 +192,29 @@ export function scoreNotes(notes: readonly NotePair[]): Report {
       'CONTAINS',
     ),
   };
+}
+
+export const SENTENCE_MEASURES = {
+  containsWithinSentence: 'CONTAINS, within a sentence',
+  containsCrossSentence: 'CONTAINS, across sentences',
+} as const;
+
+/** Table 3 of Lin et al. 2019. The closure is of all CONTAINS links, so the two rows' counts add up to the whole's. */
+export function scoreBySentence(
+  notes: readonly (NotePair & { readonly sentences: readonly Range[] })[],
+): Record<keyof typeof SENTENCE_MEASURES, Score> {
+  const score = (within: boolean): Score => {
+    const counts = notes.map((note) => {
+      const sentenceOf = (end: string): number => sentenceAt(note.sentences, extent(parseSpan(end)).start);
+      return countLinks(
+        note,
+        'CONTAINS',
+        ({ source, target }) => (sentenceOf(source) === sentenceOf(target)) === within,
+      );
+    });
+    return toScore(sumCounts(counts));
+  };
+  return { containsWithinSentence: score(true), containsCrossSentence: score(false) };
 }
 
 /** For each CONTAINS link of the reference. A wrong suggestion and a missing link are one fix each. */

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -6,7 +6,7 @@ import { Closure } from '../../server/annotation/closure';
 import { parseMarkup } from '../../server/annotation/markup';
 import { listTasks } from '../../server/project/listing';
 import { scoreMergedLinks, scoreNotes } from '../../server/scoring/scoring';
-import { cli, DATA, hasData, readAnnotations } from '../support/files';
+import { cli, DATA, GOLD, hasData, makeTask, put, readAnnotations, scratch } from '../support/files';
 
 const score = (reference, predicted) =>
   scoreNotes([
@@ -67,4 +67,24 @@ test('merged classes take links between events, with BEGINS-ON reversed', () => 
   ];
   expect(scoreMergedLinks(notes, false)).toMatchObject({ reference: 3, predicted: 3, correct: 2 });
   expect(scoreMergedLinks(notes, true).correct).toBe(1);
+});
+
+test('evaluate splits CONTAINS by sentence, with the closure of both parts, only if every text is there and fits', () => {
+  const RIGHT = 'In {May|DATE #d} a {scan|B #s in:d} and a {biopsy|B in:d} were done. It showed a {mass|B in:s}.';
+  const FOUND = 'In {May|DATE #d} a {scan|B #s in:d} and a {biopsy|B} were done. It showed a {mass|B in:d}.';
+  const [reference, predicted] = [scratch(), scratch()];
+  const [path] = ['a', 'b'].map((name) => {
+    rmSync(makeTask(predicted, name, FOUND, { [GOLD]: FOUND }));
+    return makeTask(reference, name, RIGHT, { [GOLD]: RIGHT });
+  });
+  const evaluate = () => cli('evaluate', '--reference', reference, '--predicted', predicted, '--json');
+  expect(JSON.parse(evaluate().stdout)).toMatchObject({
+    containsClosure: { reference: 6, predicted: 4, precisionCorrect: 4, recallCorrect: 2 },
+    containsWithinSentence: { reference: 4, predicted: 2, precisionCorrect: 2, recallCorrect: 2 },
+    containsCrossSentence: { reference: 2, predicted: 2, precisionCorrect: 2, recallCorrect: 0 },
+  });
+  put(path, 'Cut.');
+  const { stdout, stderr } = evaluate();
+  expect(Object.keys(JSON.parse(stdout))).toEqual(Object.keys(scoreNotes([])));
+  expect(stderr).toMatch(/not split by sentence, because of a. 4 of 4 spans lie outside the text/);
 });
