@@ -1,4 +1,5 @@
 // Agreement between annotators, and the way from a disagreement to its note.
+import { setImmediate } from 'node:timers/promises';
 import { MACHINE } from '../annotation/annotations';
 import { Refusal } from '../base/refusal';
 import { measureAgreement, measureAllPairs } from '../corpus/agreement';
@@ -47,12 +48,14 @@ export function serveAgreement(workspace: Workspace): void {
     return pageOf(measureAllPairs(workspace.folders, undefined, pass, options));
   });
 
-  client.handle('chronolens/showWorkOf', ({ uri, annotator }) => {
+  client.handle('chronolens/showWorkOf', async ({ uri, annotator }) => {
     refuseIfBlind();
     const { note } = workspace.open(uri);
     if (!note.colleagues().some((name) => name.normalize() === annotator.normalize()))
       throw new Refusal(`${annotator} has no file of that note in this pass.`);
     if (note.annotator !== annotator) note.open({ viewing: annotator === workspace.annotator ? undefined : annotator });
+    // The new drawing must reach the arc view before it is told to go to an item that only this one has.
+    await setImmediate();
     return null;
   });
 }

@@ -40,14 +40,6 @@ test("a disagreement opens at its place among that annotator's work, but not in 
   expect(await arcs.textOf('.who')).toBe('By ann');
   expect(snapshot(notes)).toEqual(before);
 
-  if (process.env.SCREENSHOTS) {
-    await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'disagreements.png') });
-    editor.configure({ 'workbench.colorTheme': 'Default Light Modern' });
-    await page.locator('body.vscode-light').waitFor();
-    await page.locator('.remark').last().scrollIntoViewIfNeeded();
-    await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'agreement.png') });
-  }
-
   editor.configure({ 'chronolens.blind': true });
   await page.getByText("Blind mode hides your colleagues' answers").waitFor();
   expect(await page.locator('summary').count()).toBe(0);
