@@ -9,6 +9,7 @@ const STRESS = [
   'test/storage/everyFault.test.js',
   'test/session/{anyEdits,scale}.test.js',
   'test/learning/scale.test.js',
+  'test/scoring/peers.test.js',
   'test/runtime/webgpu.test.js',
   'test/training/starterOnPublicNotes.test.js',
 ];

@@ -27,6 +27,7 @@ const builds = await Promise.all([
     entryPoints: {
       timeline: 'src/pages/timeline.ts',
       retraining: 'src/pages/retraining.ts',
+      agreement: 'src/pages/agreement.ts',
       arcs: 'src/arcs/view/main.tsx',
     },
     target: 'es2022',

@@ -2,7 +2,9 @@
 // The extension imports this file, so of the server's other code it imports only types.
 import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
+import type { AgreementPage, PairPage, Table } from './corpus/agreementTables';
 import type { CorpusEntry } from './corpus/corpus';
+import type { Disagreement, Disagreements } from './corpus/disagreements';
 import type { ExportResult } from './corpus/export';
 import type { Choice } from './editing/wording';
 import type { PassedOverGroup } from './project/passedOver';
@@ -25,6 +27,7 @@ import type { Timeline, TimelineNode, TimelineZone } from './timeline/zones';
 
 export * from './actions';
 export type {
+  AgreementPage,
   Answer,
   AxisEvent,
   AxisLine,
@@ -33,6 +36,8 @@ export type {
   CorpusEntry,
   Cure,
   CurvePoint,
+  Disagreement,
+  Disagreements,
   Drawing,
   DrawnEntity,
   DrawnItem,
@@ -41,10 +46,12 @@ export type {
   DrawnSentence,
   DrawnValue,
   NoteState,
+  PairPage,
   PassedOverGroup,
   Question,
   RetrainProgress,
   RetrainReport,
+  Table,
   Timeline,
   TimelineNode,
   TimelineZone,
@@ -189,6 +196,9 @@ export interface Requests {
   'chronolens/reviewedShare': [{ path: string }, number];
   'chronolens/export': [{ path: string; out: string }, ExportResult | null];
   'chronolens/agreement': [object, string | null];
+  'chronolens/disagreements': [object, AgreementPage];
+  /** From then on the note shows this annotator's work, which is read-only if it is a colleague's. */
+  'chronolens/showWorkOf': [{ uri: string; annotator: string }, null];
   'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
   'chronolens/retrain': [InFolder, RetrainReport | null];
   'chronolens/useModel': [InFolder & { name: string }, null];

@@ -1,6 +1,7 @@
 import type * as vscode from 'vscode';
 import { registerActions } from './actions';
 import { registerActiveNote } from './activeNote';
+import { registerAgreement } from './agreement';
 import { ArcPanels } from './arcPanels';
 import { registerCorpusView } from './corpusView';
 import { registerDecorations } from './decorations';
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const notes = new Notes(context, server);
   const reviews = new Reviews(context, server, notes, arcs);
   registerTimeline(context, server, reviews);
+  registerAgreement(context, server, reviews);
   registerCorpusView(context, server, notes, reviews);
   registerExample(context, notes, reviews);
 }

@@ -1,4 +1,4 @@
-// "Export Anafora" and "Measure Agreement": the commands that end in a report.
+// "Export Anafora", which ends in a report.
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as vscode from 'vscode';
@@ -61,9 +61,5 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
     command('exportFolder', async (uri?: unknown) =>
       exportFrom(uri instanceof vscode.Uri ? uri : await folderAtHand()),
     ),
-    command('agreement', async () => {
-      const table = await server.request('chronolens/agreement', {});
-      if (table) await showReport('Agreement', table);
-    }),
   );
 }

@@ -1,7 +1,6 @@
 // Requests about many notes.
 import { MACHINE } from '../annotation/annotations';
 import { Refusal } from '../base/refusal';
-import { agreementTable, measureAgreement } from '../corpus/agreement';
 import { listCorpus, reviewedShare } from '../corpus/corpus';
 import { exportWork } from '../corpus/export';
 import { notesAfter } from '../corpus/nextNote';
@@ -48,20 +47,5 @@ export function serveCorpus(workspace: Workspace): void {
     if (names.length === 0) throw new Refusal('Nothing has been confirmed here yet, and suggestions are not exported.');
     const annotator = await pickName('Whose annotations?', names);
     return annotator ? exportWork(path, annotator, out, workspace.settings.encoding, workspace.settings.pass) : null;
-  });
-
-  client.handle('chronolens/agreement', async () => {
-    const names = annotatorsIn(workspace.folders, workspace.settings.pass);
-    if (names.length < 2) throw new Refusal('Agreement needs the files of two annotators in this workspace.');
-    const first = await pickName('First annotator', names);
-    const second =
-      first &&
-      (await pickName(
-        'Second annotator',
-        names.filter((name) => name !== first),
-      ));
-    return first && second
-      ? agreementTable(measureAgreement(workspace.folders, [first, second], workspace.settings.pass))
-      : null;
   });
 }

@@ -5,6 +5,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import type { ClientOptions } from '../protocol';
+import { serveAgreement } from './agreementRequests';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
 import { serveModels } from './modelRequests';
@@ -30,6 +31,7 @@ export function startServer(): void {
     serveNotes(workspace);
     serveTimelines(workspace);
     serveCorpus(workspace);
+    serveAgreement(workspace);
     serveModels(workspace);
 
     connection.onDidOpenTextDocument(({ textDocument: { uri, text } }) => void workspace.open(uri, text));
