@@ -11,6 +11,7 @@ const STRESS = [
   'test/learning/scale.test.js',
   'test/adjudication/anyRulings.test.js',
   'test/importing/scale.test.js',
+  'test/scoring/peers.test.js',
   'test/runtime/webgpu.test.js',
   'test/training/starterOnPublicNotes.test.js',
 ];

@@ -74,10 +74,8 @@ export type Action =
   | { readonly name: 'focus'; readonly key: string }
   /** Turns from the annotator's own work to the note's adjudication. */
   | { readonly name: 'adjudicate' }
-  /** Goes to an item, or else to an offset, in the work of this annotator or of gold. */
-  | { readonly name: 'visit'; readonly annotator: string; readonly offset: number; readonly key?: string }
-  /** Goes to a result of a search. */
-  | { readonly name: 'showUse'; readonly range: Range; readonly inGold: boolean }
+  /** Goes to an item, or else to some text, in the work of gold or of this annotator. By default it is one's own. */
+  | { readonly name: 'visit'; readonly annotator?: string; readonly key?: string; readonly range?: Range }
   /** Does nothing, but the server learns from it where the arc view's focus is. */
   | { readonly name: 'tellPlace' }
   | Gesture;

@@ -2,12 +2,14 @@
 // The extension imports this file, so of the server's other code it imports only types.
 import type { Action } from './actions';
 import type { Complaint, Cure } from './base/refusal';
+import type { AgreementPage, PairPage, Table } from './corpus/agreementTables';
 import type { CorpusEntry } from './corpus/corpus';
 import type { ListedRemark, RemarkList } from './corpus/remarks';
 import type { PassStatus } from './corpus/noteStatus';
 import type { CorpusProgress } from './corpus/watchedCorpus';
 import type { ExportFormat } from './corpus/exportFormats';
 import type { ExportResult } from './corpus/exportPlan';
+import type { Disagreement, Disagreements } from './corpus/disagreements';
 import type { Choice } from './editing/wording';
 import type { Columns } from './importing/columns';
 import type { ImportResult } from './importing/destination';
@@ -33,6 +35,7 @@ import type { Timeline, TimelineNode, TimelineZone } from './timeline/zones';
 
 export * from './actions';
 export type {
+  AgreementPage,
   Answer,
   AxisEvent,
   AxisLine,
@@ -43,6 +46,8 @@ export type {
   CorpusProgress,
   Cure,
   CurvePoint,
+  Disagreement,
+  Disagreements,
   Drawing,
   DrawnEntity,
   DrawnItem,
@@ -52,6 +57,7 @@ export type {
   DrawnValue,
   ListedRemark,
   NoteState,
+  PairPage,
   PassedOverGroup,
   PassStatus,
   ExportFormat,
@@ -60,6 +66,7 @@ export type {
   RetrainProgress,
   RetrainReport,
   Stage,
+  Table,
   Timeline,
   TimelineNode,
   TimelineZone,
@@ -236,6 +243,7 @@ export interface Requests {
   'chronolens/checkSetUp': [{ rules?: Partial<ProjectRules>; annotator?: string }, string | null];
   'chronolens/writeProjectRules': [{ folder: string; rules: Partial<ProjectRules> }, null];
   'chronolens/agreement': [object, string | null];
+  'chronolens/disagreements': [object, AgreementPage];
   'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
   'chronolens/remarks': [object, RemarkList];
   /** An address, or the path of a file. */

@@ -88,7 +88,7 @@ export function registerHowLabelled(
     });
     if (!chosen?.use) return;
     const { path, range, isGold } = chosen.use;
-    await reviews.act(vscode.Uri.file(path), { name: 'showUse', range, inGold: isGold });
+    await reviews.act(vscode.Uri.file(path), { name: 'visit', range, annotator: isGold ? 'gold' : undefined });
   };
 
   context.subscriptions.push(command('howLabelled', howLabelled));

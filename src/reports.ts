@@ -119,9 +119,5 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
       const kind = source && (await chooseExport());
       if (kind) await exportFrom(source, kind);
     }),
-    command('agreement', async () => {
-      const table = await server.request('chronolens/agreement', {});
-      if (table) await showReport('Agreement', table);
-    }),
   );
 }

@@ -28,7 +28,7 @@ async function showRemarks(server: Server, reviews: Reviews): Promise<void> {
   const chosen = (await vscode.window.showQuickPick(rows, options))?.remark;
   if (!chosen) return;
   const { path, by: annotator, offset, key } = chosen;
-  await reviews.act(vscode.Uri.file(path), { name: 'visit', annotator, offset, key });
+  await reviews.act(vscode.Uri.file(path), { name: 'visit', annotator, key, range: { start: offset, end: offset } });
 }
 
 async function showGuideline(server: Server): Promise<void> {

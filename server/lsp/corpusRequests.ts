@@ -1,18 +1,10 @@
 // Requests about many notes.
-import { MACHINE } from '../annotation/annotations';
-import { Refusal } from '../base/refusal';
-import { agreementTable, measureAgreement } from '../corpus/agreement';
 import { listCorpus, reviewedShare } from '../corpus/corpus';
 import { notesAfter } from '../corpus/nextNote';
 import { WatchedCorpus } from '../corpus/watchedCorpus';
-import { listNotes, listTasks } from '../project/listing';
+import { listNotes } from '../project/listing';
 import { groupByReason } from '../project/passedOver';
 import type { Workspace } from './workspace';
-
-function annotatorsIn(paths: readonly string[], pass: string): string[] {
-  const names = listTasks(paths, pass).tasks.flatMap(({ files }) => files.map(({ annotator }) => annotator));
-  return [...new Set(names)].filter((name) => name !== MACHINE).sort();
-}
 
 function serveProgress(workspace: Workspace): void {
   let watched: { readonly key: string; readonly corpus: WatchedCorpus } | undefined;
@@ -30,15 +22,6 @@ function serveProgress(workspace: Workspace): void {
 export function serveCorpus(workspace: Workspace): void {
   const { client } = workspace;
   serveProgress(workspace);
-  const pickName = async (title: string, names: readonly string[]): Promise<string | undefined> =>
-    names.length === 1
-      ? names[0]
-      : names[
-          (await client.pick(
-            title,
-            names.map((label) => ({ label })),
-          )) ?? -1
-        ];
 
   client.handle('chronolens/corpus', () => listCorpus(workspace.folders, workspace.settings.pass, workspace.annotator));
   client.handle('chronolens/passedOver', () =>
@@ -54,19 +37,4 @@ export function serveCorpus(workspace: Workspace): void {
     );
   });
   client.handle('chronolens/reviewedShare', ({ path }) => reviewedShare(path, workspace.settings));
-
-  client.handle('chronolens/agreement', async () => {
-    const names = annotatorsIn(workspace.folders, workspace.settings.pass);
-    if (names.length < 2) throw new Refusal('Agreement needs the files of two annotators in this workspace.');
-    const first = await pickName('First annotator', names);
-    const second =
-      first &&
-      (await pickName(
-        'Second annotator',
-        names.filter((name) => name !== first),
-      ));
-    return first && second
-      ? agreementTable(measureAgreement(workspace.folders, [first, second], workspace.settings.pass))
-      : null;
-  });
 }

@@ -9,7 +9,7 @@ import { SearchCache } from '../corpus/searchCache';
 import { detailsOf, inContext } from '../corpus/uses';
 import { describePassedOver } from '../project/passedOver';
 import type { ListedUse, UseList } from '../protocol';
-import { wordsInFocus } from '../review/showUse';
+import { wordsInFocus } from '../review/wordsInFocus';
 import type { Workspace } from './workspace';
 
 /** A common word has more uses than a list can take, and its rare labels must still be there. */

@@ -5,6 +5,7 @@ import {
 } from 'vscode-languageserver/node';
 import { version } from '../../package.json';
 import type { ClientOptions } from '../protocol';
+import { serveAgreement } from './agreementRequests';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
 import { serveExchange } from './exchangeRequests';
@@ -35,6 +36,7 @@ export function startServer(): void {
     serveCorpus(workspace);
     serveSearch(workspace);
     serveExchange(workspace);
+    serveAgreement(workspace);
     serveModels(workspace);
     serveTeam(workspace);
 

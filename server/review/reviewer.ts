@@ -18,7 +18,6 @@ import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
 import { remark } from './remarks';
 import { focusedItem, GONE, type Handler, type Scene } from './scene';
-import { showUse } from './showUse';
 import { chooseAnchor, typeValue } from './timeValues';
 import { showAnnotationsOf, visit } from './visiting';
 
@@ -96,9 +95,7 @@ function handlerOf(action: Action): Handler {
     case 'jump':
       return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
     case 'visit':
-      return (scene) => visit(scene, action.annotator, action.offset, action.key);
-    case 'showUse':
-      return (scene) => showUse(scene, action.range, action.inGold);
+      return (scene) => visit(scene, action);
     case 'tellPlace':
       return () => undefined;
     case 'markSelection':
@@ -157,7 +154,7 @@ export class Reviewer {
     const { at, visible, prompter = this.prompter } = manner;
     if (manner.isChosen) memory.fellOn = undefined;
     const handler = handlerOf(action);
-    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit', 'showUse', 'tellPlace'].includes(action.name);
+    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit', 'tellPlace'].includes(action.name);
     try {
       if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
       revision ??= note.revision.number;

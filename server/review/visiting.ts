@@ -1,8 +1,10 @@
 // Looking at other people's work on a note.
+import { Refusal } from '../base/refusal';
 import { adjudicationsOf } from '../project/standing';
 import { annotatorsOf } from '../project/whichFile';
+import type { Action } from '../protocol';
+import type { OpenNote } from '../session/openNote';
 import type { Stance } from '../session/stance';
-import { sentenceAt } from '../text/sentences';
 import { choose, type Option } from './prompter';
 import type { Scene } from './scene';
 
@@ -23,13 +25,18 @@ export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void
 }
 
 /** An adjudication that is open shows both annotators' work already. */
-export function visit({ note, cursor }: Scene, annotator: string, offset: number, key?: string): void {
-  const isShown = annotator === note.annotator || note.context.contest?.annotators.includes(annotator);
-  if (!isShown) {
-    const isMine = annotator === note.me;
-    if (!isMine) note.taskOfAll();
-    note.open({ viewing: isMine ? undefined : annotator, adjudicates: undefined });
-  }
-  cursor.enterSentence(sentenceAt(note.context.sentences, offset));
-  cursor.focus(key);
+function turnTo(note: OpenNote, annotator: string): void {
+  if (annotator === note.annotator || note.context.contest?.annotators.includes(annotator)) return;
+  if (annotator === note.me) return note.open({ viewing: undefined, adjudicates: undefined });
+  if (!note.taskOfAll().files.some((file) => file.annotator.normalize() === annotator.normalize()))
+    throw new Refusal(`${annotator} has no file of that note.`);
+  note.open({ viewing: annotator, adjudicates: undefined });
+}
+
+export function visit({ note, cursor }: Scene, { annotator, key, range }: Extract<Action, { name: 'visit' }>): void {
+  turnTo(note, annotator ?? note.me);
+  if (!range || (key && note.view.byKey.has(key))) return cursor.focus(key);
+  cursor.select([range]);
+  const isEntity = cursor.entity?.span.some(({ start, end }) => start === range.start && end === range.end);
+  if (isEntity || range.start === range.end) cursor.selections = [];
 }

@@ -26,10 +26,14 @@ export function isBlindNote(task: NoteTask): boolean {
   return unlessRefused(() => new NoteFacts().isBlind(task)) ?? false;
 }
 
-/** In blind mode, and for a note that the project has annotated blind until its annotators are done. */
-export function hidesOthers(task: NoteTask, { blind }: Settings): boolean {
+/** In blind mode. So too for a note that the project has annotated blind, until its annotators and this one are done. */
+export function hidesOthers(task: NoteTask, { blind, annotator }: Settings): boolean {
   if (blind || !isBlindNote(task)) return blind;
-  return ['held', 'open', 'annotating'].includes(standingOf(task, task.scheme.pass, new NoteFacts()).stage);
+  const me = annotator || loginName();
+  const { stage } = standingOf(task, task.scheme.pass, new NoteFacts());
+  return (
+    ['held', 'open', 'annotating'].includes(stage) || fileOf(task, passOf(task, me), me)?.progress === 'inprogress'
+  );
 }
 
 /** An adjudication is shown unasked to its adjudicator, and while in progress to anyone who has no work of their own. */

@@ -5,7 +5,7 @@ import { search } from '../../server/corpus/search';
 import { SearchCache } from '../../server/corpus/searchCache';
 import { detailsOf, inContext } from '../../server/corpus/uses';
 import { listUses } from '../../server/lsp/searchRequests';
-import { wordsInFocus } from '../../server/review/showUse';
+import { wordsInFocus } from '../../server/review/wordsInFocus';
 import { Reviewer } from '../../server/review/reviewer';
 import * as files from '../../server/storage/files';
 import { finderOf } from '../../server/text/findWords';
@@ -99,18 +99,18 @@ test.each([
   expect(scope).toContain(`not in the gold of ${3 - expected.length} notes`);
 });
 
-test('a use opens in gold or in my own work, but never in gold that I am blind to', async () => {
+test('a use opens in gold or in my own work, but never in gold while I am blind', async () => {
   const folder = makeTeamwork();
   const range = { start: 3, end: 7 };
-  const shown = async (name, ...inGold) => {
-    const note = await openNote(join(folder, name, name), scriptedModel(''), { blind: true });
+  const shown = async (name, blind, ...inGold) => {
+    const note = await openNote(join(folder, name, name), scriptedModel(''), { blind });
     const reviewer = new Reviewer(note, {});
-    for (const each of inGold) await reviewer.act({ name: 'showUse', range, inGold: each });
+    for (const each of inGold) await reviewer.act({ name: 'visit', range, annotator: each ? 'gold' : undefined });
     return [note.annotator, reviewer.cursor.item.key, wordsInFocus(note, reviewer.cursor)].join(' ');
   };
-  expect(await shown('done', true)).toBe('gold EVENT@3,7 pain');
-  expect(await shown('done', true, false)).toBe('ann EVENT@3,7 pain');
-  await expect(shown('open', true)).rejects.toThrow(/blind to this note's gold/);
+  expect(await shown('done', false, true)).toBe('gold EVENT@3,7 pain');
+  expect(await shown('done', false, true, false)).toBe('ann EVENT@3,7 pain');
+  for (const name of ['open', 'done']) await expect(shown(name, true, true)).rejects.toThrow(/in blind mode/);
 });
 
 test('a common label is cut short in the list, and a rare one stays', async () => {
