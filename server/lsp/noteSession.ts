@@ -260,7 +260,7 @@ export class NoteSession {
       state: note.state,
       sentences: stops.length,
       reviewed: stops.filter((i) => note.view.reviewed[i]).length,
-      pending: note.view.items.filter(isPending).length,
+      pending: note.context.contest ? note.view.disputes.size : note.view.items.filter(isPending).length,
       waiting: note.waiting,
       model: this.model.folder,
       revision: note.revision.number,

@@ -16,6 +16,7 @@ export interface Binding {
 export const BINDINGS: readonly Binding[] = [
   ...Object.entries(ACTIONS).map(([name, action]) => ({ ...action, order: { action: { name: name as ActionName } } })),
   { key: 'f8', title: 'Next Problem' },
+  { key: 'shift+f8', title: 'Next Question or Comment' },
   { key: 'ctrl+.', title: 'Fix the Problem Here…', order: { action: { name: 'fixProblem' } } },
   { key: 'w', title: 'Show Timeline', order: { command: 'timeline' } },
   { key: 'shift+n', title: 'Next Note', order: { command: 'nextNote' } },

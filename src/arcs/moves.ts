@@ -36,6 +36,14 @@ const nextProblem: Move = (drawing, place) => {
   return seek(({ key }) => keys.has(key))(drawing, place);
 };
 
+export const NEXT_REMARK = 'shift+f8';
+
+const nextRemark: Move = ({ remarks }, place) => {
+  const ordered = remarks.toSorted((a, b) => a.sentence - b.sentence);
+  const next = ordered.find(({ sentence }) => sentence > place.sentence) ?? ordered.at(0);
+  return next ? { sentence: next.sentence, key: next.key } : place;
+};
+
 function wordsWithin({ text }: Drawing, start: number, end: number): Range[] {
   return wordsOf(text, { start: Math.max(0, start), end }).flatMap((word) =>
     word.text === LINE_END ? [] : [{ start: word.start, end: word.end }],
@@ -113,6 +121,7 @@ export const MOVING_KEYS: ReadonlyMap<string, Move> = new Map<string, Move>([
   ['space', (_, { selections = [], ...place }) => ({ ...place, selections: [...selections, ...selections.slice(-1)] })],
   ['escape', (drawing, place) => (place.selections?.length ? placeIn(drawing, place.sentence) : place)],
   ['f8', nextProblem],
+  [NEXT_REMARK, nextRemark],
 ]);
 
 /** Undefined for an action that does more than move. */

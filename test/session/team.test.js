@@ -85,7 +85,10 @@ describe('questions and comments', () => {
       note.edit({ op: 'remark', sentence: note.context.sentences[0], about, text: `asks ${annotator}` });
       note.complete();
     }
-    expect(drawingOf((await judging(path)).note).remarks.map(({ text }) => text)).toEqual(['asks ann', 'asks bob']);
+    const { view } = await judging(path);
+    expect(view.state.drawing.remarks.map(({ text }) => text)).toEqual(['asks ann', 'asks bob']);
+    await view.type('shift+f8');
+    expect(view.focus).toBe('May > scan');
     const list = (settings) => listRemarks([dirname(path)], parseSettings(settings), 'ann').remarks;
     expect(list({}).map(({ by, words }) => `${by}: ${words}`)).toEqual([
       'ann: May → scan',
@@ -131,7 +134,7 @@ describe('when the entity pass changes after the relation pass began', () => {
     for (const each of [note, await openNote(path, model)])
       expect(drawingOf(each).notice.message).toContain('4 entities differ');
     await view.send({ action: { name: 'takeEntityPass' } }, { answer: 0 });
-    expect(confirmed(note)).toEqual(['May xxxx-05', 'a scan B', 'May ⊃ a scan', 'pain B/O', 'fever O']);
+    expect(confirmed(note)).toEqual(['May', 'a scan B', 'May ⊃ a scan', 'pain B/O', 'fever O']);
     expect(note.view.reviewed).toEqual([true, false]);
     for (const each of [note, await openNote(path, model)]) expect(drawingOf(each).notice).toBeUndefined();
     await view.type('u');

@@ -8,7 +8,7 @@ import { ArcView } from './arcView';
 import { Editor } from './editor';
 import { exportAs, setUpProject } from './setUp';
 
-const TEXT = 'On 4/1/2019 a scan showed a large mass. She has pain and nausea.';
+const TEXT = 'Yesterday a scan showed a large mass. She has pain and nausea.';
 const folder = scratch();
 const fileOf = (parts, root = folder) => join(root, '007', `007.Temporal-Relation${parts}.xml`);
 let editor;
@@ -33,6 +33,14 @@ async function link(from, to) {
   await arcs.frame.locator('.arc.focus.confirmed:not(.unsaved)').waitFor();
 }
 
+async function photograph() {
+  const size = editor.page.viewportSize();
+  await editor.page.setViewportSize({ width: 1280, height: 400 });
+  await editor.page.waitForTimeout(1000);
+  await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'adjudication.png') });
+  await editor.page.setViewportSize(size);
+}
+
 async function become(name) {
   editor.configure({ 'chronolens.annotator': name });
   await arcs.button(`By ${name}`).waitFor();
@@ -40,11 +48,11 @@ async function become(name) {
 
 /** What both annotators do. */
 async function annotate() {
-  await mark('4/1/2019', 't');
+  await mark('Yesterday', 't');
   await mark('scan', 'b');
   await mark('mass', 'b');
   await mark('nausea', 'o');
-  await link('4/1/2019', 'scan');
+  await link('Yesterday', 'scan');
 }
 
 async function complete(name) {
@@ -75,7 +83,7 @@ test('a table is imported, and two annotators differ on a span, a value and a li
   await annotate();
   await mark('mass', ',');
   await mark('pain', 'Shift+B');
-  await mark('pain', 'Shift+Q');
+  await editor.press('1', 'Shift+Q');
   await arcs.frame.getByRole('textbox').fill('Did it begin before today?');
   await editor.press('Enter');
   await arcs.frame.locator('.asked').waitFor();
@@ -89,11 +97,10 @@ test('the adjudicator takes a side with one key each, and the exported gold is w
   expect(await arcs.textOf('.sides')).toMatch(/ann: “mass”.*bob: “large mass”/);
   await editor.press('Shift+M');
   await expect.poll(() => arcs.textOf('.remarks')).toMatch(/The model: ann's event “mass” \d+%/);
-  if (process.env.SCREENSHOTS)
-    await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'adjudication.png') });
+  if (process.env.SCREENSHOTS) await photograph();
 
   await editor.press('Shift+Z', 'z');
-  await expect.poll(() => arcs.textOf('.remarks')).toContain('bob: Did it begin before today?');
+  await expect.poll(() => arcs.textOf('.remarks')).toContain('bob on “pain”: Did it begin before today?');
   await editor.press('Shift+Z', 'Shift+C');
   await expect.poll(arcs.progress).toContain('Gold from ann and bob');
 
@@ -102,10 +109,10 @@ test('the adjudicator takes a side with one key each, and the exported gold is w
   const gold = readAnnotations(fileOf('.gold.completed', out));
   expect(
     gold.entities
-      .map(({ span, properties }) => `${spanText(span, TEXT)} ${properties.DocTimeRel ?? properties.Value}`)
+      .map(({ span, properties }) => `${spanText(span, TEXT)} ${properties.DocTimeRel ?? properties.Class}`)
       .sort(),
-  ).toEqual(['4/1/2019 2019-04-01', 'large mass BEFORE', 'nausea OVERLAP', 'pain BEFORE/OVERLAP', 'scan BEFORE']);
-  expect(sayLinks(gold, TEXT).sort()).toEqual(['4/1/2019 CONTAINS scan', 'scan CONTAINS large mass']);
+  ).toEqual(['Yesterday DATE', 'large mass BEFORE', 'nausea OVERLAP', 'pain BEFORE/OVERLAP', 'scan BEFORE']);
+  expect(sayLinks(gold, TEXT).sort()).toEqual(['Yesterday CONTAINS scan', 'scan CONTAINS large mass']);
   expect(readFileSync(join(out, '007', '007'), 'utf8')).toBe(TEXT);
 });
 

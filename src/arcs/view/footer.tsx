@@ -55,6 +55,20 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   );
 }
 
+function Remark({ drawing, remark }: { drawing: Drawing; remark: Drawing['remarks'][number] }): JSX.Element {
+  const item = itemOf(drawing, remark.key);
+  const ends = item && isLink(item) ? [item.source, item.target] : item && [item.key];
+  return (
+    <div class="notice remark">
+      <span>
+        <b>{remark.by}</b>
+        {ends && <bdi> on “{ends.map((key) => wordsOfEntity(drawing, key)).join(' → ')}”</bdi>}:{' '}
+        <bdi>{remark.text}</bdi>
+      </span>
+    </div>
+  );
+}
+
 function Sides({ state: { drawing }, push, sides }: Props & { sides: readonly string[] }): JSX.Element {
   return (
     <span class="sides">
@@ -85,13 +99,9 @@ export function Footer({ state, push }: Props): JSX.Element {
           </div>
         )}
         {drawing.remarks
-          .filter(({ sentence, key }) => (key ? key === place.key : sentence === place.sentence))
-          .map(({ by, text }, i) => (
-            <div key={i} class="notice remark">
-              <span>
-                <b>{by}:</b> <bdi>{text}</bdi>
-              </span>
-            </div>
+          .filter(({ sentence }) => sentence === place.sentence)
+          .map((remark, i) => (
+            <Remark key={i} drawing={drawing} remark={remark} />
           ))}
         {message && (
           <div class="notice" role="status">

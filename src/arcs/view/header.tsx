@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { plural } from '../../../server/base/plural';
 import type { ActionName, Drawing } from '../../../server/protocol';
 import { sentencesThatAre } from '../items';
+import { NEXT_REMARK } from '../moves';
 import { classes } from './classes';
 import { request } from './extension';
 import type { Props } from './page';
@@ -84,6 +85,11 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
           }
         >
           ⚠ {plural(problems.length, 'problem')}
+        </button>
+      )}
+      {drawing.remarks.length > 0 && (
+        <button title="Go to the next question or comment" onClick={() => push({ key: NEXT_REMARK })}>
+          {plural(drawing.remarks.length, 'comment')}
         </button>
       )}
       <span class="spring" />
