@@ -6,7 +6,7 @@ import { findProblems } from '../annotation/checks';
 import { NO_DECISIONS } from '../annotation/work';
 import { Refusal } from '../base/refusal';
 import { disputeWords } from '../editing/disputeWording';
-import { isLink, NO_PROPOSAL, viewOf } from '../editing/view';
+import { isLink, NO_PROPOSAL, rangeOf, viewOf } from '../editing/view';
 import { beginAdjudication, skippedByBoth, type Adjudication } from '../project/contest';
 import { goldOf, saveGold, whileSettling } from '../project/gold';
 import type { NoteFacts } from '../project/noteFacts';
@@ -17,7 +17,6 @@ import { adjudicationName } from '../annotation/scheme';
 import { contextOf } from '../session/loadNote';
 import { LIMITS } from '../storage/files';
 import { saveFiles } from '../storage/save';
-import { extent } from '../text/span';
 
 export interface Disagreement {
   readonly about: 'entity' | 'link';
@@ -45,7 +44,7 @@ function disagreementsIn({ contest, work }: Adjudication, task: NoteTask, text: 
   return view.items.flatMap((item) => {
     const dispute = view.disputes.get(item.key);
     if (!dispute) return [];
-    const { start, end } = extent((isLink(item) ? item.later : item).span);
+    const { start, end } = rangeOf(item);
     const { sides } = disputeWords(dispute, contest, text);
     return {
       about: isLink(item) ? 'link' : 'entity',

@@ -128,6 +128,11 @@ export function isLink(item: Item): item is ShownLink {
   return 'ref' in item;
 }
 
+/** Where it stands: a link, at its later end. */
+export function rangeOf(item: Item): Range {
+  return extent((isLink(item) ? item.later : item).span);
+}
+
 /** Whether anything about it still waits for a decision. */
 export function isPending(item: Item): boolean {
   return !item.confirmed || (!isLink(item) && item.values.some(({ confirmed }) => !confirmed));

@@ -4,7 +4,7 @@ import type { Dispute } from '../adjudication/rulings';
 import { entityKey } from '../annotation/annotations';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
-import { isPending, type Item } from '../editing/view';
+import { isPending, rangeOf, type Item } from '../editing/view';
 import { NoteFacts } from '../project/noteFacts';
 import { standingOf, whyNotAdjudicated } from '../project/standing';
 import { passOf } from '../project/whichFile';
@@ -12,11 +12,11 @@ import { placedProblems } from './problems';
 import { choose } from './prompter';
 import { focusedItem, type Scene } from './scene';
 
-/** Goes to the first disagreement from this item of an earlier view on, and round to the start if need be. */
-export function goToDispute({ note, cursor }: Scene, items: readonly Item[] = [], from?: Item): string {
-  const { disputes } = note.view;
-  const later = items.slice(from ? items.indexOf(from) : 0).map(({ key }) => key);
-  const next = [...later, ...disputes.keys()].find((key) => disputes.has(key));
+/** Goes to the first disagreement that ends after this offset, and round to the start if need be. */
+export function goToDispute({ note, cursor }: Scene, offset: number = 0): string {
+  const { disputes, items } = note.view;
+  const open = items.filter(({ key }) => disputes.has(key));
+  const next = (open.find((item) => rangeOf(item).end > offset) ?? open.at(0))?.key;
   if (!next) return 'Nothing is in dispute. Shift+C writes the gold.';
   cursor.focus(next);
   return `${plural(disputes.size, 'disagreement')} left.`;
@@ -47,24 +47,20 @@ export function focusedDispute(scene: Scene): { item: Item; dispute: Dispute } {
 export function takeSide(scene: Scene, side: Side): string {
   const { note } = scene;
   const { item } = focusedDispute(scene);
-  const { items } = note.view;
   if (!note.edit({ op: 'takeSide', key: item.key, side }))
     throw new Refusal(
       `${note.context.contest?.annotators[side]} left that undecided. Take the other side, or set the value yourself.`,
     );
-  return goToDispute(scene, items, item);
+  return goToDispute(scene, rangeOf(item).start);
 }
 
 /** Enter confirms the values of what the adjudicator added, and takes nobody's side. */
 export function leaveSentence(scene: Scene): string {
   const { note, cursor } = scene;
-  const { items, disputes } = note.view;
+  const { disputes } = note.view;
   const keys = cursor.itemsHere().flatMap((item) => (isPending(item) && !disputes.has(item.key) ? [item.key] : []));
   note.edit({ op: 'accept', keys });
-  return goToDispute(
-    scene,
-    items.filter(({ sentence }) => sentence > cursor.sentence),
-  );
+  return goToDispute(scene, note.context.sentences.at(cursor.sentence)?.end);
 }
 
 /** Where one left a value undecided, the gold may do so too. */

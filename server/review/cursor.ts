@@ -1,14 +1,18 @@
 // Where the annotator is in a note: a sentence, an item in it, and whatever they selected themselves.
 import { firstOpenFrom, itemBeyond, sentenceBeyond, type Heading } from '../editing/navigation';
-import { isLink, isPending, sentencesToReview, type Item, type NoteView, type ShownEntity } from '../editing/view';
+import {
+  isLink,
+  isPending,
+  rangeOf,
+  sentencesToReview,
+  type Item,
+  type NoteView,
+  type ShownEntity,
+} from '../editing/view';
 import { sentenceAt } from '../text/sentences';
 import type { Place } from '../protocol';
 import type { OpenNote } from '../session/openNote';
-import { extent, holds, type Range } from '../text/span';
-
-function offsetOf(item: Item): number {
-  return extent((isLink(item) ? item.later : item).span).start;
-}
+import { holds, type Range } from '../text/span';
 
 export class Cursor {
   /** Made by the annotator since the last move. An empty range is a caret. */
@@ -34,7 +38,7 @@ export class Cursor {
     if (named) return named;
     if (this.place && this.place.offset === undefined) return undefined;
     const items = this.itemsHere();
-    return items.find((item) => offsetOf(item) >= (this.place?.offset ?? 0)) ?? items.at(-1);
+    return items.find((item) => rangeOf(item).start >= (this.place?.offset ?? 0)) ?? items.at(-1);
   }
 
   /** The entity in focus, or the target of the link in focus when that is in this sentence. */
@@ -55,12 +59,12 @@ export class Cursor {
   /** Fixes the place, which until the first move follows the review. */
   hold(): void {
     const { sentence, item, place } = this;
-    this.place = { sentence, key: item?.key, offset: item ? offsetOf(item) : (place ?? { offset: 0 }).offset };
+    this.place = { sentence, key: item?.key, offset: item ? rangeOf(item).start : (place ?? { offset: 0 }).offset };
   }
 
   focus(key: string | undefined): void {
     const item = key && this.note.view.byKey.get(key);
-    if (item) this.place = { sentence: item.sentence, key, offset: offsetOf(item) };
+    if (item) this.place = { sentence: item.sentence, key, offset: rangeOf(item).start };
     this.selections = [];
   }
 
@@ -123,7 +127,7 @@ export class Cursor {
     const sentence = after.reviewed.findIndex((reviewed, i) => reviewed !== before.reviewed[i]);
     const changed = after.items.find(differs) ?? before.items.find(differs);
     if (sentence >= 0) this.enterSentence(sentence);
-    else if (changed) this.place = { sentence: changed.sentence, key: changed.key, offset: offsetOf(changed) };
+    else if (changed) this.place = { sentence: changed.sentence, key: changed.key, offset: rangeOf(changed).start };
     this.selections = [];
   }
 

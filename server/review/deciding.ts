@@ -2,7 +2,7 @@
 import { isContainment } from '../annotation/linkTypes';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
-import { isLink, isPending, type Item, type ShownEntity, type ShownLink } from '../editing/view';
+import { isLink, isPending, rangeOf, type Item, type ShownEntity, type ShownLink } from '../editing/view';
 import { goToDispute } from './adjudication';
 import { focusedEntity, focusedItem, type Scene } from './scene';
 
@@ -11,9 +11,9 @@ function decide(scene: Scene, edit: (item: Item) => void): void {
   const { cursor, note } = scene;
   const item = focusedItem(scene);
   const here = cursor.itemsHere();
-  const { items, disputes } = note.view;
+  const { disputes } = note.view;
   edit(item);
-  if (disputes.has(item.key)) return void goToDispute(scene, items, item);
+  if (disputes.has(item.key)) return void goToDispute(scene, rangeOf(item).start);
   const later = here.slice(here.indexOf(item) + 1).flatMap(({ key }) => note.view.byKey.get(key) ?? []);
   cursor.focus((later.find(isPending) ?? later.at(0))?.key);
 }

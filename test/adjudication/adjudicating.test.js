@@ -91,6 +91,12 @@ test('refusing an entity settles its links, and choosing a link chooses its ends
   expect(disputes(chosen.note)).toEqual([]);
 });
 
+test('after a span is settled, the focus goes on to its link', async () => {
+  const { view } = await judging(completedByTwo(ANN, BOB.replace('large mass|B in:s', 'large mass|B')));
+  await view.type('shift+z');
+  expect(view.focus).toBe('scan > large mass');
+});
+
 test('the adjudicator may give an answer that neither had', async () => {
   const path = completedByTwo(ANN, BOB);
   const { note, view } = await judging(path);

@@ -20,7 +20,7 @@ test.each([
   '\uFEFFNote;Patient;Date\r\n"a.txt";"007";\r\n\r\nB; 007 ;\r\n;;\r\n',
   'date\tpatient\tnote\n\t007\tnotes/a\n\t007\tb',
 ])('notes.csv gives the patients however it was saved (%#)', (table) => {
-  expect(patientsOf(project({ 'notes.csv': table }))).toEqual(['ID7', '007', '007']);
+  expect(patientsOf(project({ 'notes.csv': table }))).toEqual(['007', '007', 'ID7']);
 });
 
 test('patientPattern serves the notes that the table lacks', () => {
