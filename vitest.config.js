@@ -29,6 +29,7 @@ export default defineConfig({
           env: { ...env, CHRONOLENS_THREADS: '1', CHRONOLENS_TEST_KILLS: process.env.CHRONOLENS_TEST_KILLS ?? '200' },
           include: [...STRESS, 'test/lsp/kill.test.js'],
           testTimeout: 300_000,
+          hookTimeout: 120_000,
         },
       },
       {

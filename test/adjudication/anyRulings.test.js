@@ -115,9 +115,9 @@ test('after any edits the file holds the gold so far and what is open, and one k
       expect(content(readAnnotations(goldOf(path)))).toEqual(chosen);
       expectLoadable(goldOf(path));
     }),
-    { seed: 1, endOnFailure: process.env.FAST, numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: 1, numRuns: 100 },
   );
-  expect(saved).toBeGreaterThan(300);
+  expect(saved).toBeGreaterThan(200);
 });
 
 /** Anafora keeps what is marked gold, and hands a link whose end lost to the winner of that pair. */

@@ -65,9 +65,8 @@ async function complete(name) {
 test('a table is imported, and two annotators differ on a span, a value and a link', async () => {
   put(join(folder, 'ward.csv'), `note_id,patient_id,note_date,note_text\r\n007,0012,2019-04-02,${TEXT}\r\n`);
   put(join(folder, 'guide.md'), 'Mark the head word alone.');
-  editor = await Editor.open(folder);
+  editor = await Editor.open(folder, { 'chronolens.annotator': 'ann' });
   arcs = new ArcView(editor);
-  editor.configure({ 'chronolens.annotator': 'ann' });
   await setUpProject(editor, 'ward.csv', { blindShare: '100%', guideline: 'guide.md' });
   await editor.run('Notifications: Clear All Notifications');
   await editor.run('Chronolens: Next Note');
