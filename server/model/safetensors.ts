@@ -19,10 +19,12 @@ function halves(): Float32Array {
   ));
 }
 
-function toFloats(dtype: string, bytes: Uint8Array): Float32Array | undefined {
+/** Undefined if the type is not one of floats. */
+export function toFloats(dtype: string, bytes: Uint8Array): Float32Array | undefined {
   // The copy aligns the data and lets go of the file.
   const aligned = (): ArrayBuffer => new Uint8Array(bytes).buffer;
   if (dtype === 'F32') return new Float32Array(aligned());
+  if (dtype === 'F64') return new Float32Array(new Float64Array(aligned()));
   if (dtype === 'BF16')
     return new Float32Array(new Uint32Array(new Uint16Array(aligned())).map((bits) => bits << 16).buffer);
   if (dtype !== 'F16') return undefined;

@@ -16,10 +16,11 @@ export interface Tokenizer {
 }
 
 const CACHED_WORDS = 50_000;
+const SPECIAL_TOKENS = ['[CLS]', '[SEP]', '[MASK]', '[UNK]'];
 
 export function createTokenizer({ tokenizer, config }: TokenizerFiles): Tokenizer {
   const bert = new BertTokenizer(tokenizer, config);
-  const [cls, sep, mask, unknown] = bert.model.convert_tokens_to_ids(['[CLS]', '[SEP]', '[MASK]', '[UNK]']);
+  const [cls, sep, mask, unknown] = bert.model.convert_tokens_to_ids(SPECIAL_TOKENS);
   const cache = new Map<string, number[]>();
   const encodeWord = (word: string): number[] => {
     let pieces = cache.get(word);
@@ -33,16 +34,20 @@ export function createTokenizer({ tokenizer, config }: TokenizerFiles): Tokenize
   return { cls, sep, mask, encodeWord };
 }
 
-/** tokenizer.json for an older checkpoint that has only vocab.txt. */
-export function tokenizerFromVocabulary(words: readonly string[], lowercase: boolean): object {
+/** tokenizer.json for an older checkpoint that has only vocab.txt. `config` is its tokenizer_config.json. */
+export function tokenizerFromVocabulary(words: readonly string[], config: Readonly<Record<string, unknown>>): object {
+  const absent = SPECIAL_TOKENS.find((token) => !words.includes(token));
+  if (absent) throw new Error(`it is not a BERT vocabulary, since it lacks ${absent}`);
+  // Cased checkpoints such as BioBERT often do not say so, and lower-casing would never reach their capitalised words.
+  const isCased = words.some((word) => /^[A-Z][a-z]*$/.test(word));
   return {
     added_tokens: [],
     normalizer: {
       type: 'BertNormalizer',
       clean_text: true,
-      handle_chinese_chars: true,
-      strip_accents: null,
-      lowercase,
+      handle_chinese_chars: config.tokenize_chinese_chars ?? true,
+      strip_accents: config.strip_accents ?? null,
+      lowercase: config.do_lower_case ?? !isCased,
     },
     pre_tokenizer: { type: 'BertPreTokenizer' },
     post_processor: null,

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { describeIssue } from '../base/errors';
+import { describeIssue, messageOf } from '../base/errors';
 import { Refusal } from '../base/refusal';
 import type { Tensors } from '../graph/graph';
 import {
@@ -14,56 +14,114 @@ import {
   modelConfig,
   type ModelConfig,
 } from '../model/config';
+import { encode } from '../model/encoder';
 import { onePass } from '../model/heads';
 import { inferenceScope } from '../model/inference';
 import { NO_LABELS } from '../model/labels';
-import { isPretrained, wordEmbeddings, type Model } from '../model/model';
+import { initialWeights, isPretrained, wordEmbeddings, type Model } from '../model/model';
+import { Random } from '../model/random';
 import { readSafetensors, writeSafetensors } from '../model/safetensors';
 import { createTokenizer, tokenizerFromVocabulary, type TokenizerFiles } from '../model/tokenizer';
+import { readTorchFile } from '../model/torchFile';
+import { codeOf } from '../storage/patience';
 import { makeFolder, moveAside, removeLeftovers, saveFiles } from '../storage/save';
 
-async function readPart<T>(folder: string, name: string, parse: (bytes: Buffer) => T): Promise<T> {
+/** A model's file by its name, from a folder or a download. Undefined if it has no such file. */
+type Files = (name: string) => Promise<Buffer | undefined>;
+
+/** In order of preference. */
+const WEIGHT_READERS = { 'model.safetensors': readSafetensors, 'pytorch_model.bin': readTorchFile };
+export const WEIGHT_FILES: readonly string[] = Object.keys(WEIGHT_READERS);
+
+async function fromFolder<T>(folder: string, read: (files: Files) => Promise<T>): Promise<T> {
+  const files: Files = (name) =>
+    readFile(join(folder, name)).catch((error: unknown) => {
+      if (codeOf(error) === 'ENOENT') return undefined;
+      throw new Error(`${name}: ${messageOf(error)}`, { cause: error });
+    });
   try {
-    return parse(await readFile(join(folder, name)));
+    return await read(files);
   } catch (error) {
-    const cause = (error as NodeJS.ErrnoException).code === 'ENOENT' ? ' is missing' : `: ${describeIssue(error)}`;
-    throw new Refusal(`Cannot load the model: ${name}${cause}.`, { file: folder, cause: error });
+    throw new Refusal(`Cannot load the model: ${messageOf(error)}.`, { file: folder, cause: error });
   }
+}
+
+/** What a browser or git saves under a file's name when it did not get the file. */
+function refuseStandIn(bytes: Buffer): void {
+  const start = new TextDecoder().decode(bytes.subarray(0, 512));
+  if (/^\s*<(!doctype|!--|\?xml|html|head|body|meta|script)/i.test(start))
+    throw new Error('it is a web page, such as a sign-in page, and not the file itself');
+  if (start.startsWith('version https://git-lfs'))
+    throw new Error('it is a Git LFS pointer, and `git lfs pull` fetches the file itself');
+}
+
+async function readIfPresent<T>(files: Files, name: string, parse: (bytes: Buffer) => T): Promise<T | undefined> {
+  const bytes = await files(name);
+  if (!bytes) return undefined;
+  try {
+    refuseStandIn(bytes);
+    return parse(bytes);
+  } catch (error) {
+    throw new Error(`${name}: ${describeIssue(error)}`, { cause: error });
+  }
+}
+
+function missing(name: string, alternative?: string): never {
+  throw new Error(`${name} is missing${alternative ? `, and so is ${alternative}` : ''}`);
+}
+
+async function readPart<T>(files: Files, name: string, parse: (bytes: Buffer) => T): Promise<T> {
+  return (await readIfPresent(files, name, parse)) ?? missing(name);
 }
 
 function json(bytes: Buffer): Record<string, unknown> {
   return z.looseObject({}).parse(JSON.parse(new TextDecoder().decode(bytes)));
 }
 
-async function readTokenizer(folder: string): Promise<Pick<Model, 'tokenizer' | 'tokenizerFiles'>> {
-  const config = existsSync(join(folder, 'tokenizer_config.json'))
-    ? await readPart(folder, 'tokenizer_config.json', json)
-    : {};
-  const create = (tokenizer: object): Pick<Model, 'tokenizer' | 'tokenizerFiles'> => {
+type Tokenizing = Pick<Model, 'tokenizer' | 'tokenizerFiles'>;
+
+async function readTokenizer(files: Files, { encoder }: ModelConfig): Promise<Tokenizing> {
+  const config = (await readIfPresent(files, 'tokenizer_config.json', json)) ?? {};
+  const create = (tokenizer: object): Tokenizing => {
     const tokenizerFiles: TokenizerFiles = { tokenizer, config };
     return { tokenizer: createTokenizer(tokenizerFiles), tokenizerFiles };
   };
-  return existsSync(join(folder, 'vocab.txt')) && !existsSync(join(folder, 'tokenizer.json'))
-    ? readPart(folder, 'vocab.txt', (bytes) =>
-        create(tokenizerFromVocabulary(bytes.toString().trimEnd().split(/\r?\n/), config.do_lower_case !== false)),
-      )
-    : readPart(folder, 'tokenizer.json', (bytes) => create(json(bytes)));
+  const fromVocabulary = (bytes: Buffer): Tokenizing => {
+    const words = new TextDecoder().decode(bytes).trimEnd().split(/\r?\n/);
+    if (words.length > encoder.vocab_size)
+      throw new Error(`it has ${words.length} entries, but the config has room for ${encoder.vocab_size}`);
+    return create(tokenizerFromVocabulary(words, config));
+  };
+  return (
+    (await readIfPresent(files, 'tokenizer.json', (bytes) => create(json(bytes)))) ??
+    (await readIfPresent(files, 'vocab.txt', fromVocabulary)) ??
+    missing('tokenizer.json', 'vocab.txt')
+  );
+}
+
+function readConfig(files: Files): Promise<ModelConfig> {
+  return readPart(files, 'config.json', (bytes) => modelConfig.parse(json(bytes)));
 }
 
 export function readModelConfig(folder: string): Promise<ModelConfig> {
-  return readPart(folder, 'config.json', (bytes) => modelConfig.parse(json(bytes)));
+  return fromFolder(folder, readConfig);
 }
 
-export async function loadModel(folder: string): Promise<Model> {
-  const config = await readModelConfig(folder);
-  const weights = await readPart(folder, 'model.safetensors', (bytes) => {
+async function readModel(files: Files): Promise<Model> {
+  const config = await readConfig(files);
+  const tokenizing = await readTokenizer(files, config);
+  const weights = await readPart(files, 'model.safetensors', (bytes) => {
     const tensors = readSafetensors(bytes);
     // Both throw at the first weight that does not match the config.
     wordEmbeddings({ config, weights: tensors });
     onePass(inferenceScope(tensors), config);
     return tensors;
   });
-  return { config, weights, ...(await readTokenizer(folder)) };
+  return { config, weights, ...tokenizing };
+}
+
+export function loadModel(folder: string): Promise<Model> {
+  return fromFolder(folder, readModel);
 }
 
 /** Drops the `bert.` prefix and the checkpoint's own heads, and renames the `gamma` and `beta` of older files. */
@@ -80,14 +138,27 @@ function encoderWeights(checkpoint: Tensors): Tensors {
   );
 }
 
-/** A model of ours, or a BERT checkpoint as a model that has no heads yet. */
-export async function loadBase(folder: string, name: string = folder): Promise<Model> {
-  const found = await readPart(folder, 'config.json', json);
-  if ('format' in found) return loadModel(folder);
+async function readEncoder(files: Files, config: ModelConfig): Promise<Tensors> {
+  for (const [name, read] of Object.entries(WEIGHT_READERS)) {
+    const weights = await readIfPresent(files, name, (bytes) => {
+      const tensors = encoderWeights(read(bytes));
+      // Both throw at the first weight that does not match the config.
+      wordEmbeddings({ config, weights: tensors });
+      initialWeights((scope) => encode(scope, config), tensors, new Random(0));
+      return tensors;
+    });
+    if (weights) return weights;
+  }
+  return missing(WEIGHT_FILES[0], WEIGHT_FILES[1]);
+}
+
+/** A model of ours, or a BERT checkpoint as a model that has no heads yet. The weights are asked for last. */
+export async function readBase(files: Files, name: string): Promise<Model> {
   const bert = encoderConfig.extend({
     model_type: z.literal('bert', 'only BERT checkpoints can be trained').optional(),
   });
-  const encoder = await readPart(folder, 'config.json', () => encoderConfig.parse(bert.parse(found)));
+  if ('format' in (await readPart(files, 'config.json', json))) return readModel(files);
+  const encoder = await readPart(files, 'config.json', (bytes) => encoderConfig.parse(bert.parse(json(bytes))));
   const config: ModelConfig = {
     format: 'chronolens-model',
     formatVersion: MODEL_FORMAT_VERSION,
@@ -99,12 +170,12 @@ export async function loadBase(folder: string, name: string = folder): Promise<M
     entityThreshold: DEFAULT_ENTITY_THRESHOLD,
     temperatures: {},
   };
-  const weights = await readPart(folder, 'model.safetensors', (bytes) => {
-    const tensors = encoderWeights(readSafetensors(bytes));
-    wordEmbeddings({ config, weights: tensors });
-    return tensors;
-  });
-  return { config, weights, ...(await readTokenizer(folder)) };
+  const tokenizing = await readTokenizer(files, config);
+  return { config, weights: await readEncoder(files, config), ...tokenizing };
+}
+
+export function loadBase(folder: string, name: string = folder): Promise<Model> {
+  return fromFolder(folder, (files) => readBase(files, name));
 }
 
 function holdsOurModel(folder: string): boolean {

@@ -35,6 +35,7 @@ test('a Hugging Face name is downloaded once', async () => {
   }).listen(0, '127.0.0.1');
   await once(server, 'listening');
   vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}`);
+  vi.stubEnv('no_proxy', '*');
   vi.stubEnv('XDG_CACHE_HOME', scratch());
 
   const folder = await locateBase('lab/tiny');
