@@ -15,6 +15,8 @@ export interface Tokenizer {
   encodeWord(word: string): readonly number[];
 }
 
+type Json = Readonly<Record<string, unknown>>;
+
 const CACHED_WORDS = 50_000;
 const SPECIAL_TOKENS = ['[CLS]', '[SEP]', '[MASK]', '[UNK]'];
 
@@ -34,21 +36,44 @@ export function createTokenizer({ tokenizer, config }: TokenizerFiles): Tokenize
   return { cls, sep, mask, encodeWord };
 }
 
+function configured(normalizer: Json, config: Json): object {
+  return {
+    ...normalizer,
+    handle_chinese_chars: config.tokenize_chinese_chars ?? normalizer.handle_chinese_chars,
+    strip_accents: config.strip_accents ?? normalizer.strip_accents,
+    lowercase: config.do_lower_case ?? normalizer.lowercase,
+  };
+}
+
+/** A checkpoint's tokenizer.json as Hugging Face reads it. `config` is its tokenizer_config.json, which has the last word. */
+export function tokenizerOfCheckpoint(tokenizer: Json, config: Json): object {
+  const { model, normalizer } = tokenizer as Partial<Record<string, Json | null>>;
+  return {
+    ...tokenizer,
+    normalizer: normalizer?.type === 'BertNormalizer' ? configured(normalizer, config) : normalizer,
+    // Older files, BERT's own among them, name no type, and the library would then split no word into pieces.
+    model: { type: 'WordPiece', ...model },
+  };
+}
+
 /** tokenizer.json for an older checkpoint that has only vocab.txt. `config` is its tokenizer_config.json. */
-export function tokenizerFromVocabulary(words: readonly string[], config: Readonly<Record<string, unknown>>): object {
+export function tokenizerFromVocabulary(words: readonly string[], config: Json): object {
   const absent = SPECIAL_TOKENS.find((token) => !words.includes(token));
   if (absent) throw new Error(`it is not a BERT vocabulary, since it lacks ${absent}`);
   // Cased checkpoints such as BioBERT often do not say so, and lower-casing would never reach their capitalised words.
   const isCased = words.some((word) => /^[A-Z][a-z]*$/.test(word));
   return {
     added_tokens: [],
-    normalizer: {
-      type: 'BertNormalizer',
-      clean_text: true,
-      handle_chinese_chars: config.tokenize_chinese_chars ?? true,
-      strip_accents: config.strip_accents ?? null,
-      lowercase: config.do_lower_case ?? !isCased,
-    },
+    normalizer: configured(
+      {
+        type: 'BertNormalizer',
+        clean_text: true,
+        handle_chinese_chars: true,
+        strip_accents: null,
+        lowercase: !isCased,
+      },
+      config,
+    ),
     pre_tokenizer: { type: 'BertPreTokenizer' },
     post_processor: null,
     decoder: null,

@@ -1,6 +1,6 @@
 // The only code that uses the network. It goes through the user's proxy, and says what stood in a file's way.
 import { STATUS_CODES } from 'node:http';
-import type { Response } from 'undici';
+import type * as Undici from 'undici';
 import { messageOf } from '../base/errors';
 
 /** As curl reads it: lower case comes first, and the scheme may be left out. */
@@ -35,7 +35,7 @@ function whyUnanswered(error: unknown, host: string): string {
   return `there was no answer from ${host} (${said}). Behind a proxy, check HTTPS_PROXY`;
 }
 
-async function bodyOf(response: Response, name: string): Promise<Buffer | undefined> {
+async function bodyOf(response: Undici.Response, name: string): Promise<Buffer | undefined> {
   const { host } = new URL(response.url);
   if (response.status === 404) return undefined;
   if ([401, 403].includes(response.status))
@@ -54,16 +54,16 @@ async function bodyOf(response: Response, name: string): Promise<Buffer | undefi
 
 /** Undefined if the server has no such file. */
 export async function download(url: URL, name: string, headers: Record<string, string>): Promise<Buffer | undefined> {
-  // Loading it would slow the start of every command.
-  const { EnvHttpProxyAgent, fetch } = await import('undici');
-  const dispatcher = new EnvHttpProxyAgent({
+  // Loading it earlier would slow the start of every command. Bundled apart, it has only a default export.
+  const undici = (await import('undici')).default as unknown as typeof Undici;
+  const dispatcher = new undici.EnvHttpProxyAgent({
     httpProxy: proxyIn('HTTP_PROXY'),
     httpsProxy: proxyIn('HTTPS_PROXY'),
     // Many proxies open tunnels to port 443 only, so plain HTTP is sent without one.
     proxyTunnel: false,
   });
   try {
-    const response = await fetch(url, { headers, dispatcher }).catch((error: unknown) => {
+    const response = await undici.fetch(url, { headers, dispatcher }).catch((error: unknown) => {
       throw new Error(whyUnanswered(error, url.host), { cause: error });
     });
     return await bodyOf(response, name);

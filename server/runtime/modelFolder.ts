@@ -21,7 +21,12 @@ import { NO_LABELS } from '../model/labels';
 import { initialWeights, isPretrained, wordEmbeddings, type Model } from '../model/model';
 import { Random } from '../model/random';
 import { readSafetensors, writeSafetensors } from '../model/safetensors';
-import { createTokenizer, tokenizerFromVocabulary, type TokenizerFiles } from '../model/tokenizer';
+import {
+  createTokenizer,
+  tokenizerFromVocabulary,
+  tokenizerOfCheckpoint,
+  type TokenizerFiles,
+} from '../model/tokenizer';
 import { readTorchFile } from '../model/torchFile';
 import { codeOf } from '../storage/patience';
 import { makeFolder, moveAside, removeLeftovers, saveFiles } from '../storage/save';
@@ -80,20 +85,28 @@ function json(bytes: Buffer): Record<string, unknown> {
 
 type Tokenizing = Pick<Model, 'tokenizer' | 'tokenizerFiles'>;
 
-async function readTokenizer(files: Files, { encoder }: ModelConfig): Promise<Tokenizing> {
+/** A model of ours keeps the very tokenizer that it was trained with, so only a checkpoint's is adapted. */
+async function readTokenizer(
+  files: Files,
+  { encoder }: ModelConfig,
+  adapt: typeof tokenizerOfCheckpoint = (tokenizer) => tokenizer,
+): Promise<Tokenizing> {
   const config = (await readIfPresent(files, 'tokenizer_config.json', json)) ?? {};
   const create = (tokenizer: object): Tokenizing => {
     const tokenizerFiles: TokenizerFiles = { tokenizer, config };
     return { tokenizer: createTokenizer(tokenizerFiles), tokenizerFiles };
   };
   const fromVocabulary = (bytes: Buffer): Tokenizing => {
-    const words = new TextDecoder().decode(bytes).trimEnd().split(/\r?\n/);
+    const words = new TextDecoder()
+      .decode(bytes)
+      .trimEnd()
+      .split(/[ \t]*(?:\r\n?|\n)/);
     if (words.length > encoder.vocab_size)
       throw new Error(`it has ${words.length} entries, but the config has room for ${encoder.vocab_size}`);
     return create(tokenizerFromVocabulary(words, config));
   };
   return (
-    (await readIfPresent(files, 'tokenizer.json', (bytes) => create(json(bytes)))) ??
+    (await readIfPresent(files, 'tokenizer.json', (bytes) => create(adapt(json(bytes), config)))) ??
     (await readIfPresent(files, 'vocab.txt', fromVocabulary)) ??
     missing('tokenizer.json', 'vocab.txt')
   );
@@ -170,7 +183,7 @@ export async function readBase(files: Files, name: string): Promise<Model> {
     entityThreshold: DEFAULT_ENTITY_THRESHOLD,
     temperatures: {},
   };
-  const tokenizing = await readTokenizer(files, config);
+  const tokenizing = await readTokenizer(files, config, tokenizerOfCheckpoint);
   return { config, weights: await readEncoder(files, config), ...tokenizing };
 }
 

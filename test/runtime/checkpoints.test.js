@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Refusal } from '../../server/base/refusal';
+import { createTokenizer } from '../../server/model/tokenizer';
 import { locateBase } from '../../server/runtime/hub';
 import { loadBase, loadModel } from '../../server/runtime/modelFolder';
 import { likeBioBert, saved, SIGN_IN_PAGE } from '../support/checkpoints';
@@ -31,10 +32,27 @@ test.each(tokenized)("vocab.txt gives Hugging Face's word pieces with $settings"
   expect(idsOf(await loadBase(folderWith({ 'tokenizer_config.json': JSON.stringify(settings) })))).toEqual(ids);
 });
 
+test.each(tokenized)(
+  'so does a tokenizer.json that names no type of model, with $settings',
+  async ({ settings, ids }) => {
+    const { tokenizer } = (await loadBase(folderWith({}))).tokenizerFiles;
+    const older = { ...tokenizer, model: { ...tokenizer.model, type: undefined } };
+    const files = {
+      'vocab.txt': undefined,
+      'tokenizer.json': JSON.stringify(older),
+      'tokenizer_config.json': JSON.stringify(settings),
+    };
+    const base = await loadBase(folderWith(files));
+    expect(idsOf(base)).toEqual(ids);
+    expect(idsOf({ tokenizer: createTokenizer(base.tokenizerFiles) })).toEqual(ids);
+  },
+);
+
 test.each([
   ['a cased one', {}, cased],
   ['a cased one with other settings', { 'tokenizer_config.json': '{ "model_max_length": 128 }' }, cased],
   ['a cased one saved on Windows', { 'vocab.txt': `\ufeff${vocabulary.replaceAll('\n', '\r\n')}` }, cased],
+  ['a cased one with trailing spaces', { 'vocab.txt': vocabulary.replaceAll('\n', ' \n') }, cased],
   ['an uncased one', { 'vocab.txt': vocabulary.replace(/^#*[A-Z].*/gm, (_, at) => `[unused${at}]`) }, uncased],
 ])('where nothing says whether to lower-case, the vocabulary does: %s', async (_, changes, { ids }) => {
   expect(idsOf(await loadBase(folderWith(changes)))).toEqual(ids);
