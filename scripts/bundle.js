@@ -11,10 +11,20 @@ const withoutTokenizerBackend = {
   },
 };
 
+/** Only a download needs undici, so it is a file of its own that no other start has to parse. */
+const undiciApart = {
+  name: 'undici-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^undici$/ }, ({ kind }) =>
+      kind === 'dynamic-import' ? { path: './undici.js', external: true } : undefined,
+    );
+  },
+};
+
 /** `entryPoints` maps output names to source files. */
 export function bundleForNode(entryPoints, outdir) {
   return build({
-    entryPoints,
+    entryPoints: { ...entryPoints, undici: 'undici' },
     outdir,
     bundle: true,
     metafile: true,
@@ -22,7 +32,7 @@ export function bundleForNode(entryPoints, outdir) {
     target: 'node20',
     format: 'esm',
     external: ['onnxruntime-node'],
-    plugins: [withoutTokenizerBackend],
+    plugins: [withoutTokenizerBackend, undiciApart],
     // Parsing the bundle is most of a process's start.
     minifyWhitespace: true,
     minifySyntax: true,
