@@ -244,7 +244,8 @@ export interface Requests {
   'chronolens/writeProjectRules': [{ folder: string; rules: Partial<ProjectRules> }, null];
   'chronolens/agreement': [object, string | null];
   'chronolens/disagreements': [object, AgreementPage];
-  'chronolens/nextNote': [{ after?: string }, CorpusEntry | null];
+  /** After an adjudication, it is the next note to adjudicate, if there is one. */
+  'chronolens/nextNote': [{ after?: string }, (CorpusEntry & { isToAdjudicate?: boolean }) | null];
   'chronolens/remarks': [object, RemarkList];
   /** An address, or the path of a file. */
   'chronolens/guideline': [{ uri: string }, string | null];

@@ -15,7 +15,7 @@ export class ArcPanel {
   private readonly tickets = new Map<number, () => void>();
   private lastTicket = 0;
   private markOpened!: () => void;
-  private readonly opened = new Promise<void>((resolve) => (this.markOpened = resolve));
+  private opened = this.opening();
 
   constructor(
     readonly panel: vscode.WebviewPanel,
@@ -51,8 +51,13 @@ export class ArcPanel {
   turnTo(note: vscode.Uri): void {
     this.close();
     this.note = note;
+    this.opened = this.opening();
     this.post({ reopen: true });
     setNoteInArcs(note);
+  }
+
+  private opening(): Promise<void> {
+    return new Promise((resolve) => (this.markOpened = resolve));
   }
 
   private close(): void {

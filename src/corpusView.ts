@@ -25,6 +25,7 @@ import {
 import type { Notes } from './notes';
 import type { Reviews } from './review';
 import type { Server } from './server';
+import { setting } from './settings';
 
 const GROUPING_KEY = 'corpusGrouping';
 
@@ -163,6 +164,7 @@ export function registerCorpusView(
   const view = vscode.window.createTreeView('chronolens.corpus', { treeDataProvider: tree });
   const showProblems = (): void => {
     const problems = feed.failure ? [feed.failure] : (feed.progress?.problems ?? []);
+    view.description = feed.progress?.entries.at(0)?.pass;
     view.message = withoutLinks(problems.join('\n')) || undefined;
   };
   const thenRun =
@@ -179,7 +181,9 @@ export function registerCorpusView(
       () => server.request('chronolens/nextNote', { after: path }),
     );
     if (!next) return void vscode.window.showInformationMessage('No other note is left for you to do.');
-    await reviews.turnTo(vscode.Uri.file(next.path));
+    const note = vscode.Uri.file(next.path);
+    await reviews.turnTo(note);
+    if (next.isToAdjudicate) await reviews.act(note, { name: 'adjudicate' });
   };
 
   const chooseGrouping = async (): Promise<void> => {
@@ -216,7 +220,10 @@ export function registerCorpusView(
       return feed.look({ afresh: true });
     }),
     command('groupCorpus', chooseGrouping),
-    command('reviewEntry', (row: NoteRow | CorpusEntry) => reviews.open(noteOf(row))),
+    command('reviewEntry', (row: NoteRow | CorpusEntry) => {
+      const showsGold = ('entry' in row ? row.entry : row).state === 'gold' && !setting('blind');
+      return showsGold ? reviews.act(noteOf(row), { name: 'showGold' }) : reviews.open(noteOf(row));
+    }),
     command('completeEntry', thenRun('complete')),
     command('reopenEntry', thenRun('reopen')),
     command('nextNote', nextNote),

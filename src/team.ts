@@ -1,4 +1,5 @@
 // Adjudicating, and what a project's people tell each other: questions, comments and the guideline.
+import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { withoutIcons, withoutLinks, type CorpusEntry } from '../server/protocol';
 import { requireNote } from './activeNote';
@@ -35,6 +36,7 @@ async function showGuideline(server: Server): Promise<void> {
   const guideline = await server.request('chronolens/guideline', { uri: requireNote().toString() });
   if (!guideline) throw new Error('This project has no guideline. The field "guideline" of chronolens.json names one.');
   if (/^https?:/i.test(guideline)) return void (await vscode.env.openExternal(vscode.Uri.parse(guideline)));
+  if (!existsSync(guideline)) throw new Error(`The guideline that chronolens.json names is missing: ${guideline}.`);
   await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(guideline), vscode.ViewColumn.Beside);
 }
 

@@ -3,7 +3,15 @@ import { messageOf } from './errors';
 
 /** What a button beside the message can do about it. */
 export type Cure =
-  'reopen' | 'resume' | 'ownWork' | 'chooseName' | 'choosePass' | 'chooseEncoding' | 'openFile' | 'entityPass';
+  | 'reopen'
+  | 'resume'
+  | 'ownWork'
+  | 'chooseName'
+  | 'choosePass'
+  | 'chooseEncoding'
+  | 'openFile'
+  | 'entityPass'
+  | 'showGold';
 
 /** A refusal as plain data, which can be kept or sent. */
 export interface Complaint {

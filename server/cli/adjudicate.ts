@@ -1,11 +1,13 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../anafora/names';
 import { plural } from '../base/plural';
-import { Refusal } from '../base/refusal';
+import { Refusal, unlessRefused } from '../base/refusal';
 import { adjudicateNote, type Outcome } from '../corpus/adjudicate';
 import { remarksOn, type ListedRemark } from '../corpus/remarks';
 import { listNotes } from '../project/listing';
 import { NoteFacts } from '../project/noteFacts';
+import { standingOf } from '../project/standing';
+import type { NoteTask } from '../project/tasks';
 import { encodingOption, forEachNote, print, say, sayPassedOver } from './options';
 
 interface Options {
@@ -27,10 +29,10 @@ function lines({ note, annotators, outcome, disagreements, reason, comments }: R
     gold: `gold is written, from ${who}.`,
     differs: `${who} have ${plural(disagreements.length, 'disagreement')}.`,
     taken: '',
-    waiting: undefined,
-    done: undefined,
+    waiting: 'it waits for its annotators.',
+    done: 'it has gold.',
   };
-  if (headings[outcome] === undefined) return [];
+  if ((outcome === 'waiting' || outcome === 'done') && comments.length === 0) return [];
   return [
     `${note}: ${[headings[outcome], reason].filter(Boolean).join(' ')}`,
     ...disagreements.map(({ start, words, sides }) => {
@@ -39,6 +41,13 @@ function lines({ note, annotators, outcome, disagreements, reason, comments }: R
     }),
     ...comments.map(({ offset, by, words, text }) => `  ${offset} ${oneLine(`${by} on “${words}”: ${text}`)}`),
   ];
+}
+
+function readyPasses(task: NoteTask, facts: NoteFacts): string[] {
+  const others = task.files.map(({ pass }) => pass).filter(({ name }) => name !== task.scheme.pass.name);
+  return others
+    .filter((pass) => unlessRefused(() => standingOf(task, pass, facts))?.stage === 'ready')
+    .map(({ name }) => name);
 }
 
 async function run(folder: string, { annotator, pass, encoding, json }: Options): Promise<void> {
@@ -67,6 +76,8 @@ async function run(folder: string, { annotator, pass, encoding, json }: Options)
     if (!json) for (const line of lines(report)) await print(`${line}\n`);
   });
   if (json) await print(`${JSON.stringify({ version: 1, notes: reports }, null, 2)}\n`);
+  const others = new Set(tasks.flatMap((task) => readyPasses(task, facts)));
+  if (others.size > 0) say(`Notes are ready in ${[...others].join(' and ')} too, which --pass chooses.`);
   const count = (outcome: Outcome['outcome']): number => reports.filter((each) => each.outcome === outcome).length;
   say(
     `${tasks[0].scheme.pass.name}: ${count('gold')} made gold, ${count('differs')} to adjudicate in the editor, ` +

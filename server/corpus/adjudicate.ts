@@ -7,7 +7,7 @@ import { NO_DECISIONS } from '../annotation/work';
 import { Refusal } from '../base/refusal';
 import { disputeWords } from '../editing/disputeWording';
 import { isLink, NO_PROPOSAL, rangeOf, viewOf } from '../editing/view';
-import { beginAdjudication, skippedByBoth, type Adjudication } from '../project/contest';
+import { beginAdjudication, skippedByAll, type Adjudication } from '../project/contest';
 import { goldOf, saveGold, whileSettling } from '../project/gold';
 import type { NoteFacts } from '../project/noteFacts';
 import { readNote, type NoteText } from '../project/noteText';
@@ -67,7 +67,7 @@ function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteT
   const { pass } = task.scheme;
   const xml = writeGold(contest, work, pass.schema, task.name);
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
-  const decisions = { ...NO_DECISIONS, skipped: skippedByBoth(task, pass, contest) };
+  const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest) };
   saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions });
   saveFiles([{ path, content: xml, limit: LIMITS.xmlBytes }]);
 }

@@ -8,12 +8,23 @@ import type { CorpusEntry } from './corpus';
 const SCORED_PER_CALL = 12;
 const SCORED_CHARACTERS = 3000;
 
-/** My notes in progress and those that have room for me, from the one after `path` round to the one before it. */
-export function notesAfter(corpus: readonly CorpusEntry[], path?: string): CorpusEntry[] {
+/** From the one after `path` round to the one before it. */
+function roundFrom(corpus: readonly CorpusEntry[], path?: string): CorpusEntry[] {
   const index = corpus.findIndex((entry) => entry.path === path);
-  return [...corpus.slice(index + 1), ...corpus.slice(0, Math.max(0, index))].filter(
-    ({ state, hasRoom }) => state === 'inprogress' || (state === 'new' && hasRoom),
-  );
+  return [...corpus.slice(index + 1), ...corpus.slice(0, Math.max(0, index))];
+}
+
+/** My notes in progress and those that have room for me. */
+export function notesAfter(corpus: readonly CorpusEntry[], path?: string): CorpusEntry[] {
+  return roundFrom(corpus, path).filter(({ state, hasRoom }) => state === 'inprogress' || (state === 'new' && hasRoom));
+}
+
+/** One that two have completed and nobody has taken, or that I have. */
+export function nextToAdjudicate(corpus: readonly CorpusEntry[], path: string, me: string): CorpusEntry | undefined {
+  return roundFrom(corpus, path).find((entry) => {
+    const { stage, annotators = [], adjudicator } = entry.passes.find(({ pass }) => pass === entry.pass) ?? {};
+    return stage === 'ready' ? annotators.length > 1 : stage === 'adjudicating' && adjudicator === me;
+  });
 }
 
 /** The mean chance of being wrong, over the decisions that the model would put to the annotator. */

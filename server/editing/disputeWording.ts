@@ -48,7 +48,7 @@ function sayLink({ refs }: LinkDispute, side: Side, text: string): string {
 /** As read along the arc that is drawn. */
 function linkLabel({ refs: [drawn, other] }: LinkDispute, side: Side): string {
   const ref = side === 0 ? drawn : other;
-  return ref ? linkWords(ref.type, ref.source !== drawn?.source) : '';
+  return ref ? `${linkWords(ref.type)}${ref.source === drawn?.source ? '' : ', reversed'}` : '';
 }
 
 export function disputeWords(dispute: Dispute, { annotators }: Contest, text: string): DisputeWords {

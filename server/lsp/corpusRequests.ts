@@ -1,6 +1,6 @@
 // Requests about many notes.
 import { listCorpus, reviewedShare } from '../corpus/corpus';
-import { notesAfter } from '../corpus/nextNote';
+import { nextToAdjudicate, notesAfter } from '../corpus/nextNote';
 import { WatchedCorpus } from '../corpus/watchedCorpus';
 import { listNotes } from '../project/listing';
 import { groupByReason } from '../project/passedOver';
@@ -29,7 +29,11 @@ export function serveCorpus(workspace: Workspace): void {
   );
   client.handle('chronolens/nextNote', async ({ after }) => {
     const { pass, nextNoteOrder, blind, encoding } = workspace.settings;
-    const notes = notesAfter(listCorpus(workspace.folders, pass, workspace.annotator), after);
+    const corpus = listCorpus(workspace.folders, pass, workspace.annotator);
+    const toAdjudicate =
+      after && workspace.isAdjudicating(after) && nextToAdjudicate(corpus, after, workspace.annotator);
+    if (toAdjudicate) return { ...toAdjudicate, isToAdjudicate: true };
+    const notes = notesAfter(corpus, after);
     return (
       (nextNoteOrder === 'uncertainty' && !blind
         ? await workspace.modelOf(after).order.leastSure(notes, encoding)

@@ -1,5 +1,6 @@
 // Requests that bring notes into a project, and take its work out.
-import { MACHINE } from '../annotation/annotations';
+import { GOLD, MACHINE } from '../annotation/annotations';
+import { isAdjudication } from '../annotation/scheme';
 import { plural } from '../base/plural';
 import { Refusal } from '../base/refusal';
 import { exportAs } from '../corpus/exportFormats';
@@ -12,14 +13,17 @@ import { listTasks } from '../project/listing';
 import { rulesNear, rulesProblem, writeRules } from '../project/projectRules';
 import type { Workspace } from './workspace';
 
-/** My own first. In blind mode, anyone else's would give the answers away. */
+/** My own first, and then gold. In blind mode, anyone else's would give the answers away. */
 async function pickAnnotator(workspace: Workspace, path: string, needsWork: boolean): Promise<string | undefined> {
   const { annotator: me, settings, client } = workspace;
-  const found = listTasks([path], settings.pass).tasks.flatMap(({ files }) => files.map(({ annotator }) => annotator));
+  const files = listTasks([path], settings.pass).tasks.flatMap((task) => task.files);
+  const found = files.flatMap(({ annotator, schema }) =>
+    annotator === GOLD || !isAdjudication(schema) ? [annotator] : [],
+  );
   const names = [...new Set(needsWork ? found : [me, ...found])]
     .filter((name) => (settings.blind ? name === me : name !== MACHINE))
     .sort()
-    .sort((a, b) => Number(b === me) - Number(a === me));
+    .sort((a, b) => Number(b === me) - Number(a === me) || Number(b === GOLD) - Number(a === GOLD));
   if (names.length === 0) throw new Refusal('Nothing has been confirmed here yet, and suggestions are not exported.');
   if (names.length === 1) return names[0];
   const choices = names.map((label) => ({ label }));

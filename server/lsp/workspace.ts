@@ -79,6 +79,10 @@ export class Workspace {
     return this.sessions.get(noteUriOf(uri));
   }
 
+  isAdjudicating(path: string): boolean {
+    return [...this.sessions.values()].some(({ note }) => note.task?.notePath === path && note.context.contest);
+  }
+
   require(uri: string): NoteSession {
     const session = this.find(uri);
     if (!session) throw new Refusal('That note is not open.');

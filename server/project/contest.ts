@@ -2,10 +2,10 @@
 import { compare } from '../adjudication/differences';
 import { UNMARKED, workFromMarks, type Marked } from '../adjudication/marks';
 import type { Contest } from '../adjudication/rulings';
-import { joinable, sidesOf, type Sides } from '../adjudication/sides';
+import { joinable, sidesOf, under, type Sides } from '../adjudication/sides';
 import { beyondAdjudication, readMarks } from '../anafora/adjudicationFile';
 import type { AnaforaDocument } from '../anafora/read';
-import { GOLD, ownerOf } from '../annotation/annotations';
+import { GOLD, ownerOf, resolveLinks } from '../annotation/annotations';
 import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
 import { Refusal } from '../base/refusal';
@@ -50,6 +50,28 @@ export function beginAdjudication(task: Task, [first, second]: readonly TaskFile
   return adjudicationOf(task, first.pass, annotators, joinable([a, b], annotators, task.name), UNMARKED);
 }
 
+/** Nothing is in dispute, and the work starts as that file. */
+export function beginCorrection(
+  task: Task,
+  gold: TaskFile,
+  completed: readonly TaskFile[],
+  text: string,
+): Adjudication {
+  const { document, annotations } = readFinished(task, gold, text);
+  requireAdjudicable(document, gold);
+  const kept = annotations.entities.filter(({ id }) => ownerOf(id) === GOLD);
+  const side = { entities: under({ task: task.name, annotator: GOLD }, annotations, kept).entities, links: [] };
+  const marked = { ...UNMARKED, links: resolveLinks(annotations).map(({ ref }) => ref) };
+  return adjudicationOf(task, gold.pass, twoNames([], completed), [side, side], marked);
+}
+
+/** One that is not known is empty. */
+function twoNames(owners: Iterable<string>, completed: readonly TaskFile[]): Contest['annotators'] {
+  const names = new Set([...owners, ...completed.map(({ annotator }) => annotator)]);
+  const [first = '', second = ''] = [...names].slice(0, 2).sort();
+  return [first, second];
+}
+
 /** `completed` names those whom the file does not: someone who added nothing, or everybody once it is completed. */
 export function resumeAdjudication(
   task: Task,
@@ -65,17 +87,16 @@ export function resumeAdjudication(
     throw new Refusal(`An adjudication is of two annotators, and this one has items of ${[...owners].join(', ')}.`, {
       file: file.path,
     });
-  const names = [...new Set([...owners, ...completed.map(({ annotator }) => annotator), 'first', 'second'])];
-  const [a, b] = names.slice(0, 2).sort();
-  return adjudicationOf(task, file.pass, [a, b], sidesOf(all, [a, b], file.pass.schema), marked);
+  const annotators = twoNames(owners, completed);
+  return adjudicationOf(task, file.pass, annotators, sidesOf(all, annotators, file.pass.schema), marked);
 }
 
-/** The sentences that neither read, where the gold cannot say that nothing is missing. */
-export function skippedByBoth(task: Task, pass: Pass, { annotators }: Contest): Range[] {
-  const [first, second] = annotators.map((name) =>
-    recordsOf(readDecisions(decisionsPath(task, name)), 'skipped', pass.name),
-  );
+/** The sentences that no annotator read, where the gold cannot say that nothing is missing. */
+export function skippedByAll(task: Task, pass: Pass, { annotators }: Contest): Range[] {
+  const [first = [], ...others] = annotators
+    .filter(Boolean)
+    .map((name) => recordsOf(readDecisions(decisionsPath(task, name)), 'skipped', pass.name));
   return first
-    .filter((range) => second.some((other) => overlaps(range, other)))
+    .filter((range) => others.every((skipped) => skipped.some((other) => overlaps(range, other))))
     .map(({ start, end }) => ({ start, end }));
 }

@@ -72,12 +72,12 @@ export function standingOf(task: Task, pass: Pass, facts: NoteFacts): Standing {
   return at(isReady ? 'ready' : 'annotating', !isHeld && isMarked('.nolimit'));
 }
 
-/** Why nobody may begin to adjudicate it, if nobody may. */
+/** Why nobody may begin to adjudicate it, if nobody may. Gold that came from no adjudication is corrected by one. */
 export function whyNotAdjudicated({ stage, files, adjudication }: Standing): string | undefined {
   const completed = completedFiles({ files }).map(({ annotator }) => annotator);
-  if (stage === 'gold') return 'This note has its gold already.';
-  if (adjudication) return `${adjudication.annotator} is adjudicating this note.`;
-  if (completed.length >= 2) return undefined;
+  if (adjudication)
+    return `${adjudication.annotator} ${adjudication.progress === 'completed' ? 'has adjudicated' : 'is adjudicating'} this note.`;
+  if (stage === 'gold' || completed.length >= 2) return undefined;
   const who = completed.length === 0 ? 'Nobody has' : `Only ${completed[0]} has`;
   return `${who} completed this pass of the note, and adjudication needs two.`;
 }

@@ -59,8 +59,10 @@ export function leaveSentence(scene: Scene): string {
   const { note, cursor } = scene;
   const { disputes } = note.view;
   const keys = cursor.itemsHere().flatMap((item) => (isPending(item) && !disputes.has(item.key) ? [item.key] : []));
+  const passes = cursor.itemsHere().some(({ key }) => disputes.has(key));
   note.edit({ op: 'accept', keys });
-  return goToDispute(scene, note.context.sentences.at(cursor.sentence)?.end);
+  const left = goToDispute(scene, note.context.sentences.at(cursor.sentence)?.end);
+  return passes ? `Enter takes no side, so that sentence stays open. ${left}` : left;
 }
 
 /** Where one left a value undecided, the gold may do so too. */

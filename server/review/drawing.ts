@@ -20,7 +20,7 @@ import { anchorWords, linkWords, valueWords, wordsOfValue } from '../editing/wor
 import type { NoteState } from '../project/whichFile';
 import type { OpenNote } from '../session/openNote';
 import type { Range, Span } from '../text/span';
-import { entityPassNotice } from './entityPass';
+import { mayAdjudicate, noticeOf } from './notices';
 import { placedProblems } from './problems';
 import { placedRemarks, type PlacedRemark } from './remarks';
 
@@ -96,8 +96,7 @@ export interface Drawing {
   readonly blindByRule: boolean;
   /** In an adjudication, the two whose work it is about. */
   readonly between?: readonly [string, string];
-  /** Two have completed it, and nobody has taken it. */
-  readonly awaitsAdjudication: boolean;
+  readonly mayAdjudicate: boolean;
   readonly remarks: readonly PlacedRemark[];
   readonly hasGuideline: boolean;
   /** Something to attend to, which does not stop the work. */
@@ -192,10 +191,10 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     blind: note.isBlind,
     blindByRule: note.isBlindByRule,
     between: context.contest?.annotators,
-    awaitsAdjudication: note.awaitsAdjudication,
+    mayAdjudicate: mayAdjudicate(note),
     remarks: placedRemarks(note),
     hasGuideline: note.guideline !== undefined,
-    notice: entityPassNotice(note),
+    notice: noticeOf(note),
     state: note.state,
     waiting: note.waiting,
     model: revision.proposal.model,

@@ -66,8 +66,10 @@ export async function complete(scene: Scene): Promise<string | void> {
     );
     if (goBack) return goBack();
   }
+  const before = note.role?.standing?.stage;
   note.complete();
-  return 'Marked completed.';
+  const isGold = note.role?.standing?.stage === 'gold' && before !== 'gold';
+  return isGold ? 'Marked completed. It needs one annotator, so this is its gold.' : 'Marked completed.';
 }
 
 export async function resume({ note, prompter }: Scene): Promise<void> {

@@ -1,4 +1,5 @@
 // Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
+import { GOLD } from '../annotation/annotations';
 import { Refusal } from '../base/refusal';
 import { isLink, isPending, type Item } from '../editing/view';
 import type { Action, ActionName, Place } from '../protocol';
@@ -34,6 +35,7 @@ const LOOKING = {
     if (!cursor.step(1, waits)) cursor.focus(first.key);
   },
   showAnnotationsOf,
+  showGold: (scene) => visit(scene, { name: 'visit', annotator: GOLD }),
   askModel,
 } satisfies Partial<Record<ActionName, Handler>>;
 
@@ -161,7 +163,8 @@ export class Reviewer {
       // Reviewing a sentence rules out whatever it does not accept, so the model must have had its say.
       if (action.name === 'acceptSentence' && note.waiting) await note.settled();
       return await note.asSeen(revision, async () => {
-        if (at && !cursor.moveTo(at)) throw new Refusal(GONE);
+        // Another name brings other items, and these actions are about none.
+        if (at && !cursor.moveTo(at) && !(action.name in UNLOCKING)) throw new Refusal(GONE);
         cursor.hold();
         if (edits && note.lock && note.lock.cause !== 'away' && !(action.name in UNLOCKING))
           throw Refusal.from(note.lock);

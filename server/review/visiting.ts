@@ -1,4 +1,5 @@
 // Looking at other people's work on a note.
+import { GOLD } from '../annotation/annotations';
 import { Refusal } from '../base/refusal';
 import { adjudicationsOf } from '../project/standing';
 import { annotatorsOf } from '../project/whichFile';
@@ -27,6 +28,8 @@ export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void
 /** An adjudication that is open shows both annotators' work already. */
 function turnTo(note: OpenNote, annotator: string): void {
   if (annotator === note.annotator || note.context.contest?.annotators.includes(annotator)) return;
+  // A completed adjudication is the gold.
+  if (annotator === GOLD && note.context.contest && note.state === 'completed') return;
   if (annotator === note.me) return note.open({ viewing: undefined, adjudicates: undefined });
   if (!note.taskOfAll().files.some((file) => file.annotator.normalize() === annotator.normalize()))
     throw new Refusal(`${annotator} has no file of that note.`);

@@ -1,14 +1,22 @@
 // The role of an adjudicator, whose work is the gold so far.
 import { writeAdjudication, writeGold } from '../anafora/adjudicationFile';
 import { EMPTY_DOCUMENT } from '../anafora/read';
+import { GOLD } from '../annotation/annotations';
 import { adjudicationName, type Pass } from '../annotation/scheme';
 import { Refusal } from '../base/refusal';
-import { beginAdjudication, resumeAdjudication, skippedByBoth } from '../project/contest';
+import {
+  beginAdjudication,
+  beginCorrection,
+  resumeAdjudication,
+  skippedByAll,
+  type Adjudication,
+} from '../project/contest';
 import { decisionsPath, readDecisions, recordsOf, type DecisionsFile } from '../project/decisionsFile';
 import { NoteFacts } from '../project/noteFacts';
 import { adjudicationBy, completedFiles, standingOf, whyNotAdjudicated, type Standing } from '../project/standing';
 import { remarksIn } from '../project/storedWork';
 import type { NoteTask } from '../project/tasks';
+import { fileOf } from '../project/whichFile';
 import { readAnaforaFile } from '../storage/files';
 import type { Role } from './noteStore';
 import { adjudicationFiles } from './ownFiles';
@@ -30,13 +38,15 @@ export function adjudicating(
   const own = adjudicationBy(task, pass, adjudicator);
   if (!own) requireFree(standing);
   const document = own ? readAnaforaFile(own.path) : EMPTY_DOCUMENT;
-  const { contest, work } = own
-    ? resumeAdjudication(task, own, document, completedFiles(standing))
-    : beginAdjudication(task, completedFiles(standing), text);
+  const completed = completedFiles(standing);
+  const gold = standing.stage === 'gold' && fileOf(task, pass, GOLD);
+  const begin = (): Adjudication =>
+    gold ? beginCorrection(task, gold, completed, text) : beginAdjudication(task, completed, text);
+  const { contest, work } = own ? resumeAdjudication(task, own, document, completed) : begin();
   const anchors = Object.fromEntries(
     recordsOf(recorded, 'anchored', name).map(({ entity, anchor }) => [entity, anchor]),
   );
-  const skipped = skippedByBoth(task, pass, contest);
+  const skipped = skippedByAll(task, pass, contest);
 
   return {
     name,

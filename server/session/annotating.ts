@@ -8,19 +8,17 @@ import { changesToTake } from '../editing/revised';
 import { basisOf, revisedSince } from '../project/basis';
 import { recordsOf, type DecisionRecord, type DecisionsFile } from '../project/decisionsFile';
 import { NoteFacts } from '../project/noteFacts';
-import { completedFiles, standingOf } from '../project/standing';
+import { standingOf, type Standing } from '../project/standing';
 import { startingPoint } from '../project/startingPoint';
 import { annotationsToSave, workOf } from '../project/storedWork';
-import type { NoteTask, TaskFile } from '../project/tasks';
+import type { NoteTask } from '../project/tasks';
 import { fileOf } from '../project/whichFile';
 import type { Role } from './noteStore';
 import { ownFiles } from './ownFiles';
 
-/** The completed files of a note that waits to be made gold. */
-function readyFiles(task: NoteTask, pass: Pass): TaskFile[] {
-  // Rules that cannot be read are a problem of the note, and `adjudicate` makes the gold once they can.
-  const standing = unlessRefused(() => standingOf(task, pass, new NoteFacts()));
-  return standing?.stage === 'ready' ? completedFiles(standing) : [];
+/** Rules that cannot be read are a problem of the note, and `adjudicate` makes its gold once they can. */
+function standingIfKnown(task: NoteTask, pass: Pass): Standing | undefined {
+  return unlessRefused(() => standingOf(task, pass, new NoteFacts()));
 }
 
 export function annotating(task: NoteTask, pass: Pass, annotator: string, recorded: DecisionsFile | undefined): Role {
@@ -47,13 +45,13 @@ export function annotating(task: NoteTask, pass: Pass, annotator: string, record
     initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } },
     loaderFaults: loaderFaults(document, task.name, pass.schema),
     revised,
-    awaitsAdjudication: readyFiles(task, pass).length > 1,
+    standing: standingIfKnown(task, pass),
     records,
     xmlOf: (saved, progress) =>
       writeAnafora(document, annotationsToSave(saved, progress), { schema: pass.schema, progress }),
     goldSource(now) {
-      const files = readyFiles(now, pass);
-      return files.length === 1 ? files[0] : undefined;
+      const standing = standingIfKnown(now, pass);
+      return standing?.stage === 'ready' && standing.files.length === 1 ? standing.files[0] : undefined;
     },
     goldCopiedFrom: (now) => fileOf(now, pass, annotator),
   };

@@ -9,6 +9,7 @@ import type { Revised } from '../editing/revised';
 import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../project/decisionsFile';
 import { goldOf, saveGold, whileSettling, withdrawGold } from '../project/gold';
 import type { NoteText } from '../project/noteText';
+import type { Standing } from '../project/standing';
 import type { StartingPoint } from '../project/startingPoint';
 import { toRecords } from '../project/storedWork';
 import { listedAgain, type NoteTask, type TaskFile } from '../project/tasks';
@@ -31,7 +32,8 @@ export interface Role {
   /** Why Anafora would refuse the file that the work started from. */
   readonly loaderFaults: readonly string[];
   readonly revised?: Revised;
-  readonly awaitsAdjudication?: boolean;
+  /** Of an annotator's note, as it was when it was read. */
+  readonly standing?: Standing;
   readonly contest?: Contest;
   /** Sentences that count as skipped, whatever is done here. */
   readonly unread?: readonly Range[];

@@ -101,16 +101,15 @@ export class OpenNote {
   }
 
   get isBlind(): boolean {
-    return this.settings.blind || this.isBlindByRule;
+    return this.isBlindByChoice || this.isBlindByRule;
+  }
+
+  get isBlindByChoice(): boolean {
+    return this.settings.blind;
   }
 
   get isBlindByRule(): boolean {
     return this.document.loaded.isBlind ?? false;
-  }
-
-  /** As its files were when it was last read. */
-  get awaitsAdjudication(): boolean {
-    return !this.settings.blind && (this.role?.awaitsAdjudication ?? false);
   }
 
   get guideline(): string | undefined {

@@ -3,7 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { entityKey, linkKey, resolveLinks } from '../../server/annotation/annotations';
 import { parseMarkup } from '../../server/annotation/markup';
+import { listCorpus } from '../../server/corpus/corpus';
 import { gatherLabels } from '../../server/corpus/labelled';
+import { nextToAdjudicate } from '../../server/corpus/nextNote';
 import {
   adjudicationOf,
   beside,
@@ -160,6 +162,26 @@ test('it goes on where it was left, others see its state, and undoing all gives 
   expect(snapshot(dirname(path))).toEqual(before);
 });
 
+test('an annotator who reopens their file is told that the adjudicator will not see it', async () => {
+  const path = completedByTwo(ANN, BOB);
+  await (await judging(path)).view.type('z');
+  const note = await openNote(path, scriptedModel(''));
+  note.reopen();
+  expect(drawingOf(note).notice.message).toContain('judge is adjudicating');
+});
+
+test('the next note to adjudicate is one that is free, or mine', async () => {
+  const folder = scratch();
+  const paths = ['a', 'b', 'c', 'd'].map((name) => completedByTwo(ANN, BOB, RELATION, join(folder, name)));
+  for (const [i, annotator] of [
+    [1, 'cy'],
+    [3, 'judge'],
+  ])
+    await (await judging(paths[i], { annotator })).view.type('z');
+  const corpus = listCorpus([folder], '', 'judge');
+  expect([0, 2].map((i) => nextToAdjudicate(corpus, paths[i], 'judge').path)).toEqual([paths[2], paths[3]]);
+});
+
 test('two adjudicators cannot both take a note', async () => {
   const path = completedByTwo(ANN, BOB);
   const [first, second] = [await judging(path), await judging(path, { annotator: 'cy' })];
@@ -249,6 +271,28 @@ describe('where one annotator is enough', () => {
     expect(existsSync(goldOf(path))).toBe(true);
     const { finished, skimmed } = gatherLabels([dirname(path)], 'utf-8');
     expect([finished.length, skimmed.length]).toEqual([0, 1]);
+  });
+
+  test('someone else is told that it has gold, can see that, and corrects it by adjudicating', async () => {
+    const path = byShare();
+    await keyboard(await openNote(path, scriptedModel(ANN)))('enter', 'enter', 'shift+c', '>anyway');
+    const note = await openNote(path, scriptedModel(''), { annotator: 'judge' });
+    const view = arcView(note);
+    expect(view.state.drawing.notice).toMatchObject({ cure: 'showGold' });
+    await view.send({ action: { name: 'showGold' } });
+    expect(view.state.drawing).toMatchObject({ annotator: 'gold', mayAdjudicate: true });
+    await view.send({ action: { name: 'adjudicate' } });
+    await view.send({ action: { name: 'after' }, at: { sentence: 1, key: keyOf(note, 'pain') } });
+    expectLoadable(adjudicationOf(path));
+    await view.type('shift+c');
+    expectGold(
+      path,
+      ANN.replace('pain|O', 'pain|A').replace('{biopsy|A #b}', 'biopsy').replace('{today|DATE}', 'today'),
+    );
+    expect([existsSync(`${goldOf(path)}.bak`), gatherLabels([dirname(path)], 'utf-8').skimmed.length]).toEqual([
+      true,
+      1,
+    ]);
   });
 
   test('and otherwise it is not', async () => {

@@ -157,6 +157,13 @@ describe('when the entity pass changes after the relation pass began', () => {
   });
 });
 
+test('taking another name is no failure, although the item in focus goes', async () => {
+  const note = await openNote(withBob(), model, { annotator: 'bob' });
+  const view = arcView(note, async () => !note.configure(parseSettings({ annotator: 'ann', blind: true })));
+  await view.send({ action: { name: 'chooseName' } });
+  expect([view.state.drawing.annotator, view.state.complaint]).toEqual(['ann', undefined]);
+});
+
 test("a guideline's file is found from the project's root", async () => {
   const path = withBob();
   put(rulesOf(path), '{"guideline": "guide.md"}');

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { spanText } from '../../server/text/span';
-import { put, readAnnotations, sayLinks, scratch } from '../support/files';
+import { makeTask, put, readAnnotations, sayLinks, scratch } from '../support/files';
 import { ArcView } from './arcView';
 import { Editor } from './editor';
 import { exportAs, setUpProject } from './setUp';
@@ -120,4 +120,12 @@ test("the lead's list leads to a question in its note, and the header to the gui
   await expect.poll(() => arcs.textOf('.status')).toContain('pain');
   await arcs.button('Guideline').click();
   await expect.poll(editor.screen).toContain('Mark the head word alone.');
+});
+
+test('Next Note takes an adjudicator to the next note that two have completed', async () => {
+  const completed = (name) => `Temporal-Relation.${name}.completed`;
+  makeTask(folder, '008', 'A {cyst|B}.', { [completed('ann')]: 'A {cyst|B}.', [completed('bob')]: 'A {cyst|O}.' });
+  await editor.run('View: Close Editor');
+  await arcs.button('Next note').click();
+  await expect.poll(() => arcs.textOf('.sides')).toMatch(/ann: before.*bob: overlap/);
 });

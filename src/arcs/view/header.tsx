@@ -43,7 +43,7 @@ function Adjudicating({ drawing: { between = ['', ''], items, state } }: { drawi
   const open = items.filter(({ dispute }) => dispute).length;
   return (
     <span class="progress">
-      {state === 'completed' ? 'Gold from' : 'Adjudicating'} {between.join(' and ')}
+      {state === 'completed' ? 'Gold from' : 'Adjudicating'} {between.filter(Boolean).join(' and ') || 'its file'}
       {state !== 'completed' && <b class={classes({ disputed: open > 0 })}>{plural(open, 'disagreement')} left</b>}
     </span>
   );
@@ -109,9 +109,10 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
         ↷
       </button>
       {drawing.hasGuideline && <button onClick={() => push({ command: 'guideline' })}>Guideline</button>}
-      {drawing.awaitsAdjudication && (
+      {drawing.mayAdjudicate && (
         <button
-          title="Two annotators have completed this note"
+          class={classes({ primary: drawing.state === 'new' })}
+          title="Settle what its annotators differ on, or correct its gold"
           onClick={() => push({ action: { name: 'adjudicate' } })}
         >
           Adjudicate
