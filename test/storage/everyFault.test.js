@@ -1,13 +1,17 @@
 // As SQLite tests its storage: the first file operation goes wrong, then the second, and so on until the work ends first.
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { adjudicateNote } from '../../server/corpus/adjudicate';
 import { exportWork } from '../../server/corpus/export';
 import { Random } from '../../server/model/random';
 import { readDecisions } from '../../server/project/decisionsFile';
 import { ModelVersions } from '../../server/project/modelVersions';
+import { NoteFacts } from '../../server/project/noteFacts';
+import { taskOfNote } from '../../server/project/tasks';
 import { loadModel, saveModel } from '../../server/runtime/modelFolder';
 import { trainingSettings } from '../../server/training/settings';
 import { train } from '../../server/training/train';
+import { completedByTwo, goldOf, judging } from '../support/adjudication';
 import { withFault } from '../support/faultyDisk';
 import { put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, shown, suggesting } from '../support/notes';
@@ -96,6 +100,24 @@ describe.each(['fail', 'short', 'full', 'crash'])('with the fault "%s"', (kind) 
           if (acknowledged) expect(after.state, fault).toBe('completed');
           if (after.state !== 'completed') after.complete();
           expect(after.work.decisions.skipped, fault).toMatchObject([{ start: 30 }]);
+        },
+      };
+    }));
+
+  test('an adjudication ends as whole gold, or can be finished without a decision lost', () =>
+    forEveryOperation(kind, async () => {
+      const path = completedByTwo('a {scan|B}', 'a {scan|O}');
+      const { note, view } = await judging(path);
+      await view.type('shift+z');
+      return {
+        work: () => note.complete(),
+        async check(acknowledged, fault) {
+          expectEveryFileToOpen(dirname(path));
+          const after = (await judging(path)).note;
+          expect(shown(after), fault).toEqual(['scan O']);
+          if (!acknowledged && after.state !== 'completed') after.complete();
+          if (!acknowledged) adjudicateNote(taskOfNote(path), new NoteFacts(), 'judge', 'utf-8');
+          expect(readAnnotations(goldOf(path)).entities[0].properties.DocTimeRel, fault).toBe('OVERLAP');
         },
       };
     }));

@@ -115,17 +115,16 @@ test('the adjudicator takes a side with one key each, and the exported gold is w
   expect(readFileSync(join(out, '007', '007'), 'utf8')).toBe(TEXT);
 });
 
+test('Next Note takes an adjudicator to the next note that two have completed', async () => {
+  const completed = (name) => `Temporal-Relation.${name}.completed`;
+  makeTask(folder, '008', 'A {cyst|B}.', { [completed('ann')]: 'A {cyst|B}.', [completed('bob')]: 'A {cyst|O}.' });
+  await arcs.button('Next note').click();
+  await expect.poll(() => arcs.textOf('.sides')).toMatch(/ann: before.*bob: overlap/);
+});
+
 test("the lead's list leads to a question in its note, and the header to the guideline", async () => {
   await editor.runAndChoose('Chronolens: Show Questions and Comments', 'Did it begin');
   await expect.poll(() => arcs.textOf('.status')).toContain('pain');
   await arcs.button('Guideline').click();
   await expect.poll(editor.screen).toContain('Mark the head word alone.');
-});
-
-test('Next Note takes an adjudicator to the next note that two have completed', async () => {
-  const completed = (name) => `Temporal-Relation.${name}.completed`;
-  makeTask(folder, '008', 'A {cyst|B}.', { [completed('ann')]: 'A {cyst|B}.', [completed('bob')]: 'A {cyst|O}.' });
-  await editor.run('View: Close Editor');
-  await arcs.button('Next note').click();
-  await expect.poll(() => arcs.textOf('.sides')).toMatch(/ann: before.*bob: overlap/);
 });
