@@ -1,11 +1,15 @@
-// Looks for a GPU, with the argument `race` races it against the CPU, and prints a `Probe`. It has its own process,
-// since drivers write to standard error, hold memory and sometimes crash.
+// Answers a `Question` about the GPU, and prints its `Verdict`. It has its own process, since drivers write to standard
+// error, hold memory and sometimes crash.
 import { messageOf } from '../base/errors';
 import { Graph, zeros } from '../graph/graph';
 import { toOnnx } from '../graph/onnx';
 import { matmul } from '../graph/ops';
-import type { Probe } from './device';
+import { compareWithCpu } from './comparison';
+import { LOST_RACE, type Question } from './device';
+import { loadModel } from './modelFolder';
+import { namedPrecision } from './scorer';
 import { openSession, type Device, type Session } from './session';
+import type { Verdict } from './verdicts';
 
 /** A chain of matrix products, about a tenth of a large batch. */
 function openProducts(device: Device): Promise<Session> {
@@ -27,19 +31,24 @@ async function milliseconds(session: Session): Promise<number> {
   return best;
 }
 
-async function probe(race: boolean): Promise<Probe> {
+async function probe([kind, folder]: Question): Promise<Verdict> {
   try {
+    if (kind === 'compare') {
+      const named = namedPrecision();
+      return await compareWithCpu(await loadModel(folder), named ? [named] : ['fp16', 'fp32']);
+    }
     const gpu = await openProducts('gpu');
-    const gpuIsFaster = race && (await milliseconds(gpu)) < (await milliseconds(await openProducts('cpu')));
+    const loses = kind === 'race' && (await milliseconds(gpu)) >= (await milliseconds(await openProducts('cpu')));
     await gpu.close();
-    return { gpuIsFaster };
+    return loses ? LOST_RACE : { usable: true };
   } catch (error) {
-    return {
-      failure: /adapter/i.test(messageOf(error))
-        ? 'WebGPU found no GPU'
-        : `WebGPU failed: ${messageOf(error).split('\n')[0]}`,
-    };
+    const message = messageOf(error).split('\n')[0];
+    if (kind === 'compare')
+      return { usable: false, reason: 'the model could not be tried on the GPU', isPassing: true };
+    return /adapter/i.test(message)
+      ? { usable: false, reason: 'WebGPU found no GPU' }
+      : { usable: false, reason: `WebGPU failed: ${message}`, isPassing: true };
   }
 }
 
-process.stdout.write(JSON.stringify(await probe(process.argv[2] === 'race')));
+process.stdout.write(JSON.stringify(await probe(process.argv.slice(2) as Question)));

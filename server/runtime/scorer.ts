@@ -26,6 +26,12 @@ const BATCH_TOKENS: Record<Device, number> = { cpu: 1, gpu: 8192 };
 
 const precisionVariable = z.enum(PRECISIONS, `CHRONOLENS_PRECISION must be one of ${PRECISIONS.join(', ')}.`);
 
+export function namedPrecision(): Precision | undefined {
+  const named = precisionVariable.optional().safeParse(process.env.CHRONOLENS_PRECISION || undefined);
+  if (named.error) throw new Error(named.error.issues[0].message);
+  return named.data;
+}
+
 /** Rows that are shorter than `dims` are filled with zeros. */
 function stack(rows: readonly Float32Array[], dims: readonly number[]): Tensor {
   const stacked = zeros(rows.length, ...dims);
@@ -34,6 +40,9 @@ function stack(rows: readonly Float32Array[], dims: readonly number[]): Tensor {
 }
 
 export class Scorer {
+  /** False once the GPU's fp16 has failed `auto`'s comparison. That holds for every model that the process runs. */
+  static trustsHalves = true;
+
   private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
   private readonly graphOf: (pass: ForwardPass) => Uint8Array;
 
@@ -48,8 +57,7 @@ export class Scorer {
   }
 
   static async open(model: Model, device: Device, options: ScorerOptions = {}): Promise<Scorer> {
-    const named = precisionVariable.optional().safeParse(process.env.CHRONOLENS_PRECISION || undefined);
-    if (named.error) throw new Error(named.error.issues[0].message);
+    const named = namedPrecision();
     const scorer = (precision: Precision): Scorer =>
       new Scorer(
         model,
@@ -58,8 +66,9 @@ export class Scorer {
         options.batchTokens ?? BATCH_TOKENS[device],
         new Recent(options.sharedWindows ?? 0),
       );
-    const precision = options.precision ?? named.data ?? (device === 'cpu' ? 'int8' : undefined);
+    const precision = options.precision ?? named ?? (device === 'cpu' ? 'int8' : undefined);
     if (precision) return scorer(precision);
+    if (!Scorer.trustsHalves) return scorer('fp32');
     const half = scorer('fp16');
     if (await half.works()) return half;
     await half.close();

@@ -1,10 +1,11 @@
 // Needs a GPU, or the software driver that CI points VK_ICD_FILENAMES to.
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { chooseDevice } from '../../server/runtime/device';
 import { loadBase } from '../../server/runtime/modelFolder';
 import { Predictor } from '../../server/runtime/predictor';
 import { trainingSettings } from '../../server/training/settings';
 import { train } from '../../server/training/train';
+import { scratch } from '../support/files';
 import { TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
 
 describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
@@ -42,6 +43,7 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
   test.skipIf(!/swiftshader/.test(process.env.VK_ICD_FILENAMES ?? ''))(
     'auto does not settle on a software adapter',
     async () => {
+      vi.stubEnv('XDG_CACHE_HOME', scratch());
       expect(await chooseDevice('auto')).toEqual({ device: 'cpu', reason: 'the GPU is slower than the CPU here' });
       expect(await chooseDevice('gpu')).toEqual({ device: 'gpu' });
     },

@@ -1,0 +1,71 @@
+// Finds the lowest precision at which the GPU gives the CPU's scores.
+import { entityKey } from '../annotation/annotations';
+import { messageOf } from '../base/errors';
+import type { Precision } from '../model/inference';
+import type { Model } from '../model/model';
+import { encodeSections, taggingWindows, type Window } from '../model/windows';
+import { Scorer } from './scorer';
+import type { Device } from './session';
+import type { Verdict } from './verdicts';
+
+/** How far any score may lie from the CPU's in fp32. */
+const TOLERANCES: Record<Precision, number> = { int8: 0.2, fp16: 0.03, fp32: 0.002 };
+
+const SAMPLE = 'On March 3, 2019 a colonoscopy showed a mass. She had no pain, and will start chemotherapy in May.';
+
+/** One batch for each pass, of two lengths so that padding counts. Any word will do as an entity. */
+function sampleBatches({ config, tokenizer }: Model): Window[][] {
+  const [{ words }] = taggingWindows(encodeSections(SAMPLE, tokenizer, config)[0], config, { overlap: 0 });
+  const plain = [words, words.slice(2)].map((own): Window => ({ words: own, entities: [], offset: 0 }));
+  const types = config.labels.entityTypes;
+  const entitiesOf = (window: Window): Window['entities'] =>
+    Array.from({ length: Math.floor(window.words.length / 3) }, (_, n) => ({
+      key: entityKey({ type: 'EVENT', span: [window.words[3 * n]] }),
+      type: types[n % types.length],
+      first: 3 * n,
+      last: 3 * n + (n % 2),
+    }));
+  return [plain, plain.map((window) => ({ ...window, entities: entitiesOf(window) }))];
+}
+
+async function scoresOn(model: Model, device: Device, precision: Precision): Promise<number[]> {
+  const scorer = await Scorer.open(model, device, { precision, sharedWindows: 2 });
+  try {
+    const windows = [];
+    for (const batch of sampleBatches(model)) windows.push(...(await scorer.score(batch)));
+    return windows.flatMap((heads) =>
+      Object.keys(heads)
+        .sort()
+        .flatMap((head) => [...heads[head]]),
+    );
+  } finally {
+    await scorer.close();
+  }
+}
+
+async function faultOf(model: Model, precision: Precision, expected: readonly number[]): Promise<string | undefined> {
+  try {
+    const found = await scoresOn(model, 'gpu', precision);
+    const gap = expected.reduce((most, score, i) => Math.max(most, Math.abs(score - found[i])), 0);
+    if (!Number.isFinite(gap)) return `the GPU's ${precision} scores are not numbers`;
+    return gap > TOLERANCES[precision]
+      ? `the GPU's ${precision} scores differ from the CPU's by up to ${gap.toFixed(3)}`
+      : undefined;
+  } catch (error) {
+    return precision === 'fp16'
+      ? 'the GPU cannot run fp16'
+      : `the GPU failed in ${precision}: ${messageOf(error).split('\n')[0]}`;
+  }
+}
+
+/** Takes the first of `precisions` that agrees. */
+export async function compareWithCpu(model: Model, precisions: readonly Precision[]): Promise<Verdict> {
+  const expected = await scoresOn(model, 'cpu', 'fp32');
+  let reason: string | undefined;
+  for (const precision of precisions) {
+    const fault = await faultOf(model, precision, expected);
+    if (!fault) return { usable: true, precision, reason };
+    reason = fault;
+  }
+  return { usable: false, reason };
+}
