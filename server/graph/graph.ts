@@ -15,6 +15,9 @@ export interface Tensor<Data = Float32Array> {
 }
 
 export type Tensors = Record<string, Tensor>;
+/** What a run is given. Whole numbers are indices. */
+export type Feeds = Record<string, Tensor<Float32Array | Int32Array>>;
+export type Constant = Tensor<Float32Array | Int32Array | Int8Array> | readonly number[];
 export type Attributes = Record<string, number | number[] | { float: number }>;
 
 export interface Node {
@@ -43,17 +46,32 @@ export function copyOf({ dims, data }: Tensor): Tensor {
 export class Graph {
   readonly nodes: Node[] = [];
   readonly inputs = new Map<string, Value>();
-  readonly constants = new Map<string, Tensor<Float32Array | Int8Array> | readonly number[]>();
+  readonly constants = new Map<string, Constant>();
+  /** The inputs that hold whole numbers. */
+  readonly indexInputs = new Set<string>();
+  /** By name, what would be an input but is built from others. */
+  readonly builders = new Map<string, (shape: readonly Dim[]) => Value>();
   readonly tape: { output: Value; backward: Backward }[] = [];
   private readonly shapes = new Map<string, Value>();
+  private readonly built = new Map<string, Value>();
 
   input(name: string, shape: readonly Dim[]): Value {
+    const built = this.built.get(name) ?? this.builders.get(name)?.(shape);
+    if (built) {
+      this.built.set(name, built);
+      return built;
+    }
     const value = this.inputs.get(name) ?? { graph: this, name, shape };
     this.inputs.set(name, value);
     return value;
   }
 
-  constant(name: string, tensor: Tensor): Value {
+  indices(name: string, shape: readonly Dim[]): Value {
+    this.indexInputs.add(name);
+    return this.input(name, shape);
+  }
+
+  constant(name: string, tensor: Feeds[string]): Value {
     this.constants.set(name, tensor);
     return { graph: this, name, shape: tensor.dims };
   }

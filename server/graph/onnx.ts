@@ -1,14 +1,14 @@
 import proto from 'onnx-proto';
-import type { Attributes, Graph, Node, Tensor, Value } from './graph';
+import type { Attributes, Constant, Graph, Node, Value } from './graph';
 import { toHalves } from './halves';
 
 const { onnx } = proto;
-const { FLOAT, FLOAT16, INT8, INT64 } = onnx.TensorProto.DataType;
+const { FLOAT, FLOAT16, INT8, INT32, INT64 } = onnx.TensorProto.DataType;
 const { AttributeType } = onnx.AttributeProto;
 
-function valueInfo(name: string, { shape }: Value): object {
+function valueInfo(name: string, { shape }: Value, elemType: number): object {
   const dim = shape.map((size) => (typeof size === 'number' ? { dimValue: size } : { dimParam: size }));
-  return { name, type: { tensorType: { elemType: FLOAT, shape: { dim } } } };
+  return { name, type: { tensorType: { elemType, shape: { dim } } } };
 }
 
 function attributeList(attributes: Attributes): object[] {
@@ -20,14 +20,14 @@ function attributeList(attributes: Attributes): object[] {
   });
 }
 
-function initializerOf(
-  name: string,
-  value: Tensor<Float32Array | Int8Array> | readonly number[],
-  half: boolean,
-): object {
+function initializerOf(name: string, value: Constant, half: boolean): object {
   if (!('data' in value)) return { name, dataType: INT64, dims: [value.length], int64Data: [...value] };
   const [dataType, data] =
-    value.data instanceof Int8Array ? [INT8, value.data] : half ? [FLOAT16, toHalves(value.data)] : [FLOAT, value.data];
+    value.data instanceof Float32Array
+      ? half
+        ? [FLOAT16, toHalves(value.data)]
+        : [FLOAT, value.data]
+      : [value.data instanceof Int8Array ? INT8 : INT32, value.data];
   return {
     name,
     dataType,
@@ -36,8 +36,17 @@ function initializerOf(
   };
 }
 
-/** The part of the graph that the outputs need, as an ONNX model. With `half`, all between inputs and outputs is fp16. */
-export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>, half: boolean = false): Uint8Array {
+/**
+ * The part of the graph that the outputs need, as an ONNX model. With `half`, all between inputs and outputs is fp16,
+ * and with `throughout` those are too.
+ */
+export function toOnnx(
+  graph: Graph,
+  outputs: Readonly<Record<string, Value>>,
+  half: boolean | 'throughout' = false,
+): Uint8Array {
+  const [casts, outer] = [half === true, half === 'throughout' ? FLOAT16 : FLOAT];
+  const floatInputs = [...graph.inputs.keys()].filter((name) => !graph.indexInputs.has(name));
   const cast = (from: string, name: string, to: number): Node => ({
     op: 'Cast',
     inputs: [from],
@@ -46,14 +55,14 @@ export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>, h
   });
   // A value is renamed to its output's name where it can be, since an Identity would copy it.
   const names = new Map(
-    half
-      ? [...graph.inputs.keys()].map((name) => [name, `${name} fp16`])
+    casts
+      ? floatInputs.map((name) => [name, `${name} fp16`])
       : Object.entries(outputs)
           .filter(([, value]) => !graph.inputs.has(value.name) && !graph.constants.has(value.name))
           .map(([name, value]) => [value.name, name]),
   );
   const renamed = (name: string): string => names.get(name) ?? name;
-  const entering = half ? [...graph.inputs.keys()].map((name) => cast(name, renamed(name), FLOAT16)) : [];
+  const entering = casts ? floatInputs.map((name) => cast(name, renamed(name), FLOAT16)) : [];
   const body = graph.nodes.map((node) => ({
     ...node,
     inputs: node.inputs.map(renamed),
@@ -61,7 +70,7 @@ export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>, h
   }));
   const leaving = Object.entries(outputs)
     .filter(([name, value]) => renamed(value.name) !== name)
-    .map(([name, value]) => cast(renamed(value.name), name, FLOAT));
+    .map(([name, value]) => cast(renamed(value.name), name, outer));
   const needed = new Set(Object.keys(outputs));
   const nodes = [...entering, ...body, ...leaving]
     .reverse()
@@ -74,7 +83,7 @@ export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>, h
 
   const initializer = [...graph.constants]
     .filter(([name]) => needed.has(name))
-    .map(([name, value]) => initializerOf(name, value, half));
+    .map(([name, value]) => initializerOf(name, value, Boolean(half)));
   return onnx.ModelProto.encode({
     irVersion: 9,
     opsetImport: [
@@ -91,8 +100,10 @@ export function toOnnx(graph: Graph, outputs: Readonly<Record<string, Value>>, h
         attribute: attributeList(attributes),
       })),
       initializer,
-      input: [...graph.inputs].filter(([name]) => needed.has(name)).map(([name, value]) => valueInfo(name, value)),
-      output: Object.entries(outputs).map(([name, value]) => valueInfo(name, value)),
+      input: [...graph.inputs]
+        .filter(([name]) => needed.has(name))
+        .map(([name, value]) => valueInfo(name, value, graph.indexInputs.has(name) ? INT32 : outer)),
+      output: Object.entries(outputs).map(([name, value]) => valueInfo(name, value, outer)),
     },
   }).finish();
 }

@@ -19,6 +19,11 @@ export function elementwise(op: string, a: Value, b?: Operand): Value {
   return a.graph.op(op, [a, other], broadcast(a.shape, other.shape));
 }
 
+/** Rows of a table, where no gradient is needed. Index −1 is the last. */
+export function gather(table: Value, indices: Value): Value {
+  return table.graph.op('Gather', [table, indices], [...indices.shape, ...table.shape.slice(1)]);
+}
+
 /** Keeps the summed axes, with size 1. */
 function sumOver(x: Value, axes: readonly number[]): Value {
   const shape = x.shape.map((dim, axis) => (axes.includes(axis) ? 1 : dim));

@@ -1,55 +1,57 @@
 // Turns windows into the graph's inputs. Shapes are named as in encoder.ts and heads.ts.
-import { zeros, type Tensor, type Tensors } from '../graph/graph';
+import { zeros, type Feeds, type Tensor } from '../graph/graph';
 import type { ModelConfig } from './config';
 import { SIDES } from './encoder';
+import { INDEX_INPUTS, makeIndices, nones, type Sizes } from './indices';
 import { PAIR_FEATURES, pairFeatures } from './pairFeatures';
 import { SHAPES } from './shapes';
 import type { Tokenizer } from './tokenizer';
-import { pairsOf, tokenCount, type PlacedEntity, type Window } from './windows';
+import { distanceBucket, entityOfTokens, pairsOf, tokenCount, wordOfTokens, wordStarts, type Window } from './windows';
+
+export { wordStarts };
 
 export interface Batch {
   /** [B, T] token ids, with −1 for padding. */
   readonly ids: Int32Array;
-  /** Every input but `words`. */
-  readonly inputs: Tensors;
-  readonly sizes: { readonly B: number; readonly T: number; readonly E: number; readonly P: number };
+  /** Every input but `words`, both in full for the CPU and as indices for the GPU. A form is made only if it is read. */
+  readonly inputs: Feeds;
+  readonly sizes: Sizes;
 }
 
-/** The token at which each word starts, followed by the position of [SEP]. */
-export function wordStarts({ words }: Window): number[] {
-  const starts = [1];
-  for (const { pieces } of words) starts.push(starts[starts.length - 1] + pieces.length);
-  return starts;
-}
-
-/** 0 inside the entity, 1 to k on its left, k+1 to 2k on its right. */
-function bucket(word: number, { first, last }: PlacedEntity, k: number): number {
-  if (word < first) return Math.min(first - word, k);
-  return word > last ? k + Math.min(word - last, k) : 0;
-}
-
-/** Fills one window's [T, T, R] one-hot distances. [SEP] counts as the word after the last. */
+/** Fills one window's [T, T, R] one-hot distances. */
 function markDistances(into: Float32Array, window: Window, T: number, k: number): void {
-  const wordOf = [-1, ...window.words.flatMap(({ pieces }, word) => pieces.map(() => word)), window.words.length];
-  const entityOf = wordOf.map((word) => window.entities.find(({ first, last }) => first <= word && word <= last));
+  const wordOf = wordOfTokens(window);
+  const entityOf = entityOfTokens(window).map((e) => (e < 0 ? undefined : window.entities[e]));
   for (let i = 1; i < wordOf.length; i++) {
     for (let j = 1; j < wordOf.length; j++) {
       const entity = entityOf[i] ?? entityOf[j];
-      if (entity) into[(i * T + j) * (2 * k + 1) + bucket(wordOf[entityOf[i] ? j : i], entity, k)] = 1;
+      if (entity) into[(i * T + j) * (2 * k + 1) + distanceBucket(wordOf[entityOf[i] ? j : i], entity, k)] = 1;
     }
   }
 }
 
-export function makeBatch(
+const FULL_INPUTS = [
+  'padding',
+  'positions',
+  'segment',
+  'shapes',
+  'entityTypes',
+  'dateSides',
+  'distances',
+  'poolWindow',
+  'poolEntity',
+  'poolFirst',
+  'poolSecond',
+  'poolBetween',
+  'pairFeatures',
+] as const;
+
+function makeFullInputs(
   windows: readonly Window[],
-  tokenizer: Tokenizer,
   { encoder, architecture, labels }: ModelConfig,
-): Batch {
-  const most = (count: (window: Window) => number): number => Math.max(1, ...windows.map(count));
-  const [B, T, E] = [windows.length, most(tokenCount), most(({ entities }) => entities.length)];
-  const P = Math.max(1, (E * (E - 1)) / 2);
+  { B, T, E, P }: Sizes,
+): Record<(typeof FULL_INPUTS)[number], Tensor> {
   const [k, types] = [architecture.maxDistance, labels.entityTypes.length];
-  const ids = new Int32Array(B * T).fill(-1);
   const inputs = {
     padding: zeros(B, 1, 1, T),
     positions: zeros(T, encoder.max_position_embeddings),
@@ -76,10 +78,9 @@ export function makeBatch(
   };
 
   windows.forEach((window, b) => {
-    const tokens = [tokenizer.cls, ...window.words.flatMap(({ pieces }) => pieces), tokenizer.sep];
-    ids.set(tokens, b * T);
-    inputs.padding.data.fill(-1e4, b * T + tokens.length, (b + 1) * T);
-    mean(inputs.poolWindow, b, [0, architecture.context === 'cls' ? 1 : tokens.length]);
+    const tokens = tokenCount(window);
+    inputs.padding.data.fill(-1e4, b * T + tokens, (b + 1) * T);
+    mean(inputs.poolWindow, b, [0, architecture.context === 'cls' ? 1 : tokens]);
     const starts = wordStarts(window);
     window.words.forEach(({ shape }, word) => mark(inputs.shapes, b, [starts[word], starts[word + 1]], shape));
     if (window.entities.length === 0) return;
@@ -99,7 +100,33 @@ export function makeBatch(
     });
     if (k > 0) markDistances(inputs.distances.data.subarray(b * T * T * (2 * k + 1)), window, T, k);
   });
-  return { ids, inputs, sizes: { B, T, E, P } };
+  return inputs;
+}
+
+function whenRead(names: readonly string[], make: () => Feeds): Feeds {
+  let made: Feeds | undefined;
+  const lazy = (name: string): Feeds[string] => ({
+    get dims() {
+      return (made ??= make())[name].dims;
+    },
+    get data() {
+      return (made ??= make())[name].data;
+    },
+  });
+  return Object.fromEntries(names.map((name) => [name, lazy(name)]));
+}
+
+export function makeBatch(windows: readonly Window[], { cls, sep }: Tokenizer, config: ModelConfig): Batch {
+  const most = (count: (window: Window) => number): number => Math.max(1, ...windows.map(count));
+  const [B, T, E] = [windows.length, most(tokenCount), most(({ entities }) => entities.length)];
+  const sizes = { B, T, E, P: Math.max(1, (E * (E - 1)) / 2) };
+  const ids = nones(B, T).data;
+  windows.forEach(({ words }, b) => ids.set([cls, ...words.flatMap(({ pieces }) => pieces), sep], b * T));
+  const inputs = {
+    ...whenRead(FULL_INPUTS, () => makeFullInputs(windows, config, sizes)),
+    ...whenRead(INDEX_INPUTS, () => makeIndices(windows, config, sizes)),
+  };
+  return { ids, inputs, sizes };
 }
 
 /** Rows of an embedding table, as a tensor of `dims` plus the table's width. Id −1 gives zeros. */

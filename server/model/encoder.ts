@@ -3,6 +3,7 @@
 import type { Dim, Graph, Value } from '../graph/graph';
 import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
+import { normOfSum, plainAttention, rowsOf } from './fused';
 import { SHAPES } from './shapes';
 
 /** Before, on and after the note's date. */
@@ -14,24 +15,25 @@ export interface Scope {
   /** A constant when predicting, an input when training. Encoder weights have Hugging Face's names. */
   weight(name: string, dims: readonly number[], initial?: 'zeros' | 'ones'): Value;
   readonly dropout: (x: Value) => Value;
+  /** Asks for the forms with the fewest operators. */
+  readonly isFused?: boolean;
+}
+
+function denseWeights(scope: Scope, name: string, x: Value, size: number): [Value, Value] {
+  return [scope.weight(`${name}.weight`, [size, Number(x.shape[1])]), scope.weight(`${name}.bias`, [size], 'zeros')];
 }
 
 export function dense(scope: Scope, name: string, x: Value, size: number): Value {
-  return linear(
-    x,
-    scope.weight(`${name}.weight`, [size, Number(x.shape[1])]),
-    scope.weight(`${name}.bias`, [size], 'zeros'),
-  );
+  return linear(x, ...denseWeights(scope, name, x, size));
+}
+
+function normWeights(scope: Scope, name: string, x: Value): [Value, Value] {
+  const dims = [Number(x.shape[1])];
+  return [scope.weight(`${name}.weight`, dims, 'ones'), scope.weight(`${name}.bias`, dims, 'zeros')];
 }
 
 export function normalise(scope: Scope, name: string, x: Value, epsilon: number): Value {
-  const dims = [Number(x.shape[1])];
-  return layerNorm(
-    x,
-    scope.weight(`${name}.weight`, dims, 'ones'),
-    scope.weight(`${name}.bias`, dims, 'zeros'),
-    epsilon,
-  );
+  return layerNorm(x, ...normWeights(scope, name, x), epsilon);
 }
 
 /** Swaps heads and tokens: [B, A, T, ·] ↔ [B, T, A, ·]. */
@@ -74,6 +76,7 @@ export function attention(
 }
 
 function lookUp(scope: Scope, oneHot: string, rows: Dim[], table: string, dims: [number, number]): Value {
+  if (scope.isFused) return rowsOf(scope.weight(table, dims), oneHot, rows);
   return matmul(scope.graph.input(oneHot, [...rows, dims[0]]), scope.weight(table, dims, 'zeros'));
 }
 
@@ -98,7 +101,7 @@ function distancesOf(scope: Scope, { encoder, architecture }: ModelConfig): Dist
   };
 }
 
-/** Word embeddings are looked up outside the graph, since a batch needs few of their rows. */
+/** Word embeddings are not a weight of the graph, since a batch needs few of their rows. */
 function embed(scope: Scope, { encoder, architecture }: ModelConfig, terms: readonly Value[]): Value {
   const H = encoder.hidden_size;
   const words = scope.graph.input('words', ['B', 'T', H]);
@@ -120,20 +123,24 @@ function layers(
 ): Value {
   const [H, A] = [encoder.hidden_size, encoder.num_attention_heads];
   const padding = scope.graph.input('padding', ['B', 1, 1, 'T']);
-  const norm = (name: string, x: Value): Value => normalise(scope, `${name}.LayerNorm`, x, encoder.layer_norm_eps);
+  const epsilon = encoder.layer_norm_eps;
+  const residual = (name: string, x: Value, inner: Value): Value => {
+    const change = scope.dropout(dense(scope, `${name}.dense`, inner, H));
+    return scope.isFused
+      ? normOfSum(x, change, ...normWeights(scope, `${name}.LayerNorm`, x), epsilon)
+      : normalise(scope, `${name}.LayerNorm`, add(x, change), epsilon);
+  };
+  const attend = (name: string, x: Value): Value => {
+    const parts = ['query', 'key', 'value'].map((part) => denseWeights(scope, `${name}.${part}`, x, H));
+    if (scope.isFused && !distances) return plainAttention(x, parts, padding, A);
+    const [q, k, v] = parts.map((part) => swap(reshape(linear(x, ...part), ['B', 'T', A, H / A])));
+    return reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
+  };
   let x = input;
   for (let i = from; i < to; i++) {
     const layer = `encoder.layer.${i}`;
-    const [q, k, v] = ['query', 'key', 'value'].map((part) =>
-      swap(reshape(dense(scope, `${layer}.attention.self.${part}`, x, H), ['B', 'T', A, H / A])),
-    );
-    const attended = reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
-    x = norm(
-      `${layer}.attention.output`,
-      add(x, scope.dropout(dense(scope, `${layer}.attention.output.dense`, attended, H))),
-    );
-    const inner = gelu(dense(scope, `${layer}.intermediate.dense`, x, encoder.intermediate_size));
-    x = norm(`${layer}.output`, add(x, scope.dropout(dense(scope, `${layer}.output.dense`, inner, H))));
+    x = residual(`${layer}.attention.output`, x, attend(`${layer}.attention.self`, x));
+    x = residual(`${layer}.output`, x, gelu(dense(scope, `${layer}.intermediate.dense`, x, encoder.intermediate_size)));
   }
   return x;
 }

@@ -1,12 +1,14 @@
 // The graphs that predict, which give each head's probabilities.
 import { Graph, type Tensors, type Value } from '../graph/graph';
 import { toOnnx } from '../graph/onnx';
-import { mul, reshape, softmax } from '../graph/ops';
+import { gather, mul, reshape, softmax } from '../graph/ops';
 import { quantize } from '../graph/quantize';
 import type { ModelConfig } from './config';
 import { encode, encodeShared, unmarked, type Scope } from './encoder';
+import { times } from './fused';
 import { relatingHeads, taggingHeads } from './heads';
-import { requireWeight, type Model } from './model';
+import { graphOnIndices } from './indices';
+import { requireWeight, WORD_EMBEDDINGS, wordEmbeddings, type Model } from './model';
 import { SKETCH, sketchOf } from './sketch';
 
 export const PRECISIONS = ['int8', 'fp16', 'fp32'] as const;
@@ -19,24 +21,45 @@ export function inferenceScope(weights: Tensors): Scope {
   return { graph, weight: (name, dims) => graph.constant(name, requireWeight(weights, name, dims)), dropout: (x) => x };
 }
 
+/** It takes the indices `ids` in place of words, and `rows` of the shared layers' `vectors`. */
+function fusedScope(model: Model): Scope {
+  const { temperatures } = model.config;
+  const graph = graphOnIndices();
+  const table = graph.constant(WORD_EMBEDDINGS, wordEmbeddings(model));
+  graph.builders.set('words', () => gather(table, graph.indices('ids', ['B', 'T'])));
+  const weight = (name: string, dims: readonly number[]): Value => {
+    // A head's logits are linear in the weights that bear its name, so those take its temperature.
+    const head = /^head\.(.+?)(\.(entity|context|first|second))?\.(weight|bias)$/.exec(name)?.[1] ?? '';
+    const tensor = requireWeight(model.weights, name, dims);
+    return graph.constant(name, Object.hasOwn(temperatures, head) ? times(tensor, 1 / temperatures[head]) : tensor);
+  };
+  return { graph, weight, dropout: (x) => x, isFused: true };
+}
+
+function sharedVectors({ graph, isFused }: Scope, H: number): Value {
+  const vectors = isFused
+    ? gather(graph.input('vectors', ['V', H]), graph.indices('rows', ['B', 'T']))
+    : graph.input('vectors', ['B', 'T', H]);
+  return reshape(vectors, ['N', H]);
+}
+
 export function configOfPass(config: ModelConfig, pass: ForwardPass): ModelConfig {
   return pass === 'relating' ? config : unmarked(config);
 }
 
-/** The pass `shared` gives `vectors` [B, T, H], which the other two take in place of words. */
+/** The pass `shared` gives `vectors` [N, H], which the other two take in place of words. */
 function outputsOf(scope: Scope, config: ModelConfig, pass: ForwardPass): Record<string, Value> {
   const {
     encoder: { hidden_size: H },
     architecture,
     temperatures,
   } = config;
-  if (pass === 'shared') return { vectors: reshape(encodeShared(scope, config), ['B', 'T', H]) };
-  const shared =
-    architecture.sharedLayers > 0 ? reshape(scope.graph.input('vectors', ['B', 'T', H]), ['N', H]) : undefined;
+  if (pass === 'shared') return { vectors: encodeShared(scope, config) };
+  const shared = architecture.sharedLayers > 0 ? sharedVectors(scope, H) : undefined;
   const tokens = encode(scope, configOfPass(config, pass), shared);
   const logits = (pass === 'tagging' ? taggingHeads : relatingHeads)(scope, config, tokens);
   const probabilities = Object.entries(logits).map(
-    ([head, x]) => [head, softmax(mul(x, 1 / (temperatures[head] ?? 1)))] as const,
+    ([head, x]) => [head, softmax(scope.isFused ? x : mul(x, 1 / (temperatures[head] ?? 1)))] as const,
   );
   return {
     ...Object.fromEntries(probabilities),
@@ -44,14 +67,19 @@ function outputsOf(scope: Scope, config: ModelConfig, pass: ForwardPass): Record
   };
 }
 
-/** Returns a maker of each pass's ONNX model. */
-export function inferenceGraphs({ config, weights }: Model, precision: Precision): (pass: ForwardPass) => Uint8Array {
+/** Returns a maker of each pass's ONNX model. The GPU's are fused. */
+export function inferenceGraphs(
+  model: Model,
+  precision: Precision,
+  isFused: boolean = false,
+): (pass: ForwardPass) => Uint8Array {
+  const { config, weights } = model;
   // Passes with the same inputs share a graph, so that each weight is quantized once.
   const common = config.architecture.sharedLayers === 0 ? inferenceScope(weights) : undefined;
   return (pass) => {
-    const scope = common ?? inferenceScope(weights);
+    const scope = isFused ? fusedScope(model) : (common ?? inferenceScope(weights));
     const outputs = outputsOf(scope, config, pass);
     if (precision === 'int8') quantize(scope.graph, (weight) => weight.startsWith('encoder.'));
-    return toOnnx(scope.graph, outputs, precision === 'fp16');
+    return toOnnx(scope.graph, outputs, precision === 'fp16' && (isFused ? 'throughout' : true));
   };
 }

@@ -12,6 +12,8 @@ const BUCKETS = {
   commas: [1, 2],
 };
 
+/** How many of the columns are 1. */
+export const FEATURES_OF_PAIR: number = Object.keys(BUCKETS).length;
 export const PAIR_FEATURES: number = Object.values(BUCKETS).reduce((total, edges) => total + edges.length + 1, 0);
 
 /** The columns that are 1 for entities i < j. */

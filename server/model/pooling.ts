@@ -15,9 +15,23 @@ export interface Features {
  * W [G : ei : ej] is the sum of a product for each part, and each part is a mean of tokens. Projecting the tokens first and
  * pooling after gives the same result, at a cost that hardly grows with the number of pairs. Returns [B, rows, size].
  */
-export function pooled({ scope, tokens }: Features, name: string, pool: string, rows: Dim, size: number): Value {
-  const projected = linear(tokens, scope.weight(`${name}.weight`, [size, Number(tokens.shape[1])]));
-  return matmul(scope.graph.input(pool, ['B', rows, 'T']), reshape(projected, ['B', 'T', size]));
+export function pooled(
+  { scope, tokens }: Features,
+  name: string,
+  pool: string,
+  rows: Dim,
+  size: number,
+  offset?: Value,
+): Value {
+  const H = Number(tokens.shape[1]);
+  const weight = scope.weight(`${name}.weight`, [size, H]);
+  if (!scope.isFused || rows === 'P') {
+    const projected = linear(tokens, weight, offset);
+    return matmul(scope.graph.input(pool, ['B', rows, 'T']), reshape(projected, ['B', 'T', size]));
+  }
+  // Entities and windows are few, and ONNX Runtime takes their means once for all heads.
+  const means = matmul(scope.graph.input(pool, ['B', rows, 'T']), reshape(tokens, ['B', 'T', H]));
+  return reshape(linear(reshape(means, ['rows', H]), weight, offset), ['B', rows, size]);
 }
 
 export function bias({ scope }: Features, name: string, size: number): Value {
@@ -26,6 +40,8 @@ export function bias({ scope }: Features, name: string, size: number): Value {
 
 /** Adds the term of G, the whole window, and the bias. */
 export function withContext(features: Features, name: string, x: Value, size: number): Value {
+  if (features.scope.isFused && features.hasContext)
+    return add(x, pooled(features, `${name}.context`, 'poolWindow', 1, size, bias(features, name, size)));
   const sum = features.hasContext ? add(x, pooled(features, `${name}.context`, 'poolWindow', 1, size)) : x;
   return add(sum, bias(features, name, size));
 }

@@ -169,3 +169,28 @@ export function tokenCount({ words }: Window): number {
 export function pairsOf({ entities }: Window): [number, number][] {
   return entities.flatMap((_, i) => entities.slice(i + 1).map((_other, n): [number, number] => [i, i + 1 + n]));
 }
+
+/** The token at which each word starts, followed by the position of [SEP]. */
+export function wordStarts({ words }: Window): number[] {
+  const starts = [1];
+  for (const { pieces } of words) starts.push(starts[starts.length - 1] + pieces.length);
+  return starts;
+}
+
+/** 0 inside the entity, 1 to k on its left, k+1 to 2k on its right. */
+export function distanceBucket(word: number, { first, last }: PlacedEntity, k: number): number {
+  if (word < first) return Math.min(first - word, k);
+  return word > last ? k + Math.min(word - last, k) : 0;
+}
+
+/** [CLS] is word −1, and [SEP] counts as the word after the last. */
+export function wordOfTokens({ words }: Window): number[] {
+  return [-1, ...words.flatMap(({ pieces }, word) => pieces.map(() => word)), words.length];
+}
+
+/** For each token, the first entity that holds it, or −1. */
+export function entityOfTokens(window: Window): number[] {
+  return wordOfTokens(window).map((word) =>
+    window.entities.findIndex(({ first, last }) => first <= word && word <= last),
+  );
+}

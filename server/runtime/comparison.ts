@@ -3,7 +3,7 @@ import { entityKey } from '../annotation/annotations';
 import { messageOf } from '../base/errors';
 import type { Precision } from '../model/inference';
 import type { Model } from '../model/model';
-import { encodeSections, taggingWindows, type Window } from '../model/windows';
+import { encodeSections, taggingWindows, tokenCount, type Window } from '../model/windows';
 import { Scorer } from './scorer';
 import type { Device } from './session';
 import type { Verdict } from './verdicts';
@@ -31,13 +31,16 @@ function sampleBatches({ config, tokenizer }: Model): Window[][] {
 async function scoresOn(model: Model, device: Device, precision: Precision): Promise<number[]> {
   const scorer = await Scorer.open(model, device, { precision, sharedWindows: 2 });
   try {
-    const windows = [];
-    for (const batch of sampleBatches(model)) windows.push(...(await scorer.score(batch)));
-    return windows.flatMap((heads) =>
-      Object.keys(heads)
-        .sort()
-        .flatMap((head) => [...heads[head]]),
-    );
+    const scores: number[][] = [];
+    for (const batch of sampleBatches(model)) {
+      for (const [b, heads] of (await scorer.score(batch)).entries()) {
+        // Nothing reads the scores of padding.
+        const used = 'tags' in heads ? tokenCount(batch[b]) / tokenCount(batch[0]) : 1;
+        for (const head of Object.keys(heads).sort())
+          scores.push([...heads[head].subarray(0, Math.round(used * heads[head].length))]);
+      }
+    }
+    return scores.flat();
   } finally {
     await scorer.close();
   }

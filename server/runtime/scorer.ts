@@ -1,13 +1,14 @@
 // Runs windows through the model.
 import * as z from 'zod';
 import { Recent } from '../base/recent';
-import { sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
+import { sizeOf, zeros, type Tensor } from '../graph/graph';
 import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import type { WindowScores } from '../model/decode';
 import { configOfPass, inferenceGraphs, PRECISIONS, type ForwardPass, type Precision } from '../model/inference';
 import { wordEmbeddings, type Model } from '../model/model';
 import { tokenCount, type Window } from '../model/windows';
-import { download, openSession, type Device, type Session } from './session';
+import { ResidentVectors } from './residentVectors';
+import { download, openSession, type Device, type Inputs, type Output, type Session } from './session';
 
 export interface ScorerOptions {
   /** By default int8 on the CPU, and on the GPU fp16 if the adapter has it. */
@@ -39,33 +40,39 @@ function stack(rows: readonly Float32Array[], dims: readonly number[]): Tensor {
   return stacked;
 }
 
+function keyOf({ words }: Window): string {
+  return words.map(({ pieces, shape }) => `${pieces.join()}:${shape}`).join(' ');
+}
+
+function bare(window: Window): Window {
+  return { ...window, entities: [] };
+}
+
 export class Scorer {
   /** False once the GPU's fp16 has failed `auto`'s comparison. That holds for every model that the process runs. */
   static trustsHalves = true;
 
   private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
   private readonly graphOf: (pass: ForwardPass) => Uint8Array;
+  private readonly vectors: Recent<Float32Array>;
+  private readonly resident: ResidentVectors;
 
   private constructor(
     private readonly model: Model,
     private readonly device: Device,
     readonly precision: Precision,
     private readonly batchTokens: number,
-    private readonly vectors: Recent<Float32Array>,
+    sharedWindows: number,
   ) {
-    this.graphOf = inferenceGraphs(model, precision);
+    this.graphOf = inferenceGraphs(model, precision, device === 'gpu');
+    this.vectors = new Recent(sharedWindows);
+    this.resident = new ResidentVectors(sharedWindows, precision === 'fp16');
   }
 
   static async open(model: Model, device: Device, options: ScorerOptions = {}): Promise<Scorer> {
     const named = namedPrecision();
     const scorer = (precision: Precision): Scorer =>
-      new Scorer(
-        model,
-        device,
-        precision,
-        options.batchTokens ?? BATCH_TOKENS[device],
-        new Recent(options.sharedWindows ?? 0),
-      );
+      new Scorer(model, device, precision, options.batchTokens ?? BATCH_TOKENS[device], options.sharedWindows ?? 0);
     const precision = options.precision ?? named ?? (device === 'cpu' ? 'int8' : undefined);
     if (precision) return scorer(precision);
     if (!Scorer.trustsHalves) return scorer('fp32');
@@ -76,6 +83,7 @@ export class Scorer {
   }
 
   async close(): Promise<void> {
+    await this.resident.close();
     for (const opened of await Promise.allSettled(Object.values(this.sessions)))
       if (opened.status === 'fulfilled') await opened.value.close();
   }
@@ -88,43 +96,56 @@ export class Scorer {
   /** The windows of a batch must be of one kind: all with entities, or all without. */
   async score(windows: readonly Window[]): Promise<WindowScores[]> {
     const pass = windows[0].entities.length === 0 ? 'tagging' : 'relating';
-    return this.run(
-      pass,
-      windows,
-      this.model.config.architecture.sharedLayers > 0 ? await this.shared(windows) : undefined,
-    );
+    const { architecture, encoder } = this.model.config;
+    if (architecture.sharedLayers === 0) return this.scores(pass, windows);
+    if (this.device === 'gpu')
+      return this.resident.lend(
+        windows.map((window) => ({ key: keyOf(window), tokens: tokenCount(window) })),
+        async (missing) =>
+          (
+            await this.run(
+              'shared',
+              missing.map((i) => bare(windows[i])),
+            )
+          ).vectors,
+        (shared) => this.scores(pass, windows, shared),
+      );
+    const vectors = stack(await this.shared(windows), [Math.max(...windows.map(tokenCount)), encoder.hidden_size]);
+    return this.scores(pass, windows, { vectors });
   }
 
   /** For each window, the shared layers' vectors of its tokens. */
   private async shared(windows: readonly Window[]): Promise<Float32Array[]> {
-    const keys = windows.map(({ words }) => words.map(({ pieces, shape }) => `${pieces.join()}:${shape}`).join(' '));
+    const keys = windows.map(keyOf);
     const found = keys.map((key) => this.vectors.get(key));
     const missing = [...windows.keys()].filter((i) => !found[i]);
-    const bare = missing.map((i) => ({ ...windows[i], entities: [] }));
-    for (const [n, { vectors }] of (bare.length > 0 ? await this.run('shared', bare) : []).entries()) {
-      const own = vectors.subarray(0, tokenCount(bare[n]) * this.model.config.encoder.hidden_size);
+    const plain = missing.map((i) => bare(windows[i]));
+    for (const [n, { vectors }] of (plain.length > 0 ? await this.scores('shared', plain) : []).entries()) {
+      const own = vectors.subarray(0, tokenCount(plain[n]) * this.model.config.encoder.hidden_size);
       found[missing[n]] = own;
       this.vectors.set(keys[missing[n]], own);
     }
     return found as Float32Array[];
   }
 
-  private async run(
-    pass: ForwardPass,
-    windows: readonly Window[],
-    shared?: readonly Float32Array[],
-  ): Promise<WindowScores[]> {
+  private async run(pass: ForwardPass, windows: readonly Window[], shared?: Inputs): Promise<Record<string, Output>> {
     const { config, tokenizer } = this.model;
-    const session = await (this.sessions[pass] ??= openSession(this.graphOf(pass), this.device));
+    const resident = pass === 'shared' ? ['vectors'] : [];
+    const session = await (this.sessions[pass] ??= openSession(this.graphOf(pass), this.device, resident));
     const { ids, inputs, sizes } = makeBatch(windows, tokenizer, configOfPass(config, pass));
-    const tokens: Tensors = shared
-      ? { vectors: stack(shared, [sizes.T, config.encoder.hidden_size]) }
-      : { words: lookUpRows(wordEmbeddings(this.model), ids, [sizes.B, sizes.T]) };
-    const outputs = await session.run({ ...inputs, ...tokens });
+    const dims = [sizes.B, sizes.T];
+    const words = (): Inputs =>
+      this.device === 'gpu'
+        ? { ids: { dims, data: ids } }
+        : { words: lookUpRows(wordEmbeddings(this.model), ids, dims) };
+    return session.run({ ...inputs, ...(shared ?? words()) });
+  }
+
+  private async scores(pass: ForwardPass, windows: readonly Window[], shared?: Inputs): Promise<WindowScores[]> {
     const scores = windows.map((): Record<string, Float32Array> => ({}));
-    for (const [head, output] of Object.entries(outputs)) {
+    for (const [head, output] of Object.entries(await this.run(pass, windows, shared))) {
       const { data } = await download(output);
-      const size = data.length / sizes.B;
+      const size = data.length / windows.length;
       scores.forEach((heads, b) => (heads[head] = data.slice(b * size, (b + 1) * size)));
     }
     return scores;

@@ -1,7 +1,8 @@
 // The only file that loads onnxruntime-node.
 import { availableParallelism } from 'node:os';
 import type * as Ort from 'onnxruntime-node';
-import { Graph, type Tensor } from '../graph/graph';
+import { Graph, type Feeds, type Tensor } from '../graph/graph';
+import { fromHalves } from '../graph/halves';
 import { toOnnx } from '../graph/onnx';
 import { elementwise } from '../graph/ops';
 
@@ -12,32 +13,47 @@ export interface Output {
   readonly native: Ort.Tensor;
 }
 
+export type Inputs = Readonly<Record<string, Feeds[string] | Output>>;
+
 export interface Session {
   /** Inputs that the graph does not have are ignored. */
-  run(inputs: Readonly<Record<string, Tensor | Output>>): Promise<Record<string, Output>>;
+  run(inputs: Inputs): Promise<Record<string, Output>>;
   close(): Promise<void>;
 }
 
-/** By rank, sessions that do nothing but bring a tensor back from the GPU. */
-const copiers = new Map<number, Promise<Session>>();
+/** By rank and direction, sessions that do nothing but move a tensor to the GPU or back. */
+const copiers = new Map<string, Promise<Session>>();
 
-function openCopier(rank: number): Promise<Session> {
+function openCopier(rank: number, to: Device): Promise<Session> {
   const graph = new Graph();
   const x = graph.input(
     'x',
     Array.from({ length: rank }, (_, axis) => `size${axis}`),
   );
-  return openSession(toOnnx(graph, { copy: elementwise('Identity', x) }), 'gpu');
+  return openSession(toOnnx(graph, { copy: elementwise('Identity', x) }), 'gpu', to === 'gpu' ? ['copy'] : []);
+}
+
+async function copy(x: Tensor | Output, rank: number, to: Device): Promise<Output> {
+  const copier = copiers.get(`${rank} ${to}`) ?? openCopier(rank, to);
+  copiers.set(`${rank} ${to}`, copier);
+  return (await (await copier).run({ x })).copy;
+}
+
+/** For what many runs will read. It must be released. */
+export function upload(tensor: Tensor): Promise<Output> {
+  return copy(tensor, tensor.dims.length, 'gpu');
 }
 
 export async function download(output: Tensor | Output): Promise<Tensor> {
   if (!('native' in output)) return output;
-  const { dims, location } = output.native;
-  if (location !== 'gpu-buffer') return { dims, data: output.native.data as Float32Array };
+  const { dims, location, type } = output.native;
   // The tensor's own getData() aborts the process, as of onnxruntime-node 1.31.
-  const copier = copiers.get(dims.length) ?? openCopier(dims.length);
-  copiers.set(dims.length, copier);
-  return download((await (await copier).run({ x: output })).copy);
+  if (location === 'gpu-buffer') return download(await copy(output, dims.length, 'cpu'));
+  const data = output.native.data as Float32Array;
+  return {
+    dims,
+    data: type === 'float16' ? fromHalves(new Uint16Array(data.buffer, data.byteOffset, data.length)) : data,
+  };
 }
 
 export function release(output: Tensor | Output): void {
@@ -74,7 +90,7 @@ export async function openSession(
     async run(inputs) {
       const feeds = session.inputNames.map((name): [string, Ort.Tensor] => {
         const input = inputs[name];
-        return [name, 'native' in input ? input.native : new ort.Tensor('float32', input.data, input.dims)];
+        return [name, 'native' in input ? input.native : new ort.Tensor(input.data, input.dims)];
       });
       const outputs = await session.run(Object.fromEntries(feeds));
       return Object.fromEntries(Object.entries(outputs).map(([name, native]) => [name, { native }]));

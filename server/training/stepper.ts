@@ -2,16 +2,26 @@
 import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../base/refusal';
 import { adamWInPlace, stepCorrection } from '../graph/adamw';
-import { copyOf, sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
+import { copyOf, sizeOf, zeros, type Feeds, type Tensor, type Tensors } from '../graph/graph';
+import { packed, unpacked } from '../graph/packs';
 import { lookUpRows } from '../model/batch';
 import { WORD_EMBEDDINGS } from '../model/model';
 import { Random } from '../model/random';
-import { download, openSession, release, type Device, type Output, type Session } from '../runtime/session';
+import {
+  download,
+  openSession,
+  release,
+  upload,
+  type Device,
+  type Inputs,
+  type Output,
+  type Session,
+} from '../runtime/session';
 import type { TrainingSettings } from './settings';
 import { ratesOf, trainingGraph, type Objective, type TrainingGraph } from './trainingGraph';
 
 export interface Step {
-  readonly inputs: Tensors;
+  readonly inputs: Feeds;
   /** For each of the objective's lookups, token ids (−1 for padding) and their shape. */
   readonly lookups: Readonly<Record<string, { ids: Int32Array; dims: number[] }>>;
   /** The run-time sizes that dropout masks have. */
@@ -29,6 +39,8 @@ export function weightsOf({ tensors }: TrainingState): Tensors {
 }
 
 const MASK_OFFSETS = 1 << 20;
+/** Of a weight and its two moments. */
+const PREFIXES = ['', 'm:', 'v:'];
 
 /** By token id, summed over the places where it was looked up. */
 async function rowGradients(
@@ -52,6 +64,8 @@ async function rowGradients(
 
 export class Stepper {
   private noise = new Float32Array(0);
+  /** What no step changes, and so goes to the GPU only once. */
+  private readonly uploaded: Record<string, Output> = {};
 
   private constructor(
     private readonly session: Session,
@@ -59,6 +73,7 @@ export class Stepper {
     private readonly settings: TrainingSettings,
     private readonly tensors: Record<string, Tensor | Output>,
     private steps: number,
+    private readonly device: Device,
   ) {}
 
   static async open(
@@ -74,8 +89,16 @@ export class Stepper {
       state[name] = copyOf(tensors[name]);
       for (const moment of ['m', 'v']) state[`${moment}:${name}`] ??= zeros(...tensors[name].dims);
     }
-    const resident = graph.names.flatMap((name) => [`next:${name}`, `next:m:${name}`, `next:v:${name}`]);
-    return new Stepper(await openSession(onnx, device, resident), graph, settings, state, steps);
+    for (const pack of graph.packs) {
+      for (const prefix of PREFIXES) {
+        state[prefix + pack.name] = packed(pack, (name) => state[prefix + name]);
+        for (const { name } of pack.members) delete state[prefix + name];
+      }
+    }
+    const resident = graph.packs.flatMap(({ name }) => PREFIXES.map((prefix) => `next:${prefix}${name}`));
+    const stepper = new Stepper(await openSession(onnx, device, resident), graph, settings, state, steps, device);
+    if (device === 'gpu') for (const name of graph.frozen) stepper.uploaded[name] = await upload(tensors[name]);
+    return stepper;
   }
 
   /** `rate` scales both learning rates. Returns the loss. */
@@ -91,21 +114,15 @@ export class Stepper {
       'head shrink': 1 - rate * headLearningRate * weightDecay,
     };
     const table = this.tensors[WORD_EMBEDDINGS] as Tensor;
+    const masks = await this.masks(sizes, random);
     const outputs = await this.session.run({
       ...this.tensors,
+      ...this.uploaded,
       ...inputs,
       ...Object.fromEntries(
         Object.entries(lookups).map(([name, { ids, dims }]) => [name, lookUpRows(table, ids, dims)]),
       ),
-      ...Object.fromEntries(
-        this.graph.masks.map(({ name, shape }) => [
-          name,
-          this.mask(
-            shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim])),
-            random,
-          ),
-        ]),
-      ),
+      ...masks,
       ...Object.fromEntries(
         Object.entries(rates).map(([name, value]) => [name, { dims: [], data: Float32Array.of(value) }]),
       ),
@@ -138,28 +155,48 @@ export class Stepper {
   async state(): Promise<TrainingState> {
     const tensors: Tensors = {};
     for (const [name, tensor] of Object.entries(this.tensors)) tensors[name] = await download(tensor);
+    for (const pack of this.graph.packs) {
+      for (const prefix of PREFIXES) {
+        for (const [name, tensor] of Object.entries(unpacked(pack, tensors[prefix + pack.name])))
+          tensors[prefix + name] = tensor;
+        delete tensors[prefix + pack.name];
+      }
+    }
     return { tensors, steps: this.steps };
   }
 
   async close(): Promise<void> {
-    Object.values(this.tensors).forEach(release);
+    [...Object.values(this.tensors), ...Object.values(this.uploaded)].forEach(release);
     await this.session.close();
   }
 
   private arraysOf(name: string): Float32Array[] {
-    return ['', 'm:', 'v:'].map((prefix) => (this.tensors[prefix + name] as Tensor).data);
+    return PREFIXES.map((prefix) => (this.tensors[prefix + name] as Tensor).data);
   }
 
   /** A mask is a view, at a random offset, of one long fixed mask. Drawing each afresh would cost as much as a layer. */
-  private mask(dims: number[], random: Random): Tensor {
-    const size = sizeOf(dims);
-    if (this.noise.length < size + MASK_OFFSETS) {
-      const [fixed, { dropout }] = [new Random(0), this.settings];
-      this.noise = new Float32Array(2 * size + MASK_OFFSETS);
-      for (let i = 0; i < this.noise.length; i++) this.noise[i] = fixed.next() < dropout ? 0 : 1 / (1 - dropout);
+  private async masks(sizes: Step['sizes'], random: Random): Promise<Inputs> {
+    const inputs: Feeds = {};
+    for (const { name, shape } of this.graph.masks) {
+      const dims = shape.map((dim) => (typeof dim === 'number' ? dim : sizes[dim]));
+      const size = sizeOf(dims);
+      if (this.noise.length < size + MASK_OFFSETS) await this.makeNoise(2 * size + MASK_OFFSETS);
+      const start = random.below(MASK_OFFSETS);
+      inputs[name] = { dims, data: this.noise.subarray(start, start + size) };
+      inputs[`${name} start`] = { dims: [1], data: Int32Array.of(start) };
+      inputs[`${name} end`] = { dims: [1], data: Int32Array.of(start + size) };
     }
-    const offset = random.below(MASK_OFFSETS);
-    return { dims, data: this.noise.subarray(offset, offset + size) };
+    return inputs;
+  }
+
+  /** A longer one begins as the shorter did. */
+  private async makeNoise(length: number): Promise<void> {
+    const [fixed, { dropout }] = [new Random(0), this.settings];
+    this.noise = new Float32Array(length);
+    for (let i = 0; i < length; i++) this.noise[i] = fixed.next() < dropout ? 0 : 1 / (1 - dropout);
+    if (this.device === 'cpu') return;
+    if (this.uploaded.noise) release(this.uploaded.noise);
+    this.uploaded.noise = await upload({ dims: [length], data: this.noise });
   }
 }
 

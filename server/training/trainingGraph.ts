@@ -3,8 +3,10 @@ import { adamW, clipFactor } from '../graph/adamw';
 import { gradients } from '../graph/gradients';
 import { Graph, type Value } from '../graph/graph';
 import { toOnnx } from '../graph/onnx';
-import { mul } from '../graph/ops';
+import { mul, reshape } from '../graph/ops';
+import { dimsOf, joined, packsOf, readFrom, type Pack } from '../graph/packs';
 import type { Scope } from '../model/encoder';
+import { graphOnIndices } from '../model/indices';
 import { isPretrained } from '../model/model';
 import type { Device } from '../runtime/session';
 import type { TrainingSettings } from './settings';
@@ -20,8 +22,12 @@ export interface TrainingGraph {
   readonly onnx: Uint8Array;
   /** The weights that it trains. */
   readonly names: readonly string[];
-  /** Its inputs that are dropout masks. */
-  readonly masks: readonly Value[];
+  /** The weights that it only reads. */
+  readonly frozen: readonly string[];
+  /** On the GPU, the inputs that hold the trained weights. */
+  readonly packs: readonly Pack[];
+  /** Its dropout masks. The CPU takes each as an input; the GPU cuts it from `noise`, from `name start` to `name end`. */
+  readonly masks: readonly Pick<Value, 'name' | 'shape'>[];
 }
 
 /** The entity tables enter above the shared layers. Learning them through frozen layers would cost their backward pass. */
@@ -36,14 +42,16 @@ export function ratesOf(name: string, rank: number): { step: string; shrink?: st
   return { step: `${group} step`, shrink: rank > 1 ? `${group} shrink` : undefined };
 }
 
-/**
- * Its outputs are `loss`, `clip` and each `gradient:name`. On the GPU it runs AdamW too, and gives each weight's
- * `next:name`, `next:m:name` and `next:v:name` in place of its gradient, so that they never leave the device.
- */
-export function trainingGraph(objective: Objective, settings: TrainingSettings, device: Device): TrainingGraph {
-  const graph = new Graph();
+interface Differentiated extends Pick<TrainingGraph, 'masks'> {
+  readonly loss: Value;
+  readonly weights: ReadonlyMap<string, Value>;
+  /** By the name of a weight or a lookup. */
+  readonly found: ReadonlyMap<string, Value>;
+}
+
+function differentiate(graph: Graph, objective: Objective, settings: TrainingSettings, device: Device): Differentiated {
   const weights = new Map<string, Value>();
-  const masks: Value[] = [];
+  const masks: Pick<Value, 'name' | 'shape'>[] = [];
   const loss = objective.loss({
     graph,
     weight(name, dims) {
@@ -53,33 +61,68 @@ export function trainingGraph(objective: Objective, settings: TrainingSettings, 
     },
     dropout(x) {
       if (settings.dropout === 0) return x;
-      const mask = graph.input(`dropout ${masks.length}`, x.shape);
-      masks.push(mask);
-      return mul(x, mask);
+      const name = `dropout ${masks.length}`;
+      masks.push({ name, shape: x.shape });
+      if (device === 'cpu') return mul(x, graph.input(name, x.shape));
+      const bounds = ['start', 'end'].map((bound) => graph.indices(`${name} ${bound}`, [1]));
+      return mul(x, reshape(graph.op('Slice', [graph.input('noise', ['noise']), ...bounds], [name]), x.shape));
     },
   });
-  const lookups = settings.frozenLayers > 0 ? [] : objective.lookups.map((name) => graph.inputs.get(name) as Value);
-  const found = gradients(loss, [
-    ...[...weights.values()].filter(({ name }) => !isFrozen(name, settings.frozenLayers, objective.sharedLayers ?? 0)),
-    ...lookups,
+  const lookups = settings.frozenLayers > 0 ? [] : objective.lookups;
+  const varying = new Map([
+    ...[...weights].filter(([name]) => !isFrozen(name, settings.frozenLayers, objective.sharedLayers ?? 0)),
+    ...lookups.map((name) => [name, graph.inputs.get(name) as Value] as const),
   ]);
-  const clip = clipFactor([...found.values()], settings.clipNorm);
+  const names = new Map([...varying].map(([name, value]) => [value.name, name]));
+  const found = [...gradients(loss, [...varying.values()])];
+  return { loss, weights, masks, found: new Map(found.map(([name, value]) => [names.get(name) as string, value])) };
+}
 
-  const outputs: Record<string, Value> = { loss, clip };
-  for (const [name, gradient] of found) {
-    const weight = weights.get(name);
-    if (!weight || device === 'cpu') {
-      outputs[`gradient:${name}`] = gradient;
-      continue;
-    }
-    const { step, shrink } = ratesOf(name, weight.shape.length);
+function gradientOutputs(found: Iterable<readonly [string, Value]>): Record<string, Value> {
+  return Object.fromEntries([...found].map(([name, gradient]) => [`gradient:${name}`, gradient]));
+}
+
+function withAdamW(objective: Objective, settings: TrainingSettings, packs: readonly Pack[]): Uint8Array {
+  const graph = graphOnIndices();
+  for (const pack of packs) readFrom(graph, pack);
+  const { loss, weights, found } = differentiate(graph, objective, settings, 'gpu');
+  const ofLookups = new Map([...found].filter(([name]) => !weights.has(name)));
+  const ofPacks = packs.map((pack) => joined(pack, (name) => found.get(name) as Value));
+  const clip = clipFactor([...ofPacks, ...ofLookups.values()], settings.clipNorm);
+
+  const outputs: Record<string, Value> = { loss, clip, ...gradientOutputs(ofLookups) };
+  packs.forEach((pack, i) => {
+    const { name, members } = pack;
+    const [weight, m, v] = ['', 'm:', 'v:'].map((prefix) => graph.input(prefix + name, dimsOf(pack)));
+    const { step, shrink } = ratesOf(members[0].name, members[0].dims.length);
     const next = adamW(
-      { weight, m: graph.input(`m:${name}`, weight.shape), v: graph.input(`v:${name}`, weight.shape) },
-      mul(gradient, clip),
+      { weight, m, v },
+      mul(ofPacks[i], clip),
       graph.input(step, []),
       shrink ? graph.input(shrink, []) : undefined,
     );
     Object.assign(outputs, { [`next:${name}`]: next.weight, [`next:m:${name}`]: next.m, [`next:v:${name}`]: next.v });
+  });
+  return toOnnx(graph, outputs);
+}
+
+/**
+ * Its outputs are `loss`, `clip` and each `gradient:name`. On the GPU it runs AdamW too, and gives each pack's
+ * `next:name`, `next:m:name` and `next:v:name` in place of its weights' gradients, so that they never leave the device.
+ */
+export function trainingGraph(objective: Objective, settings: TrainingSettings, device: Device): TrainingGraph {
+  const graph = new Graph();
+  const { loss, weights, masks, found } = differentiate(graph, objective, settings, 'cpu');
+  const names = [...weights.keys()].filter((name) => found.has(name));
+  const frozen = [...weights.keys()].filter((name) => !found.has(name));
+  if (device === 'cpu') {
+    const clip = clipFactor([...found.values()], settings.clipNorm);
+    return { onnx: toOnnx(graph, { loss, clip, ...gradientOutputs(found) }), names, frozen, packs: [], masks };
   }
-  return { onnx: toOnnx(graph, outputs), names: [...weights.keys()].filter((name) => found.has(name)), masks };
+  // The first graph only showed which weights have a gradient.
+  const packs = packsOf(
+    names.map((name) => ({ name, dims: (weights.get(name) as Value).shape.map(Number) })),
+    ({ name, dims }) => JSON.stringify(ratesOf(name, dims.length)),
+  );
+  return { onnx: withAdamW(objective, settings, packs), names, frozen, packs, masks };
 }

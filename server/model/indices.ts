@@ -1,0 +1,154 @@
+// A batch as indices, from which the GPU builds the inputs of batch.ts itself. Those are mostly zeros, and large.
+import { Graph, sizeOf, zeros, type Dim, type Feeds, type Tensor, type Value } from '../graph/graph';
+import { gather } from '../graph/ops';
+import type { ModelConfig } from './config';
+import { FEATURES_OF_PAIR, pairFeatures } from './pairFeatures';
+import { distanceBucket, entityOfTokens, pairsOf, tokenCount, wordOfTokens, wordStarts, type Window } from './windows';
+
+export interface Sizes {
+  readonly B: number;
+  readonly T: number;
+  readonly E: number;
+  readonly P: number;
+}
+
+/** Twice what the longest window of the longest words has, which leaves room for the tags around a pair. */
+const MOST_TOKENS = 4096;
+
+const ONE_HOTS = ['segment', 'shapes', 'entityTypes', 'dateSides'];
+const POOLS = ['poolWindow', 'poolEntity', 'poolFirst', 'poolSecond', 'poolBetween'];
+
+/** The name of the indices that stand for an input. In all of them −1 means none, and picks a table's last row. */
+export function indexOf(input: string): string {
+  return `${input} index`;
+}
+
+export const INDEX_INPUTS: readonly string[] = [
+  ...[...ONE_HOTS, ...POOLS, 'padding', 'positions', 'pairFeatures', 'distances'].map(indexOf),
+  ...['buckets', 'range starts', 'range ends', 'range lengths'],
+];
+
+export function nones(...dims: number[]): Tensor<Int32Array> {
+  return { dims, data: new Int32Array(sizeOf(dims)).fill(-1) };
+}
+
+function column(values: readonly number[]): Tensor<Int32Array> {
+  return { dims: [values.length, 1], data: Int32Array.from(values) };
+}
+
+export function makeIndices(
+  windows: readonly Window[],
+  { architecture, labels }: ModelConfig,
+  { B, T, E, P }: Sizes,
+): Feeds {
+  const indices = {
+    padding: nones(B, 1, 1, T),
+    positions: { dims: [T], data: Int32Array.from({ length: T }, (_, t) => t) },
+    segment: { dims: [1], data: Int32Array.of(0) },
+    shapes: nones(B, T),
+    entityTypes: nones(B, T),
+    dateSides: nones(B, T),
+    // For each token, its entity's row of `buckets`.
+    distances: nones(B, T),
+    // For each row of a pool, one of the `ranges`.
+    poolWindow: nones(B, 1),
+    poolEntity: nones(B, E),
+    poolFirst: nones(B, P),
+    poolSecond: nones(B, P),
+    poolBetween: nones(B, P),
+    pairFeatures: nones(B, P, FEATURES_OF_PAIR),
+  };
+  const buckets = nones(B * E + 1, T);
+  const [ranges, rows] = [[] as (readonly number[])[], new Map<number, number>()];
+  const rowOf = ([from, to]: readonly number[]): number => {
+    if (from >= to) return -1;
+    if (!rows.has(from * T + to)) rows.set(from * T + to, ranges.push([from, to]) - 1);
+    return rows.get(from * T + to) as number;
+  };
+
+  windows.forEach((window, b) => {
+    const mark = ({ data }: Tensor<Int32Array>, [from, to]: readonly number[], index: number): void => {
+      if (index >= 0) data.fill(index, b * T + from, b * T + to);
+    };
+    const starts = wordStarts(window);
+    mark(indices.padding, [0, tokenCount(window)], 0);
+    indices.poolWindow.data[b] = rowOf([0, architecture.context === 'cls' ? 1 : tokenCount(window)]);
+    window.words.forEach(({ shape }, word) => mark(indices.shapes, [starts[word], starts[word + 1]], shape));
+
+    const wordOf = wordOfTokens(window);
+    const spans = window.entities.map(({ first, last }) => [starts[first], starts[last + 1]]);
+    entityOfTokens(window).forEach((e, t) => (indices.distances.data[b * T + t] = e < 0 ? -1 : b * E + e));
+    window.entities.forEach((entity, e) => {
+      indices.poolEntity.data[b * E + e] = rowOf(spans[e]);
+      mark(indices.entityTypes, spans[e], labels.entityTypes.indexOf(entity.type));
+      if (entity.side !== undefined) mark(indices.dateSides, spans[e], entity.side + 1);
+      for (let t = 1; t < wordOf.length; t++)
+        buckets.data[(b * E + e) * T + t] = distanceBucket(wordOf[t], entity, architecture.maxDistance);
+    });
+    pairsOf(window).forEach(([i, j], p) => {
+      indices.poolFirst.data[b * P + p] = rowOf(spans[i]);
+      indices.poolSecond.data[b * P + p] = rowOf(spans[j]);
+      indices.poolBetween.data[b * P + p] = rowOf([spans[i][1], spans[j][0]]);
+      indices.pairFeatures.data.set(pairFeatures(window, i, j), (b * P + p) * FEATURES_OF_PAIR);
+    });
+  });
+  ranges.push([0, 0]);
+  return {
+    ...Object.fromEntries(Object.entries(indices).map(([name, tensor]) => [indexOf(name), tensor])),
+    buckets,
+    'range starts': column(ranges.map(([from]) => from)),
+    'range ends': column(ranges.map(([, to]) => to)),
+    'range lengths': column(ranges.map(([from, to]) => to - from)),
+  };
+}
+
+function oneHot(indices: Value, width: number): Value {
+  const identity = zeros(width + 1, width);
+  for (let i = 0; i < width; i++) identity.data[i * width + i] = 1;
+  return gather(indices.graph.constant(`identity ${width}`, identity), indices);
+}
+
+/** [S, T]: for each range of tokens, the weights of its mean. */
+function means(graph: Graph): Value {
+  const shape = ['S', 'T'];
+  const before = (name: string): Value =>
+    graph.op('Less', [graph.indices(indexOf('positions'), ['T']), graph.indices(name, ['S', 1])], shape);
+  const shares = Float32Array.from({ length: MOST_TOKENS + 1 }, (_, length) => 1 / Math.max(1, length));
+  const share = gather(
+    graph.constant('shares', { dims: [shares.length], data: shares }),
+    graph.indices('range lengths', ['S', 1]),
+  );
+  const upToEnd = graph.op('Where', [before('range ends'), share, graph.scalar(0)], shape);
+  return graph.op('Where', [before('range starts'), graph.scalar(0), upToEnd], shape);
+}
+
+/** r(i, j) is j's bucket against i's entity, or else i's against j's. */
+function distances(graph: Graph, width: number): Value {
+  const own = gather(graph.indices('buckets', ['K', 'T']), graph.indices(indexOf('distances'), ['B', 'T']));
+  const other = graph.op('Transpose', [own], own.shape, { perm: [0, 2, 1] });
+  const zero = graph.constant('index 0', { dims: [], data: Int32Array.of(0) });
+  return oneHot(graph.op('Where', [graph.op('Less', [own, zero], own.shape), other, own], own.shape), width);
+}
+
+/** A graph that builds each input of `makeBatch` from those of `makeIndices`. */
+export function graphOnIndices(): Graph {
+  const graph = new Graph();
+  const indicesOf = (name: string, shape: readonly Dim[]): Value => graph.indices(indexOf(name), shape);
+  const widthOf = (shape: readonly Dim[]): number => Number(shape.at(-1));
+  let meansOfRanges: Value | undefined;
+  for (const name of ONE_HOTS)
+    graph.builders.set(name, (shape) => oneHot(indicesOf(name, shape.slice(0, -1)), widthOf(shape)));
+  for (const name of POOLS)
+    graph.builders.set(name, (shape) => gather((meansOfRanges ??= means(graph)), indicesOf(name, shape.slice(0, -1))));
+  graph.builders
+    .set('positions', (shape) => oneHot(indicesOf('positions', ['T']), widthOf(shape)))
+    .set('distances', (shape) => distances(graph, widthOf(shape)))
+    .set('padding', (shape) =>
+      gather(graph.constant('masks', { dims: [2], data: Float32Array.of(0, -1e4) }), indicesOf('padding', shape)),
+    )
+    .set('pairFeatures', (shape) => {
+      const each = oneHot(indicesOf('pairFeatures', ['B', 'P', FEATURES_OF_PAIR]), widthOf(shape));
+      return graph.op('ReduceSum', [each, graph.integers([2])], shape, { keepdims: 0 });
+    });
+  return graph;
+}
