@@ -93,6 +93,14 @@ export class Graph {
     return { graph: this, name, shape };
   }
 
+  /** Equal parts along an axis, with no gradient. */
+  split(x: Value, axis: number, parts: number): Value[] {
+    const outputs = Array.from({ length: parts }, (_, part) => `Split ${this.nodes.length} ${part}`);
+    this.nodes.push({ op: 'Split', inputs: [x.name], outputs, attributes: { axis, num_outputs: parts } });
+    const shape = x.shape.map((dim, i) => (i === axis ? Number(dim) / parts : dim));
+    return outputs.map((name) => ({ graph: this, name, shape }));
+  }
+
   record(output: Value, backward: Backward): Value {
     this.tape.push({ output, backward });
     return output;

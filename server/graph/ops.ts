@@ -92,6 +92,11 @@ export function flip(x: Value): Value {
   return transpose(x, [...Array(last - 1).keys(), last, last - 1]);
 }
 
+/** Swaps heads and tokens: [B, A, T, ·] ↔ [B, T, A, ·]. */
+export function swap(x: Value): Value {
+  return transpose(x, [0, 2, 1, 3]);
+}
+
 export function matmul(a: Value, b: Value): Value {
   const shape = [
     ...broadcast(a.shape.slice(0, -2), b.shape.slice(0, -2)),

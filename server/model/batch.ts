@@ -1,8 +1,7 @@
 // Turns windows into the graph's inputs. Shapes are named as in encoder.ts and heads.ts.
 import { zeros, type Feeds, type Tensor } from '../graph/graph';
 import type { ModelConfig } from './config';
-import { SIDES } from './encoder';
-import { INDEX_INPUTS, makeIndices, nones, type Sizes } from './indices';
+import { INDEX_INPUTS, makeIndices, nones, SIDES, type Sizes } from './indices';
 import { PAIR_FEATURES, pairFeatures } from './pairFeatures';
 import { SHAPES } from './shapes';
 import type { Tokenizer } from './tokenizer';

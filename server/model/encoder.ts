@@ -1,13 +1,13 @@
 // BERT (Devlin et al. 2019) with the entity-aware self-attention of Wang et al. 2019.
 // Shapes: B windows, T tokens, N = B·T, H hidden, A heads, D = H/A, R = 2k+1 distances.
 import type { Dim, Graph, Value } from '../graph/graph';
-import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, transpose } from '../graph/ops';
+import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, swap, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
-import { normOfSum, plainAttention, rowsOf } from './fused';
+import { entityAttention, markTerms, normOfSum, placesOf, plainAttention, rowsOf } from './fused';
+import { SIDES } from './indices';
 import { SHAPES } from './shapes';
 
-/** Before, on and after the note's date. */
-export const SIDES = 3;
+const DISTANCE_TABLES = ['entity.distance_keys', 'entity.distance_values'];
 
 /** What differs between the graphs for predicting and for training. */
 export interface Scope {
@@ -34,11 +34,6 @@ function normWeights(scope: Scope, name: string, x: Value): [Value, Value] {
 
 export function normalise(scope: Scope, name: string, x: Value, epsilon: number): Value {
   return layerNorm(x, ...normWeights(scope, name, x), epsilon);
-}
-
-/** Swaps heads and tokens: [B, A, T, ·] ↔ [B, T, A, ·]. */
-function swap(x: Value): Value {
-  return transpose(x, [0, 2, 1, 3]);
 }
 
 export interface Distances {
@@ -75,6 +70,8 @@ export function attention(
   return add(out, matmul(weightByDistance, distances.values));
 }
 
+type Table = [name: string, dims: [number, number]];
+
 function lookUp(scope: Scope, oneHot: string, rows: Dim[], table: string, dims: [number, number]): Value {
   if (scope.isFused) return rowsOf(scope.weight(table, dims), oneHot, rows);
   return matmul(scope.graph.input(oneHot, [...rows, dims[0]]), scope.weight(table, dims, 'zeros'));
@@ -83,9 +80,20 @@ function lookUp(scope: Scope, oneHot: string, rows: Dim[], table: string, dims: 
 /** What is added to the tokens of entities: terms [B, T, H]. */
 function entityTerms(scope: Scope, { encoder: { hidden_size: H }, architecture, labels }: ModelConfig): Value[] {
   const types = architecture.typeEmbeddings ? labels.entityTypes.length : 0;
+  const ofTypes: Table | undefined = types > 0 ? ['entity.types', [types, H]] : undefined;
+  const ofSides: Table | undefined = architecture.dateSides ? ['entity.sides', [SIDES, H]] : undefined;
+  if (scope.isFused && (ofTypes || ofSides))
+    return [
+      markTerms(
+        scope.graph,
+        labels.entityTypes.length,
+        H,
+        ...[ofSides, ofTypes].map((table) => table && scope.weight(...table)),
+      ),
+    ];
   return [
-    ...(types > 0 ? [lookUp(scope, 'entityTypes', ['B', 'T'], 'entity.types', [types, H])] : []),
-    ...(architecture.dateSides ? [lookUp(scope, 'dateSides', ['B', 'T'], 'entity.sides', [SIDES, H])] : []),
+    ...(ofTypes ? [lookUp(scope, 'entityTypes', ['B', 'T'], ...ofTypes)] : []),
+    ...(ofSides ? [lookUp(scope, 'dateSides', ['B', 'T'], ...ofSides)] : []),
   ];
 }
 
@@ -96,8 +104,8 @@ function distancesOf(scope: Scope, { encoder, architecture }: ModelConfig): Dist
     transpose(reshape(scope.weight(name, [R, H], 'zeros'), [R, A, H / A]), [1, 0, 2]);
   return {
     oneHot: scope.graph.input('distances', ['B', 'T', 'T', R]),
-    keys: table('entity.distance_keys'),
-    values: table('entity.distance_values'),
+    keys: table(DISTANCE_TABLES[0]),
+    values: table(DISTANCE_TABLES[1]),
   };
 }
 
@@ -105,13 +113,19 @@ function distancesOf(scope: Scope, { encoder, architecture }: ModelConfig): Dist
 function embed(scope: Scope, { encoder, architecture }: ModelConfig, terms: readonly Value[]): Value {
   const H = encoder.hidden_size;
   const words = scope.graph.input('words', ['B', 'T', H]);
-  const places = add(
-    lookUp(scope, 'positions', ['T'], 'embeddings.position_embeddings.weight', [encoder.max_position_embeddings, H]),
-    lookUp(scope, 'segment', [1], 'embeddings.token_type_embeddings.weight', [encoder.type_vocab_size, H]),
-  );
+  const positions: Table = ['embeddings.position_embeddings.weight', [encoder.max_position_embeddings, H]];
+  const segments: Table = ['embeddings.token_type_embeddings.weight', [encoder.type_vocab_size, H]];
+  const places = scope.isFused
+    ? placesOf(scope.weight(...positions), scope.weight(...segments))
+    : add(lookUp(scope, 'positions', ['T'], ...positions), lookUp(scope, 'segment', [1], ...segments));
   const shapes = architecture.wordShapes ? [lookUp(scope, 'shapes', ['B', 'T'], 'word.shapes', [SHAPES, H])] : [];
-  const sum = reshape([words, places, ...shapes, ...terms].reduce(add), ['N', H]);
-  return scope.dropout(normalise(scope, 'embeddings.LayerNorm', sum, encoder.layer_norm_eps));
+  const [name, epsilon] = ['embeddings.LayerNorm', encoder.layer_norm_eps];
+  const sumOf = (parts: readonly Value[]): Value => reshape(parts.reduce(add), ['N', H]);
+  if (scope.isFused && shapes.length > 0) {
+    const rest = sumOf([words, places, ...terms]);
+    return normOfSum(rest, sumOf(shapes), ...normWeights(scope, name, rest), epsilon);
+  }
+  return scope.dropout(normalise(scope, name, sumOf([words, places, ...shapes, ...terms]), epsilon));
 }
 
 function layers(
@@ -133,6 +147,10 @@ function layers(
   const attend = (name: string, x: Value): Value => {
     const parts = ['query', 'key', 'value'].map((part) => denseWeights(scope, `${name}.${part}`, x, H));
     if (scope.isFused && !distances) return plainAttention(x, parts, padding, A);
+    if (scope.isFused && distances) {
+      const tables = DISTANCE_TABLES.map((table) => scope.weight(table, [Number(distances.oneHot.shape[3]), H]));
+      return entityAttention(x, parts, padding, A, distances.oneHot, tables);
+    }
     const [q, k, v] = parts.map((part) => swap(reshape(linear(x, ...part), ['B', 'T', A, H / A])));
     return reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
   };

@@ -2,8 +2,10 @@
 // and those that raw notes need. Shapes: B windows, T tokens, E entities, P pairs.
 import type { Value } from '../graph/graph';
 import { add, gelu, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';
-import { hasChains, type ModelConfig } from './config';
+import { ALL_PROPERTIES, allPropertiesShape, withAllProperties } from './allProperties';
+import { hasChains, type LabelSets, type ModelConfig } from './config';
 import { dense, encode, encodeShared, unmarked, type Scope } from './encoder';
+import { plusPairFeatures } from './fused';
 import { headWidth, pairCount, tagCount } from './labels';
 import { PAIR_FEATURES } from './pairFeatures';
 import { pairLayer, pooled, withContext, type Features } from './pooling';
@@ -21,13 +23,14 @@ function pairHeads(features: Features, { architecture, labels }: ModelConfig): R
     pooled(features, `${name}.first_factor`, 'poolFirst', 'P', hiddenSize),
     pooled(features, `${name}.second_factor`, 'poolSecond', 'P', hiddenSize),
   );
-  const distance = matmul(
-    scope.graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]),
-    scope.weight(`${name}.features`, [PAIR_FEATURES, hiddenSize]),
-  );
+  const table = scope.weight(`${name}.features`, [PAIR_FEATURES, hiddenSize]);
+  const distance = matmul(scope.graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]), table);
   const ends = pairLayer(features, name, hiddenSize);
   const between = pooled(features, `${name}.between`, 'poolBetween', 'P', hiddenSize);
-  const hidden = reshape(gelu([ends, product, between, distance].reduce(add)), ['BP', hiddenSize]);
+  const sum = [ends, product, between].reduce(add);
+  const hidden = scope.isFused
+    ? gelu(plusPairFeatures(reshape(sum, ['BP', hiddenSize]), table))
+    : reshape(gelu(add(sum, distance)), ['BP', hiddenSize]);
   const output = (head: string): [string, Value] => {
     const size = headWidth(labels, head);
     return [head, reshape(dense(scope, `head.${head}`, hidden, size), ['B', 'P', size])];
@@ -41,6 +44,17 @@ function propertyHead(features: Features, property: string, size: number): Value
   return withContext(features, name, pooled(features, `${name}.entity`, 'poolEntity', 'E', size), size);
 }
 
+function propertyHeads(features: Features, labels: LabelSets): Record<string, Value> {
+  const [heads, width] = allPropertiesShape(labels);
+  if (!features.scope.isFused || heads === 0)
+    return Object.fromEntries(
+      Object.entries(labels.properties).map(([name, values]) => [name, propertyHead(features, name, values.length)]),
+    );
+  const scope = withAllProperties(features.scope, labels);
+  const logits = propertyHead({ ...features, scope }, ALL_PROPERTIES, heads * width);
+  return { [ALL_PROPERTIES]: reshape(logits, ['B', 'E', heads, width]) };
+}
+
 /** From the encoder's vectors [N, H], the logits of `tags` [B, T, ·]. */
 export function taggingHeads(scope: Scope, { labels }: ModelConfig, tokens: Value): Record<string, Value> {
   return { tags: reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]) };
@@ -50,11 +64,9 @@ export function taggingHeads(scope: Scope, { labels }: ModelConfig, tokens: Valu
 export function relatingHeads(scope: Scope, config: ModelConfig, tokens: Value): Record<string, Value> {
   const { architecture, labels } = config;
   const features = { scope, tokens, hasContext: architecture.context !== 'none' };
-  const properties = Object.entries(labels.properties).map(
-    ([name, values]) => [name, propertyHead(features, name, values.length)] as const,
-  );
+  const properties = propertyHeads(features, labels);
   const pairs = publishedPairHead(features, architecture, pairCount(labels));
-  return { ...(pairs ? { pairs } : pairHeads(features, config)), ...Object.fromEntries(properties) };
+  return { ...(pairs ? { pairs } : pairHeads(features, config)), ...properties };
 }
 
 /** Every head. With shared layers, those above them run twice, so that one window teaches both tags and links. */

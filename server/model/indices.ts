@@ -1,6 +1,6 @@
 // A batch as indices, from which the GPU builds the inputs of batch.ts itself. Those are mostly zeros, and large.
 import { Graph, sizeOf, zeros, type Dim, type Feeds, type Tensor, type Value } from '../graph/graph';
-import { gather } from '../graph/ops';
+import { elementwise, gather, reshape, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
 import { FEATURES_OF_PAIR, pairFeatures } from './pairFeatures';
 import { distanceBucket, entityOfTokens, pairsOf, tokenCount, wordOfTokens, wordStarts, type Window } from './windows';
@@ -15,7 +15,10 @@ export interface Sizes {
 /** Twice what the longest window of the longest words has, which leaves room for the tags around a pair. */
 const MOST_TOKENS = 4096;
 
-const ONE_HOTS = ['segment', 'shapes', 'entityTypes', 'dateSides'];
+/** Before, on and after the note's date. */
+export const SIDES = 3;
+
+const ONE_HOTS = ['positions', 'segment', 'shapes'];
 const POOLS = ['poolWindow', 'poolEntity', 'poolFirst', 'poolSecond', 'poolBetween'];
 
 /** The name of the indices that stand for an input. In all of them −1 means none, and picks a table's last row. */
@@ -24,8 +27,8 @@ export function indexOf(input: string): string {
 }
 
 export const INDEX_INPUTS: readonly string[] = [
-  ...[...ONE_HOTS, ...POOLS, 'padding', 'positions', 'pairFeatures', 'distances'].map(indexOf),
-  ...['buckets', 'range starts', 'range ends', 'range lengths'],
+  ...[...ONE_HOTS, ...POOLS, 'padding', 'pairFeatures', 'distances'].map(indexOf),
+  ...['marks', 'buckets', 'range starts', 'range ends', 'range lengths'],
 ];
 
 export function nones(...dims: number[]): Tensor<Int32Array> {
@@ -46,8 +49,6 @@ export function makeIndices(
     positions: { dims: [T], data: Int32Array.from({ length: T }, (_, t) => t) },
     segment: { dims: [1], data: Int32Array.of(0) },
     shapes: nones(B, T),
-    entityTypes: nones(B, T),
-    dateSides: nones(B, T),
     // For each token, its entity's row of `buckets`.
     distances: nones(B, T),
     // For each row of a pool, one of the `ranges`.
@@ -58,6 +59,9 @@ export function makeIndices(
     poolBetween: nones(B, P),
     pairFeatures: nones(B, P, FEATURES_OF_PAIR),
   };
+  // Entities can overlap, so a token has a flag for each side and each type.
+  const flags = SIDES + labels.entityTypes.length;
+  const marks = { dims: [B, T, flags], data: new Int32Array(B * T * flags) };
   const buckets = nones(B * E + 1, T);
   const [ranges, rows] = [[] as (readonly number[])[], new Map<number, number>()];
   const rowOf = ([from, to]: readonly number[]): number => {
@@ -68,7 +72,7 @@ export function makeIndices(
 
   windows.forEach((window, b) => {
     const mark = ({ data }: Tensor<Int32Array>, [from, to]: readonly number[], index: number): void => {
-      if (index >= 0) data.fill(index, b * T + from, b * T + to);
+      data.fill(index, b * T + from, b * T + to);
     };
     const starts = wordStarts(window);
     mark(indices.padding, [0, tokenCount(window)], 0);
@@ -80,8 +84,11 @@ export function makeIndices(
     entityOfTokens(window).forEach((e, t) => (indices.distances.data[b * T + t] = e < 0 ? -1 : b * E + e));
     window.entities.forEach((entity, e) => {
       indices.poolEntity.data[b * E + e] = rowOf(spans[e]);
-      mark(indices.entityTypes, spans[e], labels.entityTypes.indexOf(entity.type));
-      if (entity.side !== undefined) mark(indices.dateSides, spans[e], entity.side + 1);
+      const type = labels.entityTypes.indexOf(entity.type);
+      for (let t = b * T + spans[e][0]; t < b * T + spans[e][1]; t++) {
+        if (entity.side !== undefined) marks.data[t * flags + entity.side + 1] = 1;
+        if (type >= 0) marks.data[t * flags + SIDES + type] = 1;
+      }
       for (let t = 1; t < wordOf.length; t++)
         buckets.data[(b * E + e) * T + t] = distanceBucket(wordOf[t], entity, architecture.maxDistance);
     });
@@ -95,6 +102,7 @@ export function makeIndices(
   ranges.push([0, 0]);
   return {
     ...Object.fromEntries(Object.entries(indices).map(([name, tensor]) => [indexOf(name), tensor])),
+    marks,
     buckets,
     'range starts': column(ranges.map(([from]) => from)),
     'range ends': column(ranges.map(([, to]) => to)),
@@ -102,10 +110,23 @@ export function makeIndices(
   };
 }
 
-function oneHot(indices: Value, width: number): Value {
+export function oneHot(indices: Value, width: number): Value {
   const identity = zeros(width + 1, width);
   for (let i = 0; i < width; i++) identity.data[i * width + i] = 1;
   return gather(indices.graph.constant(`identity ${width}`, identity), indices);
+}
+
+/** [B, T, ·]: `dateSides`, and after it `entityTypes`. */
+export function marksOf(graph: Graph): Value {
+  return gather(
+    graph.constant('flag', { dims: [2], data: Float32Array.of(0, 1) }),
+    graph.indices('marks', ['B', 'T', 'F']),
+  );
+}
+
+function someMarks(graph: Graph, from: number, shape: readonly Dim[]): Value {
+  const bounds = [from, from + Number(shape[2]), 2].map((bound) => graph.integers([bound]));
+  return graph.op('Slice', [marksOf(graph), ...bounds], shape);
 }
 
 /** [S, T]: for each range of tokens, the weights of its mean. */
@@ -122,12 +143,24 @@ function means(graph: Graph): Value {
   return graph.op('Where', [before('range starts'), graph.scalar(0), upToEnd], shape);
 }
 
-/** r(i, j) is j's bucket against i's entity, or else i's against j's. */
-function distances(graph: Graph, width: number): Value {
+/**
+ * r(i, j) is j's bucket against i's entity, or else i's against j's. A table with a row for each two buckets makes that
+ * choice, since ONNX Runtime would take a `Where` between transposes to the CPU and back.
+ */
+function distances(graph: Graph, R: number): Value {
+  const table = zeros((R + 1) ** 2, R);
+  for (let own = -1; own < R; own++) {
+    for (let other = own < 0 ? 0 : -1; other < R; other++) {
+      const row = (own * (R + 1) + other + table.dims[0]) % table.dims[0];
+      table.data[row * R + (own < 0 ? other : own)] = 1;
+    }
+  }
   const own = gather(graph.indices('buckets', ['K', 'T']), graph.indices(indexOf('distances'), ['B', 'T']));
-  const other = graph.op('Transpose', [own], own.shape, { perm: [0, 2, 1] });
-  const zero = graph.constant('index 0', { dims: [], data: Int32Array.of(0) });
-  return oneHot(graph.op('Where', [graph.op('Less', [own, zero], own.shape), other, own], own.shape), width);
+  // Flat, so that ONNX Runtime does not make two transposes of the one.
+  const [ij, ji] = [own, transpose(own, [0, 2, 1])].map((buckets) => reshape(buckets, ['BTT']));
+  const stride = graph.constant('bucket stride', { dims: [], data: Int32Array.of(R + 1) });
+  const rows = elementwise('Add', elementwise('Mul', ij, stride), ji);
+  return reshape(gather(graph.constant('two buckets', table), rows), ['B', 'T', 'T', R]);
 }
 
 /** A graph that builds each input of `makeBatch` from those of `makeIndices`. */
@@ -141,7 +174,8 @@ export function graphOnIndices(): Graph {
   for (const name of POOLS)
     graph.builders.set(name, (shape) => gather((meansOfRanges ??= means(graph)), indicesOf(name, shape.slice(0, -1))));
   graph.builders
-    .set('positions', (shape) => oneHot(indicesOf('positions', ['T']), widthOf(shape)))
+    .set('dateSides', (shape) => someMarks(graph, 0, shape))
+    .set('entityTypes', (shape) => someMarks(graph, SIDES, shape))
     .set('distances', (shape) => distances(graph, widthOf(shape)))
     .set('padding', (shape) =>
       gather(graph.constant('masks', { dims: [2], data: Float32Array.of(0, -1e4) }), indicesOf('padding', shape)),

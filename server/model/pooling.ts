@@ -30,8 +30,13 @@ export function pooled(
     return matmul(scope.graph.input(pool, ['B', rows, 'T']), reshape(projected, ['B', 'T', size]));
   }
   // Entities and windows are few, and ONNX Runtime takes their means once for all heads.
-  const means = matmul(scope.graph.input(pool, ['B', rows, 'T']), reshape(tokens, ['B', 'T', H]));
-  return reshape(linear(reshape(means, ['rows', H]), weight, offset), ['B', rows, size]);
+  return reshape(linear(meansOf(tokens, pool, rows), weight, offset), ['B', rows, size]);
+}
+
+/** [B · rows, H] */
+export function meansOf(tokens: Value, pool: string, rows: Dim): Value {
+  const H = Number(tokens.shape[1]);
+  return reshape(matmul(tokens.graph.input(pool, ['B', rows, 'T']), reshape(tokens, ['B', 'T', H])), ['rows', H]);
 }
 
 export function bias({ scope }: Features, name: string, size: number): Value {

@@ -9,14 +9,23 @@ import type { Device } from './session';
 import type { Verdict } from './verdicts';
 
 /** How far any score may lie from the CPU's in fp32. */
-const TOLERANCES: Record<Precision, number> = { int8: 0.2, fp16: 0.03, fp32: 0.002 };
+const TOLERANCES: Record<Precision, number> = { int8: 0.2, fp16: 0.02, fp32: 0.002 };
 
-const SAMPLE = 'On March 3, 2019 a colonoscopy showed a mass. She had no pain, and will start chemotherapy in May.';
+const SAMPLE =
+  'On March 3, 2019 a colonoscopy showed a mass in the sigmoid colon, and the biopsy confirmed adenocarcinoma. ' +
+  'She had no pain after her surgery last week. She will start chemotherapy in May, if the scan is clear.';
 
-/** One batch for each pass, of two lengths so that padding counts. Any word will do as an entity. */
+/**
+ * Short windows can get other shaders than long ones, and unequal ones need padding. The last batch reads the shared vectors of
+ * both the others. Any word will do as an entity.
+ */
 function sampleBatches({ config, tokenizer }: Model): Window[][] {
   const [{ words }] = taggingWindows(encodeSections(SAMPLE, tokenizer, config)[0], config, { overlap: 0 });
-  const plain = [words, words.slice(2)].map((own): Window => ({ words: own, entities: [], offset: 0 }));
+  const [long, shorter, short] = [words, words.slice(2), words.slice(0, 7)].map((own): Window => ({
+    words: own,
+    entities: [],
+    offset: 0,
+  }));
   const types = config.labels.entityTypes;
   const entitiesOf = (window: Window): Window['entities'] =>
     Array.from({ length: Math.floor(window.words.length / 3) }, (_, n) => ({
@@ -25,11 +34,11 @@ function sampleBatches({ config, tokenizer }: Model): Window[][] {
       first: 3 * n,
       last: 3 * n + (n % 2),
     }));
-  return [plain, plain.map((window) => ({ ...window, entities: entitiesOf(window) }))];
+  return [[long, shorter], [short], [short, shorter].map((window) => ({ ...window, entities: entitiesOf(window) }))];
 }
 
 async function scoresOn(model: Model, device: Device, precision: Precision): Promise<number[]> {
-  const scorer = await Scorer.open(model, device, { precision, sharedWindows: 2 });
+  const scorer = await Scorer.open(model, device, { precision, sharedWindows: 3 });
   try {
     const scores: number[][] = [];
     for (const batch of sampleBatches(model)) {

@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import { Recent } from '../base/recent';
 import { sizeOf, zeros, type Tensor } from '../graph/graph';
+import { ALL_PROPERTIES, byProperty } from '../model/allProperties';
 import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import type { WindowScores } from '../model/decode';
 import { configOfPass, inferenceGraphs, PRECISIONS, type ForwardPass, type Precision } from '../model/inference';
@@ -148,7 +149,9 @@ export class Scorer {
       const size = data.length / windows.length;
       scores.forEach((heads, b) => (heads[head] = data.slice(b * size, (b + 1) * size)));
     }
-    return scores;
+    return scores.map(({ [ALL_PROPERTIES]: all, ...heads }) =>
+      all ? { ...heads, ...byProperty(all, this.model.config.labels) } : heads,
+    );
   }
 
   /** ONNX Runtime does not say whether an adapter has fp16, but fails on the first run if it has not. */

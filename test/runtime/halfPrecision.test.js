@@ -5,10 +5,13 @@ import { bundlePath, STARTER_MODEL } from '../../server/runtime/install';
 
 const driver = process.env.CHRONOLENS_TEST_FP16;
 
-test.skipIf(!driver)("in fp16 on WebGPU, the starter passes auto's comparison with the CPU", () => {
-  const printed = execFileSync(process.execPath, [bundlePath('probe'), 'compare', STARTER_MODEL], {
-    env: { ...process.env, VK_ICD_FILENAMES: driver },
-    stdio: 'pipe',
-  });
-  expect(JSON.parse(printed)).toEqual({ usable: true, precision: 'fp16' });
-});
+test.skipIf(!driver).each(['fp16', 'fp32'])(
+  "in %s on WebGPU, the starter passes auto's comparison with the CPU",
+  (precision) => {
+    const printed = execFileSync(process.execPath, [bundlePath('probe'), 'compare', STARTER_MODEL], {
+      env: { ...process.env, VK_ICD_FILENAMES: driver, CHRONOLENS_PRECISION: precision },
+      stdio: 'pipe',
+    });
+    expect(JSON.parse(printed)).toEqual({ usable: true, precision });
+  },
+);

@@ -1,0 +1,136 @@
+// The GPU's graphs, run on the CPU. webgpu.test.js runs them on WebGPU.
+import ort from 'onnxruntime-node';
+import { expect, test, vi } from 'vitest';
+import { toOnnx } from '../../server/graph/onnx';
+import { makeBatch } from '../../server/model/batch';
+import { jointLoss, onePass } from '../../server/model/heads';
+import { graphOnIndices } from '../../server/model/indices';
+import { initialWeights } from '../../server/model/model';
+import { Random } from '../../server/model/random';
+import { Scorer } from '../../server/runtime/scorer';
+import { download, openSession } from '../../server/runtime/session';
+import { Dataset } from '../../server/training/dataset';
+import { trainingSettings } from '../../server/training/settings';
+import { Stepper } from '../../server/training/stepper';
+import { tinyModel, toyNotes } from '../support/tinyBert';
+
+/** The names of each run's inputs. */
+const fed = [];
+const create = ort.InferenceSession.create.bind(ort.InferenceSession);
+vi.spyOn(ort.InferenceSession, 'create').mockImplementation(async (onnx, options) => {
+  const session = await create(onnx, { ...options, executionProviders: ['cpu'], preferredOutputLocation: undefined });
+  const run = session.run.bind(session);
+  session.run = (feeds) => (fed.push(feeds), run(feeds));
+  return session;
+});
+
+const notes = toyNotes(2);
+const random = new Random(1);
+const largestGap = (a, b) => a.reduce((gap, value, i) => Math.max(gap, Math.abs(value - b[i])), 0);
+
+async function modelWith(architecture) {
+  const base = await tinyModel(notes, { wordShapes: true, dateSides: true, chains: true, ...architecture });
+  const config = { ...base.config, temperatures: { tags: 1.5, pairs: 0.7, siblings: 2, DocTimeRel: 3 } };
+  const weights = initialWeights((scope) => onePass(scope, config), base.weights, random);
+  for (const { data } of Object.values(weights)) data.forEach((value, i) => (data[i] = value + 0.2 * random.normal()));
+  return { ...base, config, weights };
+}
+
+function windowOf(length, entities = []) {
+  const word = (_, n) => ({ text: 'a', pieces: Array(1 + (n % 2)).fill(5 + random.below(9)), shape: random.below(16) });
+  return { words: Array.from({ length }, word), entities, offset: 0 };
+}
+
+// Entities that are nested, that touch, that end the window, and one of a type that the model lacks.
+const windows = [
+  windowOf(14, [
+    { type: 'TIMEX3', first: 0, last: 3, side: -1 },
+    { type: 'EVENT', first: 2, last: 2 },
+    { type: 'TIMEX3', first: 3, last: 3, side: 0 },
+    { type: 'OTHER', first: 4, last: 4 },
+    { type: 'TIMEX3', first: 12, last: 13, side: 1 },
+  ]),
+  windowOf(5, [{ type: 'EVENT', first: 1, last: 2 }]),
+  windowOf(9, [
+    { type: 'EVENT', first: 1, last: 1 },
+    { type: 'EVENT', first: 7, last: 7 },
+  ]),
+];
+
+test.each(['mean', 'cls'])(
+  'what is built from indices is what the CPU is sent, with the context %s',
+  async (context) => {
+    const { tokenizer, config } = await modelWith({ context });
+    const { inputs } = makeBatch([...windows, windowOf(3)], tokenizer, config);
+    const graph = graphOnIndices();
+    const built = [...graph.builders.keys()].map((name) => {
+      const { dims } = inputs[name];
+      const value = graph.input(name, [...dims.slice(0, -1).map((_, axis) => `${name} ${axis}`), dims.at(-1)]);
+      return [name, value];
+    });
+    const outputs = await (await openSession(toOnnx(graph, Object.fromEntries(built)), 'cpu')).run(inputs);
+    expect(built).toHaveLength(13);
+    for (const [name] of built) {
+      const { dims, data } = await download(outputs[name]);
+      expect(dims, name).toEqual(inputs[name].dims);
+      expect(largestGap(inputs[name].data, data), name).toBe(0);
+    }
+  },
+);
+
+test.each([
+  ['shared layers', { sharedLayers: 1 }],
+  ['the published head', { pairHidden: 0 }],
+  ['no distances and no context', { maxDistance: 0, context: 'none' }],
+  ['one pass for each pair', { pairTags: 'words', context: 'cls' }],
+])('the fused graphs score as the plain ones do, with %s', async (_, architecture) => {
+  const model = await modelWith(architecture);
+  const [cpu, gpu] = await Promise.all(
+    ['cpu', 'gpu'].map((device) => Scorer.open(model, device, { precision: 'fp32' })),
+  );
+  for (const batch of [windows, [windowOf(6)]]) {
+    const [expected, found] = [await cpu.score(batch), await gpu.score(batch)];
+    expected.forEach((heads, b) => {
+      expect(Object.keys(found[b]).sort()).toEqual(Object.keys(heads).sort());
+      for (const head in heads) expect(largestGap(heads[head], found[b][head]), head).toBeLessThan(1e-5);
+    });
+  }
+});
+
+test('only indices are sent, and shared vectors are made once until newer ones push them out', async () => {
+  const model = await modelWith({ sharedLayers: 1 });
+  const gpu = await Scorer.open(model, 'gpu', { precision: 'fp32', sharedWindows: 3 });
+  const encoded = () => fed.splice(0).flatMap(({ ids }) => (ids ? [ids.dims[0]] : []));
+  fed.length = 0;
+  const [, , together] = await Promise.all([gpu.score([windows[2]]), gpu.score([windows[1]]), gpu.score(windows)]);
+  const floats = fed.flatMap((feeds) => Object.keys(feeds).filter((name) => feeds[name].type !== 'int32'));
+  expect(new Set(floats)).toEqual(new Set(['vectors', 'a', 'b']));
+  expect(encoded()).toEqual([1, 1, 1]);
+
+  await gpu.score([windowOf(4)]);
+  const again = await gpu.score(windows);
+  expect(encoded()).toEqual([1, 1]);
+  const expected = await (await Scorer.open(model, 'cpu', { precision: 'fp32' })).score(windows);
+  for (const found of [together, again])
+    expected.forEach(({ pairs }, b) => expect(largestGap(pairs, found[b].pairs)).toBeLessThan(1e-5));
+});
+
+test('steps on packed weights give the state that the CPU gives, with frozen layers and across a restart', async () => {
+  const model = await modelWith({ sharedLayers: 1 });
+  const settings = trainingSettings.parse({ frozenLayers: 1, weightDecay: 1, learningRate: 0.001 });
+  const objective = { loss: (scope) => jointLoss(onePass(scope, model.config)), lookups: ['words'], sharedLayers: 1 };
+  const dataset = new Dataset(notes, model, settings);
+  const step = dataset.step(dataset.epoch(random)[0], random);
+  const stepped = async (state, device) => {
+    const stepper = await Stepper.open(objective, state, settings, device);
+    for (const seed of [1, 2]) await stepper.step(step, 1, new Random(seed));
+    return stepper.state();
+  };
+  const begun = await stepped({ tensors: model.weights, steps: 0 }, 'cpu');
+  const [cpu, gpu] = [await stepped(structuredClone(begun), 'cpu'), await stepped(structuredClone(begun), 'gpu')];
+  expect(Object.keys(gpu.tensors).sort()).toEqual(Object.keys(cpu.tensors).sort());
+  for (const [name, { dims, data }] of Object.entries(cpu.tensors)) {
+    expect(gpu.tensors[name].dims).toEqual(dims);
+    expect(largestGap(data, gpu.tensors[name].data), name).toBeLessThan(2e-5);
+  }
+});
