@@ -50,13 +50,13 @@ InferenceSession.create = (async (onnx: Uint8Array, options: Ort.InferenceSessio
   const folder = mkdtempSync(join(tmpdir(), 'chronolens-profile-'));
   const session = await create(onnx, { ...options, enableProfiling: true, profileFilePrefix: join(folder, 'p') });
   const [run, own] = [session.run.bind(session), [] as Run[]];
-  session.run = (async (feeds: Record<string, Ort.Tensor>) => {
+  session.run = async (feeds: Record<string, Ort.Tensor>) => {
     const outputs = await run(feeds);
     const counted = { outputs: session.outputNames, bytesUp: bytesOnHost(feeds), bytesDown: bytesOnHost(outputs) };
     own.push(counted);
     runs.push(counted);
     return outputs;
-  }) as typeof run;
+  };
   profiles.push(() => {
     session.endProfiling();
     const events = JSON.parse(readFileSync(join(folder, readdirSync(folder)[0]), 'utf8')) as ProfileEvent[];

@@ -102,17 +102,25 @@ function makeFullInputs(
   return inputs;
 }
 
+/** A class, since getters in an object literal make predicting on the CPU several percent slower. */
+class LazyInput {
+  constructor(
+    private readonly name: string,
+    private readonly all: () => Feeds,
+  ) {}
+
+  get dims(): readonly number[] {
+    return this.all()[this.name].dims;
+  }
+
+  get data(): Float32Array | Int32Array {
+    return this.all()[this.name].data;
+  }
+}
+
 function whenRead(names: readonly string[], make: () => Feeds): Feeds {
   let made: Feeds | undefined;
-  const lazy = (name: string): Feeds[string] => ({
-    get dims() {
-      return (made ??= make())[name].dims;
-    },
-    get data() {
-      return (made ??= make())[name].data;
-    },
-  });
-  return Object.fromEntries(names.map((name) => [name, lazy(name)]));
+  return Object.fromEntries(names.map((name) => [name, new LazyInput(name, () => (made ??= make()))]));
 }
 
 export function makeBatch(windows: readonly Window[], { cls, sep }: Tokenizer, config: ModelConfig): Batch {

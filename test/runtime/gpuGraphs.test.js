@@ -5,16 +5,17 @@ import { toOnnx } from '../../server/graph/onnx';
 import { makeBatch } from '../../server/model/batch';
 import { jointLoss, onePass } from '../../server/model/heads';
 import { graphOnIndices } from '../../server/model/indices';
-import { initialWeights } from '../../server/model/model';
+import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/model';
 import { Random } from '../../server/model/random';
 import { Scorer } from '../../server/runtime/scorer';
 import { download, openSession } from '../../server/runtime/session';
 import { Dataset } from '../../server/training/dataset';
+import { pretrain } from '../../server/training/pretrain';
 import { trainingSettings } from '../../server/training/settings';
 import { Stepper } from '../../server/training/stepper';
 import { tinyModel, toyNotes } from '../support/tinyBert';
 
-/** The names of each run's inputs. */
+/** Each run's inputs. */
 const fed = [];
 const create = ort.InferenceSession.create.bind(ort.InferenceSession);
 vi.spyOn(ort.InferenceSession, 'create').mockImplementation(async (onnx, options) => {
@@ -133,4 +134,13 @@ test('steps on packed weights give the state that the CPU gives, with frozen lay
     expect(gpu.tensors[name].dims).toEqual(dims);
     expect(largestGap(data, gpu.tensors[name].data), name).toBeLessThan(2e-5);
   }
+});
+
+test('pre-training moves the encoder and the word embeddings as on the CPU', async () => {
+  const settings = trainingSettings.parse({ pretraining: { epochs: 2, learningRate: 0.001 } });
+  const run = { base: await modelWith({}), texts: notes.map(({ text }) => text), settings, seed: 1 };
+  const [cpu, gpu] = [await pretrain({ ...run, device: 'cpu' }), await pretrain({ ...run, device: 'gpu' })];
+  expect(largestGap(cpu.weights[WORD_EMBEDDINGS].data, run.base.weights[WORD_EMBEDDINGS].data)).toBeGreaterThan(5e-4);
+  for (const [name, { data }] of Object.entries(cpu.weights))
+    expect(largestGap(data, gpu.weights[name].data), name).toBeLessThan(2e-5);
 });
