@@ -12,7 +12,7 @@ const STRESS = [
   'test/adjudication/anyRulings.test.js',
   'test/importing/scale.test.js',
   'test/scoring/peers.test.js',
-  'test/runtime/webgpu.test.js',
+  'test/runtime/{webgpu,halfPrecision}.test.js',
   'test/training/starterOnPublicNotes.test.js',
 ];
 

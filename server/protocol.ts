@@ -173,7 +173,7 @@ export interface ModelState {
   readonly state: 'loading' | 'ready' | 'failed';
   readonly name?: string;
   readonly device?: 'cpu' | 'gpu';
-  /** Why it failed, or why it is not on the GPU. */
+  /** Why it failed, or why it is not on the GPU, or why it is there in fp32. */
   readonly message?: string;
 }
 

@@ -14,7 +14,7 @@ function describeModel(model: ModelState | undefined): [text: string, tooltip: s
   if (model.state === 'failed') return ['$(error) No model', model.message ?? ''];
   return [
     `$(sparkle) ${withoutIcons(model.name ?? '')} · ${model.device?.toUpperCase()}`,
-    `Suggestions are made on this machine${model.message ? `. It uses the CPU because ${model.message}` : ''}.`,
+    `Suggestions are made on this machine${model.message ? `. It uses ${model.device === 'gpu' ? 'fp32' : 'the CPU'} because ${model.message}` : ''}.`,
   ];
 }
 

@@ -10,7 +10,10 @@ import { TABLE_DATE_UNREAD } from '../time/dateChecks';
 import type { Dating, Readings } from '../time/reader';
 
 export function deviceOption(): Option {
-  return new Option('--device <device>', 'where the model runs; auto takes the GPU if it is faster')
+  return new Option(
+    '--device <device>',
+    'where the model runs; auto takes the GPU if it is faster and gives the same scores',
+  )
     .choices(DEVICE_CHOICES)
     .default('auto');
 }
@@ -34,9 +37,10 @@ export function say(message: string): void {
   process.stderr.write(`${CLEAR_LINE}${message}\n`);
 }
 
-export async function announceDevice(choice: DeviceChoice): Promise<Device> {
-  const { device, reason } = await chooseDevice(choice);
-  say(`Running on the ${device.toUpperCase()}${reason ? ` (${reason})` : ''}.`);
+export async function announceDevice(choice: DeviceChoice, modelFolder?: string): Promise<Device> {
+  const { device, reason } = await chooseDevice(choice, modelFolder);
+  const precision = device === 'gpu' && reason ? ' in fp32' : '';
+  say(`Running on the ${device.toUpperCase()}${precision}${reason ? ` (${reason})` : ''}.`);
   return device;
 }
 

@@ -93,7 +93,7 @@ async function run(path: string, options: Options): Promise<void> {
   if (out) refuseSameNames(all);
   const versions = ModelVersions.near(path);
   const folder = options.model ?? versions.folderOf(versions.active);
-  const [device, model] = await Promise.all([announceDevice(options.device), loadModel(folder)]);
+  const [device, model] = await Promise.all([announceDevice(options.device, folder), loadModel(folder)]);
 
   const trainedAt = statSync(join(folder, 'model.safetensors')).mtimeMs;
   const identity = [version, resolve(path), model.config, trainedAt, options.raw, options.encoding, shard];

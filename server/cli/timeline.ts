@@ -59,8 +59,8 @@ function termsFilter(path: string): (fact: Fact) => boolean {
 
 export async function openPredictor(folder: string, options: Pick<Options, 'model' | 'device'>): Promise<Predictor> {
   const versions = ModelVersions.near(folder);
-  const model = await loadModel(options.model ?? versions.folderOf(versions.active));
-  return Predictor.open(model, await announceDevice(options.device));
+  const modelFolder = options.model ?? versions.folderOf(versions.active);
+  return Predictor.open(await loadModel(modelFolder), await announceDevice(options.device, modelFolder));
 }
 
 async function run(folder: string, options: Options): Promise<void> {

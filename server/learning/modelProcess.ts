@@ -64,7 +64,10 @@ async function learn(
 
 async function answer(id: number, request: ModelRequest): Promise<unknown> {
   if (request.method === 'load') {
-    const [chosen, model] = await Promise.all([chooseDevice(request.device), loadModel(request.folder)]);
+    const [chosen, model] = await Promise.all([
+      chooseDevice(request.device, request.folder),
+      loadModel(request.folder),
+    ]);
     const predictor = await Predictor.open(model, chosen.device, { cachedWindows: CACHED_WINDOWS });
     loaded = { predictor, folder: request.folder };
     return { name: model.config.name, thresholds: model.config.thresholds, ...chosen } satisfies RunningModel;
