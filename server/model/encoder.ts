@@ -1,12 +1,13 @@
 // BERT (Devlin et al. 2019) with the entity-aware self-attention of Wang et al. 2019.
 // Shapes: B windows, T tokens, N = B·T, H hidden, A heads, D = H/A, R = 2k+1 distances.
 import type { Dim, Graph, Value } from '../graph/graph';
-import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, transpose } from '../graph/ops';
+import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, swap, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
+import { entityAttention, markTerms, normOfSum, placesOf, plainAttention, rowsOf } from './fused';
+import { SIDES } from './indices';
 import { SHAPES } from './shapes';
 
-/** Before, on and after the note's date. */
-export const SIDES = 3;
+const DISTANCE_TABLES = ['entity.distance_keys', 'entity.distance_values'];
 
 /** What differs between the graphs for predicting and for training. */
 export interface Scope {
@@ -14,29 +15,25 @@ export interface Scope {
   /** A constant when predicting, an input when training. Encoder weights have Hugging Face's names. */
   weight(name: string, dims: readonly number[], initial?: 'zeros' | 'ones'): Value;
   readonly dropout: (x: Value) => Value;
+  /** Asks for the forms with the fewest operators. */
+  readonly isFused?: boolean;
+}
+
+function denseWeights(scope: Scope, name: string, x: Value, size: number): [Value, Value] {
+  return [scope.weight(`${name}.weight`, [size, Number(x.shape[1])]), scope.weight(`${name}.bias`, [size], 'zeros')];
 }
 
 export function dense(scope: Scope, name: string, x: Value, size: number): Value {
-  return linear(
-    x,
-    scope.weight(`${name}.weight`, [size, Number(x.shape[1])]),
-    scope.weight(`${name}.bias`, [size], 'zeros'),
-  );
+  return linear(x, ...denseWeights(scope, name, x, size));
+}
+
+function normWeights(scope: Scope, name: string, x: Value): [Value, Value] {
+  const dims = [Number(x.shape[1])];
+  return [scope.weight(`${name}.weight`, dims, 'ones'), scope.weight(`${name}.bias`, dims, 'zeros')];
 }
 
 export function normalise(scope: Scope, name: string, x: Value, epsilon: number): Value {
-  const dims = [Number(x.shape[1])];
-  return layerNorm(
-    x,
-    scope.weight(`${name}.weight`, dims, 'ones'),
-    scope.weight(`${name}.bias`, dims, 'zeros'),
-    epsilon,
-  );
-}
-
-/** Swaps heads and tokens: [B, A, T, ·] ↔ [B, T, A, ·]. */
-function swap(x: Value): Value {
-  return transpose(x, [0, 2, 1, 3]);
+  return layerNorm(x, ...normWeights(scope, name, x), epsilon);
 }
 
 export interface Distances {
@@ -73,16 +70,30 @@ export function attention(
   return add(out, matmul(weightByDistance, distances.values));
 }
 
+type Table = [name: string, dims: [number, number]];
+
 function lookUp(scope: Scope, oneHot: string, rows: Dim[], table: string, dims: [number, number]): Value {
+  if (scope.isFused) return rowsOf(scope.weight(table, dims), oneHot, rows);
   return matmul(scope.graph.input(oneHot, [...rows, dims[0]]), scope.weight(table, dims, 'zeros'));
 }
 
 /** What is added to the tokens of entities: terms [B, T, H]. */
 function entityTerms(scope: Scope, { encoder: { hidden_size: H }, architecture, labels }: ModelConfig): Value[] {
   const types = architecture.typeEmbeddings ? labels.entityTypes.length : 0;
+  const ofTypes: Table | undefined = types > 0 ? ['entity.types', [types, H]] : undefined;
+  const ofSides: Table | undefined = architecture.dateSides ? ['entity.sides', [SIDES, H]] : undefined;
+  if (scope.isFused && (ofTypes || ofSides))
+    return [
+      markTerms(
+        scope.graph,
+        labels.entityTypes.length,
+        H,
+        ...[ofSides, ofTypes].map((table) => table && scope.weight(...table)),
+      ),
+    ];
   return [
-    ...(types > 0 ? [lookUp(scope, 'entityTypes', ['B', 'T'], 'entity.types', [types, H])] : []),
-    ...(architecture.dateSides ? [lookUp(scope, 'dateSides', ['B', 'T'], 'entity.sides', [SIDES, H])] : []),
+    ...(ofTypes ? [lookUp(scope, 'entityTypes', ['B', 'T'], ...ofTypes)] : []),
+    ...(ofSides ? [lookUp(scope, 'dateSides', ['B', 'T'], ...ofSides)] : []),
   ];
 }
 
@@ -93,22 +104,28 @@ function distancesOf(scope: Scope, { encoder, architecture }: ModelConfig): Dist
     transpose(reshape(scope.weight(name, [R, H], 'zeros'), [R, A, H / A]), [1, 0, 2]);
   return {
     oneHot: scope.graph.input('distances', ['B', 'T', 'T', R]),
-    keys: table('entity.distance_keys'),
-    values: table('entity.distance_values'),
+    keys: table(DISTANCE_TABLES[0]),
+    values: table(DISTANCE_TABLES[1]),
   };
 }
 
-/** Word embeddings are looked up outside the graph, since a batch needs few of their rows. */
+/** Word embeddings are not a weight of the graph, since a batch needs few of their rows. */
 function embed(scope: Scope, { encoder, architecture }: ModelConfig, terms: readonly Value[]): Value {
   const H = encoder.hidden_size;
   const words = scope.graph.input('words', ['B', 'T', H]);
-  const places = add(
-    lookUp(scope, 'positions', ['T'], 'embeddings.position_embeddings.weight', [encoder.max_position_embeddings, H]),
-    lookUp(scope, 'segment', [1], 'embeddings.token_type_embeddings.weight', [encoder.type_vocab_size, H]),
-  );
+  const positions: Table = ['embeddings.position_embeddings.weight', [encoder.max_position_embeddings, H]];
+  const segments: Table = ['embeddings.token_type_embeddings.weight', [encoder.type_vocab_size, H]];
+  const places = scope.isFused
+    ? placesOf(scope.weight(...positions), scope.weight(...segments))
+    : add(lookUp(scope, 'positions', ['T'], ...positions), lookUp(scope, 'segment', [1], ...segments));
   const shapes = architecture.wordShapes ? [lookUp(scope, 'shapes', ['B', 'T'], 'word.shapes', [SHAPES, H])] : [];
-  const sum = reshape([words, places, ...shapes, ...terms].reduce(add), ['N', H]);
-  return scope.dropout(normalise(scope, 'embeddings.LayerNorm', sum, encoder.layer_norm_eps));
+  const [name, epsilon] = ['embeddings.LayerNorm', encoder.layer_norm_eps];
+  const sumOf = (parts: readonly Value[]): Value => reshape(parts.reduce(add), ['N', H]);
+  if (scope.isFused && shapes.length > 0) {
+    const rest = sumOf([words, places, ...terms]);
+    return normOfSum(rest, sumOf(shapes), ...normWeights(scope, name, rest), epsilon);
+  }
+  return scope.dropout(normalise(scope, name, sumOf([words, places, ...shapes, ...terms]), epsilon));
 }
 
 function layers(
@@ -120,20 +137,28 @@ function layers(
 ): Value {
   const [H, A] = [encoder.hidden_size, encoder.num_attention_heads];
   const padding = scope.graph.input('padding', ['B', 1, 1, 'T']);
-  const norm = (name: string, x: Value): Value => normalise(scope, `${name}.LayerNorm`, x, encoder.layer_norm_eps);
+  const epsilon = encoder.layer_norm_eps;
+  const residual = (name: string, x: Value, inner: Value): Value => {
+    const change = scope.dropout(dense(scope, `${name}.dense`, inner, H));
+    return scope.isFused
+      ? normOfSum(x, change, ...normWeights(scope, `${name}.LayerNorm`, x), epsilon)
+      : normalise(scope, `${name}.LayerNorm`, add(x, change), epsilon);
+  };
+  const attend = (name: string, x: Value): Value => {
+    const parts = ['query', 'key', 'value'].map((part) => denseWeights(scope, `${name}.${part}`, x, H));
+    if (scope.isFused && !distances) return plainAttention(x, parts, padding, A);
+    if (scope.isFused && distances) {
+      const tables = DISTANCE_TABLES.map((table) => scope.weight(table, [Number(distances.oneHot.shape[3]), H]));
+      return entityAttention(x, parts, padding, A, distances.oneHot, tables);
+    }
+    const [q, k, v] = parts.map((part) => swap(reshape(linear(x, ...part), ['B', 'T', A, H / A])));
+    return reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
+  };
   let x = input;
   for (let i = from; i < to; i++) {
     const layer = `encoder.layer.${i}`;
-    const [q, k, v] = ['query', 'key', 'value'].map((part) =>
-      swap(reshape(dense(scope, `${layer}.attention.self.${part}`, x, H), ['B', 'T', A, H / A])),
-    );
-    const attended = reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
-    x = norm(
-      `${layer}.attention.output`,
-      add(x, scope.dropout(dense(scope, `${layer}.attention.output.dense`, attended, H))),
-    );
-    const inner = gelu(dense(scope, `${layer}.intermediate.dense`, x, encoder.intermediate_size));
-    x = norm(`${layer}.output`, add(x, scope.dropout(dense(scope, `${layer}.output.dense`, inner, H))));
+    x = residual(`${layer}.attention.output`, x, attend(`${layer}.attention.self`, x));
+    x = residual(`${layer}.output`, x, gelu(dense(scope, `${layer}.intermediate.dense`, x, encoder.intermediate_size)));
   }
   return x;
 }
