@@ -1,4 +1,5 @@
 // Live learning's updates, as a scripted annotator reviews notes in a small project and in a large one.
+import { setImmediate, setTimeout } from 'node:timers/promises';
 import { LiveLearning } from '../../server/learning/liveLearning';
 import { STARTER_MODEL } from '../../server/runtime/install';
 import { Predictor } from '../../server/runtime/predictor';
@@ -9,16 +10,23 @@ import type { Setup } from './model';
 import { milliseconds, percentile } from './timing';
 
 const REVIEWED_NOTES = 6;
+/** The most that the annotator leaves it between two sentences, in milliseconds. */
+const PACE = 2000;
 
 export async function learning({ model, device }: Setup): Promise<object> {
   const { train, test } = readStarterCorpus();
   const predictor = await Predictor.open(model, device, { cachedWindows: 2000 });
-  for (const { name, text } of test.slice(-REVIEWED_NOTES)) await predictor.annotate(name, text);
-  const before = process.memoryUsage.rss();
-
-  const run = async (notes: number): Promise<object> => {
+  const [small, large] = [5, 5000].map((notes) => {
     const folder = scratchFolder();
     for (let i = 0; i < notes; i++) addGoldNote(folder, { ...train[i % train.length], name: `note${i}` });
+    return folder;
+  });
+  // Other notes are reviewed without learning first, so that the script's own memory does not count.
+  for (const gold of test.slice(-REVIEWED_NOTES))
+    await annotate(openWith({ predictor }, addNote(scratchFolder(), gold)), gold.annotations, { pointer: true });
+  const before = process.memoryUsage.rss();
+
+  const run = async (folder: string): Promise<object> => {
     const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
     const live = new LiveLearning(predictor, STARTER_MODEL, learner);
     const start = await milliseconds(() => live.update());
@@ -28,6 +36,7 @@ export async function learning({ model, device }: Setup): Promise<object> {
       const path = addNote(folder, gold);
       const learn = async (): Promise<void> => {
         updates.push(await milliseconds(() => live.update([path])));
+        await Promise.race([live.prepare(setImmediate), setTimeout(PACE)]);
         megabytes = Math.max(megabytes, (process.memoryUsage.rss() - before) / 2 ** 20);
       };
       await annotate(openWith(live, path), gold.annotations, { pointer: true, learn });
@@ -35,7 +44,7 @@ export async function learning({ model, device }: Setup): Promise<object> {
     const [median, p95] = [0.5, 0.95].map((share) => percentile(updates, share));
     return { start, updates: updates.length, median, p95, longest: Math.max(...updates), addedMegabytes: megabytes };
   };
-  const report = { notes5: await run(5), notes5000: await run(5000) };
+  const report = { notes5: await run(small), notes5000: await run(large) };
   await predictor.close();
   return report;
 }

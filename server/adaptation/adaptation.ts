@@ -18,7 +18,7 @@ export interface Term {
 export function shapesOf(labels: LabelSets): Record<string, Shape> {
   const shape = (head: string, slots: number): [string, Shape] => [head, { answers: headWidth(labels, head), slots }];
   const values = Object.keys(labels.properties).map((name) => shape(name, 2 ** 15));
-  return Object.fromEntries([shape('tags', 2 ** 18), shape('pairs', 2 ** 20), ...values]);
+  return Object.fromEntries([shape('tags', 2 ** 18), shape('pairs', 2 ** 19), ...values]);
 }
 
 export class Adaptation {

@@ -6,6 +6,8 @@ interface Manner extends Scales {
   /** The share of the model's own loss that the term has to save before it is trusted. */
   readonly bar: number;
   readonly doubt?: number;
+  /** If given, the term is an average over about the last 1/`averaging` of the sentences, so the latest do not rule it. */
+  readonly averaging?: number;
 }
 
 /**
@@ -14,11 +16,11 @@ interface Manner extends Scales {
  * rule, so it has a higher bar.
  */
 function mannersOf(head: string): Manner[] {
-  if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, bar: 0.03 }];
-  if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 1.3, sketch: 0.5, bar: 0.03 }];
+  if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, note: 0, bar: 0.03 }];
+  if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 0.9, sketch: 0.5, note: 2, bar: 0.03 }];
   return [
-    { prior: 0, general: 0.02, lexical: 0.25, sketch: 0.2, bar: 0.03 },
-    { prior: 0.1, general: 0.3, lexical: 0.35, sketch: 1.2, bar: 0.12, doubt: 0.003 },
+    { prior: 0, general: 0.02, lexical: 0.25, sketch: 0, note: 0, bar: 0.06 },
+    { prior: 0.1, general: 0.35, lexical: 0.4, sketch: 2, note: 0.5, bar: 0.12, doubt: 0.01, averaging: 5 },
   ];
 }
 
@@ -36,6 +38,8 @@ export class Fit {
   private constructor(
     private readonly manner: Manner,
     private readonly linear: Linear,
+    /** That itself, or the average of its weights with its present leanings. */
+    private readonly average: Linear,
     /** For each of `SHARES`. */
     private losses: readonly number[],
     private readonly pulls: Map<TaughtRow, readonly number[]>,
@@ -43,13 +47,16 @@ export class Fit {
 
   static allFor(head: string, shape: Shape): Fit[] {
     const losses = SHARES.map(() => 0);
-    return mannersOf(head).map(
-      (manner) => new Fit(manner, Linear.doubting(shape, manner.doubt ?? 0), losses, new Map()),
-    );
+    return mannersOf(head).map((manner) => {
+      const linear = Linear.doubting(shape, manner.doubt ?? 0);
+      return new Fit(manner, linear, manner.averaging ? linear.copy(linear.leanings) : linear, losses, new Map());
+    });
   }
 
   copy(): Fit {
-    return new Fit(this.manner, this.linear.copy(), this.losses, new Map(this.pulls));
+    const linear = this.linear.copy();
+    const average = this.manner.averaging ? this.average.copy(linear.leanings) : linear;
+    return new Fit(this.manner, linear, average, this.losses, new Map(this.pulls));
   }
 
   /** The share of the term that has done best. Later practice changes its weights. */
@@ -57,7 +64,7 @@ export class Fit {
     const [own] = this.losses;
     const savings = SHARES.map((share, i) => own - this.losses[i] - share * LEAST_SAVING);
     const saving = Math.max(...savings);
-    const { linear } = this;
+    const linear = this.average;
     if (saving <= this.manner.bar * own) return { linear, share: 0, saving: 0 };
     return { linear, share: SHARES[savings.indexOf(saving)], saving };
   }
@@ -66,10 +73,16 @@ export class Fit {
   sit(rows: readonly TaughtRow[], fading: number): void {
     const losses = this.losses.map((loss) => loss * fading);
     for (const row of rows) {
-      const term = this.linear.termOf(row);
+      const term = this.average.termOf(row);
       SHARES.forEach((share, i) => (losses[i] -= Math.log(chanceOf(shifted(row.prior, term, share), row.allowed))));
     }
     this.losses = losses;
+  }
+
+  /** After the `count`th sentence has been practised. */
+  settle(count: number): void {
+    const { averaging } = this.manner;
+    if (averaging) this.average.approach(this.linear, Math.min(1, averaging / count));
   }
 
   practise(rows: readonly TaughtRow[]): void {

@@ -25,10 +25,11 @@ export function lessonsOf(scored: ScoredNote, wanted: readonly number[], labels:
   const copies = new Map<Float32Array, Float32Array>();
   const copy = (sketch: Float32Array): Float32Array =>
     copies.get(sketch) ?? (copies.set(sketch, sketch.slice()).get(sketch) as Float32Array);
-  const teach = (head: string, offset: number, { prior, general, lexical, sketches }: Row, allowed: Allowed): void => {
+  const teach = (head: string, offset: number, row: Row, allowed: Allowed): void => {
+    const { prior, general, lexical, sketches } = row;
     const lesson = lessons.get(sentenceAt(sentences, offset));
     if (lesson && allowed)
-      (lesson[head] ??= []).push({ prior, general, lexical, sketches: sketches.map(copy), allowed });
+      (lesson[head] ??= []).push({ prior, note: row.note, general, lexical, sketches: sketches.map(copy), allowed });
   };
 
   for (const run of words) {

@@ -1,6 +1,7 @@
 // A linear term that is added to one head's log-probabilities. It is fitted with an L2 pull towards zero, by dual
 // coordinate ascent (Shalev-Shwartz and Zhang 2013), which takes one row at a time and has no learning rate.
 import { SKETCH_SIZE } from '../model/sketch';
+import { Leanings } from './leanings';
 import { PRIOR_FLOOR, type Row } from './rows';
 
 export interface Shape {
@@ -10,7 +11,7 @@ export interface Shape {
 }
 
 /** For each kind of input, how far its weights may stray under the penalty ½‖w‖². */
-export type Scales = Readonly<Record<'prior' | 'general' | 'lexical' | 'sketch', number>>;
+export type Scales = Readonly<Record<'prior' | 'general' | 'lexical' | 'sketch' | 'note', number>>;
 
 export interface TaughtRow extends Row {
   /** The answers that may be right. */
@@ -33,6 +34,21 @@ function dot(a: readonly number[], b: readonly number[]): number {
   return a.reduce((sum, x, i) => sum + x * b[i], 0);
 }
 
+/** Most of learning's time is spent here, and four sums run side by side where one would wait for itself. */
+function dotAt(weights: Float32Array, at: number, sketch: Float32Array): number {
+  let a = 0,
+    b = 0,
+    c = 0,
+    d = 0;
+  for (let i = 0; i < SKETCH_SIZE; i += 4) {
+    a += weights[at + i] * sketch[i];
+    b += weights[at + i + 1] * sketch[i + 1];
+    c += weights[at + i + 2] * sketch[i + 2];
+    d += weights[at + i + 3] * sketch[i + 3];
+  }
+  return a + b + c + d;
+}
+
 /** The probabilities once `share` of the term is added. */
 export function shifted(prior: readonly number[], term: readonly number[], share: number = 1): number[] {
   const result = prior.slice();
@@ -49,13 +65,15 @@ export function chanceOf(probabilities: readonly number[], allowed: readonly num
 function squaredLength({ general, lexical, sketches }: Row, scales: Scales): number {
   let squares = 0;
   for (const sketch of sketches) for (let d = 0; d < SKETCH_SIZE; d++) squares += sketch[d] ** 2;
-  return general.length * scales.general ** 2 + lexical.length * scales.lexical ** 2 + squares * scales.sketch ** 2;
+  const hashed = general.length * scales.general ** 2 + lexical.length * scales.lexical ** 2;
+  return hashed + squares * scales.sketch ** 2 + scales.note ** 2;
 }
 
 export class Linear {
   constructor(
     readonly shape: Shape,
     readonly weights: Float32Array = new Float32Array(weightCount(shape)),
+    readonly leanings: Leanings = new Leanings(shape.answers),
   ) {}
 
   /** The doubt is not fitted. It lets a few sentences teach what the model holds to be impossible. */
@@ -65,14 +83,21 @@ export class Linear {
     return linear;
   }
 
-  copy(): Linear {
-    return new Linear(this.shape, this.weights.slice());
+  copy(leanings: Leanings = this.leanings.copy()): Linear {
+    return new Linear(this.shape, this.weights.slice(), leanings);
   }
 
-  termOf({ prior, general, lexical, sketches }: Row): number[] {
+  /** Moves its weights this share of the way to the other's. */
+  approach(other: Linear, share: number): void {
+    const [own, goal] = [this.weights, other.weights];
+    for (let i = 0; i < own.length; i++) own[i] += share * (goal[i] - own[i]);
+  }
+
+  termOf({ prior, note, general, lexical, sketches }: Row): number[] {
     const { weights } = this;
     const { answers, slots } = this.shape;
     const term = this.logsOf(prior).map((log, a) => (1 + weights[SHARPNESS]) * log - Math.log(prior[a] + PRIOR_FLOOR));
+    this.leanings.of(note).forEach((leaning, a) => (term[a] += leaning));
     for (const features of [general, lexical]) {
       for (const feature of features) {
         const at = HASHED + (feature & (slots - 1));
@@ -85,9 +110,7 @@ export class Linear {
         const at = this.sketchStart(s, a);
         // An answer that was never stepped towards or away from has only zeros.
         if (weights[at] === 0) continue;
-        let sum = 0;
-        for (let d = 0; d < SKETCH_SIZE; d++) sum += weights[at + d] * sketch[d];
-        term[a] += sum;
+        term[a] += dotAt(weights, at, sketch);
       }
     }
     return term;
@@ -98,6 +121,7 @@ export class Linear {
    * the pull towards that, and returns it if it changed.
    */
   step(row: TaughtRow, scales: Scales, pull?: readonly number[]): number[] | undefined {
+    if (scales.note > 0) this.leanings.enter(row.note);
     const term = this.termOf(row);
     const now = shifted(row.prior, term);
     const wanted = Array<number>(now.length).fill(0);
@@ -123,6 +147,11 @@ export class Linear {
     for (let i = 2; i <= BISECTIONS; i++) size += overshoots(size) ? -(2 ** -i) : 2 ** -i;
     direction.forEach((d, a) => d !== 0 && this.add(row, scales, a, size * d));
     this.weights[SHARPNESS] += size * sharpening;
+    if (scales.note > 0)
+      this.leanings.add(
+        row.note,
+        direction.map((d) => size * d * scales.note ** 2),
+      );
     return direction.map((d, a) => (pull?.[a] ?? 0) + size * d);
   }
 

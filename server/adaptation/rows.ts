@@ -12,6 +12,8 @@ import type { Range } from '../text/span';
 export interface Row {
   /** The model's probability of each answer. */
   readonly prior: readonly number[];
+  /** A hash of the note's words. A word's own row has none, and says 0. */
+  readonly note: number;
   /** Hashes of what many rows have in common, and of this one's words. */
   readonly general: readonly number[];
   readonly lexical: readonly number[];
@@ -41,6 +43,10 @@ function hash(text: string = ''): number {
   return sum;
 }
 
+function noteOf({ sections }: ScoredEntities): number {
+  return sections.flatMap(({ words }) => words).reduce((sum, { text }) => mix(sum, hash(text)), 0);
+}
+
 /** Makes each value a feature of its own kind, which is its position. */
 function kinds(salt: number, values: readonly number[]): number[] {
   return values.map((value, kind) => mix(mix(salt + 1, kind), value));
@@ -66,6 +72,7 @@ export function wordRows({ words, probabilities, sketches }: ScoredWords): Row[]
     const around = wordsAt(words, i, i);
     return {
       prior: probabilities[i],
+      note: 0,
       general: levelsOf(probabilities[i]),
       lexical: kinds(0, [...around, around[0], mix(around[0], shape)]),
       sketches: [sketches[i]],
@@ -75,15 +82,18 @@ export function wordRows({ words, probabilities, sketches }: ScoredWords): Row[]
 
 /** For each entity that has this property. */
 export function valueRows(scored: ScoredEntities, labels: LabelSets, name: string): (Row & End)[] {
+  const note = noteOf(scored);
   return scored.sections.flatMap(({ words, entities }) =>
     entities.flatMap(({ key, first, last }) => {
       const scores = scored.properties[key]?.[name];
       if (!scores) return [];
       const prior = labels.properties[name].map((value) => scores[value] ?? 0);
       const general = [hash(), mix(1, prior.indexOf(Math.max(...prior))), ...levelsOf(prior)];
-      const lexical = kinds(0, wordsAt(words, first, last));
+      const [own, ending, before, after] = wordsAt(words, first, last);
+      const phrase = mix(hash(words[first - 2]?.text.toLowerCase()), before);
+      const lexical = kinds(0, [own, ending, before, after, phrase, mix(phrase, after), mix(before, own), own]);
       const sketches = [scored.sketches.get(key) as Float32Array];
-      return [{ key, start: words[first].start, prior, general, lexical, sketches }];
+      return [{ key, start: words[first].start, prior, note, general, lexical, sketches }];
     }),
   );
 }
@@ -100,8 +110,21 @@ function scoresByPair({ links }: ScoredEntities, labels: LabelSets): Map<EntityK
   return bySource;
 }
 
+function likeliest(scores: Readonly<Record<string, number>> = {}): string | undefined {
+  return Object.keys(scores).sort((a, b) => scores[b] - scores[a])[0];
+}
+
+/** A role is an entity's type, with the Type that the model gives it. Links often turn on one such as "showed". */
+function rolesAround(roles: readonly number[], i: number, j: number): number[] {
+  const both = mix(roles[i], roles[j]);
+  const hasEvidence = roles.slice(i + 1, j).includes(mix(hash('EVENT'), hash('EVIDENTIAL')));
+  const near = [both, roles[i], roles[j], roles[i + 1], roles[i - 1] ?? 0];
+  return [...near.map((role) => mix(role, Math.min(j - i, 3))), mix(both, Number(hasEvidence))];
+}
+
 /** For the pairs that stand near each other, and the others that the model gives a chance. */
 export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: readonly Range[]): PairRow[] {
+  const note = noteOf(scored);
   const scores = scoresByPair(scored, labels);
   const priorOf = (a: EntityKey, b: EntityKey): number[] => {
     const prior = Array<number>(pairCount(labels)).fill(0);
@@ -125,6 +148,8 @@ export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: r
     const around = entities.map(({ first, last }) => wordsAt(words, first, last));
     const places = entities.map(({ type }, i) => mix(hash(type), Number(sentenceOf[i - 1] === sentenceOf[i])));
 
+    const roles = entities.map(({ key, type }) => mix(hash(type), hash(likeliest(scored.properties[key]?.Type))));
+
     const rowOf = (i: number, j: number): PairRow => {
       const [a, b] = [entities[i], entities[j]];
       const gap = Math.min(sentenceOf[j] - sentenceOf[i], 2);
@@ -136,7 +161,11 @@ export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: r
         first: ends[i],
         second: ends[j],
         prior,
-        general: [...kinds(gap, [0, places[i], places[j], mix(places[i], places[j]), ...counts]), ...levelsOf(prior)],
+        note,
+        general: [
+          ...kinds(gap, [0, places[i], places[j], mix(places[i], places[j]), ...counts, ...rolesAround(roles, i, j)]),
+          ...levelsOf(prior),
+        ],
         lexical: [
           ...kinds(3 + gap, [...around[i], ...around[j], ...ownWords]),
           ...new Set(between.slice(-MOST_WORDS_BETWEEN).map((word) => mix(7, word))),

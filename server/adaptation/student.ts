@@ -54,6 +54,7 @@ export class Student {
     this.practise(lesson);
     const repeats = Math.min(count, Math.max(REPEATS.least, Math.ceil(REPEATS.timesLearned / count)));
     for (let i = 0; i < repeats; i++) this.practise(this.learned[random.below(count)]);
+    for (const fit of Object.values(this.heads).flat()) fit.settle(count);
   }
 
   adaptation(): Adaptation {

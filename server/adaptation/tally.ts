@@ -10,8 +10,8 @@ export const NEVER = 2;
 const LEANING = 4;
 /** An F1 is estimated as if this many further suggestions and links, together, had all matched. */
 const ASSUMED_MATCHES = 3;
-/** Chosen on dev notes. It gives about 0.2 on E3C, and 0.5 where the conventions match. */
-const THRESHOLD_PER_F1 = 0.65;
+/** Chosen on dev notes. It gives about 0.2 on E3C, and 0.45 where the conventions match. */
+const THRESHOLD_PER_F1 = 0.55;
 
 /** The pairs that were scored for one type of link, counted by their score. */
 export class Tally {

@@ -2,6 +2,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { Adaptation, shapesOf } from '../adaptation/adaptation';
+import { Leanings } from '../adaptation/leanings';
 import { Linear, weightCount } from '../adaptation/linear';
 import type { LabelSets } from '../model/config';
 import { LIMITS, readBytes } from '../storage/files';
@@ -10,19 +11,24 @@ import { saveFiles } from '../storage/save';
 const VERSION = 1;
 
 const thresholds = z.record(z.string(), z.number());
+const term = z.object({
+  share: z.number().min(0).max(1),
+  weights: z.string(),
+  leanings: z.array(z.tuple([z.int(), z.array(z.number()).readonly()])),
+});
 const cacheFile = z.object({
   version: z.literal(VERSION),
   /** Names the release, the model, the project's files, and where the annotator last started afresh. */
   basis: z.string(),
-  terms: z.record(z.string(), z.object({ share: z.number().min(0).max(1), weights: z.string() })),
+  terms: z.record(z.string(), term),
   thresholds: z.object({ forEffort: thresholds, forScore: thresholds }),
 });
 
 export function writeCache(path: string, basis: string, { terms, thresholds }: Adaptation): void {
-  const packed = Object.entries(terms).map(
-    ([head, { share, linear }]) =>
-      [head, { share, weights: Buffer.from(linear.weights.buffer).toString('base64') }] as const,
-  );
+  const packed = Object.entries(terms).map(([head, { share, linear }]): [string, z.infer<typeof term>] => [
+    head,
+    { share, weights: Buffer.from(linear.weights.buffer).toString('base64'), leanings: [...linear.leanings.byNote] },
+  ]);
   const file: z.infer<typeof cacheFile> = { version: VERSION, basis, terms: Object.fromEntries(packed), thresholds };
   saveFiles([{ path, content: [gzipSync(JSON.stringify(file), { level: 1 })] }]);
 }
@@ -34,9 +40,13 @@ export function readCache(path: string, basis: string, labels: LabelSets): Adapt
     const file = cacheFile.parse(JSON.parse(json));
     if (file.basis !== basis) return undefined;
     const terms = Object.entries(shapesOf(labels)).map(([head, shape]) => {
-      const { share, weights } = file.terms[head];
+      const { share, weights, leanings } = file.terms[head];
       const { buffer } = new Uint8Array(Buffer.from(weights, 'base64'));
-      return [head, { share, linear: new Linear(shape, new Float32Array(buffer, 0, weightCount(shape))) }] as const;
+      const floats = new Float32Array(buffer, 0, weightCount(shape));
+      return [
+        head,
+        { share, linear: new Linear(shape, floats, new Leanings(shape.answers, new Map(leanings))) },
+      ] as const;
     });
     return new Adaptation(labels, Object.fromEntries(terms), file.thresholds);
   } catch {

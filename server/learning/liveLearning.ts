@@ -17,7 +17,7 @@ import type { Predictor } from '../runtime/predictor';
 import { digest } from '../storage/files';
 import { labelsReadAt } from '../training/card';
 import { readCache, writeCache } from './cache';
-import { latestOf, ReviewReader, teachTheSame, type Remembered, type ReviewedNote } from './reviewed';
+import { BLOCK, latestOf, ReviewReader, teachTheSame, type Remembered, type ReviewedNote } from './reviewed';
 import { study } from './study';
 
 type Pause = () => Promise<void>;
@@ -40,9 +40,10 @@ export class LiveLearning {
   private basis?: string;
   private notes = new Map<string, ReviewedNote>();
   private isFull = false;
-  private studied = new Map<string, { note: ReviewedNote; lessons: Lesson[] }>();
+  private studied = new Map<string, { note: ReviewedNote; wanted: readonly number[]; lessons: Lesson[] }>();
   private lessons?: readonly Lesson[];
   private revision = '';
+  private updatesDue = 0;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -71,15 +72,25 @@ export class LiveLearning {
 
   /** Catches up with these notes' files, and the first time with the whole folder's. */
   update(paths: readonly string[] = [], pause: Pause = () => Promise.resolve()): Promise<Learned> {
-    const update = this.queue.then(async () => {
+    this.updatesDue++;
+    return this.inTurn(async () => {
+      this.updatesDue--;
       await this.read(paths, pause);
       const { remembered, isFull } = latestOf(this.notes.values());
       [this.notes, this.isFull] = [new Map(remembered.map(([note]) => [note.path, note])), isFull];
       await this.learn(remembered, pause);
       return this.describe(remembered);
     });
-    this.queue = update.catch(() => undefined);
-    return update;
+  }
+
+  /** Learns ahead what will be left once the oldest note drops out, so that no update waits for that. It gives way to one. */
+  prepare(pause: Pause = () => Promise.resolve()): Promise<void> {
+    return this.inTurn(async () => {
+      if (!this.isFull) return;
+      const [oldest = [], ...others] = [...this.studied.values()].map(({ lessons }) => lessons);
+      const left = [...oldest.slice(BLOCK), ...others.flat()];
+      await this.course.prepare(left, () => pause().then(() => this.updatesDue === 0));
+    });
   }
 
   loadCache(): void {
@@ -93,6 +104,12 @@ export class LiveLearning {
     if (!adaptation) return files.removeCache();
     files.prepareCache();
     writeCache(files.cache, basis, adaptation);
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
   }
 
   /** What the model was trained on is not learned again. */
@@ -134,10 +151,11 @@ export class LiveLearning {
         ? known.lessons
         : await study(this.model, note.note, note.sentences, wanted, { dating: note.dating, beforeBatch: pause });
       // The course goes on from the last lesson that is the very same.
-      const lessons = found.map((lesson, i) =>
-        known && isDeepStrictEqual(lesson, known.lessons[i]) ? known.lessons[i] : lesson,
-      );
-      studied.set(note.path, { note, lessons });
+      const lessons = found.map((lesson, i) => {
+        const before = known?.lessons[known.wanted.indexOf(wanted[i])];
+        return before && isDeepStrictEqual(lesson, before) ? before : lesson;
+      });
+      studied.set(note.path, { note, wanted, lessons });
     }
     this.studied = studied;
     const lessons = [...studied.values()].flatMap((each) => each.lessons);

@@ -53,7 +53,9 @@ async function learn(
   const learning = learningOf(learner);
   if (anywhere) learning.live.readAllAgain();
   // A request can only take its turn once it has been read.
-  const learned = await learning.live.update(paths, () => setImmediate().then(waitForTurn));
+  const pause = (): Promise<void> => setImmediate().then(waitForTurn);
+  const learned = await learning.live.update(paths, pause);
+  void learning.live.prepare(pause);
   if (learned.revision !== learning.saved && (hasEdited || learning.live.hasCache)) {
     clearTimeout(learning.saving);
     learning.saving = setTimeout(() => unlessRefused(() => learning.live.saveCache()), REST_MILLISECONDS);

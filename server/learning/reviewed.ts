@@ -8,7 +8,7 @@ import { readLabelled } from '../corpus/labelled';
 import type { LabelledNote } from '../model/targets';
 import { listNotes } from '../project/listing';
 import { NoteFacts } from '../project/noteFacts';
-import { decisionsPath } from '../project/decisionsFile';
+import { decisionsPath, readDecisions, recordsOf } from '../project/decisionsFile';
 import type { NoteTask, TaskFile } from '../project/tasks';
 import { fileFor } from '../project/whichFile';
 import type { Learner } from '../runtime/modelClient';
@@ -31,19 +31,37 @@ export interface ReviewedNote {
   readonly reviews: readonly Reviewed[];
 }
 
+type Timed = Pick<ReviewedNote, 'path' | 'time'>;
+
 /** A note, and the part of its `reviewed` that is learned from. */
 export type Remembered = readonly [note: ReviewedNote, sentences: readonly number[]];
 
 /** About 600 sentences. It bounds the time and the memory that learning takes. */
 const MOST_WORDS = 10_000;
 /** A long note is forgotten in steps of this many sentences, since each step means learning the rest again. */
-const BLOCK = 50;
+export const BLOCK = 50;
 
 /** In milliseconds. Some file systems keep times no more finely. */
 const FILE_TIME_STEP = 2000;
 
 function changedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+}
+
+/** The time of the last review that the decisions record, and without one, of the file. */
+function reviewedAt(task: NoteTask, file: TaskFile): number {
+  const reviews = recordsOf(readDecisions(decisionsPath(task, file.annotator)), 'reviewed', file.pass.name);
+  return reviews.reduce((last, { at }) => Math.max(last, at ? Date.parse(at) : 0), 0) || changedAt(file.path);
+}
+
+/** Never before `reviewedAt`, and found without opening a file. */
+function savedAt(task: NoteTask, file: TaskFile): number {
+  const decided = changedAt(decisionsPath(task, file.annotator));
+  return Math.max(changedAt(file.path), decided && decided + FILE_TIME_STEP);
+}
+
+function latestFirst(a: Timed, b: Timed): number {
+  return b.time - a.time || (a.path < b.path ? 1 : -1);
 }
 
 function narrowed(note: LabelledNote, sentences: readonly Sentence[], reviewed: readonly number[]): LabelledNote {
@@ -65,7 +83,7 @@ export function teachTheSame(a: ReviewedNote | undefined, b: ReviewedNote | unde
 export function latestOf(notes: Iterable<ReviewedNote>): { remembered: Remembered[]; isFull: boolean } {
   const remembered: Remembered[] = [];
   let words = 0;
-  for (const each of [...notes].sort((a, b) => b.time - a.time || (a.path < b.path ? 1 : -1))) {
+  for (const each of [...notes].sort(latestFirst)) {
     if (words >= MOST_WORDS) break;
     let from = each.reviewed.length;
     while (from > 0 && (from % BLOCK !== 0 || words < MOST_WORDS)) {
@@ -94,22 +112,34 @@ export class ReviewReader {
     return unlessRefused(() => listNotes([path], this.learner.pass).tasks.map((task) => this.read(task))[0]);
   }
 
-  /** No review is later than the file that records it, so files are read from the newest until the rest cannot matter. */
+  /**
+   * Reads notes from the latest, until there is no room for more. No review is later than the file that records it, so
+   * older files are not opened. In a fresh copy of a project all are new, and the decisions alone are read to order them.
+   */
   async latest(pause: () => Promise<void>): Promise<ReviewedNote[]> {
     const { folder, pass } = this.learner;
-    const saved: { task: NoteTask; time: number }[] = [];
+    const saved: (Timed & { task: NoteTask; file: TaskFile })[] = [];
     for (const task of folder ? listNotes([folder], pass).tasks : []) {
       const file = this.fileOf(task);
-      if (file) saved.push({ task, time: this.savedAt(task, file) });
+      const time = file && savedAt(task, file);
+      if (time && time > this.since) saved.push({ task, file, path: task.notePath, time });
     }
-    let notes: ReviewedNote[] = [];
-    for (const { task, time } of saved.sort((a, b) => b.time - a.time)) {
-      const { remembered, isFull } = latestOf(notes);
-      notes = remembered.map(([note]) => note);
-      if (time <= this.since || (isFull && time < notes[0].time)) break;
+    saved.sort(latestFirst);
+
+    const notes: ReviewedNote[] = [];
+    const waiting: typeof saved = [];
+    for (const [i, next] of saved.entries()) {
       await pause();
-      const note = unlessRefused(() => this.read(task));
-      if (note) notes.push(note);
+      const timed = { ...next, time: unlessRefused(() => reviewedAt(next.task, next.file)) ?? next.time };
+      waiting.splice(waiting.findLastIndex((each) => latestFirst(each, timed) < 0) + 1, 0, timed);
+      while (waiting.length > 0 && (i + 1 === saved.length || latestFirst(waiting[0], saved[i + 1]) < 0)) {
+        const [{ task }] = waiting.splice(0, 1);
+        await pause();
+        const note = unlessRefused(() => this.read(task));
+        if (!note) continue;
+        notes.push(note);
+        if (latestOf(notes).isFull) return notes;
+      }
     }
     return notes;
   }
@@ -117,10 +147,6 @@ export class ReviewReader {
   private fileOf(task: NoteTask): TaskFile | undefined {
     if (this.without.has(task.notePath)) return undefined;
     return fileFor(task, { for: 'live learning', annotator: this.learner.annotator });
-  }
-
-  private savedAt(task: NoteTask, file: TaskFile): number {
-    return Math.max(changedAt(file.path), changedAt(decisionsPath(task, file.annotator))) + FILE_TIME_STEP;
   }
 
   private read(task: NoteTask): ReviewedNote | undefined {
@@ -149,7 +175,7 @@ export class ReviewReader {
       dating: this.facts.datingOf(task),
       sentences,
       reviewed,
-      time: reviewed.reduce((last, i) => Math.max(last, times[i]), 0),
+      time: reviewedAt(task, file),
       reviews: decisions.reviewed.filter(({ start }) => times[sentenceAt(sentences, start)] > this.since),
     };
   }

@@ -12,6 +12,7 @@ const config = {
 /** A pair that the model gives this score, whose words are named by a number. */
 const pair = (words, score, isLinked) => ({
   prior: [1 - score, score, 0],
+  note: 1,
   general: [1],
   lexical: [1, 2, 3, 4, 5, 6, 7, 8].map((kind) => 1000 * words + 10 * kind),
   sketches: [],
@@ -48,6 +49,41 @@ describe('a student', () => {
     const learned = taught(lessons(12, (i) => [pair(1, 0.5, i % 2 === 0)]));
     expect(learned.terms.pairs.share).toBe(0);
   });
+});
+
+describe('a habit that holds for a whole note', () => {
+  const withValues = { ...config, labels: { ...config.labels, properties: { DocTimeRel: ['BEFORE', 'OVERLAP'] } } };
+  /** An event that the model calls BEFORE. Its word is its own, but the words around it are common. */
+  const event = (note, word, answer) => ({
+    prior: [0.9, 0.1],
+    note,
+    general: [10, 20, 30],
+    lexical: [1000 * note + 10 * word, 100 + 10 * (word % 7), 200 + 10 * (word % 5)],
+    sketches: [],
+    allowed: [answer],
+  });
+  const [BEFORE, OVERLAP] = [0, 1];
+
+  /** What it answers for a new event in the last of these notes, and in a further one. */
+  function answersAfter(habits) {
+    const student = Student.of(withValues);
+    habits.forEach((answer, n) => {
+      for (let word = 0; word < 20; word += 2)
+        student.learn({ DocTimeRel: [event(n + 1, word, answer), event(n + 1, word + 1, answer)] });
+    });
+    const { linear, share } = student.adaptation().terms.DocTimeRel;
+    return [habits.length, habits.length + 1].map((note) => {
+      const row = event(note, 50);
+      return Math.round(shifted(row.prior, linear.termOf(row), share)[OVERLAP]);
+    });
+  }
+
+  test.each([
+    ['stays in the only note', [OVERLAP], [OVERLAP, BEFORE]],
+    ['stays in the latest notes, if most lack it', [BEFORE, BEFORE, BEFORE, OVERLAP, OVERLAP], [OVERLAP, BEFORE]],
+    ['reaches the next note once most have it', [OVERLAP, OVERLAP, OVERLAP], [OVERLAP, OVERLAP]],
+    ['outlasts one note that lacks it', [OVERLAP, OVERLAP, OVERLAP, OVERLAP, OVERLAP, BEFORE], [BEFORE, OVERLAP]],
+  ])('%s', (_, habits, expected) => expect(answersAfter(habits)).toEqual(expected));
 });
 
 describe('thresholds', () => {
@@ -88,4 +124,20 @@ test('a course knows only its present lessons, whatever it was taught before', a
     expect(bytes(learned).equals(bytes(fresh))).toBe(true);
     expect([learned.terms.pairs.share, learned.thresholds]).toEqual([fresh.terms.pairs.share, fresh.thresholds]);
   }
+});
+
+test('a course that is prepared for its first lessons to drop out has little left to learn, and learns the same', async () => {
+  const all = lessons(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
+  const course = new Course(() => Student.of(config));
+  await course.teach(all.slice(0, 69), async () => undefined);
+  let turns = 0;
+  await course.prepare(all.slice(10, 69), async () => turns++ < 20);
+  await course.prepare(all.slice(10, 69), async () => true);
+  let taughtNow = 0;
+  const learned = await course.teach(all.slice(10), async () => void taughtNow++);
+  expect(taughtNow).toBe(12);
+  const fresh = taught(all.slice(10));
+  const bytes = ({ terms }) => Buffer.from(terms.pairs.linear.weights.buffer);
+  expect(bytes(learned).equals(bytes(fresh))).toBe(true);
+  expect(learned.thresholds).toEqual(fresh.thresholds);
 });

@@ -1,0 +1,47 @@
+// What is added to each of a head's answers throughout one note. A habit that holds for a whole note, such as calling
+// every event OVERLAP, is put down to that note, and reaches others only once most notes share it.
+
+/** The usual leaning is found as if this many further notes had none. */
+const ASSUMED_UPRIGHT = 2;
+
+/** Of two middle values, the one nearer to zero. */
+function median(values: readonly number[]): number {
+  const sorted = [...values].sort((a, b) => a - b);
+  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
+  return Math.max(low, Math.min(high, 0));
+}
+
+export class Leanings {
+  private usual?: readonly number[];
+
+  constructor(
+    private readonly answers: number,
+    readonly byNote: Map<number, readonly number[]> = new Map(),
+  ) {}
+
+  copy(): Leanings {
+    return new Leanings(this.answers, new Map(this.byNote));
+  }
+
+  /** A note that has taught nothing yet leans as most others do. */
+  of(note: number): readonly number[] {
+    return this.byNote.get(note) ?? (this.usual ??= this.medians());
+  }
+
+  /** From here on the note has a say in what is usual, even if nothing in it is corrected. */
+  enter(note: number): void {
+    if (!this.byNote.has(note)) this.add(note, Array<number>(this.answers).fill(0));
+  }
+
+  add(note: number, amounts: readonly number[]): void {
+    const moved = this.of(note).map((leaning, answer) => leaning + amounts[answer]);
+    this.byNote.set(note, moved);
+    this.usual = undefined;
+  }
+
+  private medians(): number[] {
+    const none = Array<number>(this.answers).fill(0);
+    const all = [...this.byNote.values(), ...Array<number[]>(ASSUMED_UPRIGHT).fill(none)];
+    return none.map((_, answer) => median(all.map((leaning) => leaning[answer])));
+  }
+}
