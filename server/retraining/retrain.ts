@@ -20,6 +20,7 @@ import { buildModel } from '../training/pipeline';
 import { settingsOver } from '../training/settings';
 import { learnedFrom } from '../training/split';
 import { rehearsal, reviewedWords, withProjectThreshold } from './lessons';
+import { oddNotes, withoutDocTimeRel } from './oddNotes';
 import type { RetrainProgress, RetrainReport } from './report';
 import { judge } from './verdict';
 
@@ -41,6 +42,8 @@ const RETRAINING = {
 
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */
 const UNLABELLED_WORDS = { least: 5000, perReviewedWord: 1 };
+
+const ODD = "Most of those values go against the other notes'. The other labels there were learned.";
 
 export interface RetrainRequest {
   /** It holds the notes and the models. */
@@ -120,9 +123,12 @@ export async function retrain(
     request.silver || request.pretrain ? new Random(seed).shuffled(untouched.filter((task) => !isReserved(task))) : [];
   const unlabelled = readUnlabelled(pool, encoding, passedOver, annotator, mostWords);
   const active = await loadModel(activeFolder);
-  const corrections = await inContext(active, training, device);
   const base = baseFolder === activeFolder ? active : await loadModel(baseFolder);
   const unseen = training.filter((note) => finished.includes(note) && !seen.byBase(note));
+  const odd = await oddNotes(base, unseen, device);
+  for (const { name } of odd) passedOver.push({ name: `DocTimeRel in ${name}`, reason: ODD });
+  const taught = training.map((note) => (odd.includes(note) ? withoutDocTimeRel(note) : note));
+  const corrections = await inContext(active, taught, device);
   const name = versions.nextName;
   const { model, card, silver, history } = await buildModel({
     name,

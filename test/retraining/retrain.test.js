@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { retrain } from '../../server/retraining/retrain';
 import { whileRetraining } from '../../server/retraining/retrainLock';
 import { startRetraining } from '../../server/retraining/startRetraining';
-import { loadBase, saveModel } from '../../server/runtime/modelFolder';
+import { loadBase, loadModel, saveModel } from '../../server/runtime/modelFolder';
 import { loadCard } from '../../server/training/card';
 import { trainingSettings } from '../../server/training/settings';
 import { lotOf } from '../../server/training/split';
@@ -76,6 +76,23 @@ test('a better model becomes active, and the next retraining starts from the bas
   expect(
     readAnnotations(join(silverOut, silver, `${silver}.Temporal-Relation.preannotation.completed.xml`)).links[0].id,
   ).toMatch(/@preannotation$/);
+});
+
+test("a note whose DocTimeRel goes against the others' is named, and the model does not learn it", async () => {
+  const folder = scratch();
+  const usual = toyMarkup(12, 5)
+    .map((markup, i) => markup.replaceAll(/(#|in:)\w/g, `$&${i}`))
+    .join('\n');
+  const odd = usual.replaceAll('|O', '|BO').replaceAll(/\|[BA] /g, '|O ');
+  for (const [name, markup] of Object.entries({ a: usual, b: usual, odd }))
+    makeTask(folder, name, markup, { [GOLD]: markup });
+  const versions = new ModelVersions(folder);
+  versions.setBase(baseFolder);
+  const { skipped } = await retrain(workspace(0).request({ folder, settings: { ...TOY_SETTINGS, epochs: 1 } }), 'cpu');
+  expect(skipped).toEqual([expect.stringMatching(/^Skipped DocTimeRel in odd\./)]);
+  expect((await loadModel(versions.folderOf('v1'))).config.labels.properties.DocTimeRel).not.toContain(
+    'BEFORE/OVERLAP',
+  );
 });
 
 test('a worse model is kept, but does not become active', async () => {
