@@ -22,8 +22,9 @@ export class Course {
     this.students = this.students.filter((student) => isOnTheWay(student, lessons));
     if (this.students.length === 0 && this.successor && isOnTheWay(this.successor, lessons))
       [this.students, this.successor] = [[this.successor], undefined];
-    const student = this.students.at(-1)?.copy() ?? this.beginner();
     const copies = this.students.filter(({ learned }) => learned.length % SPACING === 0);
+    const latest = this.students.at(-1) ?? this.beginner();
+    const student = copies.includes(latest) ? latest.copy() : latest;
     for (const lesson of lessons.slice(student.learned.length)) {
       student.learn(lesson);
       const left = lessons.length - student.learned.length;
