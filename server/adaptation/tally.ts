@@ -43,6 +43,8 @@ export class Tally {
   /** The best threshold for F1 falls as a task gets harder. A search for it on so few links is mostly noise. */
   forScore(): number {
     const links = this.right.reduce((a, b) => a + b);
+    // Without a link there is no F1, and the model's own threshold stands.
+    if (links === 0) return NEVER;
     let [right, wrong, f1] = [0, 0, 0];
     for (let bin = BINS - 1; bin > 0; bin--) {
       [right, wrong] = [right + this.right[bin], wrong + this.wrong[bin]];
