@@ -10,8 +10,8 @@ export const NEVER = 2;
 const LEANING = 4;
 /** An F1 is estimated as if this many further suggestions and links, together, had all matched. */
 const ASSUMED_MATCHES = 3;
-/** Chosen on dev notes. It gives about 0.2 on E3C, and 0.5 where the conventions match. */
-const THRESHOLD_PER_F1 = 0.65;
+/** Chosen on dev notes. It gives about 0.2 on E3C, and 0.45 where the conventions match. */
+const THRESHOLD_PER_F1 = 0.55;
 
 /** The pairs that were scored for one type of link, counted by their score. */
 export class Tally {
@@ -43,6 +43,8 @@ export class Tally {
   /** The best threshold for F1 falls as a task gets harder. A search for it on so few links is mostly noise. */
   forScore(): number {
     const links = this.right.reduce((a, b) => a + b);
+    // Without a link there is no F1, and the model's own threshold stands.
+    if (links === 0) return NEVER;
     let [right, wrong, f1] = [0, 0, 0];
     for (let bin = BINS - 1; bin > 0; bin--) {
       [right, wrong] = [right + this.right[bin], wrong + this.wrong[bin]];
