@@ -159,10 +159,12 @@ export class Editor {
     await Promise.all([this.page.waitForEvent('load'), this.run('Developer: Reload Window')]);
   }
 
+  /** The tab shows before its editor takes keys. */
   async openFile(name) {
     await this.press('Control+p');
     await this.choose(name);
     await this.page.locator('.tab.active', { hasText: name }).waitFor();
+    await this.page.locator(`.monaco-editor.focused[data-uri*="${name}"]`).waitFor();
   }
 
   texts(selector) {
