@@ -33,7 +33,7 @@ export function rehearsal(corrections: readonly LabelledNote[], seed: number): L
 
 /**
  * For a project too small to spare dev notes. The threshold with the best F1 falls as a task gets harder: about 0.5
- * where the base model does well, and 0.3 on E3C. Its F1 on the corrected notes, which it has not seen, measures that.
+ * where the base model does well, and 0.2 on E3C. Its F1 on the corrected notes, which it has not seen, measures that.
  * A search for the best threshold on so few notes is mostly noise.
  */
 export async function withProjectThreshold(
@@ -44,6 +44,6 @@ export async function withProjectThreshold(
   const links = finished.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
   if (links.length < FEWEST_LINKS_FOR_THRESHOLD) return base;
   const { contains } = (await assess(base, finished, device)).scores;
-  const CONTAINS = Math.round(20 + 40 * contains) / 100;
+  const CONTAINS = Math.round(10 + 50 * contains) / 100;
   return { ...base, config: { ...base.config, thresholds: { ...base.config.thresholds, CONTAINS } } };
 }

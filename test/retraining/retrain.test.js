@@ -2,10 +2,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { withProjectThreshold } from '../../server/retraining/lessons';
 import { retrain } from '../../server/retraining/retrain';
 import { whileRetraining } from '../../server/retraining/retrainLock';
 import { startRetraining } from '../../server/retraining/startRetraining';
 import { loadBase, loadModel, saveModel } from '../../server/runtime/modelFolder';
+import { assess } from '../../server/training/assess';
 import { loadCard } from '../../server/training/card';
 import { trainingSettings } from '../../server/training/settings';
 import { lotOf } from '../../server/training/split';
@@ -191,4 +193,19 @@ test('the gate compares with live learning, and with the model alone when that c
   });
   put(join(folder, '.chronolens', 'live', 'ann.json'), '{');
   expect(await retrain(quick, 'cpu')).toMatchObject({ name: 'v2', withLiveLearning: false });
+});
+
+test('without dev notes, the CONTAINS threshold follows how well the base model did on the corrections', async () => {
+  const thresholdOn = async (notes) =>
+    (await withProjectThreshold(base.model, notes, 'cpu')).config.thresholds.CONTAINS;
+  const agreeing = toyNotes(40);
+  const opposed = agreeing.map(({ annotations: { entities, links }, ...note }) => ({
+    ...note,
+    annotations: { entities, links: links.map((link) => ({ ...link, source: link.target, target: link.source })) },
+  }));
+  const { contains } = (await assess(base.model, agreeing, 'cpu')).scores;
+  expect(contains).toBeGreaterThan(0.5);
+  expect(await thresholdOn(agreeing)).toBeCloseTo(0.1 + contains / 2, 1);
+  expect(await thresholdOn(opposed)).toBe(0.1);
+  expect(await thresholdOn(opposed.slice(0, 1))).toBe(base.model.config.thresholds.CONTAINS);
 });
