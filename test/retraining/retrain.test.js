@@ -205,7 +205,7 @@ test('without dev notes, the CONTAINS threshold follows how well the base model 
   }));
   const { contains } = (await assess(base.model, agreeing, 'cpu')).scores;
   expect(contains).toBeGreaterThan(0.5);
-  expect(await thresholdOn(agreeing)).toBeCloseTo(0.1 + contains / 2, 1);
+  expect(Math.abs((await thresholdOn(agreeing)) - (0.1 + contains / 2))).toBeLessThan(0.006);
   expect(await thresholdOn(opposed)).toBe(0.1);
   expect(await thresholdOn(opposed.slice(0, 1))).toBe(base.model.config.thresholds.CONTAINS);
 });
