@@ -45,8 +45,10 @@ export function adamWInPlace(
 ): void {
   for (let i = 0; i < gradient.length; i++) {
     const g = clip * gradient[i];
-    const nextM = (m[i] = BETA1 * m[i] + g);
-    const nextV = (v[i] = BETA2 * v[i] + g * g);
+    const nextM = BETA1 * m[i] + g;
+    const nextV = BETA2 * v[i] + g * g;
     weight[i] = shrink * weight[i] - (stepSize * nextM) / (Math.sqrt(nextV) + EPSILON);
+    m[i] = nextM;
+    v[i] = nextV;
   }
 }

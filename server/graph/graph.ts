@@ -17,7 +17,7 @@ export interface Tensor<Data = Float32Array> {
 export type Tensors = Record<string, Tensor>;
 /** What a run is given. Whole numbers are indices. */
 export type Feeds = Record<string, Tensor<Float32Array | Int32Array>>;
-export type Constant = Tensor<Float32Array | Int32Array | Int8Array> | readonly number[];
+export type Constant = Tensor<Float32Array | Int32Array | Int8Array | Uint8Array> | readonly number[];
 export type Attributes = Record<string, number | number[] | { float: number }>;
 
 export interface Node {
@@ -52,6 +52,8 @@ export class Graph {
   /** By name, what would be an input but is built from others. */
   readonly builders = new Map<string, (shape: readonly Dim[]) => Value>();
   readonly tape: { output: Value; backward: Backward }[] = [];
+  /** In the place of an operator's optional input. */
+  readonly absent: Value = { graph: this, name: '', shape: [] };
   private readonly shapes = new Map<string, Value>();
   private readonly built = new Map<string, Value>();
 
@@ -71,7 +73,7 @@ export class Graph {
     return this.input(name, shape);
   }
 
-  constant(name: string, tensor: Feeds[string]): Value {
+  constant(name: string, tensor: Exclude<Constant, readonly number[]>): Value {
     this.constants.set(name, tensor);
     return { graph: this, name, shape: tensor.dims };
   }
@@ -93,12 +95,17 @@ export class Graph {
     return { graph: this, name, shape };
   }
 
+  /** Likewise, with an output for each shape. */
+  several(op: string, inputs: readonly Value[], shapes: readonly Dim[][], attributes: Attributes = {}): Value[] {
+    const outputs = shapes.map((_, i) => `${op} ${this.nodes.length} ${i}`);
+    this.nodes.push({ op, inputs: inputs.map((input) => input.name), outputs, attributes });
+    return outputs.map((name, i) => ({ graph: this, name, shape: shapes[i] }));
+  }
+
   /** Equal parts along an axis, with no gradient. */
   split(x: Value, axis: number, parts: number): Value[] {
-    const outputs = Array.from({ length: parts }, (_, part) => `Split ${this.nodes.length} ${part}`);
-    this.nodes.push({ op: 'Split', inputs: [x.name], outputs, attributes: { axis, num_outputs: parts } });
     const shape = x.shape.map((dim, i) => (i === axis ? Number(dim) / parts : dim));
-    return outputs.map((name) => ({ graph: this, name, shape }));
+    return this.several('Split', [x], Array<Dim[]>(parts).fill(shape), { axis, num_outputs: parts });
   }
 
   record(output: Value, backward: Backward): Value {

@@ -3,7 +3,7 @@ import type { Attributes, Constant, Graph, Node, Value } from './graph';
 import { toHalves } from './halves';
 
 const { onnx } = proto;
-const { FLOAT, FLOAT16, INT8, INT32, INT64 } = onnx.TensorProto.DataType;
+const { FLOAT, FLOAT16, INT8, UINT8, INT32, INT64 } = onnx.TensorProto.DataType;
 const { AttributeType } = onnx.AttributeProto;
 
 function valueInfo(name: string, { shape }: Value, elemType: number): object {
@@ -20,6 +20,11 @@ function attributeList(attributes: Attributes): object[] {
   });
 }
 
+function wholeType(data: Int32Array | Int8Array | Uint8Array): number {
+  if (data instanceof Int32Array) return INT32;
+  return data instanceof Int8Array ? INT8 : UINT8;
+}
+
 function initializerOf(name: string, value: Constant, half: boolean): object {
   if (!('data' in value)) return { name, dataType: INT64, dims: [value.length], int64Data: [...value] };
   const [dataType, data] =
@@ -27,7 +32,7 @@ function initializerOf(name: string, value: Constant, half: boolean): object {
       ? half
         ? [FLOAT16, toHalves(value.data)]
         : [FLOAT, value.data]
-      : [value.data instanceof Int8Array ? INT8 : INT32, value.data];
+      : [wholeType(value.data), value.data];
   return {
     name,
     dataType,

@@ -2,16 +2,16 @@
 import type { Graph, Tensor } from './graph';
 
 /** Processors without VNNI add products in 16 bits, which weights over the full range of ±127 would overflow. */
-const LARGEST = 63;
+export const LARGEST_WEIGHT = 63;
 
 /** A weight [out, in] as int8 [in, out], with a scale for each output. */
-function quantizeWeight({ dims: [rows, columns], data }: Tensor): { values: Tensor<Int8Array>; scales: Tensor } {
+export function quantizeWeight({ dims: [rows, columns], data }: Tensor): { values: Tensor<Int8Array>; scales: Tensor } {
   const [values, scales] = [new Int8Array(data.length), new Float32Array(rows)];
   for (let row = 0; row < rows; row++) {
     let largest = 1e-12;
     for (let i = row * columns; i < (row + 1) * columns; i++) largest = Math.max(largest, Math.abs(data[i]));
-    scales[row] = largest / LARGEST;
-    const factor = LARGEST / largest;
+    scales[row] = largest / LARGEST_WEIGHT;
+    const factor = LARGEST_WEIGHT / largest;
     for (let column = 0; column < columns; column++)
       values[column * rows + row] = Math.floor(data[row * columns + column] * factor + 0.5);
   }

@@ -1,4 +1,4 @@
-// Every property's head as one, for predicting on the GPU. Each has as many rows as the widest.
+// Every property's head as one, for predicting. Each has as many rows as the widest.
 import { zeros, type Tensor } from '../graph/graph';
 import type { LabelSets } from './config';
 import type { Scope } from './encoder';

@@ -12,7 +12,7 @@ export { wordStarts };
 export interface Batch {
   /** [B, T] token ids, with −1 for padding. */
   readonly ids: Int32Array;
-  /** Every input but `words`, both in full for the CPU and as indices for the GPU. A form is made only if it is read. */
+  /** Every input but `words`, both in full and as indices. A form is made only if it is read. */
   readonly inputs: Feeds;
   readonly sizes: Sizes;
 }

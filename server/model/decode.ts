@@ -193,22 +193,23 @@ function decodeLinks(
   labels: LabelSets,
   faint: number,
 ): ScoredLink[] {
-  const isVisible = ({ score }: ScoredLink): boolean => score >= faint;
-  const near = decodePairs(windows, scores, labels, 'pairs').flatMap(({ first, second, probabilities: p }) =>
-    labels.linkTypes
-      .flatMap((type, t): ScoredLink[] => [
-        { kind: kindOf(labels, type), source: first, type, target: second, score: p[pairRow(t, true)] },
-        { kind: kindOf(labels, type), source: second, type, target: first, score: p[pairRow(t, false)] },
-      ])
-      .filter(isVisible),
-  );
+  const near: ScoredLink[] = [];
+  for (const { first, second, probabilities } of decodePairs(windows, scores, labels, 'pairs')) {
+    labels.linkTypes.forEach((type, t) => {
+      const [forwards, backwards] = [probabilities[pairRow(t, true)], probabilities[pairRow(t, false)]];
+      if (forwards >= faint)
+        near.push({ kind: kindOf(labels, type), source: first, type, target: second, score: forwards });
+      if (backwards >= faint)
+        near.push({ kind: kindOf(labels, type), source: second, type, target: first, score: backwards });
+    });
+  }
   if (!scores.at(0)?.siblings) return near;
   const siblings = decodePairs(windows, scores, labels, 'siblings').map(({ first, second, probabilities }) => ({
     first,
     second,
     score: probabilities[SIBLING_ROWS.together],
   }));
-  return withChains(near, siblings).filter(isVisible);
+  return withChains(near, siblings).filter(({ score }) => score >= faint);
 }
 
 export function decodeRelations(

@@ -3,7 +3,8 @@
 import type { Dim, Graph, Value } from '../graph/graph';
 import { add, flip, gelu, layerNorm, linear, matmul, mul, reshape, softmax, swap, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
-import { entityAttention, markTerms, normOfSum, placesOf, plainAttention, rowsOf } from './fused';
+import { markTerms, normOfSum, placesOf, rowsOf } from './fused';
+import { entityAttention, int8Attention, plainAttention } from './fusedAttention';
 import { SIDES } from './indices';
 import { SHAPES } from './shapes';
 
@@ -15,8 +16,10 @@ export interface Scope {
   /** A constant when predicting, an input when training. Encoder weights have Hugging Face's names. */
   weight(name: string, dims: readonly number[], initial?: 'zeros' | 'ones'): Value;
   readonly dropout: (x: Value) => Value;
-  /** Asks for the forms with the fewest operators. */
-  readonly isFused?: boolean;
+  /** In place of `linear`. */
+  readonly linear?: typeof linear;
+  /** Asks for the forms that predict fastest there. The CPU's are in int8. */
+  readonly fusedFor?: 'cpu' | 'gpu';
 }
 
 function denseWeights(scope: Scope, name: string, x: Value, size: number): [Value, Value] {
@@ -24,7 +27,7 @@ function denseWeights(scope: Scope, name: string, x: Value, size: number): [Valu
 }
 
 export function dense(scope: Scope, name: string, x: Value, size: number): Value {
-  return linear(x, ...denseWeights(scope, name, x, size));
+  return (scope.linear ?? linear)(x, ...denseWeights(scope, name, x, size));
 }
 
 function normWeights(scope: Scope, name: string, x: Value): [Value, Value] {
@@ -73,7 +76,7 @@ export function attention(
 type Table = [name: string, dims: [number, number]];
 
 function lookUp(scope: Scope, oneHot: string, rows: Dim[], table: string, dims: [number, number]): Value {
-  if (scope.isFused) return rowsOf(scope.weight(table, dims), oneHot, rows);
+  if (scope.fusedFor) return rowsOf(scope.weight(table, dims), oneHot, rows);
   return matmul(scope.graph.input(oneHot, [...rows, dims[0]]), scope.weight(table, dims, 'zeros'));
 }
 
@@ -82,7 +85,7 @@ function entityTerms(scope: Scope, { encoder: { hidden_size: H }, architecture, 
   const types = architecture.typeEmbeddings ? labels.entityTypes.length : 0;
   const ofTypes: Table | undefined = types > 0 ? ['entity.types', [types, H]] : undefined;
   const ofSides: Table | undefined = architecture.dateSides ? ['entity.sides', [SIDES, H]] : undefined;
-  if (scope.isFused && (ofTypes || ofSides))
+  if (scope.fusedFor && (ofTypes || ofSides))
     return [
       markTerms(
         scope.graph,
@@ -115,13 +118,13 @@ function embed(scope: Scope, { encoder, architecture }: ModelConfig, terms: read
   const words = scope.graph.input('words', ['B', 'T', H]);
   const positions: Table = ['embeddings.position_embeddings.weight', [encoder.max_position_embeddings, H]];
   const segments: Table = ['embeddings.token_type_embeddings.weight', [encoder.type_vocab_size, H]];
-  const places = scope.isFused
+  const places = scope.fusedFor
     ? placesOf(scope.weight(...positions), scope.weight(...segments))
     : add(lookUp(scope, 'positions', ['T'], ...positions), lookUp(scope, 'segment', [1], ...segments));
   const shapes = architecture.wordShapes ? [lookUp(scope, 'shapes', ['B', 'T'], 'word.shapes', [SHAPES, H])] : [];
   const [name, epsilon] = ['embeddings.LayerNorm', encoder.layer_norm_eps];
   const sumOf = (parts: readonly Value[]): Value => reshape(parts.reduce(add), ['N', H]);
-  if (scope.isFused && shapes.length > 0) {
+  if (scope.fusedFor === 'gpu' && shapes.length > 0) {
     const rest = sumOf([words, places, ...terms]);
     return normOfSum(rest, sumOf(shapes), ...normWeights(scope, name, rest), epsilon);
   }
@@ -140,18 +143,19 @@ function layers(
   const epsilon = encoder.layer_norm_eps;
   const residual = (name: string, x: Value, inner: Value): Value => {
     const change = scope.dropout(dense(scope, `${name}.dense`, inner, H));
-    return scope.isFused
+    return scope.fusedFor === 'gpu'
       ? normOfSum(x, change, ...normWeights(scope, `${name}.LayerNorm`, x), epsilon)
       : normalise(scope, `${name}.LayerNorm`, add(x, change), epsilon);
   };
   const attend = (name: string, x: Value): Value => {
     const parts = ['query', 'key', 'value'].map((part) => denseWeights(scope, `${name}.${part}`, x, H));
-    if (scope.isFused && !distances) return plainAttention(x, parts, padding, A);
-    if (scope.isFused && distances) {
+    if (scope.fusedFor === 'cpu' && !distances) return int8Attention(x, parts, A);
+    if (scope.fusedFor === 'gpu' && !distances) return plainAttention(x, parts, padding, A);
+    if (scope.fusedFor && distances) {
       const tables = DISTANCE_TABLES.map((table) => scope.weight(table, [Number(distances.oneHot.shape[3]), H]));
       return entityAttention(x, parts, padding, A, distances.oneHot, tables);
     }
-    const [q, k, v] = parts.map((part) => swap(reshape(linear(x, ...part), ['B', 'T', A, H / A])));
+    const [q, k, v] = parts.map((part) => swap(reshape((scope.linear ?? linear)(x, ...part), ['B', 'T', A, H / A])));
     return reshape(swap(attention(q, k, v, padding, distances, scope.dropout)), ['N', H]);
   };
   let x = input;

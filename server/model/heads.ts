@@ -28,9 +28,10 @@ function pairHeads(features: Features, { architecture, labels }: ModelConfig): R
   const ends = pairLayer(features, name, hiddenSize);
   const between = pooled(features, `${name}.between`, 'poolBetween', 'P', hiddenSize);
   const sum = [ends, product, between].reduce(add);
-  const hidden = scope.isFused
-    ? gelu(plusPairFeatures(reshape(sum, ['BP', hiddenSize]), table))
-    : reshape(gelu(add(sum, distance)), ['BP', hiddenSize]);
+  const hidden =
+    scope.fusedFor === 'gpu'
+      ? gelu(plusPairFeatures(reshape(sum, ['BP', hiddenSize]), table))
+      : reshape(gelu(add(sum, distance)), ['BP', hiddenSize]);
   const output = (head: string): [string, Value] => {
     const size = headWidth(labels, head);
     return [head, reshape(dense(scope, `head.${head}`, hidden, size), ['B', 'P', size])];
@@ -46,7 +47,7 @@ function propertyHead(features: Features, property: string, size: number): Value
 
 function propertyHeads(features: Features, labels: LabelSets): Record<string, Value> {
   const [heads, width] = allPropertiesShape(labels);
-  if (!features.scope.isFused || heads === 0)
+  if (!features.scope.fusedFor || heads === 0)
     return Object.fromEntries(
       Object.entries(labels.properties).map(([name, values]) => [name, propertyHead(features, name, values.length)]),
     );

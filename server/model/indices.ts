@@ -1,4 +1,4 @@
-// A batch as indices, from which the GPU builds the inputs of batch.ts itself. Those are mostly zeros, and large.
+// A batch as indices, from which a graph builds the inputs of batch.ts itself. Those are mostly zeros, and large.
 import { Graph, sizeOf, zeros, type Dim, type Feeds, type Tensor, type Value } from '../graph/graph';
 import { elementwise, gather, reshape, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
@@ -26,9 +26,12 @@ export function indexOf(input: string): string {
   return `${input} index`;
 }
 
+/** By the pool of a pair's end, the indices of that entity among the batch's B · E. */
+export const PAIR_ENDS: Readonly<Partial<Record<string, string>>> = { poolFirst: 'firsts', poolSecond: 'seconds' };
+
 export const INDEX_INPUTS: readonly string[] = [
   ...[...ONE_HOTS, ...POOLS, 'padding', 'pairFeatures', 'distances'].map(indexOf),
-  ...['marks', 'buckets', 'range starts', 'range ends', 'range lengths'],
+  ...['lengths', 'firsts', 'seconds', 'marks', 'buckets', 'range starts', 'range ends', 'range lengths'],
 ];
 
 export function nones(...dims: number[]): Tensor<Int32Array> {
@@ -62,6 +65,7 @@ export function makeIndices(
   // Entities can overlap, so a token has a flag for each side and each type.
   const flags = SIDES + labels.entityTypes.length;
   const marks = { dims: [B, T, flags], data: new Int32Array(B * T * flags) };
+  const [firsts, seconds] = [nones(B, P), nones(B, P)];
   const buckets = nones(B * E + 1, T);
   const [ranges, rows] = [[] as (readonly number[])[], new Map<number, number>()];
   const rowOf = ([from, to]: readonly number[]): number => {
@@ -92,7 +96,11 @@ export function makeIndices(
       for (let t = 1; t < wordOf.length; t++)
         buckets.data[(b * E + e) * T + t] = distanceBucket(wordOf[t], entity, architecture.maxDistance);
     });
+    // A window with spare pairs has a spare entity, whose mean is zero.
+    for (const { data } of [firsts, seconds]) data.fill((b + 1) * E - 1, b * P, (b + 1) * P);
     pairsOf(window).forEach(([i, j], p) => {
+      firsts.data[b * P + p] = b * E + i;
+      seconds.data[b * P + p] = b * E + j;
       indices.poolFirst.data[b * P + p] = rowOf(spans[i]);
       indices.poolSecond.data[b * P + p] = rowOf(spans[j]);
       indices.poolBetween.data[b * P + p] = rowOf([spans[i][1], spans[j][0]]);
@@ -102,6 +110,9 @@ export function makeIndices(
   ranges.push([0, 0]);
   return {
     ...Object.fromEntries(Object.entries(indices).map(([name, tensor]) => [indexOf(name), tensor])),
+    lengths: { dims: [B], data: Int32Array.from(windows, tokenCount) },
+    firsts,
+    seconds,
     marks,
     buckets,
     'range starts': column(ranges.map(([from]) => from)),

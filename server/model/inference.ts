@@ -21,25 +21,26 @@ export function inferenceScope(weights: Tensors): Scope {
   return { graph, weight: (name, dims) => graph.constant(name, requireWeight(weights, name, dims)), dropout: (x) => x };
 }
 
-/** It takes the indices `ids` in place of words, and `rows` of the shared layers' `vectors`. */
-function fusedScope(model: Model): Scope {
+/** The GPU's takes the indices `ids` in place of words, and `rows` of the shared layers' `vectors`. */
+function fusedScope(model: Model, fusedFor: 'cpu' | 'gpu'): Scope {
   const { temperatures } = model.config;
   const graph = graphOnIndices();
   const table = graph.constant(WORD_EMBEDDINGS, wordEmbeddings(model));
-  graph.builders.set('words', () => gather(table, graph.indices('ids', ['B', 'T'])));
+  if (fusedFor === 'gpu') graph.builders.set('words', () => gather(table, graph.indices('ids', ['B', 'T'])));
   const weight = (name: string, dims: readonly number[]): Value => {
     // A head's logits are linear in the weights that bear its name, so those take its temperature.
     const head = /^head\.(.+?)(\.(entity|context|first|second))?\.(weight|bias)$/.exec(name)?.[1] ?? '';
     const tensor = requireWeight(model.weights, name, dims);
     return graph.constant(name, Object.hasOwn(temperatures, head) ? times(tensor, 1 / temperatures[head]) : tensor);
   };
-  return { graph, weight, dropout: (x) => x, isFused: true };
+  return { graph, weight, dropout: (x) => x, fusedFor };
 }
 
-function sharedVectors({ graph, isFused }: Scope, H: number): Value {
-  const vectors = isFused
-    ? gather(graph.input('vectors', ['V', H]), graph.indices('rows', ['B', 'T']))
-    : graph.input('vectors', ['B', 'T', H]);
+function sharedVectors({ graph, fusedFor }: Scope, H: number): Value {
+  const vectors =
+    fusedFor === 'gpu'
+      ? gather(graph.input('vectors', ['V', H]), graph.indices('rows', ['B', 'T']))
+      : graph.input('vectors', ['B', 'T', H]);
   return reshape(vectors, ['N', H]);
 }
 
@@ -59,7 +60,7 @@ function outputsOf(scope: Scope, config: ModelConfig, pass: ForwardPass): Record
   const tokens = encode(scope, configOfPass(config, pass), shared);
   const logits = (pass === 'tagging' ? taggingHeads : relatingHeads)(scope, config, tokens);
   const probabilities = Object.entries(logits).map(
-    ([head, x]) => [head, softmax(scope.isFused ? x : mul(x, 1 / (temperatures[head] ?? 1)))] as const,
+    ([head, x]) => [head, softmax(scope.fusedFor ? x : mul(x, 1 / (temperatures[head] ?? 1)))] as const,
   );
   return {
     ...Object.fromEntries(probabilities),
@@ -67,19 +68,16 @@ function outputsOf(scope: Scope, config: ModelConfig, pass: ForwardPass): Record
   };
 }
 
-/** Returns a maker of each pass's ONNX model. The GPU's are fused. */
-export function inferenceGraphs(
+/** A pass's ONNX model. The CPU's in floats is left plain, as the reference for the others. */
+export function inferenceGraph(
   model: Model,
+  pass: ForwardPass,
+  device: 'cpu' | 'gpu',
   precision: Precision,
-  isFused: boolean = false,
-): (pass: ForwardPass) => Uint8Array {
-  const { config, weights } = model;
-  // Passes with the same inputs share a graph, so that each weight is quantized once.
-  const common = config.architecture.sharedLayers === 0 ? inferenceScope(weights) : undefined;
-  return (pass) => {
-    const scope = isFused ? fusedScope(model) : (common ?? inferenceScope(weights));
-    const outputs = outputsOf(scope, config, pass);
-    if (precision === 'int8') quantize(scope.graph, (weight) => weight.startsWith('encoder.'));
-    return toOnnx(scope.graph, outputs, precision === 'fp16' && (isFused ? 'throughout' : true));
-  };
+): Uint8Array {
+  const isPlain = device === 'cpu' && precision !== 'int8';
+  const scope = isPlain ? inferenceScope(model.weights) : fusedScope(model, device);
+  const outputs = outputsOf(scope, model.config, pass);
+  if (precision === 'int8') quantize(scope.graph, (weight) => weight.startsWith('encoder.'));
+  return toOnnx(scope.graph, outputs, precision === 'fp16' && (isPlain || 'throughout'));
 }

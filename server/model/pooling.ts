@@ -1,7 +1,8 @@
 // Means of the encoder's vectors, which every head is made of. Shapes: B windows, T tokens, N = B·T, H hidden.
 import type { Dim, Value } from '../graph/graph';
-import { add, linear, matmul, reshape } from '../graph/ops';
+import { add, gather, linear, matmul, reshape } from '../graph/ops';
 import type { Scope } from './encoder';
+import { PAIR_ENDS } from './indices';
 
 /** What the heads read: the encoder's vectors [N, H], from the same graph or as an input of their own. */
 export interface Features {
@@ -25,8 +26,10 @@ export function pooled(
 ): Value {
   const H = Number(tokens.shape[1]);
   const weight = scope.weight(`${name}.weight`, [size, H]);
-  if (!scope.isFused || rows === 'P') {
-    const projected = linear(tokens, weight, offset);
+  const ends = scope.fusedFor && PAIR_ENDS[pool];
+  if (ends) return gather(linear(meansOf(tokens, 'poolEntity', 'E'), weight), scope.graph.indices(ends, ['B', 'P']));
+  if (rows === 'P') {
+    const projected = (scope.linear ?? linear)(tokens, weight, offset);
     return matmul(scope.graph.input(pool, ['B', rows, 'T']), reshape(projected, ['B', 'T', size]));
   }
   // Entities and windows are few, and ONNX Runtime takes their means once for all heads.
@@ -45,7 +48,7 @@ export function bias({ scope }: Features, name: string, size: number): Value {
 
 /** Adds the term of G, the whole window, and the bias. */
 export function withContext(features: Features, name: string, x: Value, size: number): Value {
-  if (features.scope.isFused && features.hasContext)
+  if (features.scope.fusedFor && features.hasContext)
     return add(x, pooled(features, `${name}.context`, 'poolWindow', 1, size, bias(features, name, size)));
   const sum = features.hasContext ? add(x, pooled(features, `${name}.context`, 'poolWindow', 1, size)) : x;
   return add(sum, bias(features, name, size));

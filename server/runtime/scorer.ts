@@ -5,7 +5,7 @@ import { sizeOf, zeros, type Tensor } from '../graph/graph';
 import { ALL_PROPERTIES, byProperty } from '../model/allProperties';
 import { groupByLength, lookUpRows, makeBatch } from '../model/batch';
 import type { WindowScores } from '../model/decode';
-import { configOfPass, inferenceGraphs, PRECISIONS, type ForwardPass, type Precision } from '../model/inference';
+import { configOfPass, inferenceGraph, PRECISIONS, type ForwardPass, type Precision } from '../model/inference';
 import { wordEmbeddings, type Model } from '../model/model';
 import { tokenCount, type Window } from '../model/windows';
 import { ResidentVectors } from './residentVectors';
@@ -54,7 +54,6 @@ export class Scorer {
   static trustsHalves = true;
 
   private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
-  private readonly graphOf: (pass: ForwardPass) => Uint8Array;
   private readonly vectors: Recent<Float32Array>;
   private readonly resident: ResidentVectors;
 
@@ -65,7 +64,6 @@ export class Scorer {
     private readonly batchTokens: number,
     sharedWindows: number,
   ) {
-    this.graphOf = inferenceGraphs(model, precision, device === 'gpu');
     this.vectors = new Recent(sharedWindows);
     this.resident = new ResidentVectors(sharedWindows, precision === 'fp16');
   }
@@ -132,7 +130,11 @@ export class Scorer {
   private async run(pass: ForwardPass, windows: readonly Window[], shared?: Inputs): Promise<Record<string, Output>> {
     const { config, tokenizer } = this.model;
     const resident = pass === 'shared' ? ['vectors'] : [];
-    const session = await (this.sessions[pass] ??= openSession(this.graphOf(pass), this.device, resident));
+    const session = await (this.sessions[pass] ??= openSession(
+      inferenceGraph(this.model, pass, this.device, this.precision),
+      this.device,
+      resident,
+    ));
     const { ids, inputs, sizes } = makeBatch(windows, tokenizer, configOfPass(config, pass));
     const dims = [sizes.B, sizes.T];
     const words = (): Inputs =>

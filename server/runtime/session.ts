@@ -80,6 +80,8 @@ export async function openSession(
     intraOpNumThreads: threadCount(),
     // Shapes differ from batch to batch, so a memory plan for each would only pile up.
     enableMemPattern: false,
+    // Each session has threads of its own, which would go on spinning while the next pass's session needs the cores.
+    extra: { session: { force_spinning_stop: '1' } },
     logSeverityLevel: 4,
     ...(device === 'gpu' &&
       resident.length > 0 && {

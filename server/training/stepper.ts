@@ -7,6 +7,7 @@ import { packed, unpacked } from '../graph/packs';
 import { lookUpRows } from '../model/batch';
 import { WORD_EMBEDDINGS } from '../model/model';
 import { Random } from '../model/random';
+import { namedPrecision } from '../runtime/scorer';
 import {
   download,
   openSession,
@@ -82,7 +83,8 @@ export class Stepper {
     settings: TrainingSettings,
     device: Device,
   ): Promise<Stepper> {
-    const { onnx, ...graph } = trainingGraph(objective, settings, device);
+    const precision = device === 'cpu' && (namedPrecision() ?? 'int8') === 'int8' ? 'int8' : 'fp32';
+    const { onnx, ...graph } = trainingGraph(objective, settings, { device, precision, parent: tensors });
     const state = { ...tensors };
     for (const name of [...graph.names, ...(settings.frozenLayers > 0 ? [] : [WORD_EMBEDDINGS])]) {
       // It may be updated in place.

@@ -1,7 +1,8 @@
 // The graph of one optimiser step.
 import { adamW, clipFactor } from '../graph/adamw';
 import { gradients } from '../graph/gradients';
-import { Graph, type Value } from '../graph/graph';
+import { Graph, type Tensors, type Value } from '../graph/graph';
+import { int8Linear } from '../graph/int8Linear';
 import { toOnnx } from '../graph/onnx';
 import { mul, reshape } from '../graph/ops';
 import { dimsOf, joined, packsOf, readFrom, type Pack } from '../graph/packs';
@@ -16,6 +17,14 @@ export interface Objective {
   /** The graph's inputs that are rows of the word embeddings. */
   readonly lookups: readonly string[];
   readonly sharedLayers?: number;
+}
+
+export interface Target {
+  readonly device: Device;
+  /** Of the large products. The GPU has no int8. */
+  readonly precision: 'int8' | 'fp32';
+  /** The weights at the start. */
+  readonly parent: Tensors;
 }
 
 export interface TrainingGraph {
@@ -49,16 +58,21 @@ interface Differentiated extends Pick<TrainingGraph, 'masks'> {
   readonly found: ReadonlyMap<string, Value>;
 }
 
-function differentiate(graph: Graph, objective: Objective, settings: TrainingSettings, device: Device): Differentiated {
+function differentiate(graph: Graph, objective: Objective, settings: TrainingSettings, target: Target): Differentiated {
+  const { device, precision, parent } = target;
+  const isFixed = (name: string): boolean => isFrozen(name, settings.frozenLayers, objective.sharedLayers ?? 0);
   const weights = new Map<string, Value>();
   const masks: Pick<Value, 'name' | 'shape'>[] = [];
   const loss = objective.loss({
     graph,
     weight(name, dims) {
+      // ONNX Runtime rounds and packs a constant only once.
+      if (device === 'cpu' && isFixed(name)) return graph.constant(name, parent[name]);
       const weight = graph.input(name, dims);
       weights.set(name, weight);
       return weight;
     },
+    linear: precision === 'int8' ? int8Linear : undefined,
     dropout(x) {
       if (settings.dropout === 0) return x;
       const name = `dropout ${masks.length}`;
@@ -70,7 +84,7 @@ function differentiate(graph: Graph, objective: Objective, settings: TrainingSet
   });
   const lookups = settings.frozenLayers > 0 ? [] : objective.lookups;
   const varying = new Map([
-    ...[...weights].filter(([name]) => !isFrozen(name, settings.frozenLayers, objective.sharedLayers ?? 0)),
+    ...[...weights].filter(([name]) => !isFixed(name)),
     ...lookups.map((name) => [name, graph.inputs.get(name) as Value] as const),
   ]);
   const names = new Map([...varying].map(([name, value]) => [value.name, name]));
@@ -82,10 +96,15 @@ function gradientOutputs(found: Iterable<readonly [string, Value]>): Record<stri
   return Object.fromEntries([...found].map(([name, gradient]) => [`gradient:${name}`, gradient]));
 }
 
-function withAdamW(objective: Objective, settings: TrainingSettings, packs: readonly Pack[]): Uint8Array {
+function withAdamW(
+  objective: Objective,
+  settings: TrainingSettings,
+  target: Target,
+  packs: readonly Pack[],
+): Uint8Array {
   const graph = graphOnIndices();
   for (const pack of packs) readFrom(graph, pack);
-  const { loss, weights, found } = differentiate(graph, objective, settings, 'gpu');
+  const { loss, weights, found } = differentiate(graph, objective, settings, target);
   const ofLookups = new Map([...found].filter(([name]) => !weights.has(name)));
   const ofPacks = packs.map((pack) => joined(pack, (name) => found.get(name) as Value));
   const clip = clipFactor([...ofPacks, ...ofLookups.values()], settings.clipNorm);
@@ -110,12 +129,12 @@ function withAdamW(objective: Objective, settings: TrainingSettings, packs: read
  * Its outputs are `loss`, `clip` and each `gradient:name`. On the GPU it runs AdamW too, and gives each pack's
  * `next:name`, `next:m:name` and `next:v:name` in place of its weights' gradients, so that they never leave the device.
  */
-export function trainingGraph(objective: Objective, settings: TrainingSettings, device: Device): TrainingGraph {
+export function trainingGraph(objective: Objective, settings: TrainingSettings, target: Target): TrainingGraph {
   const graph = new Graph();
-  const { loss, weights, masks, found } = differentiate(graph, objective, settings, 'cpu');
+  const { loss, weights, masks, found } = differentiate(graph, objective, settings, target);
   const names = [...weights.keys()].filter((name) => found.has(name));
   const frozen = [...weights.keys()].filter((name) => !found.has(name));
-  if (device === 'cpu') {
+  if (target.device === 'cpu') {
     const clip = clipFactor([...found.values()], settings.clipNorm);
     return { onnx: toOnnx(graph, { loss, clip, ...gradientOutputs(found) }), names, frozen, packs: [], masks };
   }
@@ -124,5 +143,5 @@ export function trainingGraph(objective: Objective, settings: TrainingSettings, 
     names.map((name) => ({ name, dims: (weights.get(name) as Value).shape.map(Number) })),
     ({ name, dims }) => JSON.stringify(ratesOf(name, dims.length)),
   );
-  return { onnx: withAdamW(objective, settings, packs), names, frozen, packs, masks };
+  return { onnx: withAdamW(objective, settings, target, packs), names, frozen, packs, masks };
 }

@@ -98,6 +98,23 @@ test.each([
   }
 });
 
+test.each([0, 1])(
+  'the int8 graphs score a padded batch nearly as fp32 does, with %i shared layers',
+  async (sharedLayers) => {
+    const model = await modelWith({ sharedLayers });
+    const [plain, int8] = await Promise.all(
+      ['fp32', 'int8'].map((precision) => Scorer.open(model, 'cpu', { precision })),
+    );
+    for (const batch of [windows, [windowOf(14), windowOf(2)]]) {
+      const [expected, found] = [await plain.score(batch), await int8.score(batch)];
+      expected.forEach((heads, b) => {
+        expect(Object.keys(found[b]).sort()).toEqual(Object.keys(heads).sort());
+        for (const head in heads) expect(largestGap(heads[head], found[b][head]), head).toBeLessThan(0.06);
+      });
+    }
+  },
+);
+
 test('only indices are sent, and shared vectors are made once until newer ones push them out', async () => {
   const model = await modelWith({ sharedLayers: 1 });
   const gpu = await Scorer.open(model, 'gpu', { precision: 'fp32', sharedWindows: 3 });

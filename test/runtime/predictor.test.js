@@ -1,3 +1,4 @@
+import ort from 'onnxruntime-node';
 import { afterEach, expect, test, vi } from 'vitest';
 import { modelConfig } from '../../server/model/config';
 import { STARTER_MODEL } from '../../server/runtime/install';
@@ -29,6 +30,15 @@ test.each([
   const error = exact.reduce((sum, score, i) => sum + Math.abs(score - rough[i]), 0) / exact.length;
   expect(error).toBeGreaterThan(0);
   expect(error).toBeLessThan(tolerance);
+});
+
+test('no thread goes on spinning once a run is over, where it would take a core from the next pass', async () => {
+  vi.stubEnv('CHRONOLENS_THREADS', '2');
+  const create = vi.spyOn(ort.InferenceSession, 'create');
+  await (await Predictor.open(model, 'cpu')).annotate('', 'She had a scan in May.');
+  const wanted = { intraOpNumThreads: 2, extra: { session: { force_spinning_stop: '1' } } };
+  expect(create.mock.calls.map(([, options]) => options)).toMatchObject([wanted, wanted, wanted]);
+  create.mockRestore();
 });
 
 test('an unknown precision is refused', async () => {
