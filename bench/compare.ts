@@ -1,13 +1,13 @@
 // Trains and scores the papers' systems with given entities: npm run compare -- --help
 import { Command } from 'commander';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
 import { readUnlabelled } from '../server/corpus/labelled';
 import type { Model } from '../server/model/model';
-import type { GivenEntity } from '../server/model/prediction';
+import type { GivenEntity, Prediction } from '../server/model/prediction';
 import { Random } from '../server/model/random';
 import type { LabelledNote } from '../server/model/targets';
 import { listLearnable } from '../server/project/patients';
@@ -16,12 +16,13 @@ import { locateBase } from '../server/runtime/hub';
 import { STARTER_MODEL } from '../server/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/runtime/modelFolder';
 import { Predictor } from '../server/runtime/predictor';
-import { countEntities, countLinks, type NotePair } from '../server/scoring/scoring';
+import { countEntities, countLinks, type Counts, type NotePair } from '../server/scoring/scoring';
 import { withoutAnswers } from '../server/training/assess';
 import { trainingSettings, type TrainingSettings } from '../server/training/settings';
 import { makeSilver } from '../server/training/silver';
 import { train } from '../server/training/train';
 import { findingsTable, scoreTable, type Result } from './findings';
+import { predictWithLstm } from './lstm';
 import { SYSTEMS } from './systems';
 import { readGold } from './workspace';
 
@@ -33,13 +34,12 @@ const options = new Command('compare')
   .requiredOption('--dev <folder>', 'gold notes for stopping and thresholds')
   .requiredOption('--test <folder>', 'gold notes to score on')
   .requiredOption('--out <dir>', "where each run's model and scores are kept")
+  .option('--cross <folder>', 'gold notes of another kind, to score CONTAINS on too')
+  .option('--python <program>', 'a Python with torch, for the bi-LSTM')
   .option('--unlabelled <folder>', 'notes for the system with silver data')
   .option(
     '--systems <names>',
-    `of ${Object.keys(SYSTEMS).join(', ')}`,
-    Object.keys(SYSTEMS)
-      .filter((name) => name !== 'paper')
-      .join(),
+    `of ${Object.keys(SYSTEMS).join(', ')} (default: all but paper, and lstm only with --python)`,
   )
   .option('--seeds <seeds>', 'the table gives their mean', '1,2,3')
   .option('--from <dir|hub-id>', 'the encoder', 'sentence-transformers/all-MiniLM-L6-v2')
@@ -48,25 +48,26 @@ const options = new Command('compare')
   .addOption(deviceOption())
   .parse()
   .opts<
-    Record<'train' | 'dev' | 'test' | 'out' | 'systems' | 'seeds' | 'from' | 'only', string> & {
-      unlabelled?: string;
-      config?: string;
-      device: DeviceChoice;
-    }
+    Record<'train' | 'dev' | 'test' | 'out' | 'seeds' | 'from' | 'only', string> &
+      Partial<Record<'cross' | 'python' | 'systems' | 'unlabelled' | 'config', string>> & { device: DeviceChoice }
   >();
 
 const SILVER_WORDS = 3000;
 
-const names = options.systems.split(',');
+const names =
+  options.systems?.split(',') ??
+  Object.keys(SYSTEMS).filter((name) => name !== 'paper' && (options.python || !SYSTEMS[name].isLstm));
 const unknown = names.find((name) => !(name in SYSTEMS));
 if (unknown) throw new Error(`There is no system ${unknown}.`);
 if (!options.unlabelled && names.some((name) => SYSTEMS[name].teacher))
   throw new Error('Silver data needs --unlabelled.');
-const [notes, dev, test] = [options.train, options.dev, options.test].map((folder) =>
-  readGold(folder).filter(({ name }) => name.includes(options.only)),
+if (!options.python && names.some((name) => SYSTEMS[name].isLstm)) throw new Error('The bi-LSTM needs --python.');
+const [notes, dev, test, cross] = [options.train, options.dev, options.test, options.cross].map((folder) =>
+  folder ? readGold(folder).filter(({ name }) => name.includes(options.only)) : [],
 );
 const device = await announceDevice(options.device);
 const folderOf = (name: string, seed: number): string => join(options.out, `${name}-${seed}`);
+const plainBase = async (): Promise<Model> => loadBase(await locateBase(options.from), options.from);
 
 /** A multi-pass model cannot find entities, so the starter finds them for it. */
 async function labelSilver(teacherName: string, seed: number, settings: TrainingSettings): Promise<LabelledNote[]> {
@@ -104,10 +105,9 @@ async function trainSystem(name: string, seed: number): Promise<Model> {
   say(
     `${title}, seed ${seed}: ${notes.length} notes, and ${silver.flatMap(({ annotations }) => annotations.links).length} silver links.`,
   );
-  const base = await loadBase(await locateBase(options.from), options.from);
   const { model } = await train({
     name,
-    base,
+    base: await plainBase(),
     notes: [...notes, ...silver],
     dev,
     settings,
@@ -118,27 +118,45 @@ async function trainSystem(name: string, seed: number): Promise<Model> {
   return model;
 }
 
-async function score(name: string, seed: number): Promise<Result> {
+async function predict(name: string, seed: number, scored: readonly LabelledNote[]): Promise<Prediction[]> {
+  if (SYSTEMS[name].isLstm) {
+    const run = { base: await plainBase(), notes, dev, settings: settingsOf(name), seed };
+    return predictWithLstm(options.python as string, run, scored);
+  }
   const predictor = await Predictor.open(await modelOf(name, seed), device);
-  const pairs: NotePair[] = [];
-  for (const { name: note, text, annotations: reference } of test)
-    pairs.push({
-      name: note,
-      reference,
-      predicted: (await predictor.annotate(note, text, withoutAnswers(reference))).annotations(),
-    });
+  const predictions: Prediction[] = [];
+  for (const { name: note, text, annotations } of scored)
+    predictions.push(await predictor.annotate(note, text, withoutAnswers(annotations)));
   await predictor.close();
+  return predictions;
+}
+
+async function score(name: string, seed: number): Promise<Result> {
   const { links, docTimeRel } = settingsOf(name).lossWeights;
+  const scored = [...test, ...cross];
+  const pairs = (await predict(name, seed, scored)).map((prediction, i): NotePair => ({
+    name: scored[i].name,
+    reference: scored[i].annotations,
+    predicted: prediction.annotations(),
+  }));
+  const [own, other] = [pairs.slice(0, test.length), pairs.slice(test.length)];
+  const contains = (pair: NotePair): Counts => countLinks(pair, 'CONTAINS');
   return {
-    ...(links > 0 && { contains: pairs.map((pair) => countLinks(pair, 'CONTAINS')) }),
-    ...(docTimeRel > 0 && { docTimeRel: pairs.map((pair) => countEntities(pair, 'EVENT', 'DocTimeRel')) }),
+    ...(links > 0 && { contains: own.map(contains) }),
+    ...(links > 0 && other.length > 0 && { cross: other.map(contains) }),
+    ...(docTimeRel > 0 && { docTimeRel: own.map((pair) => countEntities(pair, 'EVENT', 'DocTimeRel')) }),
   };
 }
 
+/** A finished run is scored again if it lacks the cross-domain notes. */
 async function resultOf(name: string, seed: number): Promise<Result> {
   const path = join(folderOf(name, seed), 'counts.json');
-  if (!existsSync(path)) writeFileSync(path, JSON.stringify(await score(name, seed)));
-  return JSON.parse(readFileSync(path, 'utf8')) as Result;
+  const kept = existsSync(path) ? (JSON.parse(readFileSync(path, 'utf8')) as Result) : undefined;
+  if (kept && (cross.length === 0 || kept.cross || !kept.contains)) return kept;
+  const result = await score(name, seed);
+  mkdirSync(folderOf(name, seed), { recursive: true });
+  writeFileSync(path, JSON.stringify(result));
+  return result;
 }
 
 const results: Record<string, Result[]> = {};

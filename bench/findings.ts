@@ -4,22 +4,26 @@ import { Random } from '../server/model/random';
 import { markdownTable } from '../server/training/card';
 import { SYSTEMS } from './systems';
 
-/** One run's counts, for each test note. A task that the system does not learn is absent. */
-export type Result = Partial<Record<'contains' | 'docTimeRel', readonly Counts[]>>;
+/** One run's counts, for each test note. `cross` is CONTAINS in notes of another kind. What was not scored is absent. */
+export type Result = Partial<Record<'contains' | 'cross' | 'docTimeRel', readonly Counts[]>>;
 
 /** By system, a result for each seed. */
 export type Results = Readonly<Record<string, readonly Result[]>>;
 
 type Task = keyof Result;
 
-/** What the papers found, as a system that beats another, and by how much F1 on THYME's colon cancer notes. */
+/** What the papers found, as a system that beats another, and by how much F1 on THYME: its colon cancer notes, or across to brain. */
 const FINDINGS: readonly [claim: string, better: string, worse: string, task: Task, published: string][] = [
+  ['BERT beats the bi-LSTM', 'xml', 'lstm', 'contains', '+0.079'],
   ['Word tags beat XML tags', 'words', 'xml', 'contains', '+0.009'],
   ['Silver data helps', 'silver', 'words', 'contains', '+0.014'],
   ['[CLS] helps', 'cls', 'plain', 'contains', '+0.010'],
   ['Pooling beats [CLS]', 'pooling', 'cls', 'contains', '+0.011'],
   ['One pass with pooling beats multi-pass', 'pooling', 'words', 'contains', '+0.011'],
-  ['Multi-task helps CONTAINS', 'multitask', 'pooling', 'contains', '+0.006'],
+  ['Multi-task helps CONTAINS, with α = 0.01', 'alpha', 'pooling', 'contains', '+0.006'],
+  ['Multi-task helps CONTAINS, with α = 0.05', 'multitask', 'pooling', 'contains', 'not given'],
+  ['Multi-task helps across domains', 'alpha', 'pooling', 'cross', '+0.016'],
+  ['One pass with multi-task beats multi-pass with silver across domains', 'alpha', 'silver', 'cross', '+0.017'],
   ['DocTimeRel is better learned alone', 'doctimerel', 'multitask', 'docTimeRel', '+0.02'],
   ['Entity-aware attention helps', 'multitask', 'unaware', 'contains', 'not tested'],
   ["Chronolens's pair head beats the published one", 'deep', 'multitask', 'contains', 'not tested'],
@@ -43,11 +47,13 @@ function cell(
 }
 
 export function scoreTable(results: Results): string {
+  const hasCross = Object.values(results).some(([{ cross }]) => cross);
   return markdownTable(
-    ['System', 'CONTAINS P', 'R', 'F1', 'DocTimeRel F1'],
+    ['System', 'CONTAINS P', 'R', 'F1', ...(hasCross ? ['Cross-domain F1'] : []), 'DocTimeRel F1'],
     Object.entries(results).map(([name, runs]) => [
       SYSTEMS[name].title,
       ...(['precision', 'recall', 'f1'] as const).map((measure) => cell(runs, 'contains', measure)),
+      ...(hasCross ? [cell(runs, 'cross', 'f1')] : []),
       cell(runs, 'docTimeRel', 'f1'),
     ]),
   );
@@ -73,12 +79,12 @@ function gain(
 
 /** Empty if no finding has both of its systems among the results. */
 export function findingsTable(results: Results): string {
-  const rows = FINDINGS.filter(([, better, worse]) => better in results && worse in results).map(
-    ([claim, better, worse, task, published]) => {
-      const [here, low, high] = gain(results[better], results[worse], task);
-      const verdict = low > 0 ? 'Held' : high < 0 ? 'Reversed' : 'Not shown';
-      return [claim, published, `${signed(here)} (${signed(low)} to ${signed(high)})`, verdict];
-    },
-  );
+  const rows = FINDINGS.filter(
+    ([, better, worse, task]) => results[better]?.[0][task] && results[worse]?.[0][task],
+  ).map(([claim, better, worse, task, published]) => {
+    const [here, low, high] = gain(results[better], results[worse], task);
+    const verdict = low > 0 ? 'Held' : high < 0 ? 'Reversed' : 'Not shown';
+    return [claim, published, `${signed(here)} (${signed(low)} to ${signed(high)})`, verdict];
+  });
   return rows.length > 0 ? markdownTable(['Finding', 'F1 gain on THYME', 'Here (95% interval)', 'Verdict'], rows) : '';
 }

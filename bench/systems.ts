@@ -9,11 +9,17 @@ export interface System {
   readonly settings: Settings;
   /** The system whose confident links on unlabelled notes are added as silver data. */
   readonly teacher?: string;
+  /** Trained by lstm.py, which takes only its pairs and epochs from the settings. */
+  readonly isLstm?: boolean;
 }
 
 /** The papers learn CONTAINS alone, between given entities. */
 const CONTAINS_ONLY = { links: 4, docTimeRel: 0, attributes: 0, tags: 0 };
-const MULTI_TASK = { ...CONTAINS_ONLY, docTimeRel: 0.05 * CONTAINS_ONLY.links };
+const withAlpha = (alpha: number): typeof CONTAINS_ONLY => ({
+  ...CONTAINS_ONLY,
+  docTimeRel: alpha * CONTAINS_ONLY.links,
+});
+const MULTI_TASK = withAlpha(0.05);
 const PUBLISHED = { pairHidden: 0, typeEmbeddings: false };
 
 function onePass(architecture: Settings['architecture'], lossWeights = CONTAINS_ONLY): Settings {
@@ -33,13 +39,15 @@ function multiPass(pairTags: 'xml' | 'words'): Settings {
 }
 
 export const SYSTEMS: Record<string, System> = {
+  lstm: { title: 'Bi-LSTM, XML tags', settings: { ...multiPass('xml'), epochs: 12 }, isLstm: true },
   xml: { title: 'Multi-pass, XML tags', settings: multiPass('xml') },
   words: { title: 'Multi-pass, word tags', settings: multiPass('words') },
   silver: { title: 'Multi-pass, word tags, silver', settings: multiPass('words'), teacher: 'words' },
   plain: { title: 'One-pass', settings: onePass({ context: 'none' }) },
   cls: { title: 'One-pass, [CLS]', settings: onePass({ context: 'cls' }) },
   pooling: { title: 'One-pass, pooling', settings: onePass({}) },
-  multitask: { title: 'One-pass, pooling, multi-task', settings: onePass({}, MULTI_TASK) },
+  alpha: { title: 'One-pass, pooling, multi-task, α = 0.01', settings: onePass({}, withAlpha(0.01)) },
+  multitask: { title: 'One-pass, pooling, multi-task, α = 0.05', settings: onePass({}, MULTI_TASK) },
   unaware: { title: 'The same, without entity-aware attention', settings: onePass({ maxDistance: 0 }, MULTI_TASK) },
   doctimerel: { title: 'DocTimeRel alone', settings: onePass({}, { ...CONTAINS_ONLY, links: 0, docTimeRel: 1 }) },
   deep: {

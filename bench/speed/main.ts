@@ -13,11 +13,12 @@ import { printJson } from '../workspace';
 import { memory, scaling, timelines } from './archive';
 import { editor } from './editor';
 import { learning } from './learning';
-import { inference, passes, precision, training, type Setup } from './model';
+import { inference, notes, passes, precision, training, type Setup } from './model';
 import { Peer } from './peer';
 
 const PARTS: Record<string, (setup: Setup) => object | Promise<object>> = {
   inference,
+  notes,
   training,
   passes,
   precision,

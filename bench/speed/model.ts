@@ -16,6 +16,7 @@ import {
 import { Predictor } from '../../server/runtime/predictor';
 import { Scorer, type ScorerOptions } from '../../server/runtime/scorer';
 import type { Device } from '../../server/runtime/session';
+import { countWords } from '../../server/text/words';
 import { assess } from '../../server/training/assess';
 import { Dataset } from '../../server/training/dataset';
 import { trainingSettings } from '../../server/training/settings';
@@ -34,9 +35,9 @@ export interface Setup {
 }
 
 /** How much work one round has, and how large a batch is. */
-const SIZES: Record<Device, { characters: number; batchTokens: number }> = {
-  cpu: { characters: 20_000, batchTokens: 768 },
-  gpu: { characters: 600_000, batchTokens: 8192 },
+const SIZES: Record<Device, { characters: number; notes: number; batchTokens: number }> = {
+  cpu: { characters: 20_000, notes: 20, batchTokens: 768 },
+  gpu: { characters: 600_000, notes: 200, batchTokens: 8192 },
 };
 
 const tokensIn = (windows: readonly Window[]): number => windows.reduce((sum, window) => sum + tokenCount(window), 0);
@@ -76,23 +77,61 @@ export async function inference(setup: Setup): Promise<object> {
   );
 }
 
-/** Tokens per second of whole steps. Chronolens's have entity-aware attention and every head; the peer's have neither. */
+/** Whole notes per second from raw text. The peer only encodes the windows of both passes, note by note in batches. */
+export async function notes({ model, texts, device, rounds, peer }: Setup): Promise<object> {
+  const some = texts.slice(0, SIZES[device].notes);
+  const predictor = await Predictor.open(model, device);
+  const { overlap, taggingOverlap } = model.config.architecture;
+  const batches: Window[][] = [];
+  for (const text of some) {
+    const mentions = modelledMentions((await predictor.tag(text)).mentions, text);
+    const windows = encodeSections(text, model.tokenizer, model.config).flatMap((section) => [
+      ...taggingWindows(section, model.config, { overlap: taggingOverlap }),
+      ...relationWindows(section, placeEntities(section, mentions), model, { overlap }),
+    ]);
+    batches.push(...groupByLength(windows, tokenCount, SIZES[device].batchTokens));
+  }
+  await predictor.close();
+  const rivals: Record<string, () => Promise<void>> = {
+    // A new one each round, which remembers no window.
+    async chronolens() {
+      const fresh = await Predictor.open(model, device);
+      for (const text of some) (await fresh.annotate('', text)).annotations();
+      await fresh.close();
+    },
+    ...(peer && { pytorch: peer.job(model, batches, false) }),
+  };
+  const words = some.reduce((sum, text) => sum + countWords(text), 0) / some.length;
+  return { words, ...mapValues(await race(rivals, rounds), (taken) => (1000 * some.length) / taken) };
+}
+
+/**
+ * Tokens per second of whole steps. Chronolens's have entity-aware attention and every head; the peer's have neither. The
+ * starter runs its upper layers twice, for tags and for links. `eachLayerOnce` has no shared layers, as from a plain BERT.
+ */
 export async function training({ model, device, rounds, peer }: Setup): Promise<object> {
   const settings = trainingSettings.parse({ batchTokens: SIZES[device].batchTokens });
   const [random, dataset] = [new Random(1), new Dataset(readStarterCorpus().dev, model, settings)];
   const batches = dataset.epoch(random).slice(0, 5);
   const windows = batches.map((batch) => batch.map(({ window }) => window));
-  const objective: Objective = { loss: (scope) => jointLoss(onePass(scope, model.config)), lookups: ['words'] };
-  const stepper = await Stepper.open(objective, { tensors: model.weights, steps: 0 }, settings, device);
-  const rivals: Record<string, () => Promise<void>> = {
-    async chronolens() {
+  const steppers: Stepper[] = [];
+  const stepping = async (sharedLayers: number): Promise<() => Promise<void>> => {
+    const config = { ...model.config, architecture: { ...model.config.architecture, sharedLayers } };
+    const objective: Objective = { loss: (scope) => jointLoss(onePass(scope, config)), lookups: ['words'] };
+    const stepper = await Stepper.open(objective, { tensors: model.weights, steps: 0 }, settings, device);
+    steppers.push(stepper);
+    return async () => {
       for (const batch of batches) await stepper.step(dataset.step(batch, random), 0.1, random);
-    },
+    };
+  };
+  const rivals: Record<string, () => Promise<void>> = {
+    starter: await stepping(model.config.architecture.sharedLayers),
+    eachLayerOnce: await stepping(0),
     ...(peer && { pytorch: peer.job(model, windows, true) }),
   };
   await race(rivals, 1);
   const times = await race(rivals, rounds);
-  await stepper.close();
+  for (const stepper of steppers) await stepper.close();
   return mapValues(times, (taken) => Math.round((1000 * tokensIn(windows.flat())) / taken));
 }
 

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findingsTable } from '../../bench/findings';
+import { findingsTable, scoreTable } from '../../bench/findings';
 import { SYSTEMS } from '../../bench/systems';
 import { sumCounts, toScore } from '../../server/scoring/scoring';
 import { relationWindows } from '../../server/model/multiPass';
@@ -35,7 +35,22 @@ test('a finding holds only if it does throughout the test notes and the seeds', 
     '| [CLS] helps | +0.010 | +0.100 (+0.100 to +0.100) | Held |',
     '| Pooling beats [CLS] | +0.011 | −0.200 (−0.200 to −0.200) | Reversed |',
     '| One pass with pooling beats multi-pass | +0.011 | −0.100 (−0.100 to −0.100) | Reversed |',
-    expect.stringMatching(/^\| Multi-task helps CONTAINS .* \+0.080 \(−.*Not shown \|$/),
+    expect.stringMatching(/^\| Multi-task helps CONTAINS, with α = 0.05 .* \+0.080 \(−.*Not shown \|$/),
+  ]);
+});
+
+test('notes of another kind have a column and findings of their own', () => {
+  const counts = (n) => [{ reference: 10, predicted: 10, precisionCorrect: n, recallCorrect: n }];
+  const results = {
+    pooling: [{ contains: counts(8), cross: counts(4) }],
+    alpha: [{ contains: counts(7), cross: counts(6) }],
+  };
+  const [header, , pooling] = scoreTable(results).split('\n');
+  expect(header).toContain('| F1 | Cross-domain F1 |');
+  expect(pooling).toContain('| 0.800 | 0.400 |');
+  expect(findingsTable(results).split('\n').slice(2)).toEqual([
+    '| Multi-task helps CONTAINS, with α = 0.01 | +0.006 | −0.100 (−0.100 to −0.100) | Reversed |',
+    '| Multi-task helps across domains | +0.016 | +0.200 (+0.200 to +0.200) | Held |',
   ]);
 });
 
@@ -75,12 +90,14 @@ test('a model that says 99% and is right nine times in ten is cooled to 90%', ()
   expect(fitTemperature(outcomes.slice(0, 20))).toBe(1);
 });
 
-test("the paper's configuration and the multi-pass model learn the clinic notes of a corpus laid out as THYME is", () => {
+/** Runs `compare` on a corpus laid out as THYME is. Returns its output, and a reader of each run's files. */
+function compare(systems, ...more) {
   const [corpus, out] = [scratch(), scratch()];
   const folders = [
     ['Train', 12],
     ['Dev', 2],
     ['Test', 3],
+    ['Cross', 2],
   ].flatMap(([split, count], seed) => {
     toyMarkup(count, seed).forEach((markup, i) => {
       for (const kind of ['clinic', 'path'])
@@ -101,37 +118,40 @@ test("the paper's configuration and the multi-pass model learn the clinic notes 
       wordDropout: 0,
     }),
   );
-  const values = [
-    ...folders,
-    '--out',
-    out,
-    '--from',
-    writeTinyBert(),
-    '--config',
-    config,
-    '--systems',
-    'paper,words',
-    '--only',
-    'clinic',
-    '--seeds',
-    '1',
-    '--device',
-    'cpu',
-  ];
-  const { stdout, stderr } = spawnSync(process.execPath, ['scripts/run.js', 'bench/compare.ts', ...values], {
-    encoding: 'utf8',
-  });
+  const values = [...folders, '--out', out, '--from', writeTinyBert(), '--config', config, '--systems', systems];
+  const fixed = '--only clinic --seeds 1 --device cpu'.split(' ');
+  const { stdout, stderr } = spawnSync(
+    process.execPath,
+    ['scripts/run.js', 'bench/compare.ts', ...values, ...fixed, ...more],
+    {
+      encoding: 'utf8',
+    },
+  );
+  return { stdout, stderr, read: (...path) => JSON.parse(readFileSync(join(out, ...path), 'utf8')) };
+}
+
+function expectLearned(counts) {
+  const [own, other] = [counts.contains, counts.cross].map((each) => toScore(sumCounts(each)));
+  expect([own.reference, other.reference]).toEqual([6, 4]);
+  expect(Math.min(own.f1, other.f1)).toBeGreaterThan(0.5);
+}
+
+test("the paper's configuration and the multi-pass model learn the clinic notes of a corpus laid out as THYME is", () => {
+  const { stdout, stderr, read } = compare('paper,words');
   expect(stderr).toContain('as published, seed 1: 12 notes');
-  expect(stdout).toMatch(/\| Lin et al. 2020, as published( \| [\d.]{5}){4} \|/);
-  const read = (...path) => JSON.parse(readFileSync(join(out, ...path), 'utf8'));
+  expect(stdout).toMatch(/\| Lin et al. 2020, as published( \| [\d.]{5}){5} \|/);
   expect(read('paper-1', 'config.json').architecture).toMatchObject({
     pairHidden: 0,
     windowEntities: 10,
     typeEmbeddings: false,
   });
-  for (const run of ['paper-1', 'words-1']) {
-    const score = toScore(sumCounts(read(run, 'counts.json').contains));
-    expect(score.reference).toBe(6);
-    expect(score.f1, run).toBeGreaterThan(0.5);
-  }
+  for (const run of ['paper-1', 'words-1']) expectLearned(read(run, 'counts.json'));
+});
+
+test('the bi-LSTM is refused without a Python', () => {
+  expect(compare('lstm').stderr).toContain('The bi-LSTM needs --python.');
+});
+
+test.skipIf(!process.env.TORCH_PYTHON)('the bi-LSTM learns them too', () => {
+  expectLearned(compare('lstm', '--python', process.env.TORCH_PYTHON).read('lstm-1', 'counts.json'));
 });
