@@ -1,20 +1,20 @@
-// A linear layer for training on the CPU, whose products are taken in int8. Weights, sums and gradients stay in fp32.
-import type { Value } from './graph';
-import { elementwise, flip, linear, mul, reshape, unbroadcast } from './ops';
-import { LARGEST_WEIGHT } from './quantize';
+// A linear layer for the CPU, whose products are taken in int8. Weights, sums and gradients stay in fp32.
+import type { Tensor, Value } from './graph';
+import { add, elementwise, flip, linear, mul, reshape } from './ops';
+import { LARGEST_WEIGHT, quantizeWeight } from './quantize';
 
 /** Below this many inputs or outputs, rounding costs more than it saves. */
 const SMALLEST = 128;
 /** The left factor of a product is unsigned, with this for zero. */
 const MIDDLE = 128;
 
-/** Whole numbers, and for each of their rows [rows, 1] or columns [1, columns] the size of a step. */
+type Side = 'left' | 'right';
+
+/** Whole numbers, and for each of their rows or columns the size of a step. */
 interface Rounded {
   readonly values: Value;
   readonly steps: Value;
 }
-
-type Side = 'left' | 'right';
 
 function zeroOf({ graph }: Value, side: Side): Value {
   return graph.constant(`${side} zero`, { dims: [], data: side === 'left' ? Uint8Array.of(MIDDLE) : Int8Array.of(0) });
@@ -30,31 +30,39 @@ function round(x: Value, each: 'row' | 'column', side: Side): Rounded {
   return { values: graph.op('QuantizeLinear', [scaled, graph.scalar(1), zeroOf(x, side)], x.shape), steps };
 }
 
-/** Of whole numbers `a` and floats `b`. */
-function product(a: Value, b: Value): Value {
-  const { values, steps } = round(b, 'column', 'right');
-  const inputs = [a, values, a.graph.scalar(1), reshape(steps, [b.shape[1]]), zeroOf(a, 'left')];
-  return a.graph.op('com.microsoft.MatMulIntegerToFloat', inputs, [a.shape[0], b.shape[1]]);
+/** A weight [out, in] as the right factor [in, out]. */
+function roundWeight(weight: Value): Rounded {
+  const { graph, name } = weight;
+  if (!graph.constants.has(name)) {
+    const { values, steps } = round(weight, 'row', 'right');
+    return { values: flip(values), steps };
+  }
+  const { values, scales } = quantizeWeight(graph.constants.get(name) as Tensor);
+  return { values: graph.constant(`${name} int8`, values), steps: graph.constant(`${name} scales`, scales) };
+}
+
+/** `steps` are those of the right factor's columns. */
+function product(left: Value, { values, steps }: Rounded): Value {
+  const [{ graph }, columns] = [left, values.shape[1]];
+  const inputs = [left, values, graph.scalar(1), reshape(steps, [columns]), zeroOf(left, 'left')];
+  return graph.op('com.microsoft.MatMulIntegerToFloat', inputs, [left.shape[0], columns]);
 }
 
 /**
- * Like `linear`, and rounded on the way forward as when predicting. On the way back each token has a scale of its own,
- * since their gradients differ by orders of magnitude. The weight's gradient sums over tokens, so there the scales go into x.
+ * Like `linear`. Each token has a scale of its own, since their gradients differ by orders of magnitude, and so do some
+ * of bert-base's vectors. ONNX Runtime rounds only once what several layers share.
  */
 export function int8Linear(x: Value, weight: Value, bias?: Value): Value {
   if (weight.shape.some((dim) => Number(dim) < SMALLEST)) return linear(x, weight, bias);
-  const [{ graph }, [size]] = [x, weight.shape];
-  const rows = round(weight, 'row', 'right');
-  const inputs = [x, flip(rows.values), reshape(rows.steps, [size]), ...(bias ? [graph.absent, bias] : [])];
-  const output = graph.op('com.microsoft.DynamicQuantizeMatMul', inputs, [x.shape[0], size]);
+  const tokens = round(x, 'row', 'left');
+  const output = elementwise('Mul', product(tokens.values, roundWeight(weight)), tokens.steps);
 
   let rounded: Rounded | undefined;
-  const tokensOf = (g: Value): Rounded => (rounded ??= round(g, 'row', 'left'));
-  const ofInput = (g: Value): Value => mul(product(tokensOf(g).values, weight), tokensOf(g).steps);
-  const ofWeight = (g: Value): Value => product(flip(tokensOf(g).values), mul(x, tokensOf(g).steps));
-  return graph.record(output, [
-    [x, ofInput],
-    [weight, ofWeight],
-    ...(bias ? [[bias, (g: Value) => unbroadcast(g, bias.shape)] as const] : []),
+  const outer = (g: Value): Rounded => (rounded ??= round(g, 'row', 'left'));
+  x.graph.record(output, [
+    [x, (g) => mul(product(outer(g).values, round(weight, 'column', 'right')), outer(g).steps)],
+    // This product sums over tokens, so their scales go into its other factor.
+    [weight, (g) => product(flip(outer(g).values), round(mul(x, outer(g).steps), 'column', 'right'))],
   ]);
+  return bias ? add(output, bias) : output;
 }

@@ -39,7 +39,7 @@ function sumLast(x: Value): Value {
 }
 
 /** Sums a gradient over the axes along which its value was broadcast. */
-export function unbroadcast(gradient: Value, shape: readonly Dim[]): Value {
+function unbroadcast(gradient: Value, shape: readonly Dim[]): Value {
   const extra = gradient.shape.length - shape.length;
   const axes = gradient.shape.flatMap((dim, axis) => (dim === (shape[axis - extra] ?? 1) ? [] : [axis]));
   const summed = axes.length > 0 ? sumOver(gradient, axes) : gradient;

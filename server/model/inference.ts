@@ -1,5 +1,6 @@
 // The graphs that predict, which give each head's probabilities.
 import { Graph, type Tensors, type Value } from '../graph/graph';
+import { int8Linear } from '../graph/int8Linear';
 import { toOnnx } from '../graph/onnx';
 import { gather, mul, reshape, softmax } from '../graph/ops';
 import { quantize } from '../graph/quantize';
@@ -15,6 +16,9 @@ export const PRECISIONS = ['int8', 'fp16', 'fp32'] as const;
 export type Precision = (typeof PRECISIONS)[number];
 
 export type ForwardPass = 'shared' | 'tagging' | 'relating';
+
+/** Up to MiniLM's width, one int8 scale will do for a window. Some tokens of bert-base would drown the others in it. */
+const NARROW = 384;
 
 export function inferenceScope(weights: Tensors): Scope {
   const graph = new Graph();
@@ -33,7 +37,8 @@ function fusedScope(model: Model, fusedFor: 'cpu' | 'gpu'): Scope {
     const tensor = requireWeight(model.weights, name, dims);
     return graph.constant(name, Object.hasOwn(temperatures, head) ? times(tensor, 1 / temperatures[head]) : tensor);
   };
-  return { graph, weight, dropout: (x) => x, fusedFor };
+  const isWide = fusedFor === 'cpu' && model.config.encoder.hidden_size > NARROW;
+  return { graph, weight, dropout: (x) => x, fusedFor, linear: isWide ? int8Linear : undefined };
 }
 
 function sharedVectors({ graph, fusedFor }: Scope, H: number): Value {

@@ -2,19 +2,27 @@
 import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
-import type { Device } from '../runtime/session';
+import type { Predictor } from '../runtime/predictor';
 import { countWords } from '../text/words';
-import { assess } from '../training/assess';
+import { assessRunning } from '../training/assess';
 import { readStarterCorpus } from '../training/starterCorpus';
 
 /** Corrections are topped up to this many words from the starter's corpus. */
 const FEWEST_WORDS = 2000;
+
+const WORDS_OF_AN_EPOCH = 5500;
+const MOST_OVERLAP = 0.5;
 
 const FEWEST_LINKS_FOR_THRESHOLD = 30;
 
 /** The words whose labels are complete. */
 export function reviewedWords(notes: readonly LabelledNote[]): number {
   return notes.reduce((sum, { coverage }) => sum + countWords(coverage.coveredText()), 0);
+}
+
+/** A few notes would make too few steps, so their windows overlap to fill an epoch. More notes gain nothing from it. */
+export function overlapFor(corrections: readonly LabelledNote[]): number {
+  return Math.min(MOST_OVERLAP, Math.max(0, 1 - reviewedWords(corrections) / WORDS_OF_AN_EPOCH));
 }
 
 /** A handful of corrections would pull the whole model their way, so the starter rehearses what it knew beside them. */
@@ -36,14 +44,11 @@ export function rehearsal(corrections: readonly LabelledNote[], seed: number): L
  * where the base model does well, and 0.2 on E3C. Its F1 on the corrected notes, which it has not seen, measures that.
  * A search for the best threshold on so few notes is mostly noise.
  */
-export async function withProjectThreshold(
-  base: Model,
-  finished: readonly LabelledNote[],
-  device: Device,
-): Promise<Model> {
+export async function withProjectThreshold(predictor: Predictor, finished: readonly LabelledNote[]): Promise<Model> {
+  const base = predictor.model;
   const links = finished.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
   if (links.length < FEWEST_LINKS_FOR_THRESHOLD) return base;
-  const { contains } = (await assess(base, finished, device)).scores;
+  const { contains } = (await assessRunning(predictor, finished, { skipTagging: true })).scores;
   const CONTAINS = Math.round(10 + 50 * contains) / 100;
   return { ...base, config: { ...base.config, thresholds: { ...base.config.thresholds, CONTAINS } } };
 }

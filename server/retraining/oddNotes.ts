@@ -3,11 +3,9 @@
 import { shapesOf } from '../adaptation/adaptation';
 import { Linear, shifted, type Scales, type Shape, type TaughtRow } from '../adaptation/linear';
 import { study } from '../learning/study';
-import type { Model } from '../model/model';
 import { Random } from '../model/random';
 import type { LabelledNote } from '../model/targets';
-import { Predictor } from '../runtime/predictor';
-import type { Device } from '../runtime/session';
+import type { Predictor } from '../runtime/predictor';
 import { sentencesOf } from '../text/sentences';
 
 const FEWEST_VALUES = 10;
@@ -52,24 +50,15 @@ export function areOdd(notes: readonly Rows[], shape: Shape): boolean[] {
 }
 
 /** `finished` are notes that `base` has not learned from. */
-export async function oddNotes(
-  base: Model,
-  finished: readonly LabelledNote[],
-  device: Device,
-): Promise<LabelledNote[]> {
-  const predictor = await Predictor.open(base, device);
-  try {
-    const rows: Rows[] = [];
-    for (const note of finished) {
-      const sentences = sentencesOf(note.text);
-      const lessons = await study(predictor, note, sentences, [...sentences.keys()]);
-      rows.push(lessons.flatMap((lesson) => lesson.DocTimeRel ?? []));
-    }
-    const odd = areOdd(rows, shapesOf(base.config.labels).DocTimeRel);
-    return finished.filter((_, i) => odd[i]);
-  } finally {
-    await predictor.close();
+export async function oddNotes(base: Predictor, finished: readonly LabelledNote[]): Promise<LabelledNote[]> {
+  const rows: Rows[] = [];
+  for (const note of finished) {
+    const sentences = sentencesOf(note.text);
+    const lessons = await study(base, note, sentences, [...sentences.keys()]);
+    rows.push(lessons.flatMap((lesson) => lesson.DocTimeRel ?? []));
   }
+  const odd = areOdd(rows, shapesOf(base.model.config.labels).DocTimeRel);
+  return finished.filter((_, i) => odd[i]);
 }
 
 export function withoutDocTimeRel(note: LabelledNote): LabelledNote {

@@ -19,7 +19,7 @@ import { partition } from '../training/gate';
 import { buildModel } from '../training/pipeline';
 import { settingsOver } from '../training/settings';
 import { learnedFrom } from '../training/split';
-import { rehearsal, reviewedWords, withProjectThreshold } from './lessons';
+import { overlapFor, rehearsal, reviewedWords, withProjectThreshold } from './lessons';
 import { oddNotes, withoutDocTimeRel } from './oddNotes';
 import type { RetrainProgress, RetrainReport } from './report';
 import { judge } from './verdict';
@@ -36,12 +36,14 @@ const RETRAINING = {
   dropout: 0.2,
   wordDropout: 0.15,
   frozenLayers: 2,
-  overlap: 0.5,
   lossWeights: { links: 8, docTimeRel: 0.2 },
 };
 
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */
 const UNLABELLED_WORDS = { least: 5000, perReviewedWord: 1 };
+
+/** Those of about 20,000 words. */
+const CACHED_WINDOWS = 1000;
 
 const ODD = "Most of those values go against the other notes'. The other labels there were learned.";
 
@@ -78,6 +80,22 @@ async function inContext(active: Model, notes: readonly LabelledNote[], device: 
   }
 }
 
+/** From one run of the base model over notes that are new to it: which are odd, and the model to start from. */
+async function sizeUp(
+  base: Model,
+  unseen: readonly LabelledNote[],
+  hasDev: boolean,
+  device: Device,
+): Promise<{ odd: LabelledNote[]; start: Model }> {
+  const predictor = await Predictor.open(base, device, { cachedWindows: hasDev ? 0 : CACHED_WINDOWS });
+  try {
+    const odd = await oddNotes(predictor, unseen);
+    return { odd, start: hasDev ? base : await withProjectThreshold(predictor, unseen) };
+  } finally {
+    await predictor.close();
+  }
+}
+
 /** Whoever calls this holds `whileRetraining`. */
 export async function retrain(
   request: RetrainRequest,
@@ -85,7 +103,6 @@ export async function retrain(
   onProgress: (progress: RetrainProgress) => void = () => undefined,
 ): Promise<RetrainReport> {
   const { folder, annotator, encoding, seed, silverOut } = request;
-  const settings = settingsOver(RETRAINING, request.settings);
   const versions = new ModelVersions(folder);
   const stage =
     (name: string) =>
@@ -116,6 +133,7 @@ export async function retrain(
       'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.';
     throw new Refusal([nothing, ...describePassedOver(passedOver)].join(' '));
   }
+  const settings = settingsOver({ ...RETRAINING, overlap: overlapFor(training) }, request.settings);
   versions.prepare();
 
   const mostWords = Math.max(UNLABELLED_WORDS.least, UNLABELLED_WORDS.perReviewedWord * reviewedWords(training));
@@ -125,14 +143,14 @@ export async function retrain(
   const active = await loadModel(activeFolder);
   const base = baseFolder === activeFolder ? active : await loadModel(baseFolder);
   const unseen = training.filter((note) => finished.includes(note) && !seen.byBase(note));
-  const odd = await oddNotes(base, unseen, device);
+  const { odd, start } = await sizeUp(base, unseen, dev.length > 0, device);
   for (const { name } of odd) passedOver.push({ name: `DocTimeRel in ${name}`, reason: ODD });
   const taught = training.map((note) => (odd.includes(note) ? withoutDocTimeRel(note) : note));
   const corrections = await inContext(active, taught, device);
   const name = versions.nextName;
   const { model, card, silver, history } = await buildModel({
     name,
-    base: dev.length > 0 ? base : await withProjectThreshold(base, unseen, device),
+    base: start,
     basePatients,
     notes: corrections,
     dev,

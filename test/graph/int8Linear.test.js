@@ -37,7 +37,7 @@ function errorsByRow({ dims, data }, exact) {
 
 test('each row is within a few percent of fp32, though tokens and weights differ in size and some are zero', async () => {
   const inputs = {
-    x: noise([TOKENS, 128]),
+    x: noise([TOKENS, 128], (row) => (row === 5 ? 100 : 1)),
     weight: noise([160, 128], (row) => 0.05 * 2 ** ((row % 3) - 1)),
     bias: noise([160]),
     outer: noise([TOKENS, 160], (row) => (row === 0 ? 0 : 10 ** -(row % 6))),

@@ -2,11 +2,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { withProjectThreshold } from '../../server/retraining/lessons';
+import { overlapFor, withProjectThreshold } from '../../server/retraining/lessons';
 import { retrain } from '../../server/retraining/retrain';
 import { whileRetraining } from '../../server/retraining/retrainLock';
 import { startRetraining } from '../../server/retraining/startRetraining';
 import { loadBase, loadModel, saveModel } from '../../server/runtime/modelFolder';
+import { Predictor } from '../../server/runtime/predictor';
 import { assess } from '../../server/training/assess';
 import { loadCard } from '../../server/training/card';
 import { trainingSettings } from '../../server/training/settings';
@@ -14,7 +15,7 @@ import { lotOf } from '../../server/training/split';
 import { train } from '../../server/training/train';
 import { ModelVersions } from '../../server/project/modelVersions';
 import { cli, GOLD, makeTask, put, readAnnotations, scratch, snapshot } from '../support/files';
-import { TOY_SETTINGS, toyMarkup, toyNotes, writeTinyBert } from '../support/tinyBert';
+import { labelled, TOY_SETTINGS, toyMarkup, toyNotes, writeTinyBert } from '../support/tinyBert';
 
 const baseFolder = scratch();
 const base = await train({
@@ -195,9 +196,14 @@ test('the gate compares with live learning, and with the model alone when that c
   expect(await retrain(quick, 'cpu')).toMatchObject({ name: 'v2', withLiveLearning: false });
 });
 
+test('training windows overlap by half for few reviewed words, and not at all for many', () => {
+  const overlap = (words) => overlapFor([labelled('pain '.repeat(words))]);
+  expect([0, 2750, 4125, 5500, 50_000].map(overlap)).toEqual([0.5, 0.5, 0.25, 0, 0]);
+});
+
 test('without dev notes, the CONTAINS threshold follows how well the base model did on the corrections', async () => {
-  const thresholdOn = async (notes) =>
-    (await withProjectThreshold(base.model, notes, 'cpu')).config.thresholds.CONTAINS;
+  const predictor = await Predictor.open(base.model, 'cpu');
+  const thresholdOn = async (notes) => (await withProjectThreshold(predictor, notes)).config.thresholds.CONTAINS;
   const agreeing = toyNotes(40);
   const opposed = agreeing.map(({ annotations: { entities, links }, ...note }) => ({
     ...note,

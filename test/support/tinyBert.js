@@ -85,8 +85,8 @@ export const TOY_SETTINGS = {
 };
 
 /** The tiny BERT with the label sets of these notes, and no heads yet. */
-export async function tinyModel(notes, architecture = {}) {
-  const base = await loadBase(writeTinyBert());
+export async function tinyModel(notes, architecture = {}, width = undefined) {
+  const base = await loadBase(writeTinyBert(scratch(), width));
   const labels = extendLabels(
     base.config.labels,
     notes.map(({ annotations }) => annotations),

@@ -1,4 +1,4 @@
-// The GPU's graphs, run on the CPU. webgpu.test.js runs them on WebGPU.
+// The fused graphs against the plain ones, all run on the CPU. webgpu.test.js runs the GPU's on WebGPU.
 import ort from 'onnxruntime-node';
 import { expect, test, vi } from 'vitest';
 import { toOnnx } from '../../server/graph/onnx';
@@ -7,6 +7,7 @@ import { jointLoss, onePass } from '../../server/model/heads';
 import { graphOnIndices } from '../../server/model/indices';
 import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/model';
 import { Random } from '../../server/model/random';
+import { SKETCH } from '../../server/model/sketch';
 import { Scorer } from '../../server/runtime/scorer';
 import { download, openSession } from '../../server/runtime/session';
 import { Dataset } from '../../server/training/dataset';
@@ -114,6 +115,26 @@ test.each([0, 1])(
     }
   },
 );
+
+test("in a wide encoder, one token's huge activation does not drown the others in int8", async () => {
+  const H = 392;
+  const base = await tinyModel(notes, {}, H);
+  const weights = initialWeights((scope) => onePass(scope, base.config), base.weights, random);
+  for (const [name, { data }] of Object.entries(weights))
+    if (/^encoder.*(query|key|value|dense)\.weight$/.test(name)) data.forEach((value, i) => (data[i] = 0.2 * value));
+  // The first unit of the first layer fires for [CLS] alone, and nothing reads it.
+  const layer = (name) => weights[`encoder.layer.0.${name}`].data;
+  weights[WORD_EMBEDDINGS].data[base.tokenizer.cls * H] = 100;
+  layer('intermediate.dense.weight')[0] = 200;
+  layer('intermediate.dense.bias')[0] = -1200;
+  for (let row = 0; row < H; row++) layer('output.dense.weight')[row * 2 * H] = 0;
+
+  const window = windowOf(12);
+  const sketches = async (precision) =>
+    (await (await Scorer.open({ ...base, weights }, 'cpu', { precision })).score([window]))[0][SKETCH];
+  const [exact, rough] = [await sketches('fp32'), await sketches('int8')];
+  expect(Math.hypot(...exact.map((value, i) => value - rough[i])) / Math.hypot(...exact)).toBeLessThan(0.1);
+});
 
 test('only indices are sent, and shared vectors are made once until newer ones push them out', async () => {
   const model = await modelWith({ sharedLayers: 1 });
