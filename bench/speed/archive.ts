@@ -22,7 +22,7 @@ function meter(...command: string[]): Usage {
   return JSON.parse(output.slice(output.lastIndexOf('{'))) as Usage;
 }
 
-function predict({ device }: Setup, texts: readonly string[]): Usage {
+export function predict({ device }: Setup, texts: readonly string[]): Usage {
   const folder = scratchFolder();
   texts.forEach((text, i) => writeFileSync(join(folder, `note${i}.txt`), text));
   return meter('predict', folder, '--out', scratchFolder(), '--device', device);

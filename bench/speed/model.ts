@@ -23,6 +23,7 @@ import { trainingSettings } from '../../server/training/settings';
 import { readStarterCorpus } from '../../server/training/starterCorpus';
 import { Stepper } from '../../server/training/stepper';
 import type { Objective } from '../../server/training/trainingGraph';
+import { predict } from './archive';
 import type { Peer } from './peer';
 import { mapValues, race } from './timing';
 
@@ -36,8 +37,8 @@ export interface Setup {
 
 /** How much work one round has, and how large a batch is. */
 const SIZES: Record<Device, { characters: number; notes: number; batchTokens: number }> = {
-  cpu: { characters: 20_000, notes: 20, batchTokens: 768 },
-  gpu: { characters: 600_000, notes: 200, batchTokens: 8192 },
+  cpu: { characters: 20_000, notes: 40, batchTokens: 768 },
+  gpu: { characters: 600_000, notes: 400, batchTokens: 8192 },
 };
 
 const tokensIn = (windows: readonly Window[]): number => windows.reduce((sum, window) => sum + tokenCount(window), 0);
@@ -77,8 +78,12 @@ export async function inference(setup: Setup): Promise<object> {
   );
 }
 
-/** Whole notes per second from raw text. The peer only encodes the windows of both passes, note by note in batches. */
-export async function notes({ model, texts, device, rounds, peer }: Setup): Promise<object> {
+/**
+ * Whole notes per second from raw text to files, with the command's start. The peer is already running, and only encodes the
+ * windows of both passes, note by note in batches.
+ */
+export async function notes(setup: Setup): Promise<object> {
+  const { model, texts, device, rounds, peer } = setup;
   const some = texts.slice(0, SIZES[device].notes);
   const predictor = await Predictor.open(model, device);
   const { overlap, taggingOverlap } = model.config.architecture;
@@ -92,13 +97,8 @@ export async function notes({ model, texts, device, rounds, peer }: Setup): Prom
     batches.push(...groupByLength(windows, tokenCount, SIZES[device].batchTokens));
   }
   await predictor.close();
-  const rivals: Record<string, () => Promise<void>> = {
-    // A new one each round, which remembers no window.
-    async chronolens() {
-      const fresh = await Predictor.open(model, device);
-      for (const text of some) (await fresh.annotate('', text)).annotations();
-      await fresh.close();
-    },
+  const rivals: Record<string, () => unknown> = {
+    predict: () => predict(setup, some),
     ...(peer && { pytorch: peer.job(model, batches, false) }),
   };
   const words = some.reduce((sum, text) => sum + countWords(text), 0) / some.length;

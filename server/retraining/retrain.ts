@@ -30,7 +30,6 @@ const RETRAINING = {
   patience: 4,
   averaging: 0.6,
   pull: 0.15,
-  batchTokens: 512,
   learningRate: 3e-4,
   headLearningRate: 2e-3,
   dropout: 0.2,

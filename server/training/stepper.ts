@@ -75,6 +75,8 @@ export class Stepper {
     private readonly tensors: Record<string, Tensor | Output>,
     private steps: number,
     private readonly device: Device,
+    /** The weights that no step changes. */
+    readonly frozen: ReadonlySet<string>,
   ) {}
 
   static async open(
@@ -86,7 +88,9 @@ export class Stepper {
     const precision = device === 'cpu' && (namedPrecision() ?? 'int8') === 'int8' ? 'int8' : 'fp32';
     const { onnx, ...graph } = trainingGraph(objective, settings, { device, precision, parent: tensors });
     const state = { ...tensors };
-    for (const name of [...graph.names, ...(settings.frozenLayers > 0 ? [] : [WORD_EMBEDDINGS])]) {
+    const trained = [...graph.names, ...(settings.frozenLayers > 0 ? [] : [WORD_EMBEDDINGS])];
+    const frozen = new Set(Object.keys(weightsOf({ tensors, steps })).filter((name) => !trained.includes(name)));
+    for (const name of trained) {
       // It may be updated in place.
       state[name] = copyOf(tensors[name]);
       for (const moment of ['m', 'v']) state[`${moment}:${name}`] ??= zeros(...tensors[name].dims);
@@ -98,7 +102,15 @@ export class Stepper {
       }
     }
     const resident = graph.packs.flatMap(({ name }) => PREFIXES.map((prefix) => `next:${prefix}${name}`));
-    const stepper = new Stepper(await openSession(onnx, device, resident), graph, settings, state, steps, device);
+    const stepper = new Stepper(
+      await openSession(onnx, device, resident),
+      graph,
+      settings,
+      state,
+      steps,
+      device,
+      frozen,
+    );
     if (device === 'gpu') for (const name of graph.frozen) stepper.uploaded[name] = await upload(tensors[name]);
     return stepper;
   }

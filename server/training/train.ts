@@ -94,30 +94,25 @@ function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): strin
   return hash.digest('hex');
 }
 
-/** New tensors, which later steps leave alone. Only the epochs so far count, so the first is taken as it is. */
-function movingAverage(average: Tensors, weights: Tensors, decay: number, epoch: number): Tensors {
-  const kept = 1 - (1 - decay) / (1 - decay ** epoch);
+/**
+ * New tensors, which later steps leave alone, a share of the way to `others`. Rows that those lack, which are those of new
+ * labels, stay as they are. A frozen weight is not copied.
+ */
+function towards(weights: Tensors, others: Tensors, share: number, frozen: ReadonlySet<string>): Tensors {
   return Object.fromEntries(
     Object.entries(weights).map(([name, tensor]) => {
+      if (frozen.has(name)) return [name, tensor];
       const { dims, data } = copyOf(tensor);
-      const before = kept > 0 ? average[name].data : [];
-      for (let i = 0; i < before.length; i++) data[i] += kept * (before[i] - data[i]);
+      const other = share > 0 && Object.hasOwn(others, name) ? others[name].data : new Float32Array(0);
+      for (let i = 0; i < other.length; i++) data[i] += share * (other[i] - data[i]);
       return [name, { dims, data }];
     }),
   );
 }
 
-/** Rows that the parent lacks, which are those of new labels, stay as they are. */
-function pulledBack(weights: Tensors, parent: Tensors, share: number): Tensors {
-  if (share === 0) return weights;
-  return Object.fromEntries(
-    Object.entries(weights).map(([name, tensor]) => {
-      const { dims, data } = copyOf(tensor);
-      const before = Object.hasOwn(parent, name) ? parent[name].data : [];
-      for (let i = 0; i < before.length; i++) data[i] += share * (before[i] - data[i]);
-      return [name, { dims, data }];
-    }),
-  );
+/** The share of a moving average that is kept. Only the epochs so far count, so the first is taken as it is. */
+function keptShare(decay: number, epoch: number): number {
+  return 1 - (1 - decay) / (1 - decay ** epoch);
 }
 
 export async function train(run: TrainingRun): Promise<Trained> {
@@ -150,8 +145,8 @@ export async function train(run: TrainingRun): Promise<Trained> {
       const loss = await epochs.run(epoch, batches, (batch) => dataset.step(batch, random), random);
 
       const state = await stepper.state();
-      average = movingAverage(average, weightsOf(state), settings.averaging, epoch);
-      const weights = pulledBack(average, base.weights, settings.pull);
+      average = towards(weightsOf(state), average, keptShare(settings.averaging, epoch), stepper.frozen);
+      const weights = settings.pull > 0 ? towards(average, base.weights, settings.pull, stepper.frozen) : average;
       const record = {
         epoch,
         loss,
