@@ -16,15 +16,16 @@ import { learning } from './learning';
 import { inference, notes, passes, precision, training, type Setup } from './model';
 import { Peer } from './peer';
 
+/** Those that measure memory come first, since on Linux a child's peak starts from this process's. */
 const PARTS: Record<string, (setup: Setup) => object | Promise<object>> = {
+  scaling,
+  memory,
+  timelines,
   inference,
   notes,
   training,
   passes,
   precision,
-  scaling,
-  memory,
-  timelines,
   editor,
   learning,
 };
