@@ -27,6 +27,8 @@ const ATTRIBUTES: Record<string, Properties> = {
   gen: { ContextualModality: 'GENERIC' },
   evid: { Type: 'EVIDENTIAL' },
   asp: { Type: 'ASPECTUAL' },
+  fam: { Experiencer: 'FAMILY' },
+  other: { Experiencer: 'OTHER' },
 };
 
 const LINKS: Record<string, { type: string; kind?: LinkKind; tagOnTarget?: true }> = {
@@ -59,10 +61,9 @@ export function parseMarkup(markup: string, name: string = 'note'): MarkedNote {
     (whole: string, words: string, tagList: string, index: number) => {
       const [first, ...tags] = tagList.trim().split(/\s+/);
       const [type, values] = readFirstTag(first) ?? fail(`${whole} starts with an unknown tag`);
-      const properties = completeProperties(
-        THYME,
-        type,
-        tags.reduce((all, tag) => ({ ...all, ...ATTRIBUTES[tag] }), values),
+      const properties = tags.reduce(
+        (all, tag) => ({ ...all, ...ATTRIBUTES[tag] }),
+        completeProperties(THYME, type, values),
       );
       const start = index - removed;
       mentions.push({ type, span: [{ start, end: start + words.length }], properties, tags });
