@@ -1,56 +1,12 @@
 import js from '@eslint/js';
 import globals from 'globals';
 import ts from 'typescript-eslint';
-
-/** Each folder of server/ may import only those before it. */
-const PURE = [
-  'base',
-  'text',
-  'annotation',
-  'scoring',
-  'adjudication',
-  'time',
-  'editing',
-  'timeline',
-  'anafora',
-  'brat',
-  'graph',
-  'model',
-  'adaptation',
-];
-const LAYERS = [
-  ...PURE,
-  'storage',
-  'runtime',
-  'training',
-  'project',
-  'session',
-  'corpus',
-  'importing',
-  'learning',
-  'review',
-  'retraining',
-  'lsp',
-  'cli',
-];
+import { layers } from './scripts/layers.js';
 
 const forbid = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
-
-function layerRules(layer, index) {
-  const above = LAYERS.slice(index + 1);
-  return {
-    files: [`server/${layer}/**`],
-    rules: forbid(
-      ...(above.length > 0
-        ? [{ regex: `^\\.\\./(${above.join('|')})/`, message: 'Imports run one way; see docs/architecture.md.' }]
-        : []),
-      ...(index < LAYERS.indexOf('review') ? [{ regex: '/protocol$', message: 'The core knows no messages.' }] : []),
-      ...(PURE.includes(layer) ? [{ regex: '^node:', message: 'This layer does no I/O.' }] : []),
-      ...(layer === 'runtime' ? [] : [{ regex: '^onnxruntime', message: 'Only runtime/ loads ONNX Runtime.' }]),
-      ...(layer === 'lsp' ? [] : [{ regex: '^vscode', message: 'Only lsp/ knows LSP.' }]),
-    ),
-  };
-}
+const NO_IO = { regex: '^node:', message: 'This folder does no I/O.' };
+const NO_ONNX = { regex: '^onnxruntime', message: 'Only model/runtime loads ONNX Runtime.' };
+const NO_LSP = { regex: '^vscode', message: 'Only editor/lsp knows LSP.' };
 
 export default ts.config(
   { ignores: ['dist', '.cache'] },
@@ -63,12 +19,13 @@ export default ts.config(
     languageOptions: { parserOptions: { projectService: true } },
     rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
   },
-  ...LAYERS.map(layerRules),
   {
-    files: ['src/**'],
-    rules: forbid({
-      regex: '/server/(?!protocol$|base/(collections|naturalOrder|plural)$|text/|editing/navigation$)',
-      message: 'The extension knows the server only through protocol.ts, and shares its helpers for text.',
-    }),
+    files: ['server/**', 'src/**'],
+    plugins: { chronolens: { rules: { layers } } },
+    rules: { 'chronolens/layers': 'error' },
   },
+  { files: ['server/**'], rules: forbid(NO_ONNX, NO_LSP) },
+  { files: ['server/core/**', 'server/model/{graph,network,checkpoints,live}/**'], rules: forbid(NO_IO, NO_ONNX, NO_LSP) },
+  { files: ['server/model/runtime/**'], rules: forbid(NO_LSP) },
+  { files: ['server/editor/lsp/**'], rules: forbid(NO_ONNX) },
 );

@@ -3,11 +3,11 @@
 // With --public, the gold is the test set of models/labels, and the first folder holds its texts.
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { LiveLearning } from '../server/learning/liveLearning';
-import { loadModel } from '../server/runtime/modelFolder';
-import { Predictor } from '../server/runtime/predictor';
-import { scoreNotes, type NotePair } from '../server/scoring/scoring';
-import { readPublicNotes } from '../server/training/publicNotes';
+import { LiveLearning } from '../server/project/learning/liveLearning';
+import { loadModel } from '../server/model/runtime/modelFolder';
+import { Predictor } from '../server/model/runtime/predictor';
+import { scoreNotes, type NotePair } from '../server/core/scoring/scoring';
+import { readPublicNotes } from '../server/model/training/publicNotes';
 import { annotate } from './annotator/annotator';
 import type { Counts, Purpose } from './annotator/screen';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';

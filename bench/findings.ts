@@ -1,7 +1,7 @@
 // The tables of `npm run compare`: each system's scores, and whether the papers' findings show in them.
-import { sumCounts, toScore, type Counts, type Score } from '../server/scoring/scoring';
-import { Random } from '../server/model/random';
-import { markdownTable } from '../server/training/card';
+import { sumCounts, toScore, type Counts, type Score } from '../server/core/scoring/scoring';
+import { Random } from '../server/model/network/random';
+import { markdownTable } from '../server/model/training/card';
 import { SYSTEMS } from './systems';
 
 /** One run's counts, for each test note. `cross` is CONTAINS in notes of another kind. What was not scored is absent. */

@@ -1,16 +1,16 @@
 // What live learning adds: npm run bench:live -- --help
 import { Command } from 'commander';
-import type { Lesson } from '../server/adaptation/lessons';
-import { Student } from '../server/adaptation/student';
-import { study } from '../server/learning/study';
-import { Random } from '../server/model/random';
-import { STARTER_MODEL } from '../server/runtime/install';
-import { loadModel } from '../server/runtime/modelFolder';
-import { Predictor } from '../server/runtime/predictor';
-import { fixesPerLink, scoreLinks, type NotePair } from '../server/scoring/scoring';
-import { sentencesOf } from '../server/text/sentences';
-import { assessRunning, withoutAnswers } from '../server/training/assess';
-import { readPublicNotes } from '../server/training/publicNotes';
+import type { Lesson } from '../server/model/live/lessons';
+import { Student } from '../server/model/live/onlineLearner';
+import { study } from '../server/project/learning/study';
+import { Random } from '../server/model/network/random';
+import { STARTER_MODEL } from '../server/model/runtime/install';
+import { loadModel } from '../server/model/runtime/modelFolder';
+import { Predictor } from '../server/model/runtime/predictor';
+import { fixesPerLink, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
+import { sentencesOf } from '../server/core/text/sentences';
+import { assessRunning, withoutAnswers } from '../server/model/training/assess';
+import { readPublicNotes } from '../server/model/training/publicNotes';
 import { readGold } from './workspace';
 
 const options = new Command('bench:live')

@@ -1,20 +1,20 @@
 // Drives lstm.py, on the very pairs that the multi-pass systems learn and judge.
 import { execFileSync } from 'node:child_process';
-import { decodeRelations } from '../server/model/decode';
-import { extendLabels, NO_LABELS, pairCount } from '../server/model/labels';
-import type { Model } from '../server/model/model';
-import { relationWindows } from '../server/model/multiPass';
-import { Prediction } from '../server/model/prediction';
-import { Random } from '../server/model/random';
-import { SKETCH } from '../server/model/sketch';
-import type { LabelledNote } from '../server/model/targets';
-import { bySection, encodeSections, modelledMentions, placeEntities, type Window } from '../server/model/windows';
-import { threadCount } from '../server/runtime/session';
-import { withoutAnswers } from '../server/training/assess';
-import { Dataset } from '../server/training/dataset';
-import type { TrainingSettings } from '../server/training/settings';
-import { chooseLinkThreshold } from '../server/training/thresholds';
-import type { TrainingRun } from '../server/training/train';
+import { decodeRelations } from '../server/model/network/decode';
+import { extendLabels, NO_LABELS, pairCount } from '../server/model/network/labels';
+import type { Model } from '../server/model/network/model';
+import { relationWindows } from '../server/model/network/multiPass';
+import { Prediction } from '../server/model/network/prediction';
+import { Random } from '../server/model/network/random';
+import { SKETCH } from '../server/model/network/sketch';
+import type { LabelledNote } from '../server/model/network/targets';
+import { bySection, encodeSections, modelledMentions, placeEntities, type Window } from '../server/model/network/windows';
+import { threadCount } from '../server/model/runtime/session';
+import { withoutAnswers } from '../server/model/training/assess';
+import { Dataset } from '../server/model/training/dataset';
+import type { TrainingSettings } from '../server/model/training/settings';
+import { chooseLinkThreshold } from '../server/model/training/thresholds';
+import type { TrainingRun } from '../server/model/training/train';
 
 type Run = Pick<TrainingRun, 'base' | 'notes' | 'dev' | 'settings' | 'seed'>;
 

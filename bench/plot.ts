@@ -1,7 +1,7 @@
 // Draws the learning curves from the lines of bench:live and bench:retraining:
 // node scripts/run.js bench/plot.ts <lines> > curve.svg
 import { readFileSync } from 'node:fs';
-import type { TaskScores } from '../server/training/assess';
+import type { TaskScores } from '../server/model/training/assess';
 
 type Row = TaskScores & { notes: number; extra: string };
 

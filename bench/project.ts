@@ -3,8 +3,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, linkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { EMPTY_DOCUMENT } from '../server/anafora/read';
-import { writeAnafora } from '../server/anafora/write';
+import { EMPTY_DOCUMENT } from '../server/core/anafora/read';
+import { writeAnafora } from '../server/core/anafora/write';
 import {
   entityKey,
   GOLD,
@@ -13,16 +13,16 @@ import {
   type Annotations,
   type Entity,
   type LinkRef,
-} from '../server/annotation/annotations';
-import { Scheme } from '../server/annotation/scheme';
-import type { Found } from '../server/corpus/search';
-import { SearchCache } from '../server/corpus/searchCache';
-import { WatchedCorpus } from '../server/corpus/watchedCorpus';
-import { listUses } from '../server/lsp/searchRequests';
-import type { LabelledNote } from '../server/model/targets';
-import { formatDecisions } from '../server/project/decisionsFile';
+} from '../server/core/annotation/annotations';
+import { Scheme } from '../server/core/annotation/scheme';
+import type { Found } from '../server/project/search/search';
+import { SearchCache } from '../server/project/search/searchCache';
+import { WatchedCorpus } from '../server/project/progress/watchedCorpus';
+import { listUses } from '../server/editor/lsp/searchRequests';
+import type { LabelledNote } from '../server/model/network/targets';
+import { formatDecisions } from '../server/project/work/decisionsFile';
 import { digest } from '../server/storage/files';
-import { readStarterCorpus } from '../server/training/starterCorpus';
+import { readStarterCorpus } from '../server/model/training/starterCorpus';
 import { addNote, printJson, scratchFolder } from './workspace';
 
 const NOTES = 5000;

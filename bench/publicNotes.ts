@@ -1,18 +1,18 @@
 // Scores a model on the model-labelled public notes of models/labels, each source apart:
 // npm run bench:public -- <folder of texts> [<model folder>] [--dev]
 import { parseArgs } from 'node:util';
-import { resolveLinks, linkKey, tlinkRefs, type Annotations, type LinkRef } from '../server/annotation/annotations';
-import { Closure } from '../server/annotation/closure';
-import { addTo } from '../server/base/collections';
-import type { Prediction } from '../server/model/prediction';
-import type { LabelledNote } from '../server/model/targets';
-import { STARTER_MODEL } from '../server/runtime/install';
-import { loadModel } from '../server/runtime/modelFolder';
-import { Predictor } from '../server/runtime/predictor';
-import { fixesPerLink, scoreEntities, scoreLinks, type NotePair } from '../server/scoring/scoring';
-import { withoutAnswers } from '../server/training/assess';
-import { markdownTable } from '../server/training/card';
-import { readPublicNotes } from '../server/training/publicNotes';
+import { resolveLinks, linkKey, tlinkRefs, type Annotations, type LinkRef } from '../server/core/annotation/annotations';
+import { Closure } from '../server/core/annotation/closure';
+import { addTo } from '../server/core/base/collections';
+import type { Prediction } from '../server/model/network/prediction';
+import type { LabelledNote } from '../server/model/network/targets';
+import { STARTER_MODEL } from '../server/model/runtime/install';
+import { loadModel } from '../server/model/runtime/modelFolder';
+import { Predictor } from '../server/model/runtime/predictor';
+import { fixesPerLink, scoreEntities, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
+import { withoutAnswers } from '../server/model/training/assess';
+import { markdownTable } from '../server/model/training/card';
+import { readPublicNotes } from '../server/model/training/publicNotes';
 
 /** A note's labels beside what was suggested with its entities given, and from its raw text. */
 interface Result {

@@ -2,14 +2,14 @@
 import { Command } from 'commander';
 import { appendFileSync, cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Random } from '../server/model/random';
-import { ModelVersions } from '../server/project/modelVersions';
-import { retrain, type RetrainRequest } from '../server/retraining/retrain';
-import { STARTER_MODEL } from '../server/runtime/install';
-import { loadModel } from '../server/runtime/modelFolder';
-import { Predictor } from '../server/runtime/predictor';
-import { assess } from '../server/training/assess';
-import { loadCard } from '../server/training/card';
+import { Random } from '../server/model/network/random';
+import { ModelVersions } from '../server/project/models/modelVersions';
+import { retrain, type RetrainRequest } from '../server/project/retraining/retrain';
+import { STARTER_MODEL } from '../server/model/runtime/install';
+import { loadModel } from '../server/model/runtime/modelFolder';
+import { Predictor } from '../server/model/runtime/predictor';
+import { assess } from '../server/model/training/assess';
+import { loadCard } from '../server/model/training/card';
 import { annotate } from './annotator/annotator';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
 

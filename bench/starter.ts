@@ -1,16 +1,16 @@
 // Scores a model on the synthetic, model-labelled checks in models/checks: npm run bench:starter [-- <model folder>]
 import { readFileSync } from 'node:fs';
-import { entityKey, tlinkRefs, type Annotations } from '../server/annotation/annotations';
-import { Closure } from '../server/annotation/closure';
-import { parseMarkupFile, type MarkedNote } from '../server/annotation/markup';
-import { scoreEntities, scoreLinks, type NotePair } from '../server/scoring/scoring';
-import { extent, overlaps } from '../server/text/span';
-import { fullyLabelled } from '../server/model/targets';
-import { STARTER_MODEL } from '../server/runtime/install';
-import { loadModel } from '../server/runtime/modelFolder';
-import { Predictor } from '../server/runtime/predictor';
-import { assess } from '../server/training/assess';
-import { readStarterCorpus } from '../server/training/starterCorpus';
+import { entityKey, tlinkRefs, type Annotations } from '../server/core/annotation/annotations';
+import { Closure } from '../server/core/annotation/closure';
+import { parseMarkupFile, type MarkedNote } from '../server/core/annotation/markup';
+import { scoreEntities, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
+import { extent, overlaps } from '../server/core/text/span';
+import { fullyLabelled } from '../server/model/network/targets';
+import { STARTER_MODEL } from '../server/model/runtime/install';
+import { loadModel } from '../server/model/runtime/modelFolder';
+import { Predictor } from '../server/model/runtime/predictor';
+import { assess } from '../server/model/training/assess';
+import { readStarterCorpus } from '../server/model/training/starterCorpus';
 import { printJson } from './workspace';
 
 const model = await loadModel(process.argv[2] ?? STARTER_MODEL);

@@ -1,6 +1,6 @@
 // The systems of Lin et al. 2019 and 2020, as settings of the one trainer.
 import type * as z from 'zod';
-import type { trainingSettings } from '../server/training/settings';
+import type { trainingSettings } from '../server/model/training/settings';
 
 type Settings = z.input<typeof trainingSettings>;
 

@@ -2,15 +2,15 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { EMPTY_DOCUMENT } from '../server/anafora/read';
-import { writeAnafora } from '../server/anafora/write';
-import { Scheme } from '../server/annotation/scheme';
-import { gatherLabels } from '../server/corpus/labelled';
-import type { LabelledNote } from '../server/model/targets';
+import { EMPTY_DOCUMENT } from '../server/core/anafora/read';
+import { writeAnafora } from '../server/core/anafora/write';
+import { Scheme } from '../server/core/annotation/scheme';
+import { gatherLabels } from '../server/project/learning/labelled';
+import type { LabelledNote } from '../server/model/network/targets';
 import { parseSettings } from '../server/project/settings';
-import type { Predictor } from '../server/runtime/predictor';
-import { suggesterOf } from '../server/session/modelSource';
-import { OpenNote } from '../server/session/openNote';
+import type { Predictor } from '../server/model/runtime/predictor';
+import { suggesterOf } from '../server/project/suggestions/modelSource';
+import { OpenNote } from '../server/editor/session/openNote';
 
 export const ANNOTATOR = 'script';
 

@@ -2,8 +2,8 @@
 // npm run labels -- <folder of texts> <output .jsonl> <marked file>…
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseMarkupFile } from '../server/annotation/markup';
-import { STAND_OFF_HEADER, toStandOff } from '../server/training/standOff';
+import { parseMarkupFile } from '../server/core/annotation/markup';
+import { STAND_OFF_HEADER, toStandOff } from '../server/model/training/standOff';
 
 const [texts, out, ...markedFiles] = process.argv.slice(2);
 const labels = markedFiles

@@ -3,15 +3,15 @@
 import { join } from 'node:path';
 import { announceDevice } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
-import { STARTER_MODEL } from '../server/runtime/install';
-import { loadModel, saveModel } from '../server/runtime/modelFolder';
-import { assess } from '../server/training/assess';
-import { cardFiles, makeCard } from '../server/training/card';
-import { removeCheckpoint } from '../server/training/checkpoint';
-import { readPublicNotes } from '../server/training/publicNotes';
-import { trainingSettings } from '../server/training/settings';
-import { readStarterCorpus } from '../server/training/starterCorpus';
-import { train, type TrainingRun } from '../server/training/train';
+import { STARTER_MODEL } from '../server/model/runtime/install';
+import { loadModel, saveModel } from '../server/model/runtime/modelFolder';
+import { assess } from '../server/model/training/assess';
+import { cardFiles, makeCard } from '../server/model/training/card';
+import { removeCheckpoint } from '../server/model/training/checkpoint';
+import { readPublicNotes } from '../server/model/training/publicNotes';
+import { trainingSettings } from '../server/model/training/settings';
+import { readStarterCorpus } from '../server/model/training/starterCorpus';
+import { train, type TrainingRun } from '../server/model/training/train';
 
 const ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const SETTINGS = {

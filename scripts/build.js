@@ -5,9 +5,9 @@ import { licencesOf } from './licences.js';
 
 const processes = {
   cli: 'server/cli/main.ts',
-  model: 'server/learning/modelProcess.ts',
-  probe: 'server/runtime/probeProcess.ts',
-  retrain: 'server/retraining/retrainProcess.ts',
+  model: 'server/project/learning/modelProcess.ts',
+  probe: 'server/model/runtime/probeProcess.ts',
+  retrain: 'server/project/retraining/retrainProcess.ts',
 };
 const common = { bundle: true, metafile: true, outdir: 'dist', logLevel: 'warning' };
 

@@ -1,7 +1,7 @@
 // The files that restate the code for VS Code: the actions in package.json, and the schema of chronolens.json.
 import { readFileSync } from 'node:fs';
 import * as z from 'zod';
-import { projectRules } from '../server/project/projectRules';
+import { projectRules } from '../server/project/files/projectRules';
 import { ACTIONS, LANGUAGE, REVIEW_SCHEME } from '../server/protocol';
 
 interface Entry {

@@ -1,6 +1,6 @@
 // What an annotator can ask for, with the key and title of each. The extension has it through protocol.ts.
-import type { Cure } from './base/refusal';
-import type { Range, Span } from './text/span';
+import type { Cure } from './core/base/refusal';
+import type { Range, Span } from './core/text/span';
 
 /** What can be done to the note and item in focus. Each is also the VS Code command `chronolens.<name>`. */
 export const ACTIONS = {

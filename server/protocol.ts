@@ -1,24 +1,24 @@
 // The custom messages between the extension and the server, described in docs/protocol.md.
 // The extension imports this file, so of the server's other code it imports only types.
 import type { Action } from './actions';
-import type { Complaint, Cure } from './base/refusal';
-import type { AgreementPage, PairPage, Table } from './corpus/agreementTables';
-import type { CorpusEntry } from './corpus/corpus';
-import type { ListedRemark, RemarkList } from './corpus/remarks';
-import type { PassStatus } from './corpus/noteStatus';
-import type { CorpusProgress } from './corpus/watchedCorpus';
-import type { ExportFormat } from './corpus/exportFormats';
-import type { ExportResult } from './corpus/exportPlan';
-import type { Disagreement, Disagreements } from './corpus/disagreements';
-import type { Choice } from './editing/wording';
-import type { Columns } from './importing/columns';
-import type { ImportResult } from './importing/destination';
-import type { PassedOverGroup } from './project/passedOver';
-import type { Stage } from './project/standing';
-import type { ProjectRules } from './project/projectRules';
-import type { NoteState } from './project/whichFile';
-import type { CurvePoint, RetrainProgress, RetrainReport } from './retraining/report';
-import type { Answer, Question } from './review/dialogue';
+import type { Complaint, Cure } from './core/base/refusal';
+import type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
+import type { CorpusEntry } from './project/progress/corpus';
+import type { ListedRemark, RemarkList } from './project/team/remarks';
+import type { PassStatus } from './project/progress/noteStatus';
+import type { CorpusProgress } from './project/progress/watchedCorpus';
+import type { ExportFormat } from './project/exchange/exportFormats';
+import type { ExportResult } from './project/exchange/exportPlan';
+import type { Disagreement, Disagreements } from './project/agreement/disagreements';
+import type { Choice } from './core/editing/wording';
+import type { Columns } from './project/exchange/columns';
+import type { ImportResult } from './project/exchange/destination';
+import type { PassedOverGroup } from './project/files/passedOver';
+import type { Stage } from './project/work/standing';
+import type { ProjectRules } from './project/files/projectRules';
+import type { NoteState } from './project/files/whichFile';
+import type { CurvePoint, RetrainProgress, RetrainReport } from './project/retraining/report';
+import type { Answer, Question } from './editor/review/dialogue';
 import type {
   Drawing,
   DrawnEntity,
@@ -27,11 +27,11 @@ import type {
   DrawnProblem,
   DrawnSentence,
   DrawnValue,
-} from './review/drawing';
-import type { Learned } from './runtime/modelClient';
-import type { Range } from './text/span';
-import type { AxisEvent, AxisLine } from './timeline/axis';
-import type { Timeline, TimelineNode, TimelineZone } from './timeline/zones';
+} from './editor/review/drawing';
+import type { Learned } from './model/runtime/modelClient';
+import type { Range } from './core/text/span';
+import type { AxisEvent, AxisLine } from './core/timeline/axis';
+import type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
 
 export * from './actions';
 export type {

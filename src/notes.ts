@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { LANGUAGE } from '../server/protocol';
-import { command } from './commands';
+import { command } from './commands/command';
 import { showsNote } from './documents';
 import type { Server } from './server';
 import { setting } from './settings';

@@ -2,13 +2,13 @@
 import * as vscode from 'vscode';
 import type { Action } from '../server/protocol';
 import { requireNote } from './activeNote';
-import type { ArcPanels } from './arcPanels';
-import { command } from './commands';
+import type { ArcPanels } from './arcs/panels';
+import { command } from './commands/command';
 import { activeNoteEditor, editorsOf, isReview, reviewUriOf } from './documents';
 import type { Notes } from './notes';
 import type { Server } from './server';
 import { setting } from './settings';
-import { serveTextReviews } from './textReview';
+import { serveTextReviews } from './text/textReview';
 
 export class Reviews {
   constructor(

@@ -16,8 +16,8 @@ import {
   type Requests,
 } from '../server/protocol';
 import { noteUriOf, showsNote } from './documents';
-import { hintsNearView } from './hints';
-import { keepRoomForLenses } from './lensRoom';
+import { hintsNearView } from './text/hints';
+import { keepRoomForLenses } from './text/lensRoom';
 import { currentSettings, encodingOf } from './settings';
 
 export class Server implements vscode.Disposable {

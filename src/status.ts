@@ -1,6 +1,6 @@
 // The status bar: the item in focus, the note's progress, the model with its device, and what it has learned live.
 import * as vscode from 'vscode';
-import { plural } from '../server/base/plural';
+import { plural } from '../server/core/base/plural';
 import { withoutIcons, type LearningState, type ModelState, type NoteSummary } from '../server/protocol';
 import { activeNote, onActiveNoteChange } from './activeNote';
 import { activeNoteEditor, isReview } from './documents';

@@ -1,6 +1,6 @@
 // An annotator who knows the gold, and reaches it through the arc view, a sentence at a time.
-import type { Annotations } from '../../server/annotation/annotations';
-import type { OpenNote } from '../../server/session/openNote';
+import type { Annotations } from '../../server/core/annotation/annotations';
+import type { OpenNote } from '../../server/editor/session/openNote';
 import { nextOpen, sentencesThatAre } from '../../src/arcs/items';
 import { Faults, Gold } from './faults';
 import { chooseRow, KeyboardHand } from './keyboard';

@@ -1,10 +1,10 @@
 // How one sentence on screen differs from the gold. A link that the gold implies is as good as one that it states.
-import { entityKey, tlinkRefs, type Annotations, type Entity } from '../../server/annotation/annotations';
-import { Closure } from '../../server/annotation/closure';
-import type { Ends } from '../../server/annotation/linkTypes';
-import { sentenceAt } from '../../server/text/sentences';
+import { entityKey, tlinkRefs, type Annotations, type Entity } from '../../server/core/annotation/annotations';
+import { Closure } from '../../server/core/annotation/closure';
+import type { Ends } from '../../server/core/annotation/linkTypes';
+import { sentenceAt } from '../../server/core/text/sentences';
 import type { Drawing, DrawnEntity, DrawnLink } from '../../server/protocol';
-import { extent, overlaps } from '../../server/text/span';
+import { extent, overlaps } from '../../server/core/text/span';
 import { isEntity, isLink, itemsIn } from '../../src/arcs/items';
 
 export class Gold {

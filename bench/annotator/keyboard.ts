@@ -1,8 +1,8 @@
 // Mends a sentence by keys alone.
-import type { Entity } from '../../server/annotation/annotations';
+import type { Entity } from '../../server/core/annotation/annotations';
 import type { Action, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
-import { extent, overlaps, type Range } from '../../server/text/span';
-import { wordsOf } from '../../server/text/words';
+import { extent, overlaps, type Range } from '../../server/core/text/span';
+import { wordsOf } from '../../server/core/text/words';
 import { rowsOf, type Choosing } from '../../src/arcs/choosing';
 import { entityAt, isLink, itemsIn, wordsOfEntity } from '../../src/arcs/items';
 import { orderOf } from '../../src/arcs/keymap';

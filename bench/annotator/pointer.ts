@@ -1,8 +1,8 @@
 // Mends a sentence by pointer, with a key where that does as well.
-import { entityKey, type Entity } from '../../server/annotation/annotations';
+import { entityKey, type Entity } from '../../server/core/annotation/annotations';
 import type { DrawnEntity, DrawnLink } from '../../server/protocol';
-import { extent, overlaps, type Range } from '../../server/text/span';
-import { wordsOf } from '../../server/text/words';
+import { extent, overlaps, type Range } from '../../server/core/text/span';
+import { wordsOf } from '../../server/core/text/words';
 import { isLink, itemOf } from '../../src/arcs/items';
 import type { DueLink, Faults } from './faults';
 import { chooseContains, chooseEntity } from './keyboard';

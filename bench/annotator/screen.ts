@@ -1,8 +1,8 @@
 // The arc view without a browser: its real controller, layout and gestures, and a count of what a hand does to them.
 import type { Action, Drawing, DrawnEntity, DrawnItem, Place } from '../../server/protocol';
-import { Desk } from '../../server/review/desk';
-import { Reviewer } from '../../server/review/reviewer';
-import type { OpenNote } from '../../server/session/openNote';
+import { Desk } from '../../server/editor/review/arcSession';
+import { Reviewer } from '../../server/editor/review/reviewer';
+import type { OpenNote } from '../../server/editor/session/openNote';
 import { Controller, type Input, type State } from '../../src/arcs/controller';
 import { click, doubleClick, drag, rightClick, type Modifiers } from '../../src/arcs/gestures';
 import { isLink, placeOf } from '../../src/arcs/items';

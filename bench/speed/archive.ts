@@ -3,8 +3,8 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { bundlePath } from '../../server/runtime/install';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { bundlePath } from '../../server/model/runtime/install';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { addGoldNote, scratchFolder } from '../workspace';
 import type { Setup } from './model';
 

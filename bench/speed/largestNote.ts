@@ -1,4 +1,4 @@
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 
 /** As THYME's largest note has. */
 export const MOST_ENTITIES = 881;

@@ -1,9 +1,9 @@
 // Live learning's updates, as a scripted annotator reviews notes in a small project and in a large one.
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { LiveLearning } from '../../server/learning/liveLearning';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { Predictor } from '../../server/runtime/predictor';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { LiveLearning } from '../../server/project/learning/liveLearning';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { annotate } from '../annotator/annotator';
 import { addGoldNote, addNote, ANNOTATOR, openWith, scratchFolder } from '../workspace';
 import type { Setup } from './model';

@@ -1,10 +1,10 @@
 // The model's speed: beside PyTorch, beside one pass per pair, and what its lower precision costs.
-import { groupByLength } from '../../server/model/batch';
-import type { ModelConfig } from '../../server/model/config';
-import { jointLoss, onePass } from '../../server/model/heads';
-import { initialWeights, type Model } from '../../server/model/model';
-import { relationWindows } from '../../server/model/multiPass';
-import { Random } from '../../server/model/random';
+import { groupByLength } from '../../server/model/network/batch';
+import type { ModelConfig } from '../../server/model/network/config';
+import { jointLoss, onePass } from '../../server/model/network/heads';
+import { initialWeights, type Model } from '../../server/model/network/model';
+import { relationWindows } from '../../server/model/network/multiPass';
+import { Random } from '../../server/model/network/random';
 import {
   encodeSections,
   modelledMentions,
@@ -12,17 +12,17 @@ import {
   taggingWindows,
   tokenCount,
   type Window,
-} from '../../server/model/windows';
-import { Predictor } from '../../server/runtime/predictor';
-import { Scorer, type ScorerOptions } from '../../server/runtime/scorer';
-import type { Device } from '../../server/runtime/session';
-import { countWords } from '../../server/text/words';
-import { assess } from '../../server/training/assess';
-import { Dataset } from '../../server/training/dataset';
-import { trainingSettings } from '../../server/training/settings';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
-import { Stepper } from '../../server/training/stepper';
-import type { Objective } from '../../server/training/trainingGraph';
+} from '../../server/model/network/windows';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { Scorer, type ScorerOptions } from '../../server/model/runtime/scorer';
+import type { Device } from '../../server/model/runtime/session';
+import { countWords } from '../../server/core/text/words';
+import { assess } from '../../server/model/training/assess';
+import { Dataset } from '../../server/model/training/dataset';
+import { trainingSettings } from '../../server/model/training/settings';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
+import { Stepper } from '../../server/model/training/stepper';
+import type { Objective } from '../../server/model/training/trainingGraph';
 import { predict } from './archive';
 import type { Peer } from './peer';
 import { mapValues, race } from './timing';

@@ -2,11 +2,11 @@
 import { spawn, type ChildProcessByStdio } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable, Writable } from 'node:stream';
-import { makeBatch } from '../../server/model/batch';
-import type { Model } from '../../server/model/model';
-import type { Window } from '../../server/model/windows';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { threadCount, type Device } from '../../server/runtime/session';
+import { makeBatch } from '../../server/model/network/batch';
+import type { Model } from '../../server/model/network/model';
+import type { Window } from '../../server/model/network/windows';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { threadCount, type Device } from '../../server/model/runtime/session';
 
 export class Peer {
   private readonly child: ChildProcessByStdio<Writable, Readable, null>;

@@ -5,11 +5,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import Papa from 'papaparse';
-import { entityKey } from '../../server/annotation/annotations';
-import { NO_DECISIONS } from '../../server/annotation/work';
-import { addTo } from '../../server/base/collections';
-import { sentencesOf } from '../../server/text/sentences';
-import { readTimes, type Dating } from '../../server/time/reader';
+import { entityKey } from '../../server/core/annotation/annotations';
+import { NO_DECISIONS } from '../../server/core/annotation/work';
+import { addTo } from '../../server/core/base/collections';
+import { sentencesOf } from '../../server/core/text/sentences';
+import { readTimes, type Dating } from '../../server/core/time/reader';
 import { printJson } from '../workspace';
 
 type Time = readonly [start: number, end: number, timeClass: string, value: string | null];

@@ -1,13 +1,13 @@
 import { Command } from 'commander';
-import { annotatorNameProblem } from '../anafora/names';
-import { plural } from '../base/plural';
-import { Refusal, unlessRefused } from '../base/refusal';
-import { adjudicateNote, type Outcome } from '../corpus/adjudicate';
-import { remarksOn, type ListedRemark } from '../corpus/remarks';
-import { listNotes } from '../project/listing';
+import { annotatorNameProblem } from '../core/anafora/names';
+import { plural } from '../core/base/plural';
+import { Refusal, unlessRefused } from '../core/base/refusal';
+import { adjudicateNote, type Outcome } from '../project/team/adjudicate';
+import { remarksOn, type ListedRemark } from '../project/team/remarks';
+import { listNotes } from '../project/files/listing';
 import { NoteFacts } from '../project/noteFacts';
-import { standingOf } from '../project/standing';
-import type { NoteTask } from '../project/tasks';
+import { standingOf } from '../project/work/standing';
+import type { NoteTask } from '../project/files/tasks';
 import { encodingOption, forEachNote, print, say, sayPassedOver } from './options';
 
 interface Options {

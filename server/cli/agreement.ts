@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import { Refusal } from '../base/refusal';
-import { measureAgreement, measureAllPairs } from '../corpus/agreement';
-import { agreementText, allPairsText } from '../corpus/agreementText';
-import { listTasks } from '../project/listing';
+import { Refusal } from '../core/base/refusal';
+import { measureAgreement, measureAllPairs } from '../project/agreement/agreement';
+import { agreementText, allPairsText } from '../project/agreement/agreementText';
+import { listTasks } from '../project/files/listing';
 import { encodingOption, print, seedOption } from './options';
 
 interface Options {

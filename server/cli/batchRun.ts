@@ -2,8 +2,8 @@
 import { InvalidArgumentError } from 'commander';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { preannotationPath } from '../project/preannotation';
-import type { NoteTask } from '../project/tasks';
+import { preannotationPath } from '../project/work/preannotation';
+import type { NoteTask } from '../project/files/tasks';
 import { digest } from '../storage/files';
 import { makeFolder, removeFile, saveFile } from '../storage/save';
 

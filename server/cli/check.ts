@@ -1,19 +1,19 @@
 import { Command } from 'commander';
-import { loaderFaults } from '../anafora/loaderFaults';
-import type { AnaforaDocument } from '../anafora/read';
-import type { Problem } from '../annotation/checks';
-import { messageOf } from '../base/errors';
-import { plural } from '../base/plural';
-import { Refusal } from '../base/refusal';
-import { problemsInFile, TEXT_CHANGED } from '../project/annotated';
-import { decisionsPath, readDecisions } from '../project/decisionsFile';
-import { listTasks } from '../project/listing';
+import { loaderFaults } from '../core/anafora/loaderFaults';
+import type { AnaforaDocument } from '../core/anafora/read';
+import type { Problem } from '../core/annotation/checks';
+import { messageOf } from '../core/base/errors';
+import { plural } from '../core/base/plural';
+import { Refusal } from '../core/base/refusal';
+import { problemsInFile, TEXT_CHANGED } from '../project/work/annotated';
+import { decisionsPath, readDecisions } from '../project/work/decisionsFile';
+import { listTasks } from '../project/files/listing';
 import { NoteFacts } from '../project/noteFacts';
-import { readNote } from '../project/noteText';
-import { workOf } from '../project/storedWork';
-import { hasNote, type Task, type TaskFile } from '../project/tasks';
+import { readNote } from '../project/work/noteText';
+import { workOf } from '../project/work/storedWork';
+import { hasNote, type Task, type TaskFile } from '../project/files/tasks';
 import { digest, readAnaforaFile } from '../storage/files';
-import { formatSpan } from '../text/span';
+import { formatSpan } from '../core/text/span';
 import { encodingOption, say, sayPassedOver } from './options';
 
 interface Finding extends Pick<Problem, 'severity' | 'message'> {

@@ -1,14 +1,14 @@
 import { Command } from 'commander';
-import { NO_ANNOTATIONS } from '../annotation/annotations';
-import { misalignment } from '../annotation/checks';
-import { messageOf } from '../base/errors';
-import { plural } from '../base/plural';
-import { Refusal } from '../base/refusal';
-import { listTasks } from '../project/listing';
-import { readNote } from '../project/noteText';
-import { groupByReason, passOver } from '../project/passedOver';
-import { hasNote, refuseSameNames, type NoteTask, type Task, type TaskFile } from '../project/tasks';
-import { fileFor } from '../project/whichFile';
+import { NO_ANNOTATIONS } from '../core/annotation/annotations';
+import { misalignment } from '../core/annotation/checks';
+import { messageOf } from '../core/base/errors';
+import { plural } from '../core/base/plural';
+import { Refusal } from '../core/base/refusal';
+import { listTasks } from '../project/files/listing';
+import { readNote } from '../project/work/noteText';
+import { groupByReason, passOver } from '../project/files/passedOver';
+import { hasNote, refuseSameNames, type NoteTask, type Task, type TaskFile } from '../project/files/tasks';
+import { fileFor } from '../project/files/whichFile';
 import {
   MEASURES,
   scoreBySentence,
@@ -17,10 +17,10 @@ import {
   SENTENCE_MEASURES,
   type NotePair,
   type Score,
-} from '../scoring/scoring';
+} from '../core/scoring/scoring';
 import { readAnaforaFile } from '../storage/files';
-import { sentencesOf } from '../text/sentences';
-import type { Range } from '../text/span';
+import { sentencesOf } from '../core/text/sentences';
+import type { Range } from '../core/text/span';
 import { encodingOption, say, sayPassedOver } from './options';
 import { scoreTable } from './scoreTable';
 

@@ -1,9 +1,9 @@
 import { Command, Option } from 'commander';
-import { Refusal } from '../base/refusal';
-import { EXPORT_FORMATS, exportAs, type ExportFormat } from '../corpus/exportFormats';
-import { ownerProblem } from '../importing/importBrat';
-import type { DeviceChoice } from '../runtime/device';
-import { suggesterOf } from '../session/modelSource';
+import { Refusal } from '../core/base/refusal';
+import { EXPORT_FORMATS, exportAs, type ExportFormat } from '../project/exchange/exportFormats';
+import { ownerProblem } from '../project/exchange/importBrat';
+import type { DeviceChoice } from '../model/runtime/device';
+import { suggesterOf } from '../project/suggestions/modelSource';
 import { deviceOption, encodingOption, print, say } from './options';
 import { openPredictor } from './timeline';
 

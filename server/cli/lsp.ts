@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { startServer } from '../lsp/server';
+import { startServer } from '../editor/lsp/server';
 
 export const lspCommand: Command = new Command('lsp')
   .description('Run the language server, for any LSP client.')

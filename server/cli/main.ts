@@ -1,8 +1,8 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
-import { complaintOf } from '../base/refusal';
+import { complaintOf } from '../core/base/refusal';
 import { fileError } from '../storage/files';
-import { codeOf } from '../storage/patience';
+import { codeOf } from '../storage/retry';
 import { adjudicateCommand } from './adjudicate';
 import { agreementCommand } from './agreement';
 import { checkCommand } from './check';

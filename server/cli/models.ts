@@ -1,9 +1,9 @@
 import { Command } from 'commander';
 import { existsSync } from 'node:fs';
-import { Refusal } from '../base/refusal';
-import { listModels } from '../project/modelList';
-import { ModelVersions } from '../project/modelVersions';
-import { loadModel } from '../runtime/modelFolder';
+import { Refusal } from '../core/base/refusal';
+import { listModels } from '../project/models/modelList';
+import { ModelVersions } from '../project/models/modelVersions';
+import { loadModel } from '../model/runtime/modelFolder';
 
 async function run(
   folder: string,

@@ -1,13 +1,13 @@
 // Options and habits that the commands share.
 import { InvalidArgumentError, Option } from 'commander';
 import { once } from 'node:events';
-import { plural } from '../base/plural';
-import { complaintOf } from '../base/refusal';
-import { describePassedOver, type PassedOver } from '../project/passedOver';
-import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../runtime/device';
-import type { Device } from '../runtime/session';
-import { TABLE_DATE_UNREAD } from '../time/dateChecks';
-import type { Dating, Readings } from '../time/reader';
+import { plural } from '../core/base/plural';
+import { complaintOf } from '../core/base/refusal';
+import { describePassedOver, type PassedOver } from '../project/files/passedOver';
+import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../model/runtime/device';
+import type { Device } from '../model/runtime/session';
+import { TABLE_DATE_UNREAD } from '../core/time/dateChecks';
+import type { Dating, Readings } from '../core/time/reader';
 
 export function deviceOption(): Option {
   return new Option(

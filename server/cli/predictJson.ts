@@ -1,15 +1,15 @@
 // One note of `predict --json`, described in docs/command-line.md.
-import { entityKey, isTime, linkKey, resolveLinks } from '../annotation/annotations';
-import { NO_DECISIONS } from '../annotation/work';
-import type { Prediction } from '../model/prediction';
+import { entityKey, isTime, linkKey, resolveLinks } from '../core/annotation/annotations';
+import { NO_DECISIONS } from '../core/annotation/work';
+import type { Prediction } from '../model/network/prediction';
 import type { NoteFacts } from '../project/noteFacts';
-import { conform } from '../project/preannotation';
-import type { NoteTask } from '../project/tasks';
-import { contextOf } from '../session/loadNote';
-import { extent } from '../text/span';
-import { storyOf } from '../time/dateChecks';
-import { readTimes } from '../time/reader';
-import { NO_VALUE } from '../time/value';
+import { conform } from '../project/work/preannotation';
+import type { NoteTask } from '../project/files/tasks';
+import { contextOf } from '../editor/session/loadNote';
+import { extent } from '../core/text/span';
+import { storyOf } from '../core/time/dateChecks';
+import { readTimes } from '../core/time/reader';
+import { NO_VALUE } from '../core/time/value';
 import { sayUnreadDates } from './options';
 
 export function jsonLine(task: NoteTask, text: string, prediction: Prediction, facts: NoteFacts): string {

@@ -1,7 +1,7 @@
-import type { RetrainProgress } from '../retraining/report';
-import type { EpochRecord } from '../training/checkpoint';
-import type { TrainingProgress } from '../training/epochs';
-import type { TrainingRun } from '../training/train';
+import type { RetrainProgress } from '../project/retraining/report';
+import type { EpochRecord } from '../model/training/checkpoint';
+import type { TrainingProgress } from '../model/training/epochs';
+import type { TrainingRun } from '../model/training/train';
 import { CLEAR_LINE, say } from './options';
 
 const WIDTH = 24;

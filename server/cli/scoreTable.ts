@@ -1,4 +1,4 @@
-import type { Score } from '../scoring/scoring';
+import type { Score } from '../core/scoring/scoring';
 
 /** `titles` names the rows, in order. A row with nothing to count is left out. */
 export function scoreTable<Name extends string>(scores: Record<Name, Score>, titles: Record<Name, string>): string {

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { resolve } from 'node:path';
-import { plural } from '../base/plural';
-import { Refusal } from '../base/refusal';
-import { search, type FileUses, type Found } from '../corpus/search';
-import { SearchCache } from '../corpus/searchCache';
-import { detailsOf, inContext, type Use } from '../corpus/uses';
+import { plural } from '../core/base/plural';
+import { Refusal } from '../core/base/refusal';
+import { search, type FileUses, type Found } from '../project/search/search';
+import { SearchCache } from '../project/search/searchCache';
+import { detailsOf, inContext, type Use } from '../project/search/uses';
 import { columns, printable } from './columns';
 import { encodingOption, print, say, sayPassedOver } from './options';
 

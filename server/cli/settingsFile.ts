@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
-import { describeIssue } from '../base/errors';
-import { Refusal } from '../base/refusal';
-import { trainingSettings } from '../training/settings';
+import { describeIssue } from '../core/base/errors';
+import { Refusal } from '../core/base/refusal';
+import { trainingSettings } from '../model/training/settings';
 
 /** The fields that a `--config` file sets, once they are known to be valid. */
 export function readSettingsFile(path: string | undefined): object {

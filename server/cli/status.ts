@@ -1,6 +1,6 @@
 import { Command } from 'commander';
-import { Refusal } from '../base/refusal';
-import { statusOf, type StageCounts, type Status } from '../corpus/status';
+import { Refusal } from '../core/base/refusal';
+import { statusOf, type StageCounts, type Status } from '../project/progress/status';
 import { columns } from './columns';
 import { print, say, sayPassedOver } from './options';
 

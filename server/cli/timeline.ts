@@ -1,21 +1,21 @@
 import { Command, Option } from 'commander';
-import { naturally } from '../base/naturalOrder';
-import { plural } from '../base/plural';
-import { Refusal } from '../base/refusal';
-import { byPatient, fileToTell, readToTell, type Reading } from '../corpus/patientTimeline';
-import { listNotes } from '../project/listing';
-import { ModelVersions } from '../project/modelVersions';
+import { naturally } from '../core/base/naturalOrder';
+import { plural } from '../core/base/plural';
+import { Refusal } from '../core/base/refusal';
+import { byPatient, fileToTell, readToTell, type Reading } from '../project/patient/patientTimeline';
+import { listNotes } from '../project/files/listing';
+import { ModelVersions } from '../project/models/modelVersions';
 import { NoteFacts } from '../project/noteFacts';
-import { passOver } from '../project/passedOver';
-import type { NoteTask } from '../project/tasks';
-import type { DeviceChoice } from '../runtime/device';
-import { loadModel } from '../runtime/modelFolder';
-import { Predictor } from '../runtime/predictor';
-import { suggesterOf } from '../session/modelSource';
+import { passOver } from '../project/files/passedOver';
+import type { NoteTask } from '../project/files/tasks';
+import type { DeviceChoice } from '../model/runtime/device';
+import { loadModel } from '../model/runtime/modelFolder';
+import { Predictor } from '../model/runtime/predictor';
+import { suggesterOf } from '../project/suggestions/modelSource';
 import { LIMITS, readBytes, unreadable } from '../storage/files';
-import { factsOf, type Fact } from '../timeline/facts';
-import { merge } from '../timeline/merge';
-import { CSV_HEADER, csvRows, triplesOf } from '../timeline/tables';
+import { factsOf, type Fact } from '../core/timeline/facts';
+import { merge } from '../core/timeline/merge';
+import { CSV_HEADER, csvRows, triplesOf } from '../core/timeline/tables';
 import {
   announceDevice,
   deviceOption,

@@ -1,14 +1,14 @@
 // What a project's two files say of each note: whose it is, and how its dates are read.
 import { existsSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
-import { messageOf } from '../base/errors';
+import { messageOf } from '../core/base/errors';
 import { stampOf, unreadable } from '../storage/files';
-import type { Dating } from '../time/reader';
-import { isBlindPatient, isDoublePatient, patientOf } from '../training/split';
-import { folderWith } from './ancestors';
-import { NOTES_TABLE, NotesTable } from './notesTable';
-import { readRules, RULES_FILE, type ProjectRules } from './projectRules';
-import type { Task } from './tasks';
+import type { Dating } from '../core/time/reader';
+import { isBlindPatient, isDoublePatient, patientOf } from '../model/training/split';
+import { folderWith } from './files/ancestors';
+import { NOTES_TABLE, NotesTable } from './files/notesTable';
+import { readRules, RULES_FILE, type ProjectRules } from './files/projectRules';
+import type { Task } from './files/tasks';
 
 type Named = Pick<Task, 'name' | 'folder'>;
 

@@ -1,9 +1,9 @@
 // Which notes a model may learn from.
-import { isTestPatient } from '../training/split';
-import { listNotes, type Listing } from './listing';
+import { isTestPatient } from '../model/training/split';
+import { listNotes, type Listing } from './files/listing';
 import { NoteFacts } from './noteFacts';
-import { RULES_FILE } from './projectRules';
-import type { NoteTask } from './tasks';
+import { RULES_FILE } from './files/projectRules';
+import type { NoteTask } from './files/tasks';
 
 export type PatientTask = NoteTask & { readonly patient: string };
 

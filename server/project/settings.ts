@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import * as z from 'zod';
-import { DEVICE_CHOICES } from '../runtime/device';
+import { DEVICE_CHOICES } from '../model/runtime/device';
 
 /** The `chronolens.*` settings. A missing or unusable one takes its default, so any client can leave them out. */
 const settingsSchema = z.object({

@@ -1,7 +1,7 @@
 // Who may read and write a file. A save replaces the file, so its access has to be carried over.
 import { fchmodSync, fchownSync, fstatSync, realpathSync, statSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { ifPossible } from './patience';
+import { ifPossible } from './retry';
 
 export interface Access {
   readonly mode: number;

@@ -1,10 +1,10 @@
 // Reading the user's files.
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
-import { readAnafora, type AnaforaDocument } from '../anafora/read';
-import { messageOf } from '../base/errors';
-import { Refusal } from '../base/refusal';
-import { codeOf } from './patience';
+import { readAnafora, type AnaforaDocument } from '../core/anafora/read';
+import { messageOf } from '../core/base/errors';
+import { Refusal } from '../core/base/refusal';
+import { codeOf } from './retry';
 
 const MEGABYTE = 1024 * 1024;
 export const LIMITS = { noteBytes: 2 * MEGABYTE, xmlBytes: 48 * MEGABYTE };

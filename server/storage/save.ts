@@ -17,7 +17,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { accessOf, grant, type Access } from './access';
 import { fileError, requireWithin } from './files';
-import { codeOf, ifPossible, persistently } from './patience';
+import { codeOf, ifPossible, persistently } from './retry';
 
 export interface Change {
   readonly path: string;

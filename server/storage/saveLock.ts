@@ -2,9 +2,9 @@
 import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
-import { Refusal } from '../base/refusal';
+import { Refusal } from '../core/base/refusal';
 import { fileError } from './files';
-import { codeOf, ifPossible, persistently, waitUntil } from './patience';
+import { codeOf, ifPossible, persistently, waitUntil } from './retry';
 import { moveAside, removeFile, removeLeftovers } from './save';
 
 /** A save takes milliseconds, so a lock is waited for this long. Only one that outlasts the wait is judged by its date. */

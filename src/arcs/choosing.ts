@@ -1,6 +1,6 @@
 // A question that is open in the page, and what each key does to it.
 import { NUMBERED_CHOICES, type Answer, type Choice, type Question } from '../../server/protocol';
-import { overlaps, type Range } from '../../server/text/span';
+import { overlaps, type Range } from '../../server/core/text/span';
 import type { Key } from './keys';
 
 const SINGLE_LETTERS = [...'asdfghjklwertyuiopcvbn'];

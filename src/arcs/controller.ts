@@ -1,7 +1,7 @@
 // The arc view without its picture: keys and gestures wait their turn, and each acts on what was on screen.
-import { plural } from '../../server/base/plural';
+import { plural } from '../../server/core/base/plural';
 import type { Action, Answer, ArcAction, ArcReply, Complaint, Drawing, Place } from '../../server/protocol';
-import { overlaps, type Range } from '../../server/text/span';
+import { overlaps, type Range } from '../../server/core/text/span';
 import { pressInChoosing, startChoosing, type Choosing } from './choosing';
 import { foresee } from './foresee';
 import { entityAt, itemOf, nextOpen, placeIn } from './items';

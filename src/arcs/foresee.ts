@@ -1,6 +1,6 @@
 // Draws the commonest actions ahead of their save. The server's reply then takes the place of the guess.
 import type { Action, Drawing, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
-import { extent, type Span } from '../../server/text/span';
+import { extent, type Span } from '../../server/core/text/span';
 import { entityAt, isLink, isPending, itemOf, itemsIn, nextOpen, placeIn, placeOf } from './items';
 
 export interface Foresight {

@@ -1,6 +1,6 @@
 // What a click or a drag asks for.
 import type { Drawing, DrawnEntity, Place } from '../../server/protocol';
-import { extent, type Range } from '../../server/text/span';
+import { extent, type Range } from '../../server/core/text/span';
 import type { Input } from './controller';
 import { isEntity, placeIn, placeOf } from './items';
 import type { Hit } from './layout/hits';

@@ -1,7 +1,7 @@
 // Questions about a drawing's items.
-import { firstOpenFrom } from '../../server/editing/navigation';
+import { firstOpenFrom } from '../../server/core/editing/navigation';
 import type { Drawing, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
-import { spanText } from '../../server/text/span';
+import { spanText } from '../../server/core/text/span';
 
 export function isLink(item: DrawnItem): item is DrawnLink {
   return 'target' in item;

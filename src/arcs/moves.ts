@@ -1,8 +1,8 @@
 // The keys that move the focus or the selection. They need no answer from the server.
-import { itemBeyond, sentenceBeyond, type Heading } from '../../server/editing/navigation';
+import { itemBeyond, sentenceBeyond, type Heading } from '../../server/core/editing/navigation';
 import type { Action, Drawing, DrawnItem, Place } from '../../server/protocol';
-import { extent, firstEndingAfter, overlaps, type Range } from '../../server/text/span';
-import { LINE_END, wordsOf } from '../../server/text/words';
+import { extent, firstEndingAfter, overlaps, type Range } from '../../server/core/text/span';
+import { LINE_END, wordsOf } from '../../server/core/text/words';
 import { entityAt, isEntity, itemOf, itemsIn, placeIn, placeOf, sentencesThatAre, waitsIn } from './items';
 
 type Move = (drawing: Drawing, place: Place) => Place;

@@ -1,6 +1,6 @@
 // Which part of the sheet is on screen.
 import type { Drawing, Place } from '../../server/protocol';
-import type { Range } from '../../server/text/span';
+import type { Range } from '../../server/core/text/span';
 import { entityAt } from './items';
 import { WORD_HEIGHT, type Layout, type Row } from './layout/geometry';
 

@@ -1,4 +1,4 @@
-import { plural } from '../../server/base/plural';
+import { plural } from '../../server/core/base/plural';
 import type { AgreementPage, Disagreement, Disagreements, PairPage, Table } from '../../server/protocol';
 import { element, host, showOnMessage } from './page';
 

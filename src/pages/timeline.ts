@@ -1,4 +1,4 @@
-import { plural } from '../../server/base/plural';
+import { plural } from '../../server/core/base/plural';
 import type { PatientTimeline, Timeline, TimelineNode, TimelineZone } from '../../server/protocol';
 import { drawAxis } from './axis';
 import { element, host, showOnMessage } from './page';

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
-import { Course } from '../../server/adaptation/course';
-import { shifted } from '../../server/adaptation/linear';
-import { Student } from '../../server/adaptation/student';
-import { NEVER, Tally, thresholdsOf } from '../../server/adaptation/tally';
+import { Course } from '../../server/model/live/incrementalFit';
+import { shifted } from '../../server/model/live/linear';
+import { Student } from '../../server/model/live/onlineLearner';
+import { NEVER, Tally, thresholdsOf } from '../../server/model/live/tally';
 
 const config = {
   labels: { entityTypes: ['EVENT'], properties: {}, owners: {}, linkTypes: ['CONTAINS'], linkKinds: {} },

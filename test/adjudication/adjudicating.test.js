@@ -1,11 +1,11 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { entityKey, linkKey, resolveLinks } from '../../server/annotation/annotations';
-import { parseMarkup } from '../../server/annotation/markup';
-import { listCorpus } from '../../server/corpus/corpus';
-import { gatherLabels } from '../../server/corpus/labelled';
-import { nextToAdjudicate } from '../../server/corpus/nextNote';
+import { entityKey, linkKey, resolveLinks } from '../../server/core/annotation/annotations';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { listCorpus } from '../../server/project/progress/corpus';
+import { gatherLabels } from '../../server/project/learning/labelled';
+import { nextToAdjudicate } from '../../server/project/progress/nextNote';
 import {
   adjudicationOf,
   beside,

@@ -3,11 +3,11 @@ import { existsSync } from 'node:fs';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { EMPTY_DOCUMENT } from '../../server/anafora/read';
-import { writeAnafora } from '../../server/anafora/write';
-import { canonicalKey, entityKey, pairKey, resolveLinks, withIds } from '../../server/annotation/annotations';
-import { completeProperties, THYME } from '../../server/annotation/schema';
-import { unlessRefused } from '../../server/base/refusal';
+import { EMPTY_DOCUMENT } from '../../server/core/anafora/read';
+import { writeAnafora } from '../../server/core/anafora/write';
+import { canonicalKey, entityKey, pairKey, resolveLinks, withIds } from '../../server/core/annotation/annotations';
+import { completeProperties, THYME } from '../../server/core/annotation/schema';
+import { unlessRefused } from '../../server/core/base/refusal';
 import {
   adjudicationOf,
   beside,

@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { annotatorNameProblem, parseFileName } from '../../server/anafora/names';
-import { EMPTY_DOCUMENT, readAnafora } from '../../server/anafora/read';
-import { writeAnafora } from '../../server/anafora/write';
+import { annotatorNameProblem, parseFileName } from '../../server/core/anafora/names';
+import { EMPTY_DOCUMENT, readAnafora } from '../../server/core/anafora/read';
+import { writeAnafora } from '../../server/core/anafora/write';
 import { DATA, hasData } from '../support/files';
 
 const ODD = `\uFEFF<?xml version='1.0' encoding='UTF-8'?>

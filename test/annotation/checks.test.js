@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { findProblems } from '../../server/annotation/checks';
-import { parseMarkup } from '../../server/annotation/markup';
+import { findProblems } from '../../server/core/annotation/checks';
+import { parseMarkup } from '../../server/core/annotation/markup';
 
 function check(markup, change = (note) => note) {
   const { text, annotations } = parseMarkup(markup);

@@ -1,6 +1,6 @@
 // The arc view by keyboard, with keys sent faster than the server answers.
 import { describe, expect, test } from 'vitest';
-import { entityKey } from '../../server/annotation/annotations';
+import { entityKey } from '../../server/core/annotation/annotations';
 import { ACTIONS } from '../../server/protocol';
 import { parseSettings } from '../../server/project/settings';
 import { rowsOf } from '../../src/arcs/choosing';

@@ -1,10 +1,10 @@
 // The arc view by pointer: from points of the real layout to the saved work.
 import { expect, test } from 'vitest';
 import { annotate } from '../../bench/annotator/annotator';
-import { entityKey } from '../../server/annotation/annotations';
-import { parseMarkup } from '../../server/annotation/markup';
-import { scoreNotes } from '../../server/scoring/scoring';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { entityKey } from '../../server/core/annotation/annotations';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { scoreNotes } from '../../server/core/scoring/scoring';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { doubleClick, drag, rightClick } from '../../src/arcs/gestures';
 import { centre, right, WORD_HEIGHT } from '../../src/arcs/layout/geometry';
 import { hitAt } from '../../src/arcs/layout/hits';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { complaintOf, Refusal } from '../../server/base/refusal';
+import { complaintOf, Refusal } from '../../server/core/base/refusal';
 
 test('a refusal gives the cause, then the file, then what to do, and a fault does not pass for one', () => {
   const refusal = new Refusal('It is locked.', { file: '/a/b', advice: 'Reopen it.', cure: 'reopen' });

@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { EMPTY_DOCUMENT } from '../../server/anafora/read';
-import { writeAnafora } from '../../server/anafora/write';
-import { entityKey, resolveLinks, withIds } from '../../server/annotation/annotations';
-import { completeProperties, THYME } from '../../server/annotation/schema';
-import { exportAs } from '../../server/corpus/exportFormats';
-import { importNotes } from '../../server/importing/importNotes';
-import { listNotes } from '../../server/project/listing';
+import { EMPTY_DOCUMENT } from '../../server/core/anafora/read';
+import { writeAnafora } from '../../server/core/anafora/write';
+import { entityKey, resolveLinks, withIds } from '../../server/core/annotation/annotations';
+import { completeProperties, THYME } from '../../server/core/annotation/schema';
+import { exportAs } from '../../server/project/exchange/exportFormats';
+import { importNotes } from '../../server/project/exchange/importNotes';
+import { listNotes } from '../../server/project/files/listing';
 import {
   DATA,
   hasData,

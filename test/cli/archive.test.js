@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { CLI, cli, put, scratch, snapshot } from '../support/files';
 
 const folder = scratch();

@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import { existsSync, openSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readSchema, unwritablePart } from '../../server/anafora/schemaFile';
-import { listNotes } from '../../server/project/listing';
-import { describePassedOver } from '../../server/project/passedOver';
+import { readSchema, unwritablePart } from '../../server/core/anafora/schemaFile';
+import { listNotes } from '../../server/project/files/listing';
+import { describePassedOver } from '../../server/project/files/passedOver';
 import { withFault } from '../support/faultyDisk';
 import { cli, CLI, makeTask, put, scratch, xmlOf, GOLD } from '../support/files';
 

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { listCorpus, reviewedShare } from '../../server/corpus/corpus';
+import { listCorpus, reviewedShare } from '../../server/project/progress/corpus';
 import * as files from '../../server/storage/files';
-import { notesAfter, UncertaintyOrder } from '../../server/corpus/nextNote';
+import { notesAfter, UncertaintyOrder } from '../../server/project/progress/nextNote';
 import { parseSettings } from '../../server/project/settings';
 import { GOLD, makeTask, put, scratch } from '../support/files';
 import { keyboard, suggesting } from '../support/notes';

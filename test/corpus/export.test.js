@@ -2,11 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
-import { measureAgreement } from '../../server/corpus/agreement';
-import { listCorpus } from '../../server/corpus/corpus';
-import { exportWork } from '../../server/corpus/export';
-import { exportAs } from '../../server/corpus/exportFormats';
-import { importNotes } from '../../server/importing/importNotes';
+import { measureAgreement } from '../../server/project/agreement/agreement';
+import { listCorpus } from '../../server/project/progress/corpus';
+import { exportWork } from '../../server/project/exchange/exportAnafora';
+import { exportAs } from '../../server/project/exchange/exportFormats';
+import { importNotes } from '../../server/project/exchange/importNotes';
 import { cli, makeTask, put, readAnnotations, sayLinks, scratch, snapshot, xmlOf } from '../support/files';
 import { scriptedModel } from '../support/notes';
 

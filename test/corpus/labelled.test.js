@@ -1,8 +1,8 @@
 import { appendFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { exportWork } from '../../server/corpus/export';
-import { gatherLabels } from '../../server/corpus/labelled';
+import { exportWork } from '../../server/project/exchange/exportAnafora';
+import { gatherLabels } from '../../server/project/learning/labelled';
 import { GOLD, makeTask, put, sayEntities, sayLinks, scratch, xmlOf } from '../support/files';
 import { keyboard, openNote, scriptedModel, shown, suggesting } from '../support/notes';
 

@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { search } from '../../server/corpus/search';
-import { SearchCache } from '../../server/corpus/searchCache';
-import { detailsOf, inContext } from '../../server/corpus/uses';
-import { listUses } from '../../server/lsp/searchRequests';
-import { wordsInFocus } from '../../server/review/wordsInFocus';
-import { Reviewer } from '../../server/review/reviewer';
+import { search } from '../../server/project/search/search';
+import { SearchCache } from '../../server/project/search/searchCache';
+import { detailsOf, inContext } from '../../server/project/search/uses';
+import { listUses } from '../../server/editor/lsp/searchRequests';
+import { wordsInFocus } from '../../server/editor/review/wordsInFocus';
+import { Reviewer } from '../../server/editor/review/reviewer';
 import * as files from '../../server/storage/files';
-import { finderOf } from '../../server/text/findWords';
+import { finderOf } from '../../server/core/text/findWords';
 import { cli, GOLD, makeTask, put, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, openNote, scriptedModel, suggesting } from '../support/notes';
 

@@ -2,12 +2,12 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { statusTables } from '../../server/cli/status';
-import { listCorpus } from '../../server/corpus/corpus';
-import { notesAfter } from '../../server/corpus/nextNote';
-import { statusOf } from '../../server/corpus/status';
-import { WatchedCorpus } from '../../server/corpus/watchedCorpus';
-import * as listing from '../../server/project/listing';
-import { contextOf, describe, describePasses, groupsOf } from '../../src/corpusRows';
+import { listCorpus } from '../../server/project/progress/corpus';
+import { notesAfter } from '../../server/project/progress/nextNote';
+import { statusOf } from '../../server/project/progress/status';
+import { WatchedCorpus } from '../../server/project/progress/watchedCorpus';
+import * as listing from '../../server/project/files/listing';
+import { contextOf, describe, describePasses, groupsOf } from '../../src/corpus/rows';
 import { cli, put, scratch } from '../support/files';
 
 const fileOf = (folder, name, file) => join(folder, name, `${name}.Temporal-${file}.xml`);

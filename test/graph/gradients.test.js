@@ -1,15 +1,15 @@
 import { expect, test } from 'vitest';
-import { adamW, clipFactor, stepCorrection } from '../../server/graph/adamw';
-import { gradients } from '../../server/graph/gradients';
-import { Graph } from '../../server/graph/graph';
-import { toOnnx } from '../../server/graph/onnx';
-import { lookUpRows } from '../../server/model/batch';
-import { jointLoss, onePass } from '../../server/model/heads';
-import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/model';
-import { Random } from '../../server/model/random';
-import { openSession } from '../../server/runtime/session';
-import { Dataset } from '../../server/training/dataset';
-import { trainingSettings } from '../../server/training/settings';
+import { adamW, clipFactor, stepCorrection } from '../../server/model/graph/adamw';
+import { gradients } from '../../server/model/graph/gradients';
+import { Graph } from '../../server/model/graph/graph';
+import { toOnnx } from '../../server/model/graph/onnx';
+import { lookUpRows } from '../../server/model/network/batch';
+import { jointLoss, onePass } from '../../server/model/network/heads';
+import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/network/model';
+import { Random } from '../../server/model/network/random';
+import { openSession } from '../../server/model/runtime/session';
+import { Dataset } from '../../server/model/training/dataset';
+import { trainingSettings } from '../../server/model/training/settings';
 import { labelled, tinyModel, toyNotes } from '../support/tinyBert';
 
 test.each([

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
-import { gradients } from '../../server/graph/gradients';
-import { Graph, sizeOf } from '../../server/graph/graph';
-import { int8Linear } from '../../server/graph/int8Linear';
-import { toOnnx } from '../../server/graph/onnx';
-import { linear, mul, sumAll } from '../../server/graph/ops';
-import { Random } from '../../server/model/random';
-import { download, openSession } from '../../server/runtime/session';
+import { gradients } from '../../server/model/graph/gradients';
+import { Graph, sizeOf } from '../../server/model/graph/graph';
+import { int8Linear } from '../../server/model/graph/int8Linear';
+import { toOnnx } from '../../server/model/graph/onnx';
+import { linear, mul, sumAll } from '../../server/model/graph/ops';
+import { Random } from '../../server/model/network/random';
+import { download, openSession } from '../../server/model/runtime/session';
 
 const random = new Random(1);
 const TOKENS = 40;

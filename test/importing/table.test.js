@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { Stopped } from '../../server/importing/destination';
-import { importNotes } from '../../server/importing/importNotes';
-import { openTable } from '../../server/importing/importTable';
-import { listNotes } from '../../server/project/listing';
+import { Stopped } from '../../server/project/exchange/destination';
+import { importNotes } from '../../server/project/exchange/importNotes';
+import { openTable } from '../../server/project/exchange/importTable';
+import { listNotes } from '../../server/project/files/listing';
 import { NoteFacts } from '../../server/project/noteFacts';
 import { cli, put, scratch, snapshot, xmlOf } from '../support/files';
 

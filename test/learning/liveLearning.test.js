@@ -1,12 +1,12 @@
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { LiveLearning } from '../../server/learning/liveLearning';
-import { LearningFiles } from '../../server/project/learningFiles';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { Predictor } from '../../server/runtime/predictor';
-import { suggesterOf } from '../../server/session/modelSource';
+import { LiveLearning } from '../../server/project/learning/liveLearning';
+import { LearningFiles } from '../../server/project/learning/learningFiles';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { suggesterOf } from '../../server/project/suggestions/modelSource';
 import { cli, GOLD, makeTask, put, scratch } from '../support/files';
 import { CORRECTED, DRUG_NOTE, DRUGS } from '../support/learning';
 import { keyboard, keyOf, openNote, shown } from '../support/notes';

@@ -1,13 +1,13 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { Student } from '../../server/adaptation/student';
-import { LiveLearning } from '../../server/learning/liveLearning';
-import { ReviewReader } from '../../server/learning/reviewed';
-import { formatDecisions } from '../../server/project/decisionsFile';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { Predictor } from '../../server/runtime/predictor';
+import { Student } from '../../server/model/live/onlineLearner';
+import { LiveLearning } from '../../server/project/learning/liveLearning';
+import { ReviewReader } from '../../server/project/learning/reviewed';
+import { formatDecisions } from '../../server/project/work/decisionsFile';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
 import { digest } from '../../server/storage/files';
 import { GOLD, makeTask, put, scratch } from '../support/files';
 

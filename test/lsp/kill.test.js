@@ -3,9 +3,9 @@ import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { entityKey } from '../../server/annotation/annotations';
-import { Random } from '../../server/model/random';
-import { readDecisions } from '../../server/project/decisionsFile';
+import { entityKey } from '../../server/core/annotation/annotations';
+import { Random } from '../../server/model/network/random';
+import { readDecisions } from '../../server/project/work/decisionsFile';
 import { put, readAnnotations, scratch } from '../support/files';
 import { startServer } from '../support/lspClient';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sentencesOf } from '../../server/text/sentences';
-import { Layout } from '../../server/lsp/layout';
+import { sentencesOf } from '../../server/core/text/sentences';
+import { Layout } from '../../server/editor/lsp/layout';
 
 const text = fc
   .array(

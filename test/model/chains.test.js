@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { entityKey } from '../../server/annotation/annotations';
-import { Coverage } from '../../server/annotation/coverage';
-import { withChains } from '../../server/model/chains';
-import { relationExamples } from '../../server/model/targets';
-import { encodeSections, entityWindows, pairsOf, placeEntities } from '../../server/model/windows';
+import { entityKey } from '../../server/core/annotation/annotations';
+import { Coverage } from '../../server/core/annotation/coverage';
+import { withChains } from '../../server/model/network/chains';
+import { relationExamples } from '../../server/model/network/targets';
+import { encodeSections, entityWindows, pairsOf, placeEntities } from '../../server/model/network/windows';
 import { labelled, tinyModel } from '../support/tinyBert';
 
 const note = labelled('{scan|B #s} {mass|B in:s} {pain|B in:s} {fever|B in:s} . {surgery|A}');

@@ -1,16 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { Graph, sizeOf } from '../../server/graph/graph';
-import { toOnnx } from '../../server/graph/onnx';
-import { lookUpRows, makeBatch } from '../../server/model/batch';
-import { attention, encode } from '../../server/model/encoder';
-import { inferenceScope } from '../../server/model/inference';
-import { initialWeights, wordEmbeddings } from '../../server/model/model';
-import { Random } from '../../server/model/random';
-import { encodeSections, taggingWindows } from '../../server/model/windows';
-import { locateBase } from '../../server/runtime/hub';
-import { loadBase } from '../../server/runtime/modelFolder';
-import { openSession } from '../../server/runtime/session';
+import { Graph, sizeOf } from '../../server/model/graph/graph';
+import { toOnnx } from '../../server/model/graph/onnx';
+import { lookUpRows, makeBatch } from '../../server/model/network/batch';
+import { attention, encode } from '../../server/model/network/encoder';
+import { inferenceScope } from '../../server/model/network/inference';
+import { initialWeights, wordEmbeddings } from '../../server/model/network/model';
+import { Random } from '../../server/model/network/random';
+import { encodeSections, taggingWindows } from '../../server/model/network/windows';
+import { locateBase } from '../../server/model/runtime/hub';
+import { loadBase } from '../../server/model/runtime/modelFolder';
+import { openSession } from '../../server/model/runtime/session';
 import { tinyModel } from '../support/tinyBert';
 
 const random = new Random(1);

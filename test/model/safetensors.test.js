@@ -1,6 +1,6 @@
 import { f16round } from '@petamoriken/float16';
 import { expect, test } from 'vitest';
-import { readSafetensors, writeSafetensors } from '../../server/model/safetensors';
+import { readSafetensors, writeSafetensors } from '../../server/model/checkpoints/safetensors';
 
 const tensors = {
   a: { dims: [7], data: Float32Array.of(0, 1, -0.1234567, 3e-6, -6.1e-5, 0.99999, 1234.56) },

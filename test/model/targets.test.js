@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { entityKey } from '../../server/annotation/annotations';
-import { Coverage } from '../../server/annotation/coverage';
-import { relationExamples, wordTags } from '../../server/model/targets';
-import { encodeSections, entityWindows, pairsOf, placeEntities } from '../../server/model/windows';
+import { entityKey } from '../../server/core/annotation/annotations';
+import { Coverage } from '../../server/core/annotation/coverage';
+import { relationExamples, wordTags } from '../../server/model/network/targets';
+import { encodeSections, entityWindows, pairsOf, placeEntities } from '../../server/model/network/windows';
 import { labelled, tinyModel } from '../support/tinyBert';
 
 const full = labelled('{May|DATE #d} {scan|B #s in:d} {mass|B in:s} . {pain|O after:s} fever');

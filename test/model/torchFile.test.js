@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { readTorchFile } from '../../server/model/torchFile';
+import { readTorchFile } from '../../server/model/checkpoints/torchFile';
 import { saved } from '../support/checkpoints';
 
 const { views } = JSON.parse(saved('expected.json'));

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { entityWindows, taggingWindows } from '../../server/model/windows';
+import { entityWindows, taggingWindows } from '../../server/model/network/windows';
 
 test('windows keep their limits, miss no word or entity, and mark every entity that starts in them', () => {
   fc.assert(

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { gatherLabels } from '../../server/corpus/labelled';
+import { gatherLabels } from '../../server/project/learning/labelled';
 import { listLearnable } from '../../server/project/patients';
 import { GOLD, makeTask, put, scratch } from '../support/files';
 

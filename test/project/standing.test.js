@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listNotes } from '../../server/project/listing';
+import { listNotes } from '../../server/project/files/listing';
 import { NoteFacts } from '../../server/project/noteFacts';
-import { standingOf } from '../../server/project/standing';
+import { standingOf } from '../../server/project/work/standing';
 import { put, scratch } from '../support/files';
 import { makeProject } from '../support/projects';
 

@@ -2,8 +2,8 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { exportWork } from '../../server/corpus/export';
-import { isPending, reviewedSentences } from '../../server/editing/view';
+import { exportWork } from '../../server/project/exchange/exportAnafora';
+import { isPending, reviewedSentences } from '../../server/core/editing/view';
 import { cli, readAnnotations, scratch, snapshot } from '../support/files';
 import { keyboard, openNote, scriptedModel, shown } from '../support/notes';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { areOdd } from '../../server/retraining/oddNotes';
+import { areOdd } from '../../server/project/retraining/oddNotes';
 
 const [BEFORE, OVERLAP] = [0, 1];
 

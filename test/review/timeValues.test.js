@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { drawingOf } from '../../server/review/drawing';
-import { placedProblems } from '../../server/review/problems';
+import { drawingOf } from '../../server/editor/review/drawing';
+import { placedProblems } from '../../server/editor/review/problems';
 import { GOLD, makeTask, put, scratch } from '../support/files';
 import { keyboard, openNote, scriptedModel, shown, suggesting } from '../support/notes';
 import { entity, makeProject, schemaXml } from '../support/projects';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Refusal } from '../../server/base/refusal';
-import { createTokenizer } from '../../server/model/tokenizer';
-import { locateBase } from '../../server/runtime/hub';
-import { loadBase, loadModel } from '../../server/runtime/modelFolder';
+import { Refusal } from '../../server/core/base/refusal';
+import { createTokenizer } from '../../server/model/network/tokenizer';
+import { locateBase } from '../../server/model/runtime/hub';
+import { loadBase, loadModel } from '../../server/model/runtime/modelFolder';
 import { likeBioBert, saved, SIGN_IN_PAGE } from '../support/checkpoints';
 import { cli, GOLD, makeTask, put, scratch } from '../support/files';
 import { toyMarkup } from '../support/tinyBert';

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { onePass } from '../../server/model/heads';
-import { initialWeights } from '../../server/model/model';
-import { Random } from '../../server/model/random';
-import { compareWithCpu } from '../../server/runtime/comparison';
-import { Scorer } from '../../server/runtime/scorer';
+import { onePass } from '../../server/model/network/heads';
+import { initialWeights } from '../../server/model/network/model';
+import { Random } from '../../server/model/network/random';
+import { compareWithCpu } from '../../server/model/runtime/comparison';
+import { Scorer } from '../../server/model/runtime/scorer';
 import { tinyModel, toyNotes } from '../support/tinyBert';
 
 const base = await tinyModel(toyNotes(2));

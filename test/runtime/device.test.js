@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import manifest from '../../package.json';
-import { chooseDevice } from '../../server/runtime/device';
-import { Scorer } from '../../server/runtime/scorer';
+import { chooseDevice } from '../../server/model/runtime/device';
+import { Scorer } from '../../server/model/runtime/scorer';
 import { put, scratch } from '../support/files';
 import { tinyModel } from '../support/tinyBert';
 

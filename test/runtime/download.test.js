@@ -3,9 +3,9 @@ import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Refusal } from '../../server/base/refusal';
-import { locateBase } from '../../server/runtime/hub';
-import { loadBase } from '../../server/runtime/modelFolder';
+import { Refusal } from '../../server/core/base/refusal';
+import { locateBase } from '../../server/model/runtime/hub';
+import { loadBase } from '../../server/model/runtime/modelFolder';
 import { likeBioBert, saved, SIGN_IN_PAGE } from '../support/checkpoints';
 import { put, scratch } from '../support/files';
 

@@ -1,19 +1,19 @@
 // The fused graphs against the plain ones, all run on the CPU. webgpu.test.js runs the GPU's on WebGPU.
 import ort from 'onnxruntime-node';
 import { expect, test, vi } from 'vitest';
-import { toOnnx } from '../../server/graph/onnx';
-import { makeBatch } from '../../server/model/batch';
-import { jointLoss, onePass } from '../../server/model/heads';
-import { graphOnIndices } from '../../server/model/indices';
-import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/model';
-import { Random } from '../../server/model/random';
-import { SKETCH } from '../../server/model/sketch';
-import { Scorer } from '../../server/runtime/scorer';
-import { download, openSession } from '../../server/runtime/session';
-import { Dataset } from '../../server/training/dataset';
-import { pretrain } from '../../server/training/pretrain';
-import { trainingSettings } from '../../server/training/settings';
-import { Stepper } from '../../server/training/stepper';
+import { toOnnx } from '../../server/model/graph/onnx';
+import { makeBatch } from '../../server/model/network/batch';
+import { jointLoss, onePass } from '../../server/model/network/heads';
+import { graphOnIndices } from '../../server/model/network/indices';
+import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/network/model';
+import { Random } from '../../server/model/network/random';
+import { SKETCH } from '../../server/model/network/sketch';
+import { Scorer } from '../../server/model/runtime/scorer';
+import { download, openSession } from '../../server/model/runtime/session';
+import { Dataset } from '../../server/model/training/dataset';
+import { pretrain } from '../../server/model/training/pretrain';
+import { trainingSettings } from '../../server/model/training/settings';
+import { Stepper } from '../../server/model/training/stepper';
 import { tinyModel, toyNotes } from '../support/tinyBert';
 
 /** Each run's inputs. */

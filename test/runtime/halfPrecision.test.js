@@ -1,7 +1,7 @@
 // CHRONOLENS_TEST_FP16 names the manifest of a Vulkan driver that has fp16.
 import { execFileSync } from 'node:child_process';
 import { expect, test } from 'vitest';
-import { bundlePath, STARTER_MODEL } from '../../server/runtime/install';
+import { bundlePath, STARTER_MODEL } from '../../server/model/runtime/install';
 
 const driver = process.env.CHRONOLENS_TEST_FP16;
 

@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { expect, test, vi } from 'vitest';
-import { ModelClient } from '../../server/runtime/modelClient';
+import { ModelClient } from '../../server/model/runtime/modelClient';
 
 // A model process that finds a GPU, and loses it at its first real work.
 vi.mock('node:child_process', async (original) => ({

@@ -3,9 +3,9 @@ import { cpSync, existsSync, readFileSync, rmSync, truncateSync } from 'node:fs'
 import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { locateBase } from '../../server/runtime/hub';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadBase, loadModel } from '../../server/runtime/modelFolder';
+import { locateBase } from '../../server/model/runtime/hub';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadBase, loadModel } from '../../server/model/runtime/modelFolder';
 import { put, scratch } from '../support/files';
 import { writeTinyBert } from '../support/tinyBert';
 

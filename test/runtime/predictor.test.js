@@ -1,11 +1,11 @@
 import ort from 'onnxruntime-node';
 import { afterEach, expect, test, vi } from 'vitest';
-import { modelConfig } from '../../server/model/config';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { Predictor } from '../../server/runtime/predictor';
-import { Turns } from '../../server/runtime/turns';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { modelConfig } from '../../server/model/network/config';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { Turns } from '../../server/model/runtime/turns';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 
 const model = await loadModel(STARTER_MODEL);
 const text = readStarterCorpus()

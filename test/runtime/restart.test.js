@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { afterEach, expect, test, vi } from 'vitest';
-import { ModelClient } from '../../server/runtime/modelClient';
+import { ModelClient } from '../../server/model/runtime/modelClient';
 
 const world = vi.hoisted(() => ({ deaths: 0 }));
 

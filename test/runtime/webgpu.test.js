@@ -1,10 +1,10 @@
 // Needs a GPU, or the software driver that CI points VK_ICD_FILENAMES to.
 import { describe, expect, test, vi } from 'vitest';
-import { chooseDevice } from '../../server/runtime/device';
-import { loadBase } from '../../server/runtime/modelFolder';
-import { Predictor } from '../../server/runtime/predictor';
-import { trainingSettings } from '../../server/training/settings';
-import { train } from '../../server/training/train';
+import { chooseDevice } from '../../server/model/runtime/device';
+import { loadBase } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { trainingSettings } from '../../server/model/training/settings';
+import { train } from '../../server/model/training/train';
 import { scratch } from '../support/files';
 import { TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
 

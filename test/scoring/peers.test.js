@@ -3,10 +3,10 @@ import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { measureAgreement } from '../../server/corpus/agreement';
-import { Random } from '../../server/model/random';
-import { listTasks } from '../../server/project/listing';
-import { patientOf } from '../../server/training/split';
+import { measureAgreement } from '../../server/project/agreement/agreement';
+import { Random } from '../../server/model/network/random';
+import { listTasks } from '../../server/project/files/listing';
+import { patientOf } from '../../server/model/training/split';
 import { annotate, fileOf, rewrite } from '../support/doubleNotes';
 import { DATA, hasData, scratch } from '../support/files';
 

@@ -2,10 +2,10 @@ import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Closure } from '../../server/annotation/closure';
-import { parseMarkup } from '../../server/annotation/markup';
-import { listTasks } from '../../server/project/listing';
-import { scoreMergedLinks, scoreNotes } from '../../server/scoring/scoring';
+import { Closure } from '../../server/core/annotation/closure';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { listTasks } from '../../server/project/files/listing';
+import { scoreMergedLinks, scoreNotes } from '../../server/core/scoring/scoring';
 import { cli, DATA, GOLD, hasData, makeTask, put, readAnnotations, scratch } from '../support/files';
 
 const score = (reference, predicted) =>

@@ -2,9 +2,9 @@
 import { dirname } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { entityKey, linkKey, pairKey } from '../../server/annotation/annotations';
-import { Closure } from '../../server/annotation/closure';
-import { Random } from '../../server/model/random';
+import { entityKey, linkKey, pairKey } from '../../server/core/annotation/annotations';
+import { Closure } from '../../server/core/annotation/closure';
+import { Random } from '../../server/model/network/random';
 import { makeTask, scratch, snapshot } from '../support/files';
 import { openNote, scriptedModel, shown } from '../support/notes';
 

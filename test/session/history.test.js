@@ -1,7 +1,7 @@
 // Undo after a reload of the window, which starts the server afresh.
 import { expect, test } from 'vitest';
 import { parseSettings } from '../../server/project/settings';
-import { OpenNote } from '../../server/session/openNote';
+import { OpenNote } from '../../server/editor/session/openNote';
 import { makeTask, put, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, scriptedModel, shown } from '../support/notes';
 import { entity, makeProject, schemaXml } from '../support/projects';

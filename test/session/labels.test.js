@@ -2,9 +2,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { exportWork } from '../../server/corpus/export';
-import { gatherLabels } from '../../server/corpus/labelled';
-import { Reviewer } from '../../server/review/reviewer';
+import { exportWork } from '../../server/project/exchange/exportAnafora';
+import { gatherLabels } from '../../server/project/learning/labelled';
+import { Reviewer } from '../../server/editor/review/reviewer';
 import { put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, openNote, say, scriptedModel, shown, suggesting } from '../support/notes';
 

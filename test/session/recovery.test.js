@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync, renameSync, rmSync, truncateSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { parseEdit } from '../../server/editing/edits';
+import { parseEdit } from '../../server/core/editing/edits';
 import { parseSettings } from '../../server/project/settings';
-import { OpenNote } from '../../server/session/openNote';
+import { OpenNote } from '../../server/editor/session/openNote';
 import { withFault } from '../support/faultyDisk';
 import { makeTask, put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, openNote, scriptedModel, shown, suggesting } from '../support/notes';

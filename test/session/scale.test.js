@@ -1,10 +1,10 @@
 // Ten times the work may cost about ten times as much. A quadratic step would cost a hundred.
 import { expect, test } from 'vitest';
-import { findProblems } from '../../server/annotation/checks';
-import { bySection, encodeSections, entityWindows, placeEntities } from '../../server/model/windows';
-import { scoreLinks } from '../../server/scoring/scoring';
-import { sentencesOf } from '../../server/text/sentences';
-import { timelineOf } from '../../server/timeline/zones';
+import { findProblems } from '../../server/core/annotation/checks';
+import { bySection, encodeSections, entityWindows, placeEntities } from '../../server/model/network/windows';
+import { scoreLinks } from '../../server/core/scoring/scoring';
+import { sentencesOf } from '../../server/core/text/sentences';
+import { timelineOf } from '../../server/core/timeline/zones';
 import { withFault } from '../support/faultyDisk';
 import { suggesting } from '../support/notes';
 import { tinyModel } from '../support/tinyBert';

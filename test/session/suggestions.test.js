@@ -1,8 +1,8 @@
 import { expect, test, vi } from 'vitest';
-import { LookAhead } from '../../server/lsp/lookAhead';
+import { LookAhead } from '../../server/editor/lsp/lookAhead';
 import { parseSettings } from '../../server/project/settings';
-import { Reviewer } from '../../server/review/reviewer';
-import { OpenNote } from '../../server/session/openNote';
+import { Reviewer } from '../../server/editor/review/reviewer';
+import { OpenNote } from '../../server/editor/session/openNote';
 import { makeTask, scratch, snapshot } from '../support/files';
 import { openNote, scriptedModel, shown } from '../support/notes';
 

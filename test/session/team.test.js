@@ -2,9 +2,9 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { listRemarks } from '../../server/corpus/remarks';
+import { listRemarks } from '../../server/project/team/remarks';
 import { parseSettings } from '../../server/project/settings';
-import { OpenNote } from '../../server/session/openNote';
+import { OpenNote } from '../../server/editor/session/openNote';
 import { beside, completedByTwo, goldOf, judging, RELATION, rulesOf } from '../support/adjudication';
 import { arcView, drawingOf } from '../support/arcs';
 import { makeTask, put, scratch, snapshot, xmlOf } from '../support/files';

@@ -1,16 +1,16 @@
 // As SQLite tests its storage: the first file operation goes wrong, then the second, and so on until the work ends first.
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { adjudicateNote } from '../../server/corpus/adjudicate';
-import { exportWork } from '../../server/corpus/export';
-import { Random } from '../../server/model/random';
-import { readDecisions } from '../../server/project/decisionsFile';
-import { ModelVersions } from '../../server/project/modelVersions';
+import { adjudicateNote } from '../../server/project/team/adjudicate';
+import { exportWork } from '../../server/project/exchange/exportAnafora';
+import { Random } from '../../server/model/network/random';
+import { readDecisions } from '../../server/project/work/decisionsFile';
+import { ModelVersions } from '../../server/project/models/modelVersions';
 import { NoteFacts } from '../../server/project/noteFacts';
-import { taskOfNote } from '../../server/project/tasks';
-import { loadModel, saveModel } from '../../server/runtime/modelFolder';
-import { trainingSettings } from '../../server/training/settings';
-import { train } from '../../server/training/train';
+import { taskOfNote } from '../../server/project/files/tasks';
+import { loadModel, saveModel } from '../../server/model/runtime/modelFolder';
+import { trainingSettings } from '../../server/model/training/settings';
+import { train } from '../../server/model/training/train';
 import { completedByTwo, goldOf, judging } from '../support/adjudication';
 import { withFault } from '../support/faultyDisk';
 import { put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';

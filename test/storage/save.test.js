@@ -3,11 +3,11 @@ import { chmodSync, chownSync, mkdtempSync, readFileSync, rmSync, statSync, syml
 import { hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { exportWork } from '../../server/corpus/export';
-import { saveModel } from '../../server/runtime/modelFolder';
+import { exportWork } from '../../server/project/exchange/exportAnafora';
+import { saveModel } from '../../server/model/runtime/modelFolder';
 import { saveFile, saveFiles } from '../../server/storage/save';
 import { whileLocked } from '../../server/storage/saveLock';
-import { removeCheckpoint } from '../../server/training/checkpoint';
+import { removeCheckpoint } from '../../server/model/training/checkpoint';
 import { withFault } from '../support/faultyDisk';
 import { makeTask, put, scratch, snapshot, GOLD } from '../support/files';
 import { tinyModel, toyNotes } from '../support/tinyBert';

@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join, dirname } from 'node:path';
 import { expect } from 'vitest';
-import { loaderFaults } from '../../server/anafora/loaderFaults';
-import { markOf, readAnafora } from '../../server/anafora/read';
-import { childOf, elementsOf, tagOf, textOf } from '../../server/anafora/xml';
-import { idNumber, ownerOf } from '../../server/annotation/annotations';
-import { THYME } from '../../server/annotation/schema';
+import { loaderFaults } from '../../server/core/anafora/loaderFaults';
+import { markOf, readAnafora } from '../../server/core/anafora/read';
+import { childOf, elementsOf, tagOf, textOf } from '../../server/core/anafora/xml';
+import { idNumber, ownerOf } from '../../server/core/annotation/annotations';
+import { THYME } from '../../server/core/annotation/schema';
 import { arcView, drawingOf } from './arcs';
 import { makeTask, scratch } from './files';
 import { openNote, scriptedModel } from './notes';

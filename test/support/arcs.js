@@ -1,6 +1,6 @@
 // The arc view's controller, on a real desk and without a browser.
-import { Desk } from '../../server/review/desk';
-import { Reviewer } from '../../server/review/reviewer';
+import { Desk } from '../../server/editor/review/arcSession';
+import { Reviewer } from '../../server/editor/review/reviewer';
 import { Controller } from '../../src/arcs/controller';
 import { isLink, itemOf, wordsOfEntity } from '../../src/arcs/items';
 import { layOut } from '../../src/arcs/layout/layout';

@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { afterAll, afterEach } from 'vitest';
-import { EMPTY_DOCUMENT, readAnafora } from '../../server/anafora/read';
-import { writeAnafora } from '../../server/anafora/write';
-import { resolveLinks, withIds } from '../../server/annotation/annotations';
-import { parseMarkup } from '../../server/annotation/markup';
-import { spanText } from '../../server/text/span';
+import { EMPTY_DOCUMENT, readAnafora } from '../../server/core/anafora/read';
+import { writeAnafora } from '../../server/core/anafora/write';
+import { resolveLinks, withIds } from '../../server/core/annotation/annotations';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { spanText } from '../../server/core/text/span';
 
 /** Reference data that is not part of the project. Tests that read it are skipped where it is absent. */
 export const DATA = resolve('../shared/data');

@@ -1,11 +1,11 @@
 // Open notes whose "model" suggests exactly what some markup says, for tests of everything but the model.
-import { entityKey, tlinkRefs } from '../../server/annotation/annotations';
-import { parseMarkup } from '../../server/annotation/markup';
-import { isLink } from '../../server/editing/view';
-import { linkWords, nameOf } from '../../server/editing/wording';
+import { entityKey, tlinkRefs } from '../../server/core/annotation/annotations';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { isLink } from '../../server/core/editing/view';
+import { linkWords, nameOf } from '../../server/core/editing/wording';
 import { ACTIONS } from '../../server/protocol';
-import { Reviewer } from '../../server/review/reviewer';
-import { OpenNote } from '../../server/session/openNote';
+import { Reviewer } from '../../server/editor/review/reviewer';
+import { OpenNote } from '../../server/editor/session/openNote';
 import { parseSettings } from '../../server/project/settings';
 import { makeTask, scratch } from './files';
 

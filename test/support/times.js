@@ -1,8 +1,8 @@
-import { parseMarkup } from '../../server/annotation/markup';
-import { NO_DECISIONS } from '../../server/annotation/work';
-import { sentencesOf } from '../../server/text/sentences';
-import { storyOf } from '../../server/time/dateChecks';
-import { readTimes } from '../../server/time/reader';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { NO_DECISIONS } from '../../server/core/annotation/work';
+import { sentencesOf } from '../../server/core/text/sentences';
+import { storyOf } from '../../server/core/time/dateChecks';
+import { readTimes } from '../../server/core/time/reader';
 
 /** The value of each time in some markup, in a note of Sunday 10 March 2019 unless `dating` says otherwise. */
 export function valuesOf(markup, dating = {}) {

@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parseMarkup } from '../../server/annotation/markup';
-import { sizeOf } from '../../server/graph/graph';
-import { extendLabels } from '../../server/model/labels';
-import { Random } from '../../server/model/random';
-import { writeSafetensors } from '../../server/model/safetensors';
-import { fullyLabelled } from '../../server/model/targets';
-import { loadBase } from '../../server/runtime/modelFolder';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { sizeOf } from '../../server/model/graph/graph';
+import { extendLabels } from '../../server/model/network/labels';
+import { Random } from '../../server/model/network/random';
+import { writeSafetensors } from '../../server/model/checkpoints/safetensors';
+import { fullyLabelled } from '../../server/model/network/targets';
+import { loadBase } from '../../server/model/runtime/modelFolder';
 import { put, scratch } from './files';
 
 const WORDS =

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { docTimeOf } from '../../server/time/header';
-import { sectionsOf } from '../../server/text/sections';
-import { sentencesOf } from '../../server/text/sentences';
-import { spanText } from '../../server/text/span';
-import { wordsOf } from '../../server/text/words';
-import { unwrap } from '../../server/text/wrapping';
+import { docTimeOf } from '../../server/core/time/header';
+import { sectionsOf } from '../../server/core/text/sections';
+import { sentencesOf } from '../../server/core/text/sentences';
+import { spanText } from '../../server/core/text/span';
+import { wordsOf } from '../../server/core/text/words';
+import { unwrap } from '../../server/core/text/wrapping';
 
 const THYME =
   '\uFEFF[meta rev_date="1/2/2010" start_date="03/04/2010" rev="1"]\r\n[start section id="20103"]\r\nPain.\r\n[end section id="20103"]\r\n[start section id="20104"]\r\nAspirin.\r\n[end section id="20104"]';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { parseMarkup } from '../../server/annotation/markup';
-import { withSides } from '../../server/time/sides';
+import { parseMarkup } from '../../server/core/annotation/markup';
+import { withSides } from '../../server/core/time/dateSides';
 
 function sides(markup, dating) {
   const { text, annotations } = parseMarkup(markup);

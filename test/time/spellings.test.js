@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { spanText } from '../../server/text/span';
-import { docTimeOf } from '../../server/time/header';
-import { readAlone } from '../../server/time/reader';
-import { isValue, sayValue } from '../../server/time/value';
+import { spanText } from '../../server/core/text/span';
+import { docTimeOf } from '../../server/core/time/header';
+import { readAlone } from '../../server/core/time/reader';
+import { isValue, sayValue } from '../../server/core/time/value';
 import { valuesOf } from '../support/times';
 
 const cases = (table) =>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { timelineOf } from '../../server/timeline/zones';
+import { timelineOf } from '../../server/core/timeline/zones';
 import { GOLD } from '../support/files';
 import { suggesting } from '../support/notes';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { partition, regressions } from '../../server/training/gate';
-import { learnedFrom, lotOf, patientOf } from '../../server/training/split';
+import { partition, regressions } from '../../server/model/training/gate';
+import { learnedFrom, lotOf, patientOf } from '../../server/model/training/split';
 import { toyNotes } from '../support/tinyBert';
 
 const notes = toyNotes(60).map((note, i) => ({

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
-import { findProblems } from '../../server/annotation/checks';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { assess } from '../../server/training/assess';
-import { countData, loadCard } from '../../server/training/card';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { findProblems } from '../../server/core/annotation/checks';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { assess } from '../../server/model/training/assess';
+import { countData, loadCard } from '../../server/model/training/card';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 
 const corpus = readStarterCorpus();
 

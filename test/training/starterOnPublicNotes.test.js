@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { findProblems } from '../../server/annotation/checks';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { assess } from '../../server/training/assess';
-import { countData, loadCard } from '../../server/training/card';
-import { readPublicNotes } from '../../server/training/publicNotes';
+import { findProblems } from '../../server/core/annotation/checks';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { assess } from '../../server/model/training/assess';
+import { countData, loadCard } from '../../server/model/training/card';
+import { readPublicNotes } from '../../server/model/training/publicNotes';
 import { DATA, hasData } from '../support/files';
 
 const read = (split) => readPublicNotes(join(DATA, 'unlabelled'), split);

@@ -1,10 +1,10 @@
 // What the starter must get right in text that is unlike prose. None of these sentences is in its corpus.
 import { beforeAll, expect, test } from 'vitest';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { Predictor } from '../../server/runtime/predictor';
-import { spanText } from '../../server/text/span';
-import { countWords } from '../../server/text/words';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { spanText } from '../../server/core/text/span';
+import { countWords } from '../../server/core/text/words';
 import { sayLinks } from '../support/files';
 
 let predictor;

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findingsTable, scoreTable } from '../../bench/findings';
 import { SYSTEMS } from '../../bench/systems';
-import { sumCounts, toScore } from '../../server/scoring/scoring';
-import { relationWindows } from '../../server/model/multiPass';
-import { Random } from '../../server/model/random';
-import { encodeSections, placeEntities } from '../../server/model/windows';
-import { fitTemperature } from '../../server/training/calibrate';
-import { trainingSettings } from '../../server/training/settings';
+import { sumCounts, toScore } from '../../server/core/scoring/scoring';
+import { relationWindows } from '../../server/model/network/multiPass';
+import { Random } from '../../server/model/network/random';
+import { encodeSections, placeEntities } from '../../server/model/network/windows';
+import { fitTemperature } from '../../server/model/training/calibrate';
+import { trainingSettings } from '../../server/model/training/settings';
 import { GOLD, makeTask, put, scratch } from '../support/files';
 import { labelled, tinyModel, toyMarkup, writeTinyBert } from '../support/tinyBert';
 

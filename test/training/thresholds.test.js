@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { chooseEntityThreshold } from '../../server/training/thresholds';
+import { chooseEntityThreshold } from '../../server/model/training/thresholds';
 
 /** Tags a note whose words have these scores, of which the first `events` are events. */
 function tagger(scores, events) {

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { isPretrained } from '../../server/model/model';
-import { loadBase, loadModel, saveModel } from '../../server/runtime/modelFolder';
-import { Predictor } from '../../server/runtime/predictor';
-import { assess } from '../../server/training/assess';
-import { pretrain } from '../../server/training/pretrain';
-import { trainingSettings } from '../../server/training/settings';
-import { makeSilver } from '../../server/training/silver';
-import { train } from '../../server/training/train';
+import { isPretrained } from '../../server/model/network/model';
+import { loadBase, loadModel, saveModel } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { assess } from '../../server/model/training/assess';
+import { pretrain } from '../../server/model/training/pretrain';
+import { trainingSettings } from '../../server/model/training/settings';
+import { makeSilver } from '../../server/model/training/silver';
+import { train } from '../../server/model/training/train';
 import { sayLinks, scratch } from '../support/files';
 import { labelled, TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
 

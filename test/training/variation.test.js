@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { Random } from '../../server/model/random';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
-import { varied } from '../../server/training/variation';
+import { Random } from '../../server/model/network/random';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
+import { varied } from '../../server/model/training/variation';
 
 test('a varied note keeps every letter and digit in its place', () => {
   const random = new Random(1);

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { readDecisions } from '../../server/project/decisionsFile';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { readDecisions } from '../../server/project/work/decisionsFile';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
 import { Editor } from './editor';
 

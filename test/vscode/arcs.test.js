@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
-import { entityKey, linkKey, resolveLinks } from '../../server/annotation/annotations';
-import { valueWords } from '../../server/editing/wording';
+import { entityKey, linkKey, resolveLinks } from '../../server/core/annotation/annotations';
+import { valueWords } from '../../server/core/editing/wording';
 import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
 import { ArcView } from './arcView';
 import { Editor } from './editor';

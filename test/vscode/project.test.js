@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { spanText } from '../../server/text/span';
+import { spanText } from '../../server/core/text/span';
 import { makeTask, put, readAnnotations, sayLinks, scratch } from '../support/files';
 import { ArcView } from './arcView';
 import { Editor } from './editor';

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
-import { STARTER_MODEL } from '../../server/runtime/install';
-import { loadModel } from '../../server/runtime/modelFolder';
-import { assess } from '../../server/training/assess';
-import { loadCard } from '../../server/training/card';
-import { readStarterCorpus } from '../../server/training/starterCorpus';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { assess } from '../../server/model/training/assess';
+import { loadCard } from '../../server/model/training/card';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { put, scratch } from '../support/files';
 import { Editor } from './editor';
 

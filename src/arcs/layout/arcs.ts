@@ -1,6 +1,6 @@
 // Routes the links. Those of one source and type share a trunk, which takes one lane in each row that it reaches, and a
 // rail in the margin between rows.
-import { addTo } from '../../../server/base/collections';
+import { addTo } from '../../../server/core/base/collections';
 import type { DrawnLink } from '../../../server/protocol';
 import {
   assignLanes,

@@ -1,6 +1,6 @@
 // What the layout gives, in pixels from the top left of the sheet.
 import type { DrawnEntity, DrawnLink } from '../../../server/protocol';
-import type { Range } from '../../../server/text/span';
+import type { Range } from '../../../server/core/text/span';
 
 export type Font = 'word' | 'time' | 'label';
 export type Measure = (text: string, font: Font) => number;

@@ -1,6 +1,6 @@
 // What lies at a point of the sheet.
 import type { DrawnEntity, DrawnLink } from '../../../server/protocol';
-import type { Range } from '../../../server/text/span';
+import type { Range } from '../../../server/core/text/span';
 import {
   boxRect,
   labelRect,

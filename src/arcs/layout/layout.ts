@@ -1,6 +1,6 @@
 // From a drawing and the widths of its words to geometry. Nothing here depends on what is confirmed.
 import type { Drawing, DrawnEntity, DrawnLink } from '../../../server/protocol';
-import { startsParagraph } from '../../../server/text/sentences';
+import { startsParagraph } from '../../../server/core/text/sentences';
 import { isEntity, isLink } from '../items';
 import { LANE_HEIGHT, PORT_WIDTH, routeLinks, trunkName, type Anchor, type LabelWidth } from './arcs';
 import { LABEL_HEIGHT, labelRect, NARROWEST, WORD_HEIGHT, type Layout, type Measure, type Row } from './geometry';

@@ -1,5 +1,5 @@
 // Sets the words in rows, moving them apart where their values and arcs need the room.
-import { addTo } from '../../../server/base/collections';
+import { addTo } from '../../../server/core/base/collections';
 import type { DrawnEntity } from '../../../server/protocol';
 import {
   assignLanes,

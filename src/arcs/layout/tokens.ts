@@ -1,7 +1,7 @@
 // Cuts the text into the pieces that are placed one by one, and finds each entity's among them.
 import type { Drawing, DrawnEntity } from '../../../server/protocol';
-import { firstEndingAfter, type Range } from '../../../server/text/span';
-import { LINE_END, wordsOf } from '../../../server/text/words';
+import { firstEndingAfter, type Range } from '../../../server/core/text/span';
+import { LINE_END, wordsOf } from '../../../server/core/text/words';
 import type { Token } from './geometry';
 
 /** A longer word may be broken over two rows. */

@@ -1,8 +1,8 @@
 // Shows what a drag will do, before it is let go.
 import type { JSX } from 'preact';
-import { plural } from '../../../server/base/plural';
+import { plural } from '../../../server/core/base/plural';
 import type { Action, Drawing } from '../../../server/protocol';
-import type { Range } from '../../../server/text/span';
+import type { Range } from '../../../server/core/text/span';
 import { isEntity, itemOf } from '../items';
 import type { Row } from '../layout/geometry';
 import { Highlights } from './overlays';

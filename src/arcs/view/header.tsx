@@ -1,6 +1,6 @@
 // Whose work this is and how far it has come, each with the control that changes it.
 import type { JSX } from 'preact';
-import { plural } from '../../../server/base/plural';
+import { plural } from '../../../server/core/base/plural';
 import type { ActionName, Drawing } from '../../../server/protocol';
 import { sentencesThatAre } from '../items';
 import { NEXT_REMARK } from '../moves';

@@ -1,6 +1,6 @@
 // What is laid over the sheet for the moment: the focus, the selection, the keys' labels.
 import type { JSX } from 'preact';
-import { overlaps, type Range } from '../../../server/text/span';
+import { overlaps, type Range } from '../../../server/core/text/span';
 import { rowsOf, type Choosing } from '../choosing';
 import type { State } from '../controller';
 import { isEntity, itemsIn } from '../items';

@@ -1,6 +1,6 @@
 // Keeps the words that are being read where they are, and brings the focus on screen.
 import type { Place } from '../../../server/protocol';
-import type { Range } from '../../../server/text/span';
+import type { Range } from '../../../server/core/text/span';
 import type { State } from '../controller';
 import { entityAt } from '../items';
 import type { Layout } from '../layout/geometry';

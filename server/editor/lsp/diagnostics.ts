@@ -1,0 +1,75 @@
+// Problems as diagnostics, each carrying its quick fixes.
+import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-languageserver';
+import { resolveLinks } from '../../core/annotation/annotations';
+import { fixesFor, type Fix } from '../../core/editing/fixes';
+import { nameOf } from '../../core/editing/wording';
+import { describePassedOver } from '../../project/files/passedOver';
+import { withoutIcons } from '../../protocol';
+import type { OpenNote } from '../session/openNote';
+import { extent, fitsText } from '../../core/text/span';
+import { problemsOf } from '../../core/time/dateChecks';
+import { COMMANDS, type Surface } from './surface';
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
+
+export function diagnostics(
+  { uri, text, layout }: Surface,
+  { work, context, lock, loaderFaults, task }: OpenNote,
+): Diagnostic[] {
+  const resolved = new Map(resolveLinks(work.annotations).map((each) => [each.link, each]));
+  const problems = problemsOf(context, work, true).map((problem): Diagnostic => {
+    const places = [...new Set(problem.spans)].filter((span) => fitsText(span, text));
+    const [range = START] = places.map((span) => layout.range(extent(span)));
+    const related =
+      problem.links.length > 1
+        ? places.map((span) => ({
+            location: { uri, range: layout.range(extent(span)) },
+            message: nameOf({ type: '', span }, text),
+          }))
+        : [];
+    const data = lock ? [] : fixesFor(problem, resolved, context.schema, text);
+    return {
+      range,
+      severity: SEVERITIES[problem.severity],
+      source: 'Chronolens',
+      code: problem.code,
+      message: problem.message,
+      relatedInformation: related,
+      data,
+    };
+  });
+  const aboutNote = (severity: DiagnosticSeverity, code: string, message: string): Diagnostic => ({
+    range: START,
+    severity,
+    source: 'Chronolens',
+    code,
+    message,
+  });
+  const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
+  return [
+    ...(blocked ? [aboutNote(DiagnosticSeverity.Error, lock.cause, lock.message)] : []),
+    ...problems,
+    ...loaderFaults.map((message) => aboutNote(DiagnosticSeverity.Warning, 'anafora-refuses', message)),
+    ...describePassedOver(task?.unread ?? []).map((message) =>
+      aboutNote(DiagnosticSeverity.Warning, 'not-read', message),
+    ),
+  ];
+}
+
+export function quickFixes(uri: string, asked: readonly Diagnostic[]): CodeAction[] {
+  return asked
+    .filter(({ source }) => source === 'Chronolens')
+    .flatMap((diagnostic) =>
+      ((diagnostic.data ?? []) as Fix[]).map(({ title, edit }) => ({
+        title: withoutIcons(title),
+        kind: 'quickfix',
+        diagnostics: [diagnostic],
+        command: { title, command: COMMANDS.edit, arguments: [uri, edit] },
+      })),
+    );
+}

@@ -1,0 +1,59 @@
+// Tells the model process when an annotator's work has changed, and the open notes when it has learned from that.
+import { complaintOf } from '../../core/base/refusal';
+import type { LearningState } from '../../protocol';
+import type { Learner, ModelClient } from '../../model/runtime/modelClient';
+import type { Suggester } from '../../project/suggestions/modelSource';
+
+export class Learning {
+  state?: LearningState;
+  private revision = '';
+  private hasEdited = false;
+  private readonly changed = new Set<string>();
+  private isDue = false;
+  private isRunning = false;
+
+  /** `onChange` is told whether the suggestions may have changed, or only the state. */
+  constructor(
+    readonly model: ModelClient,
+    private readonly learner: Learner,
+    private readonly onChange: (hasLearned: boolean) => void,
+  ) {}
+
+  get suggester(): Suggester {
+    const { model, learner } = this;
+    return {
+      describe: () => model.describe(),
+      tag: (text, ask) => model.tag(text, { ...ask, learner }),
+      relate: (text, mentions, ask) => model.relate(text, mentions, { ...ask, learner }),
+    };
+  }
+
+  /** Returns at once. Changes that come during an update share the next. */
+  follow(path?: string, isEdit: boolean = false): void {
+    if (path !== undefined) this.changed.add(path);
+    this.hasEdited ||= isEdit;
+    this.isDue = true;
+    if (!this.isRunning) void this.run();
+  }
+
+  private async run(): Promise<void> {
+    this.isRunning = true;
+    while (this.isDue) {
+      const paths = [...this.changed];
+      this.changed.clear();
+      this.isDue = false;
+      const before = { revision: this.revision, state: JSON.stringify(this.state) };
+      // Before the first update, work may have gone on while learning was off.
+      const changes = { paths, anywhere: !this.state, hasEdited: this.hasEdited };
+      try {
+        ({ revision: this.revision, ...this.state } = await this.model.learn(this.learner, changes));
+      } catch (error) {
+        for (const path of paths) this.changed.add(path);
+        this.state = { problem: complaintOf(error).message };
+      }
+      const hasLearned = this.revision !== before.revision;
+      if (hasLearned || JSON.stringify(this.state) !== before.state) this.onChange(hasLearned);
+    }
+    this.isRunning = false;
+  }
+}

@@ -1,0 +1,46 @@
+// Scores the note that "Next Note" would open, while the model has nothing else to do. The model remembers the scores.
+import { listCorpus } from '../../project/progress/corpus';
+import { notesAfter } from '../../project/progress/nextNote';
+import type { Settings } from '../../project/settings';
+import type { Suggester } from '../../project/suggestions/modelSource';
+import { OpenNote } from '../session/openNote';
+
+/** Listing the corpus holds up the server, so it waits until the open note has been drawn. */
+const PAUSE_MILLISECONDS = 500;
+
+export class LookAhead {
+  private next?: OpenNote;
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly folders: () => readonly string[],
+    private readonly modelOf: (path: string) => Suggester,
+  ) {}
+
+  async prepareAfter(current: OpenNote, settings: Settings): Promise<void> {
+    await current.settled();
+    this.stop();
+    if (settings.blind || settings.nextNoteOrder === 'uncertainty' || !current.task) return;
+    this.timer = setTimeout(() => this.prepare(current, settings), PAUSE_MILLISECONDS).unref();
+  }
+
+  stop(): void {
+    clearTimeout(this.timer);
+    this.next?.close();
+  }
+
+  private prepare({ task, annotator }: OpenNote, settings: Settings): void {
+    try {
+      const next = notesAfter(listCorpus(this.folders(), settings.pass, annotator), task?.notePath).at(0);
+      if (!next) return;
+      const model = this.modelOf(next.path);
+      this.next = new OpenNote({ path: next.path }, settings, {
+        describe: () => model.describe(),
+        tag: (text, ask) => model.tag(text, { ...ask, background: true }),
+        relate: (text, mentions, ask) => model.relate(text, mentions, { ...ask, background: true }),
+      });
+    } catch {
+      // Whatever is wrong with the corpus is reported when somebody asks for it.
+    }
+  }
+}

@@ -1,0 +1,185 @@
+// What the server holds for one editor window: the settings, the folders, their models and the open notes.
+import { join, sep } from 'node:path';
+import { annotatorNameProblem } from '../../core/anafora/names';
+import { Refusal } from '../../core/base/refusal';
+import { loginName, parseSettings, type Settings } from '../../project/settings';
+import type { Prompter } from '../review/prompter';
+import { ActiveModels, type ActiveModel } from './activeModels';
+import type { Client } from './client';
+import { Learning } from './learning';
+import { LookAhead } from './lookAhead';
+import { isReviewUri, NoteSession, noteUriOf, pathOfUri } from './noteSession';
+
+/** Files are polled, which works on network drives and needs nothing of the client. */
+const POLL_MILLISECONDS = 1000;
+
+export class Workspace {
+  settings: Settings;
+  private readonly models: ActiveModels;
+  private readonly lookAhead: LookAhead;
+  /** By learner. */
+  private readonly learnings = new Map<string, Learning>();
+  private readonly sessions = new Map<string, NoteSession>();
+  /** By a note's URI, where the editor has said which encoding it reads that note in. */
+  private readonly encodings = new Map<string, string>();
+  /** The name given at the first edit, until the settings have one. */
+  private chosenName = '';
+
+  constructor(
+    readonly client: Client,
+    private roots: readonly string[],
+    settings: unknown,
+  ) {
+    this.settings = parseSettings(settings);
+    this.models = new ActiveModels(client);
+    this.lookAhead = new LookAhead(
+      () => this.folders,
+      (path) => this.learningOf(path)?.suggester ?? this.modelOf(path).suggester,
+    );
+    setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
+  }
+
+  get folders(): readonly string[] {
+    return this.roots;
+  }
+
+  changeFolders(added: readonly string[], removed: readonly string[]): void {
+    this.roots = [...new Set([...this.roots.filter((root) => !removed.includes(root)), ...added])];
+    this.poll();
+  }
+
+  /** The innermost folder that holds this path. What lies in none belongs to the first. */
+  folderOf(path: string = ''): string | undefined {
+    return this.folderHolding(path) ?? this.roots.at(0);
+  }
+
+  modelOf(path?: string): ActiveModel {
+    return this.models.of(this.folderOf(path), this.settings);
+  }
+
+  learningOf(path?: string): Learning | undefined {
+    const { liveLearning, blind, pass, encoding } = this.settings;
+    if (!liveLearning || blind) return void this.learnings.clear();
+    const learner = { folder: this.folderHolding(path ?? ''), annotator: this.annotator, pass, encoding };
+    const [key, { suggester }] = [JSON.stringify(learner), this.modelOf(path)];
+    const known = this.learnings.get(key);
+    if (known?.model === suggester) return known;
+    const learning: Learning = new Learning(suggester, learner, (hasLearned) => {
+      for (const session of this.sessions.values()) session.hearFrom(learning, hasLearned);
+    });
+    this.learnings.set(key, learning);
+    return learning;
+  }
+
+  get annotator(): string {
+    return this.settings.annotator || loginName();
+  }
+
+  find(uri: string): NoteSession | undefined {
+    return this.sessions.get(noteUriOf(uri));
+  }
+
+  isAdjudicating(path: string): boolean {
+    return [...this.sessions.values()].some(({ note }) => note.task?.notePath === path && note.context.contest);
+  }
+
+  require(uri: string): NoteSession {
+    const session = this.find(uri);
+    if (!session) throw new Refusal('That note is not open.');
+    return session;
+  }
+
+  /** `buffer` is the document's text, once the editor has it. */
+  open(uri: string, buffer?: string): NoteSession {
+    const session =
+      this.find(uri) ??
+      new NoteSession(
+        noteUriOf(uri),
+        isReviewUri(uri) ? undefined : buffer,
+        this.client,
+        this.settingsOf(uri),
+        this.modelOf(pathOfUri(noteUriOf(uri))),
+        this.learningOf(pathOfUri(noteUriOf(uri))),
+        (prompter, afresh) => this.ensureAnnotator(prompter, afresh),
+      );
+    if (!this.sessions.has(session.uri) && this.client.hasViews)
+      void this.lookAhead.prepareAfter(session.note, this.settings);
+    this.sessions.set(session.uri, session);
+    if (buffer !== undefined) session.show(uri, buffer);
+    return session;
+  }
+
+  close(uri: string): void {
+    this.find(uri)?.hide(uri);
+    this.forgetHidden(uri);
+  }
+
+  closeArcs(uri: string): void {
+    this.find(uri)?.hideArcs();
+    this.forgetHidden(uri);
+  }
+
+  configure(values: unknown): void {
+    const settings = parseSettings(values);
+    if (settings.annotator) this.chosenName = '';
+    this.settings = { ...settings, annotator: settings.annotator || this.chosenName };
+    for (const { uri, note } of this.sessions.values()) note.configure(this.settingsOf(uri));
+    this.poll();
+  }
+
+  setEncoding(uri: string, encoding: string): void {
+    if (this.encodings.get(noteUriOf(uri)) === encoding) return;
+    this.encodings.set(noteUriOf(uri), encoding);
+    this.find(uri)?.note.configure(this.settingsOf(uri));
+  }
+
+  /** Asks for the annotator's name if there is none yet. False if they would not say. */
+  async ensureAnnotator(prompter: Prompter = this.client, afresh: boolean = false): Promise<boolean> {
+    if (this.settings.annotator && !afresh) return true;
+    const name = this.client.hasViews ? await this.askName(prompter) : loginName();
+    if (name === undefined) return false;
+    if (!this.client.hasViews)
+      this.client.tell('Info', `Annotating as ${name}. The setting chronolens.annotator changes that.`);
+    this.configure({ ...this.settings, annotator: name });
+    this.chosenName = name;
+    this.client.notify('chronolens/annotatorChosen', { name });
+    return true;
+  }
+
+  poll(): void {
+    for (const session of this.sessions.values()) {
+      session.note.refresh();
+      session.use(this.modelOf(pathOfUri(session.uri)), this.learningOf(pathOfUri(session.uri)));
+    }
+    this.models.closeAllBut([undefined, ...this.roots].map((root) => this.modelOf(root)));
+  }
+
+  shutDown(): void {
+    for (const { note } of this.sessions.values()) note.close();
+    this.models.closeAllBut([]);
+  }
+
+  private folderHolding(path: string): string | undefined {
+    const holding = this.roots.filter((root) => (path + sep).startsWith(join(root, sep)));
+    return holding.sort((a, b) => b.length - a.length).at(0);
+  }
+
+  private forgetHidden(uri: string): void {
+    if (this.find(uri)?.isShown === false) this.sessions.delete(noteUriOf(uri));
+  }
+
+  private settingsOf(uri: string): Settings {
+    return { ...this.settings, encoding: this.encodings.get(noteUriOf(uri)) ?? this.settings.encoding };
+  }
+
+  private async askName(
+    prompter: Prompter,
+    question: string = 'Your annotator name, as it will appear in Anafora file names',
+    value: string = this.annotator,
+  ): Promise<string | undefined> {
+    const name = (await prompter.input(question, value))?.trim();
+    if (name === undefined) return undefined;
+    const problem = annotatorNameProblem(name);
+    return problem ? this.askName(prompter, problem, name) : name;
+  }
+}

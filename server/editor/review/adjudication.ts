@@ -1,0 +1,110 @@
+// The adjudicator's own actions.
+import { present, type Side } from '../../core/adjudication/differences';
+import type { Dispute } from '../../core/adjudication/rulings';
+import { entityKey } from '../../core/annotation/annotations';
+import { plural } from '../../core/base/plural';
+import { Refusal } from '../../core/base/refusal';
+import { isPending, rangeOf, type Item } from '../../core/editing/view';
+import { NoteFacts } from '../../project/noteFacts';
+import { standingOf, whyNotAdjudicated } from '../../project/work/standing';
+import { passOf } from '../../project/files/whichFile';
+import { placedProblems } from './problems';
+import { choose } from './prompter';
+import { focusedItem, type Scene } from './actionContext';
+
+/** Goes to the first disagreement that ends after this offset, and round to the start if need be. */
+export function goToDispute({ note, cursor }: Scene, offset: number = 0): string {
+  const { disputes, items } = note.view;
+  const open = items.filter(({ key }) => disputes.has(key));
+  const next = (open.find((item) => rangeOf(item).end > offset) ?? open.at(0))?.key;
+  if (!next) return 'Nothing is in dispute. Shift+C writes the gold.';
+  cursor.focus(next);
+  return `${plural(disputes.size, 'disagreement')} left.`;
+}
+
+export function adjudicate(scene: Scene): string {
+  const { note } = scene;
+  const task = note.taskOfAll();
+  const standing = standingOf(task, passOf(task, note.annotator), new NoteFacts());
+  const reason = standing.adjudication ? undefined : whyNotAdjudicated(standing);
+  if (reason) throw new Refusal(reason);
+  note.open({ viewing: undefined, adjudicates: true });
+  const { context, lock } = note;
+  if (context.contest || !lock) return goToDispute(scene);
+  note.open({ adjudicates: undefined });
+  throw Refusal.from(lock);
+}
+
+export function focusedDispute(scene: Scene): { item: Item; dispute: Dispute } {
+  if (!scene.note.context.contest)
+    throw new Refusal('That is for adjudicating, which the command "Adjudicate" begins.');
+  const item = focusedItem(scene);
+  const dispute = scene.note.view.disputes.get(item.key);
+  if (!dispute) throw new Refusal('The two do not differ on that. N goes to the next disagreement.');
+  return { item, dispute };
+}
+
+export function takeSide(scene: Scene, side: Side): string {
+  const { note } = scene;
+  const { item } = focusedDispute(scene);
+  if (!note.edit({ op: 'takeSide', key: item.key, side }))
+    throw new Refusal(
+      `${note.context.contest?.annotators[side]} left that undecided. Take the other side, or set the value yourself.`,
+    );
+  return goToDispute(scene, rangeOf(item).start);
+}
+
+/** Enter confirms the values of what the adjudicator added, and takes nobody's side. */
+export function leaveSentence(scene: Scene): string {
+  const { note, cursor } = scene;
+  const { disputes } = note.view;
+  const keys = cursor.itemsHere().flatMap((item) => (isPending(item) && !disputes.has(item.key) ? [item.key] : []));
+  const passes = cursor.itemsHere().some(({ key }) => disputes.has(key));
+  note.edit({ op: 'accept', keys });
+  const left = goToDispute(scene, note.context.sentences.at(cursor.sentence)?.end);
+  return passes ? `Enter takes no side, so that sentence stays open. ${left}` : left;
+}
+
+/** Where one left a value undecided, the gold may do so too. */
+function mayStayOpen(dispute: Dispute): boolean {
+  if ('refs' in dispute || dispute.isUnmarked) return false;
+  return present(dispute.entities).some(({ properties }) => dispute.names.every((name) => !properties[name]));
+}
+
+/** What is left to look at before the gold is written, with the first item of each kind. */
+function doubts({ note }: Scene): [count: number, noun: string, first: string | undefined][] {
+  const { view, context } = note;
+  const theirs = new Set<string>(context.contest?.entities.flatMap(({ sides }) => present(sides).map(entityKey)));
+  const undecided = view.entities.filter(
+    (entity) => view.disputes.has(entity.key) || (isPending(entity) && !theirs.has(entity.key)),
+  );
+  const problems = placedProblems(note).filter(
+    ({ code, severity }) => code !== 'missing-doctimerel' && severity !== 'info',
+  );
+  return [
+    [undecided.length, 'undecided item', undecided.at(0)?.key],
+    [problems.length, 'problem', problems.flatMap(({ keys }) => keys).at(0)],
+  ];
+}
+
+export async function completeAdjudication(scene: Scene): Promise<string | void> {
+  const { note, cursor, prompter } = scene;
+  const open = [...note.view.disputes].filter(([, dispute]) => !mayStayOpen(dispute));
+  if (open.length > 0) {
+    cursor.focus(open[0][0]);
+    throw new Refusal(
+      `Gold holds only what was decided, and ${plural(open.length, 'disagreement is', 'disagreements are')} open.`,
+    );
+  }
+  const left = doubts(scene).filter(([count]) => count > 0);
+  if (left.length > 0) {
+    const title = `The gold would have ${left.map(([count, noun]) => plural(count, noun)).join(' and ')}`;
+    const goesOn = await choose(prompter, title, [
+      { label: 'Keep working', value: false },
+      { label: 'Write the gold anyway', description: 'undecided values stay empty', value: true },
+    ]);
+    if (!goesOn) return cursor.focus(left[0][2]);
+  }
+  note.complete();
+  return 'The gold is written.';
+}

@@ -1,0 +1,99 @@
+// Actions on the note as a whole.
+import { plural } from '../../core/base/plural';
+import { Refusal } from '../../core/base/refusal';
+import { isPending, openSentences } from '../../core/editing/view';
+import { choiceOf, itemTitle, nameOf } from '../../core/editing/wording';
+import { placedProblems } from './problems';
+import { choose, type Option } from './prompter';
+import type { Scene } from './actionContext';
+
+/** A row for each thing that is left, which goes there. */
+function leftOver({ note, cursor }: Scene): Option<() => void>[] {
+  const { text, sentences } = note.context;
+  const view = note.latestView;
+  const pending = view.items.filter(isPending);
+  const withPending = new Set(pending.map(({ sentence }) => sentence));
+  const places = [
+    ...pending.map((item) => ({
+      sentence: item.sentence,
+      key: item.key,
+      label: itemTitle(item, text).replace(/^Confirmed/, 'Values undecided'),
+    })),
+    ...openSentences(note.context, view)
+      .filter((sentence) => !withPending.has(sentence))
+      .map((sentence) => ({
+        sentence,
+        key: undefined,
+        label: `Not reviewed: ${nameOf({ type: '', span: [sentences[sentence]] }, text)}`,
+      })),
+  ];
+  return places
+    .sort((a, b) => a.sentence - b.sentence)
+    .map(({ sentence, key, label }) => ({
+      label,
+      value(): void {
+        cursor.enterSentence(sentence);
+        cursor.focus(key);
+      },
+    }));
+}
+
+/** A completed note counts as having nothing missing, so anything left open is shown first. */
+export async function complete(scene: Scene): Promise<string | void> {
+  const { note, cursor, prompter } = scene;
+  const view = note.latestView;
+  const counts: [count: number, noun: string][] = [
+    [cursor.stops().filter((i) => !view.reviewed[i]).length, 'unreviewed sentence'],
+    [view.items.filter(isPending).length, 'undecided item'],
+    [placedProblems(note).length, 'problem'],
+  ];
+  const open = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
+  if (note.waiting) open.push('suggestions still to come');
+  if (open.length > 0) {
+    const left = leftOver(scene);
+    const goBack = await choose<(() => void) | undefined>(
+      prompter,
+      `This note has ${new Intl.ListFormat('en').format(open)}`,
+      [
+        { label: 'Keep working', value: () => left.at(0)?.value() },
+        {
+          label: 'Mark completed anyway',
+          description: 'suggestions are left out, undecided values stay empty, and skipped sentences teach nothing',
+          value: undefined,
+        },
+        ...left,
+      ],
+    );
+    if (goBack) return goBack();
+  }
+  const before = note.role?.standing?.stage;
+  note.complete();
+  const isGold = note.role?.standing?.stage === 'gold' && before !== 'gold';
+  return isGold ? 'Marked completed. It needs one annotator, so this is its gold.' : 'Marked completed.';
+}
+
+export async function resume({ note, prompter }: Scene): Promise<void> {
+  const { text } = note.context;
+  const words = note.wordsInDoubt();
+  if (words.length > 0) {
+    const areRight = await choose(
+      prompter,
+      `Are the ${plural(words.length, 'word')} below still those that you annotated?`,
+      [
+        { label: 'No, leave the note paused', value: false },
+        { label: 'Yes, resume', value: true },
+        ...words.map((range) => ({ ...choiceOf(range, text), range: undefined, value: false })),
+      ],
+    );
+    if (!areRight) return;
+    if (note.context.text !== text)
+      throw new Refusal('The note changed again while you were asked, so it stays paused.');
+  }
+  note.resume();
+}
+
+export function travel({ note, cursor }: Scene, direction: 'undo' | 'redo'): string | void {
+  const before = note.view;
+  if (!note[direction]()) return `Nothing to ${direction}.`;
+  cursor.showChangeFrom(before);
+}

@@ -1,0 +1,161 @@
+// Adding, reversing and retyping links.
+import {
+  canonicalKey,
+  entityKey,
+  isTime,
+  linkKey,
+  pairKey,
+  parseEntityKey,
+  reversed,
+  type EntityKey,
+  type LinkKey,
+  type LinkRef,
+} from '../../core/annotation/annotations';
+import type { ScoredLink } from '../../core/annotation/candidates';
+import { isAspectOfTime } from '../../core/annotation/checks';
+import { isContainment } from '../../core/annotation/linkTypes';
+import { choicesOf, linkKinds } from '../../core/annotation/schema';
+import { Refusal } from '../../core/base/refusal';
+import type { Edit } from '../../core/editing/edits';
+import { type ShownEntity } from '../../core/editing/view';
+import { choiceOf, nameOf, percent } from '../../core/editing/wording';
+import type { Range } from '../../core/text/span';
+import { extent } from '../../core/text/span';
+import { choose, type Option } from './prompter';
+import { entityNamed, focusedEntity, focusedLink, type Scene } from './actionContext';
+
+/** Every other entity of the note: the model's likeliest first, then the nearest. */
+export function chooseOtherEnd(
+  { note, prompter }: Scene,
+  entity: ShownEntity,
+  title: string,
+  counts: (link: ScoredLink) => boolean,
+): Promise<ShownEntity> {
+  const { text } = note.context;
+  const linked = new Set(note.view.links.filter(({ confirmed }) => confirmed).map(({ ref }) => pairKey(ref)));
+  const rejected = new Set(note.work.decisions.rejectedLinks.map(canonicalKey));
+  const scores = new Map<string, number>();
+  for (const link of note.proposal.links) {
+    const other = link.source === entity.key ? link.target : link.target === entity.key ? link.source : undefined;
+    if (other && counts(link) && !linked.has(pairKey(link)) && !rejected.has(canonicalKey(link)))
+      scores.set(other, Math.max(link.score, scores.get(other) ?? 0));
+  }
+  const distance = ({ span }: ShownEntity): number => Math.abs(extent(span).start - extent(entity.span).start);
+  const others = note.view.entities
+    .filter((other) => other !== entity)
+    .sort((a, b) => (scores.get(b.key) ?? 0) - (scores.get(a.key) ?? 0) || distance(a) - distance(b));
+  if (others.length === 0) throw new Refusal('There is no other entity to link to.');
+  return choose(
+    prompter,
+    title,
+    others.map((other) => ({ ...choiceOf(extent(other.span), text, scores.get(other.key)), value: other })),
+  );
+}
+
+/** Every type of the schema in both directions, the model's likeliest first. */
+function linkOptions({ note }: Scene, a: ShownEntity, b: ShownEntity): Option<LinkRef>[] {
+  const { schema, text } = note.context;
+  const pair = pairKey({ source: a.key, target: b.key });
+  const scores = new Map<LinkKey, number>();
+  for (const link of note.proposal.links.filter((each) => pairKey(each) === pair))
+    scores.set(canonicalKey(link), Math.max(link.score, scores.get(canonicalKey(link)) ?? 0));
+  const scoreOf = (ref: LinkRef): number => scores.get(canonicalKey(ref)) ?? 0;
+  return linkKinds(schema)
+    .flatMap((kind) =>
+      choicesOf(schema, kind, 'Type').flatMap((type) =>
+        [
+          [a, b],
+          [b, a],
+        ].map(([source, target]) => {
+          const value = { kind, source: source.key, type, target: target.key };
+          return {
+            label: `${nameOf(source, text)} ${type} ${nameOf(target, text)}`,
+            description: scoreOf(value) ? `${kind} · ${percent(scoreOf(value))}` : kind,
+            value,
+          };
+        }),
+      ),
+    )
+    .sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
+}
+
+function oddityOf(scene: Scene, { kind, source, target }: LinkRef): string | undefined {
+  if (isAspectOfTime(kind, entityNamed(scene, source), entityNamed(scene, target)))
+    return 'An ALINK joins two events, and this one has a time. U undoes it.';
+}
+
+export async function addLink(scene: Scene): Promise<string | undefined> {
+  const entity = focusedEntity(scene);
+  const title = `Link “${nameOf(entity, scene.note.context.text)}” with`;
+  const other = await chooseOtherEnd(scene, entity, title, () => true);
+  const link = await choose(scene.prompter, 'Link type', linkOptions(scene, other, entity));
+  scene.note.edit({ op: 'addLink', link });
+  return oddityOf(scene, link);
+}
+
+/** Below this score, the model's type for a dragged link would come as a surprise. */
+const LEAST_FOR_TYPE = 0.3;
+
+/** The model's likeliest link that runs this way, or back from a time, and is not yet decided or drawn. Else CONTAINS. */
+function likeliestLink({ note }: Scene, source: EntityKey, target: EntityKey): LinkRef {
+  const { schema } = note.context;
+  const rejected = new Set(note.work.decisions.rejectedLinks.map(canonicalKey));
+  const mayTurn = isTime(parseEntityKey(target).type);
+  const likeliest = note.proposal.links
+    .filter((link) => link.score >= LEAST_FOR_TYPE && pairKey(link) === pairKey({ source, target }))
+    .filter((link) => (link.source === source || mayTurn) && choicesOf(schema, link.kind, 'Type').includes(link.type))
+    .filter((link) => !rejected.has(canonicalKey(link)) && !note.view.byKey.has(linkKey(link)))
+    .sort((a, b) => b.score - a.score)
+    .at(0);
+  if (likeliest)
+    return { kind: likeliest.kind, source: likeliest.source, type: likeliest.type, target: likeliest.target };
+  const kind = linkKinds(schema).find((each) => each === 'TLINK') ?? linkKinds(schema).at(0) ?? 'TLINK';
+  const types = choicesOf(schema, kind, 'Type');
+  return { kind, source, type: types.includes('CONTAINS') ? 'CONTAINS' : types[0], target };
+}
+
+/** The new link takes the place of one that runs the other way. */
+export function linkTo(scene: Scene, target: string | Range): void {
+  const { note, cursor, memory } = scene;
+  const end =
+    typeof target === 'string'
+      ? entityNamed(scene, target)
+      : { type: 'EVENT', span: [{ start: target.start, end: target.end }] };
+  const link = likeliestLink(scene, focusedEntity(scene).key, entityKey(end));
+  const opposite = note.view.byKey.get(linkKey(reversed(link)));
+  const edits: Edit[] = typeof target === 'string' ? [] : [{ op: 'addEntity', entity: end }];
+  note.edit(...edits, opposite ? { op: 'changeLink', key: opposite.key, to: link } : { op: 'addLink', link });
+  if (isContainment(link)) memory.container = link.source;
+  cursor.focus(linkKey(link));
+}
+
+function change(scene: Scene, key: LinkKey, to: LinkRef): string | undefined {
+  scene.note.edit({ op: 'changeLink', key, to });
+  scene.cursor.focus(linkKey(to));
+  return oddityOf(scene, to);
+}
+
+export function linkFrom(scene: Scene, source: string): string | undefined {
+  const { key, ref } = focusedLink(scene);
+  const to = { ...ref, source: entityNamed(scene, source).key };
+  if (isContainment(to)) scene.memory.container = to.source;
+  return change(scene, key, to);
+}
+
+export function reverse(scene: Scene): void {
+  const { key, ref } = focusedLink(scene);
+  change(scene, key, reversed(ref));
+}
+
+export async function retypeLink(scene: Scene): Promise<string | undefined> {
+  const { key, source, target } = focusedLink(scene);
+  return change(
+    scene,
+    key,
+    await choose(
+      scene.prompter,
+      'Link type',
+      linkOptions(scene, source, target).filter(({ value }) => linkKey(value) !== key),
+    ),
+  );
+}

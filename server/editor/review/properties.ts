@@ -1,0 +1,100 @@
+// Setting an entity's properties.
+import { entityKey, isTime, VALUE } from '../../core/annotation/annotations';
+import { typeSchema, type PropertySchema } from '../../core/annotation/schema';
+import { Refusal } from '../../core/base/refusal';
+import type { ShownEntity } from '../../core/editing/view';
+import { nameOf, percent } from '../../core/editing/wording';
+import { holds, overlaps, type Span } from '../../core/text/span';
+import { wordsOf } from '../../core/text/words';
+import { selectedSpan } from './entities';
+import { choose, Dismissed, type Option } from './prompter';
+import { focusedEntity, type Scene } from './actionContext';
+import { typeValue } from './timeValues';
+
+type Setting = readonly [name: string, value: string | undefined];
+
+const TIME_VALUE: PropertySchema = { name: VALUE, input: 'text', choices: [], initial: '' };
+
+export function setValue(scene: Scene, name: string, value: string): void {
+  scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name, value });
+}
+
+/** Selected words that no entity covers. In blind mode a caret selects its word. */
+function plainWords(scene: Scene): Span {
+  const { note, cursor } = scene;
+  const caret = cursor.selections.at(0)?.start ?? -1;
+  const selected = selectedSpan(scene);
+  const sentence = note.context.sentences.at(cursor.sentence);
+  const words = selected.length === 0 && note.isBlind && sentence ? wordsOf(note.context.text, sentence) : [];
+  const span = [...selected, ...words.filter((word) => holds(word, caret)).map(({ start, end }) => ({ start, end }))];
+  const marked = note.view.entities.flatMap((entity) => entity.span);
+  return span.some((a) => marked.some((b) => overlaps(a, b))) ? [] : span;
+}
+
+/** On plain words, it marks them as an event too. */
+export function setDocTimeRel(scene: Scene, value: string): void {
+  const entity = { type: 'EVENT', span: plainWords(scene) };
+  if (entity.span.length === 0) return setValue(scene, 'DocTimeRel', value);
+  const key = entityKey(entity);
+  scene.note.edit({ op: 'addEntity', entity }, { op: 'setProperty', key, name: 'DocTimeRel', value });
+  scene.cursor.focus(key);
+}
+
+/** A model that mistakes a sentence's tense does so for all its events. Values that were confirmed are left alone. */
+export function sameDocTimeRel(scene: Scene): void {
+  const timeOf = ({ values }: ShownEntity): ShownEntity['values'][number] | undefined =>
+    values.find(({ name }) => name === 'DocTimeRel');
+  const [entity, here] = [focusedEntity(scene), scene.cursor.entitiesHere()];
+  const value = timeOf(entity)?.value;
+  if (!value) throw new Refusal('Move to an event that has a DocTimeRel first.');
+  const rest = here
+    .slice(here.indexOf(entity) + 1)
+    .filter((other) => other.type === entity.type && !timeOf(other)?.confirmed);
+  scene.note.edit({ op: 'setProperties', keys: [entity, ...rest].map(({ key }) => key), name: 'DocTimeRel', value });
+}
+
+function optionsFor(
+  { note }: Scene,
+  entity: ShownEntity,
+  { name, input, choices, initial }: PropertySchema,
+): Option<Setting>[] {
+  const shown = entity.values.find((value) => value.name === name);
+  if (input === 'text') return [{ label: `${name}: …`, description: shown?.value, value: [name, undefined] }];
+  const held = shown?.value.split(',') ?? [];
+  const option = (label: string, value: string, current: boolean): Option<Setting> => {
+    const score = entity.scores[name]?.[label] as number | undefined;
+    const notes = [current && (shown?.confirmed ? 'confirmed' : 'suggested'), score !== undefined && percent(score)];
+    return { label: `${name}: ${label}`, description: notes.filter(Boolean).join(' · '), value: [name, value] };
+  };
+  const toggled = (choice: string): string =>
+    (held.includes(choice) ? held.filter((other) => other !== choice) : [...held, choice]).join(',');
+  const options =
+    input === 'list'
+      ? note.work.annotations.entities.map((other) =>
+          option(nameOf(other, note.context.text), other.id, held.includes(other.id)),
+        )
+      : choices.map((choice) =>
+          option(choice, input === 'multichoice' ? toggled(choice) : choice, held.includes(choice)),
+        );
+  const suggested = options.filter(({ value: [, value] }) => !shown?.confirmed && value === shown?.value);
+  return [
+    ...new Set([...suggested, ...options]),
+    ...(initial === '' && shown?.confirmed ? [option('(none)', '', false)] : []),
+  ];
+}
+
+/** One list holds every value of every property, so that typing "neg" and Enter is enough. */
+export async function setProperty(scene: Scene): Promise<string | void> {
+  const { note, prompter } = scene;
+  const entity = focusedEntity(scene);
+  const known = typeSchema(note.context.schema, entity.type)?.properties ?? [];
+  const hasValue = isTime(entity.type);
+  const properties = hasValue ? [...known.filter(({ name }) => name !== VALUE), TIME_VALUE] : known;
+  const options = properties.flatMap((property) => optionsFor(scene, entity, property));
+  if (options.length === 0) throw new Refusal(`${entity.type} has no properties.`);
+  const [name, chosen] = await choose(prompter, `Properties of “${nameOf(entity, note.context.text)}”`, options);
+  if (hasValue && name === VALUE) return typeValue(scene);
+  const value = chosen ?? (await prompter.input(name, entity.values.find((each) => each.name === name)?.value ?? ''));
+  if (value === undefined) throw new Dismissed();
+  note.edit({ op: 'setProperty', key: entity.key, name, value: value.trim() });
+}

@@ -1,0 +1,180 @@
+// Carries out the annotator's actions on one note. It knows no editor, so tests and benchmarks press the same keys.
+import { GOLD } from '../../core/annotation/annotations';
+import { Refusal } from '../../core/base/refusal';
+import { isLink, isPending, type Item } from '../../core/editing/view';
+import type { Action, ActionName, Place } from '../../protocol';
+import type { OpenNote } from '../session/openNote';
+import type { Range } from '../../core/text/span';
+import { adjudicate, completeAdjudication, leaveSentence, takeSide } from './adjudication';
+import { containAll, containRest, putInContainer, putInSameContainer } from './containers';
+import { Cursor } from './cursor';
+import { accept, acceptContainer, acceptSentence, reject, rejectContainer, takeOut } from './deciding';
+import { mark, markSelection, moveEdge, resize, retypeEntity, spanToSelection } from './entities';
+import { takeEntityPass } from './entityPass';
+import { complete, resume, travel } from './finishing';
+import { addLink, linkFrom, linkTo, retypeLink, reverse } from './links';
+import { askModel } from './opinion';
+import { fixProblem } from './problems';
+import { Dismissed, type Prompter } from './prompter';
+import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
+import { remark } from './remarks';
+import { focusedItem, GONE, type Handler, type Scene } from './actionContext';
+import { chooseAnchor, typeValue } from './timeValues';
+import { showAnnotationsOf, visit } from './visiting';
+
+const LOOKING = {
+  next: ({ cursor }) => void cursor.step(1),
+  previous: ({ cursor }) => void cursor.step(-1),
+  nextSentence: ({ cursor }) => cursor.stepSentence(1),
+  previousSentence: ({ cursor }) => cursor.stepSentence(-1),
+  nextPending({ cursor, note }) {
+    const { items, disputes } = note.view;
+    const waits = (item: Item): boolean => (disputes.size > 0 ? disputes.has(item.key) : isPending(item));
+    const first = items.find(waits);
+    if (!first) return 'Nothing is undecided.';
+    if (!cursor.step(1, waits)) cursor.focus(first.key);
+  },
+  showAnnotationsOf,
+  showGold: (scene) => visit(scene, { name: 'visit', annotator: GOLD }),
+  askModel,
+} satisfies Partial<Record<ActionName, Handler>>;
+
+/** They work on a locked note, since they are what unlocks it. */
+const UNLOCKING = {
+  reopen: ({ note }) => note.reopen(),
+  resume,
+  showOwnWork: ({ note }) => note.open({ viewing: undefined, adjudicates: false }),
+  adjudicate,
+  // The name is asked for before any handler runs.
+  chooseName: () => undefined,
+} satisfies Partial<Record<Action['name'], Handler>>;
+
+const HANDLERS: Record<ActionName | 'adjudicate', Handler> = {
+  ...UNLOCKING,
+  ...LOOKING,
+  acceptSentence: (scene) => (scene.note.context.contest ? leaveSentence : acceptSentence)(scene),
+  accept,
+  reject,
+  acceptContainer,
+  rejectContainer,
+  before: (scene) => setDocTimeRel(scene, 'BEFORE'),
+  overlap: (scene) => setDocTimeRel(scene, 'OVERLAP'),
+  after: (scene) => setDocTimeRel(scene, 'AFTER'),
+  beforeOverlap: (scene) => setDocTimeRel(scene, 'BEFORE/OVERLAP'),
+  sameDocTimeRel,
+  setProperty,
+  typeValue,
+  chooseAnchor,
+  markEvent: (scene) => mark(scene, 'EVENT'),
+  markTime: (scene) => mark(scene, 'TIMEX3'),
+  markOther: (scene) => mark(scene),
+  growLeft: (scene) => moveEdge(scene, 'start', true),
+  growRight: (scene) => moveEdge(scene, 'end', true),
+  shrinkLeft: (scene) => moveEdge(scene, 'start', false),
+  shrinkRight: (scene) => moveEdge(scene, 'end', false),
+  spanToSelection,
+  retype: (scene) => (isLink(focusedItem(scene)) ? retypeLink(scene) : retypeEntity(scene)),
+  putInContainer,
+  putInSameContainer,
+  containRestOfSentence: (scene) => containRest(scene, 'sentence'),
+  containRestOfParagraph: (scene) => containRest(scene, 'paragraph'),
+  takeOut,
+  addLink,
+  reverse,
+  takeFirst: (scene) => takeSide(scene, 0),
+  takeSecond: (scene) => takeSide(scene, 1),
+  remark,
+  takeEntityPass,
+  undo: (scene) => travel(scene, 'undo'),
+  redo: (scene) => travel(scene, 'redo'),
+  complete: (scene) => (scene.note.context.contest ? completeAdjudication : complete)(scene),
+};
+
+function handlerOf(action: Action): Handler {
+  switch (action.name) {
+    case 'focus':
+      return ({ cursor }) => cursor.focus(action.key);
+    case 'jump':
+      return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
+    case 'visit':
+      return (scene) => visit(scene, action);
+    case 'tellPlace':
+      return () => undefined;
+    case 'markSelection':
+      return markSelection;
+    case 'resize':
+      return (scene) => resize(scene, action.span);
+    case 'setValue':
+      return (scene) => setValue(scene, action.property, action.value);
+    case 'linkTo':
+      return (scene) => linkTo(scene, action.target);
+    case 'linkFrom':
+      return (scene) => linkFrom(scene, action.source);
+    case 'containAll':
+      return (scene) => containAll(scene, action.targets);
+    case 'fixProblem':
+      return fixProblem;
+    default:
+      if (!Object.hasOwn(HANDLERS, action.name)) throw new Refusal('That is not an action.');
+      return HANDLERS[action.name];
+  }
+}
+
+/** Settles whose work an edit is, by asking if need be or if `afresh`. False if the annotator would not say. */
+export type Naming = (prompter: Prompter, afresh: boolean) => Promise<boolean>;
+
+/** How a view that keeps the focus itself asks for an action. */
+export interface Manner {
+  readonly at?: Place;
+  readonly isChosen?: boolean;
+  readonly visible?: Range;
+  readonly prompter?: Prompter;
+}
+
+export class Reviewer {
+  readonly cursor: Cursor;
+  private readonly memory: Scene['memory'] = {};
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly note: OpenNote,
+    private readonly prompter: Prompter,
+    private readonly naming: Naming = () => Promise.resolve(true),
+  ) {
+    this.cursor = new Cursor(note);
+  }
+
+  /** Actions take turns. Each acts on `revision`, the one that was on screen, and may return a line to show. */
+  act(action: Action, revision?: number, manner: Manner = {}): Promise<string | undefined> {
+    const turn = this.lastTurn.then(() => this.takeTurn(action, revision, manner));
+    this.lastTurn = turn.catch(() => undefined);
+    return turn;
+  }
+
+  private async takeTurn(action: Action, revision: number | undefined, manner: Manner): Promise<string | undefined> {
+    const { note, cursor, memory } = this;
+    const { at, visible, prompter = this.prompter } = manner;
+    if (manner.isChosen) memory.fellOn = undefined;
+    const handler = handlerOf(action);
+    const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit', 'tellPlace'].includes(action.name);
+    try {
+      if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
+      revision ??= note.revision.number;
+      // Reviewing a sentence rules out whatever it does not accept, so the model must have had its say.
+      if (action.name === 'acceptSentence' && note.waiting) await note.settled();
+      return await note.asSeen(revision, async () => {
+        // Another name brings other items, and these actions are about none.
+        if (at && !cursor.moveTo(at) && !(action.name in UNLOCKING)) throw new Refusal(GONE);
+        cursor.hold();
+        if (edits && note.lock && note.lock.cause !== 'away' && !(action.name in UNLOCKING))
+          throw Refusal.from(note.lock);
+        return (await handler({ note, cursor, memory, prompter, visible })) ?? undefined;
+      });
+    } catch (error) {
+      if (error instanceof Dismissed) return undefined;
+      throw error;
+    } finally {
+      memory.lastAction = action.name;
+    }
+  }
+}

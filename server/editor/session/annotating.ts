@@ -1,0 +1,58 @@
+// The role of an annotator, who works on a file of their own.
+import { loaderFaults } from '../../core/anafora/loaderFaults';
+import { writeAnafora } from '../../core/anafora/write';
+import type { Pass } from '../../core/annotation/scheme';
+import type { Work } from '../../core/annotation/work';
+import { unlessRefused } from '../../core/base/refusal';
+import { changesToTake } from '../../core/editing/revised';
+import { basisOf, revisedSince } from '../../project/work/basis';
+import { recordsOf, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
+import { NoteFacts } from '../../project/noteFacts';
+import { standingOf, type Standing } from '../../project/work/standing';
+import { startingPoint } from '../../project/work/startingPoint';
+import { annotationsToSave, workOf } from '../../project/work/storedWork';
+import type { NoteTask } from '../../project/files/tasks';
+import { fileOf } from '../../project/files/whichFile';
+import type { Role } from './noteStore';
+import { ownFiles } from './ownFiles';
+
+/** Rules that cannot be read are a problem of the note, and `adjudicate` makes its gold once they can. */
+function standingIfKnown(task: NoteTask, pass: Pass): Standing | undefined {
+  return unlessRefused(() => standingOf(task, pass, new NoteFacts()));
+}
+
+export function annotating(task: NoteTask, pass: Pass, annotator: string, recorded: DecisionsFile | undefined): Role {
+  const start = startingPoint(task, pass, annotator);
+  const { own, entityPass, document, settled } = start;
+  const work = workOf(document, recorded, own ?? { pass, annotator, progress: 'inprogress' });
+  // What was left unconfirmed in their own entity pass still is.
+  const { annotations, decisions } =
+    !own && entityPass?.annotator === annotator ? workOf(document, recorded, entityPass) : work;
+
+  const latest = basisOf(settled);
+  const basis = (own && recordsOf(recorded, 'basis', pass.name).at(0)?.entities) ?? latest;
+  const revised = revisedSince(basis, settled, pass.schema);
+  const hasEntityPass = settled.length > 0 || task.files.some((file) => file.pass.name === pass.follows);
+  const records = (saved: Work): DecisionRecord[] => {
+    const entities = revised && changesToTake(revised, saved).length === 0 ? latest : basis;
+    return hasEntityPass ? [{ decision: 'basis', pass: pass.name, entities }] : [];
+  };
+
+  return {
+    name: pass.name,
+    files: ownFiles(task, pass, annotator),
+    start,
+    initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } },
+    loaderFaults: loaderFaults(document, task.name, pass.schema),
+    revised,
+    standing: standingIfKnown(task, pass),
+    records,
+    xmlOf: (saved, progress) =>
+      writeAnafora(document, annotationsToSave(saved, progress), { schema: pass.schema, progress }),
+    goldSource(now) {
+      const standing = standingIfKnown(now, pass);
+      return standing?.stage === 'ready' && standing.files.length === 1 ? standing.files[0] : undefined;
+    },
+    goldCopiedFrom: (now) => fileOf(now, pass, annotator),
+  };
+}

@@ -1,0 +1,272 @@
+// An open note's work, kept in step with the disk, and its history. It knows nothing of suggestions.
+import { existsSync } from 'node:fs';
+import { NO_ANNOTATIONS } from '../../core/annotation/annotations';
+import { NO_DECISIONS, type Work } from '../../core/annotation/work';
+import { messageOf } from '../../core/base/errors';
+import { Refusal } from '../../core/base/refusal';
+import { NoteFacts, projectSignature } from '../../project/noteFacts';
+import type { Settings } from '../../project/settings';
+import { waitUntil } from '../../storage/retry';
+import type { Range } from '../../core/text/span';
+import { wordsInDoubt } from './changedText';
+import type { Steps } from './history';
+import { History, type Direction } from './history';
+import { keepSteps, keptSteps } from './historyFile';
+import { loadNote, rulesFor, type LoadedNote, type Lock, type NoteSource } from './loadNote';
+import { NoteStore } from './noteStore';
+import { diskSignature } from './ownFiles';
+import { findLoss, keep, type Rescue } from './rescue';
+import type { Stance } from './shownWork';
+
+export interface Opening extends Stance {
+  readonly source: NoteSource;
+  readonly settings: Settings;
+  /** Where the history is kept between one opening and the next. */
+  readonly historyFolder?: string;
+}
+
+export interface DocumentListener {
+  changed(): void;
+  /** Something that the annotator must be told once. */
+  notice(message: string): void;
+}
+
+const AWAY: Lock = { cause: 'away', message: "The note's folder cannot be reached. Editing goes on when it is back." };
+const AWAY_MILLISECONDS = 2000;
+const KEEP_HISTORY_MILLISECONDS = 1000;
+/** What could not be read is tried again, but for no more than this share of the time. */
+const RETRY_SHARE = 0.05;
+
+export class NoteDocument {
+  private note!: LoadedNote;
+  private current!: Work;
+  private history!: History;
+  private keeping?: NodeJS.Timeout;
+  private away = false;
+  private retryAt = 0;
+  /** The work that someone else saved over, which Undo brings back. */
+  private overwritten?: Work;
+  /** Copies that the disk has not taken yet. */
+  private unkept: Rescue[] = [];
+
+  constructor(
+    private opening: Opening,
+    private readonly listener: DocumentListener,
+  ) {
+    this.take(this.read());
+  }
+
+  get loaded(): LoadedNote {
+    return this.note;
+  }
+
+  get work(): Work {
+    return this.current;
+  }
+
+  get lock(): Lock | undefined {
+    return this.away ? AWAY : this.note.lock;
+  }
+
+  /** `change` returns its argument if there is nothing to do. Returns once the result is on disk. */
+  edit(change: (work: Work, store: NoteStore) => Work): boolean {
+    return this.writing((store) => {
+      const next = change(this.current, store);
+      if (next === this.current) return false;
+      this.history.record(this.commit(store, next));
+      return true;
+    });
+  }
+
+  travel(direction: Direction): boolean {
+    return this.writing((store) => this.history.travel(direction, (work) => this.commit(store, work)));
+  }
+
+  complete(skipped: readonly Range[]): void {
+    this.writeAndReload((store) => store.complete(this.current, skipped));
+  }
+
+  reopen(): void {
+    if (this.lock?.cause !== 'completed') throw Refusal.from(this.lock ?? { message: 'This note is not completed.' });
+    this.writeAndReload((store) => store.reopen(this.current), 'completed');
+  }
+
+  /** What the annotator has to look over before `resume`. */
+  wordsInDoubt(): Range[] {
+    const { task, annotator, context, store } = this.note;
+    if (this.lock?.cause !== 'changed' || !task) throw new Refusal('The text of this note has not changed.');
+    return wordsInDoubt(task, annotator, context.text, store?.decisions);
+  }
+
+  /** Takes the changed text as the note's own. Offsets stay as they are. */
+  resume(): void {
+    this.wordsInDoubt();
+    this.writeAndReload((store) => store.adoptText(this.current), 'changed');
+  }
+
+  /** Opens it again in another way, such as under another name. */
+  open(change: Partial<Opening>): void {
+    this.close();
+    this.opening = { ...this.opening, ...change };
+    this.overwritten = undefined;
+    this.reload();
+  }
+
+  /** A last look at the disk, since what someone else removed is known only to an open note. */
+  close(): void {
+    this.refresh();
+    if (this.keeping) this.keepHistory();
+  }
+
+  /** Loads again, and says so, if someone else changed the note or its files. */
+  refresh(): boolean {
+    const { source } = this.opening;
+    if ('text' in source) {
+      if (!source.futurePath || !existsSync(source.futurePath)) return false;
+      this.opening = { ...this.opening, source: { path: source.futurePath } };
+      this.reload();
+      return true;
+    }
+    const signature = this.signature();
+    const away = signature === '' && this.note.signature !== '';
+    if (away !== this.away) {
+      this.away = away;
+      this.listener.changed();
+    }
+    if (away) return false;
+    this.unkept = this.unkept.filter((rescue) => !this.tryToKeep(rescue, false));
+    if (signature === this.note.signature) {
+      this.followProject();
+      return this.retry();
+    }
+    this.rescue();
+    this.reload();
+    return true;
+  }
+
+  private signature(): string | undefined {
+    return this.note.files && diskSignature(this.note.files);
+  }
+
+  private read(): LoadedNote {
+    const began = performance.now();
+    const note = loadNote(this.opening.source, this.opening.settings, this.opening);
+    this.retryAt = began + (performance.now() - began) / RETRY_SHARE;
+    return note;
+  }
+
+  private take(note: LoadedNote, steps?: Steps): void {
+    this.note = note;
+    this.away = false;
+    this.current = note.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
+    const { historyFolder } = this.opening;
+    if (this.overwritten) steps = { undo: [this.overwritten], redo: [] };
+    else if (historyFolder && note.store) steps ??= keptSteps(historyFolder, note.store, note.context.schema);
+    this.history = new History(this.current, steps);
+  }
+
+  private reload(note: LoadedNote = this.read(), steps?: Steps): void {
+    this.take(note, steps);
+    this.listener.changed();
+  }
+
+  private keepHistorySoon(): void {
+    clearTimeout(this.keeping);
+    this.keeping = setTimeout(() => this.keepHistory(), KEEP_HISTORY_MILLISECONDS).unref();
+  }
+
+  private keepHistory(): void {
+    clearTimeout(this.keeping);
+    this.keeping = undefined;
+    const { historyFolder } = this.opening;
+    const { store, context } = this.note;
+    if (historyFolder && store) keepSteps(historyFolder, store, context.schema, this.current, this.history.steps);
+  }
+
+  /** A new date order or document date changes no annotation, so the work and its history stay. */
+  private followProject(): void {
+    const { task, project, context } = this.note;
+    const now = task && project !== undefined ? projectSignature(task.folder) : project;
+    if (!task || now === project) return;
+    const rules = rulesFor(task, context.contest !== undefined);
+    this.note = { ...this.note, ...rules, context: { ...context, dating: new NoteFacts().datingOf(task) } };
+    this.listener.changed();
+  }
+
+  /** The cause may lie outside the note's own files: in the schema, in permissions, or in the network. */
+  private retry(): boolean {
+    const { lock } = this.note;
+    if (lock?.cause !== 'damaged' || performance.now() < this.retryAt) return false;
+    const note = this.read();
+    if (note.lock?.message === lock.message) return false;
+    this.reload(note);
+    return true;
+  }
+
+  private rescue(): void {
+    const { store, lock } = this.note;
+    const rescue = store?.saved && lock?.cause !== 'theirs' && findLoss(store.saved, store.files);
+    if (!rescue) return;
+    this.overwritten = this.current;
+    if (!this.tryToKeep(rescue, true)) this.unkept.push(rescue);
+  }
+
+  private tryToKeep(rescue: Rescue, isFirstTry: boolean): boolean {
+    const cause = `Someone else saved this note, which changed or removed ${rescue.loss}.`;
+    try {
+      this.listener.notice(`${cause} Your version is kept as ${keep(rescue).join(' and ')}, and Undo brings it back.`);
+      return true;
+    } catch (error) {
+      if (isFirstTry)
+        this.listener.notice(`${cause} Leave the note open until your version can be kept. ${messageOf(error)}`);
+      return false;
+    }
+  }
+
+  private writing<T>(write: (store: NoteStore) => T, despite?: Lock['cause']): T {
+    const requireUnchanged = (): void => {
+      if (this.refresh())
+        throw new Refusal(
+          'Someone else changed this note or its annotations, so it was reloaded. Your last edit was not made.',
+        );
+      if (this.lock && this.lock.cause !== despite) throw Refusal.from(this.lock);
+    };
+    if (this.note.store) waitUntil(() => this.signature() !== '', AWAY_MILLISECONDS);
+    requireUnchanged();
+    const store = this.note.store as NoteStore;
+    return store.exclusively(() => {
+      requireUnchanged();
+      return write(store);
+    });
+  }
+
+  /** Returns the work that was replaced. */
+  private commit(store: NoteStore, next: Work): Work {
+    try {
+      store.save(next);
+    } catch (error) {
+      // The XML may have been saved without the decisions: show what is really on disk.
+      if (![this.note.signature, ''].includes(this.signature())) this.reload();
+      throw error;
+    }
+    const previous = this.current;
+    this.current = next;
+    this.overwritten = undefined;
+    this.note = { ...this.note, signature: this.signature() };
+    this.keepHistorySoon();
+    this.listener.changed();
+    return previous;
+  }
+
+  private writeAndReload(write: (store: NoteStore) => void, despite?: Lock['cause']): void {
+    this.writing((store) => {
+      try {
+        write(store);
+      } finally {
+        this.overwritten = undefined;
+        this.reload(this.read(), this.history.steps);
+        this.keepHistorySoon();
+      }
+    }, despite);
+  }
+}

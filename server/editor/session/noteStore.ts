@@ -1,0 +1,164 @@
+// One person's two files for one note: the Anafora XML and the decisions.
+import { existsSync } from 'node:fs';
+import type { Contest } from '../../core/adjudication/rulings';
+import type { Progress } from '../../core/anafora/names';
+import type { Pass } from '../../core/annotation/scheme';
+import type { Remark, Work } from '../../core/annotation/work';
+import { Refusal } from '../../core/base/refusal';
+import type { Revised } from '../../core/editing/revised';
+import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
+import { goldOf, saveGold, whileSettling, withdrawGold } from '../../project/work/gold';
+import type { NoteText } from '../../project/work/noteText';
+import type { Standing } from '../../project/work/standing';
+import type { StartingPoint } from '../../project/work/startingPoint';
+import { toRecords } from '../../project/work/storedWork';
+import { listedAgain, type NoteTask, type TaskFile } from '../../project/files/tasks';
+import { accessOf } from '../../storage/access';
+import { digest, LIMITS } from '../../storage/files';
+import { ifPossible } from '../../storage/retry';
+import { moveAside, renameFile, saveFiles } from '../../storage/save';
+import { whileLocked } from '../../storage/saveLock';
+import type { Range } from '../../core/text/span';
+import type { OwnFiles } from './ownFiles';
+import type { Saved } from './rescue';
+
+/** What differs between annotating and adjudicating. A function that takes a task is given it as it is by then. */
+export interface Role {
+  /** What its records are listed under. */
+  readonly name: string;
+  readonly files: OwnFiles;
+  readonly start: StartingPoint;
+  readonly initial: Work;
+  /** Why Anafora would refuse the file that the work started from. */
+  readonly loaderFaults: readonly string[];
+  readonly revised?: Revised;
+  /** Of an annotator's note, as it was when it was read. */
+  readonly standing?: Standing;
+  readonly contest?: Contest;
+  /** Sentences that count as skipped, whatever is done here. */
+  readonly unread?: readonly Range[];
+  readonly theirRemarks?: readonly (Remark & { readonly by: string })[];
+  xmlOf(work: Work, progress: Progress): string;
+  /** Further ones than those of the work itself. */
+  records?(work: Work): DecisionRecord[];
+  /** Before the first save. It refuses a note that someone else has taken. */
+  claim?(task: NoteTask): void;
+  /** After completing, the file that becomes gold, if any. */
+  goldSource(task: NoteTask): TaskFile | undefined;
+  /** Before reopening, the file of which the gold may be a copy. */
+  goldCopiedFrom(task: NoteTask): TaskFile | undefined;
+}
+
+export class NoteStore {
+  readonly files: OwnFiles;
+  readonly start: StartingPoint;
+  readonly initial: Work;
+  /** The note's text is not the one that the decisions were made on. */
+  readonly textChanged: boolean;
+  /** It is, so spans that cut words were meant to. */
+  readonly textIsKnown: boolean;
+  private readonly textDigest: string;
+  private onDisk: Saved | undefined;
+
+  /** Opening writes nothing, since a new file takes one of the task's two slots in Anafora. */
+  constructor(
+    private readonly task: NoteTask,
+    private readonly note: NoteText,
+    private readonly pass: Pass,
+    readonly role: Role,
+    /** As they were read. */
+    readonly decisions: DecisionsFile | undefined,
+  ) {
+    ({ files: this.files, start: this.start, initial: this.initial } = role);
+    this.textDigest = digest(note.text);
+    this.textIsKnown = decisions?.note === this.textDigest;
+    this.textChanged = decisions !== undefined && !this.textIsKnown;
+    const { own, document } = this.start;
+    if (!own && existsSync(this.files.inprogress))
+      throw new Refusal('Your file exists under another spelling, and was not read.', {
+        file: this.files.inprogress,
+        advice: 'Rename it to exactly that.',
+      });
+    this.onDisk = own && { path: own.path, xml: document.xml, decisions, access: accessOf(own.path) };
+  }
+
+  /** What this store last read or wrote. Undefined while the annotator has no file. */
+  get saved(): Saved | undefined {
+    return this.onDisk;
+  }
+
+  exclusively<T>(save: () => T): T {
+    return whileLocked([this.files.decisions, this.files.inprogress, this.files.completed], save);
+  }
+
+  /** Undoing everything puts the files back as they were, and takes away those that the edits had created. */
+  save(work: Work): void {
+    const { own, document } = this.start;
+    if (work === this.initial) this.write(own && document.xml, this.decisions);
+    else this.write(this.role.xmlOf(work, 'inprogress'), this.decisionsOf(work));
+  }
+
+  /** Takes the text as it is now for the note's own. */
+  adoptText(work: Work): void {
+    const content = formatDecisions(this.decisionsOf(work));
+    const { own } = this.start;
+    const xml = own ? [{ path: own.path, content: this.role.xmlOf(work, own.progress) }] : [];
+    saveFiles([...xml, { path: this.files.decisions, content }]);
+  }
+
+  /** Anafora's way: the file says so, and is renamed. The name changes last, when what was skipped is on record. */
+  complete(work: Work, skipped: readonly Range[]): void {
+    const { task, pass, note, role } = this;
+    const decisions = { ...work.decisions, skipped: [...skipped, ...(role.unread ?? [])] };
+    this.write(role.xmlOf(work, 'completed'), this.decisionsOf({ ...work, decisions }));
+    this.rename(this.files.inprogress, this.files.completed);
+    const now = listedAgain(task);
+    const source = role.goldSource(now);
+    if (source) whileSettling(now, pass, () => saveGold(now, pass, note, goldOf(now, source, note.text)));
+  }
+
+  /** The name changes before the content, while what was skipped is still on record. */
+  reopen(work: Work): void {
+    const now = listedAgain(this.task);
+    const source = this.role.goldCopiedFrom(now);
+    if (source) withdrawGold(now, source, this.note.text);
+    this.rename(this.files.completed, this.files.inprogress);
+    this.save({ ...work, decisions: { ...work.decisions, skipped: [] } });
+  }
+
+  private decisionsOf(work: Work): DecisionsFile {
+    const { role } = this;
+    const records = [
+      ...(this.decisions?.records.filter(({ pass }) => pass !== role.name) ?? []),
+      ...toRecords(work, role.name, this.note.text),
+      ...(role.records?.(work) ?? []),
+    ];
+    return { note: this.textDigest, encoding: this.note.encoding, records };
+  }
+
+  private write(xml: string | undefined, decisions: DecisionsFile | undefined): void {
+    const { task, pass, role } = this;
+    if (this.onDisk || !role.claim) return this.writeBoth(xml, decisions);
+    whileSettling(task, pass, () => {
+      role.claim?.(listedAgain(task));
+      this.writeBoth(xml, decisions);
+    });
+  }
+
+  /** The XML goes first, and wins where a crash leaves the two apart. */
+  private writeBoth(xml: string | undefined, decisions: DecisionsFile | undefined): void {
+    const path = this.files.inprogress;
+    saveFiles([
+      { path, content: xml, limit: LIMITS.xmlBytes },
+      { path: this.files.decisions, content: decisions && formatDecisions(decisions), limit: LIMITS.xmlBytes },
+    ]);
+    let access = this.onDisk?.access;
+    if (xml !== undefined) ifPossible(() => (access ??= accessOf(path)));
+    this.onDisk = xml === undefined ? undefined : { path, xml, decisions, access };
+  }
+
+  private rename(from: string, to: string): void {
+    if (existsSync(to)) moveAside(to);
+    renameFile(from, to);
+  }
+}

@@ -1,0 +1,64 @@
+// Whose work a note is opened with, and in which role.
+import { GOLD } from '../../core/annotation/annotations';
+import { unlessRefused } from '../../core/base/refusal';
+import { NoteFacts } from '../../project/noteFacts';
+import { loginName, type Settings } from '../../project/settings';
+import { adjudicationBy, adjudicationsOf, standingOf } from '../../project/work/standing';
+import type { NoteTask } from '../../project/files/tasks';
+import { fileOf, passOf } from '../../project/files/whichFile';
+
+/** What was asked for. Without either, the note's files decide. */
+export interface Stance {
+  /** A colleague, or gold, whose file is shown in place of the annotator's own. */
+  readonly viewing?: string;
+  readonly adjudicates?: boolean;
+}
+
+export interface Whose {
+  readonly annotator: string;
+  readonly adjudicates: boolean;
+  /** It is someone else's, and can only be read. */
+  readonly isTheirs: boolean;
+}
+
+/** Rules that cannot be read are reported with the note's dates. */
+export function isBlindNote(task: NoteTask): boolean {
+  return unlessRefused(() => new NoteFacts().isBlind(task)) ?? false;
+}
+
+/** In blind mode. So too for a note that the project has annotated blind, until its annotators and this one are done. */
+export function hidesOthers(task: NoteTask, { blind, annotator }: Settings): boolean {
+  if (blind || !isBlindNote(task)) return blind;
+  const me = annotator || loginName();
+  const { stage } = standingOf(task, task.scheme.pass, new NoteFacts());
+  return (
+    ['held', 'open', 'annotating'].includes(stage) || fileOf(task, passOf(task, me), me)?.progress === 'inprogress'
+  );
+}
+
+/** An adjudication is shown unasked to its adjudicator, and while in progress to anyone who has no work of their own. */
+export function whoseWork(task: NoteTask, settings: Settings, { viewing, adjudicates }: Stance): Whose {
+  const me = settings.annotator || loginName();
+  const own = { annotator: me, adjudicates: false, isTheirs: false };
+  if (hidesOthers(task, settings)) return own;
+  if (viewing) {
+    const theirPass = passOf(task, viewing);
+    const onlyAdjudicates = !fileOf(task, theirPass, viewing) && adjudicationBy(task, theirPass, viewing);
+    return { annotator: viewing, adjudicates: Boolean(onlyAdjudicates), isTheirs: true };
+  }
+
+  const pass = passOf(task, me);
+  const hasFile = fileOf(task, pass, me) !== undefined;
+  const mine = adjudicationBy(task, pass, me);
+  const adjudication = mine ?? adjudicationsOf(task, pass).at(0);
+  const isShown = adjudication?.progress === 'inprogress' ? mine !== undefined || !hasFile : mine && !hasFile;
+  if (adjudicates ?? isShown)
+    return {
+      annotator: (!mine && adjudication?.annotator) || me,
+      adjudicates: true,
+      isTheirs: !mine && !!adjudication,
+    };
+  // Until a name is set, the login name's own file is shown, or else gold.
+  const showsGold = !settings.annotator && !hasFile && fileOf(task, passOf(task, GOLD), GOLD) !== undefined;
+  return showsGold ? { annotator: GOLD, adjudicates: false, isTheirs: true } : own;
+}

@@ -1,0 +1,177 @@
+// A linear term that is added to one head's log-probabilities. It is fitted with an L2 pull towards zero, by dual
+// coordinate ascent (Shalev-Shwartz and Zhang 2013), which takes one row at a time and has no learning rate.
+import { SKETCH_SIZE } from '../network/sketch';
+import { Leanings } from './noteBiases';
+import { PRIOR_FLOOR, type Row } from './rows';
+
+export interface Shape {
+  readonly answers: number;
+  /** How many hashed weights there are: a power of two. */
+  readonly slots: number;
+}
+
+/** For each kind of input, how far its weights may stray under the penalty ½‖w‖². */
+export type Scales = Readonly<Record<'prior' | 'general' | 'lexical' | 'sketch' | 'note', number>>;
+
+export interface TaughtRow extends Row {
+  /** The answers that may be right. */
+  readonly allowed: readonly number[];
+}
+
+const MOST_SKETCHES = 2;
+/** A smaller step is not taken. */
+const NEGLIGIBLE = 0.005;
+const BISECTIONS = 6;
+
+/** The first weights: how much the model's own scores are sharpened, and a probability that is added to each of them. */
+const [SHARPNESS, DOUBT, HASHED] = [0, 1, 2];
+
+export function weightCount({ answers, slots }: Shape): number {
+  return HASHED + slots + answers + MOST_SKETCHES * answers * SKETCH_SIZE;
+}
+
+function dot(a: readonly number[], b: readonly number[]): number {
+  return a.reduce((sum, x, i) => sum + x * b[i], 0);
+}
+
+/** Most of learning's time is spent here, and four sums run side by side where one would wait for itself. */
+function dotAt(weights: Float32Array, at: number, sketch: Float32Array): number {
+  let a = 0,
+    b = 0,
+    c = 0,
+    d = 0;
+  for (let i = 0; i < SKETCH_SIZE; i += 4) {
+    a += weights[at + i] * sketch[i];
+    b += weights[at + i + 1] * sketch[i + 1];
+    c += weights[at + i + 2] * sketch[i + 2];
+    d += weights[at + i + 3] * sketch[i + 3];
+  }
+  return a + b + c + d;
+}
+
+/** The probabilities once `share` of the term is added. */
+export function shifted(prior: readonly number[], term: readonly number[], share: number = 1): number[] {
+  const result = prior.slice();
+  let total = 0;
+  for (let a = 0; a < result.length; a++) total += result[a] = (prior[a] + PRIOR_FLOOR) * Math.exp(share * term[a]);
+  for (let a = 0; a < result.length; a++) result[a] /= total;
+  return result;
+}
+
+export function chanceOf(probabilities: readonly number[], allowed: readonly number[]): number {
+  return allowed.reduce((sum, answer) => sum + probabilities[answer], 0);
+}
+
+function squaredLength({ general, lexical, sketches }: Row, scales: Scales): number {
+  let squares = 0;
+  for (const sketch of sketches) for (let d = 0; d < SKETCH_SIZE; d++) squares += sketch[d] ** 2;
+  const hashed = general.length * scales.general ** 2 + lexical.length * scales.lexical ** 2;
+  return hashed + squares * scales.sketch ** 2 + scales.note ** 2;
+}
+
+export class Linear {
+  constructor(
+    readonly shape: Shape,
+    readonly weights: Float32Array = new Float32Array(weightCount(shape)),
+    readonly leanings: Leanings = new Leanings(shape.answers),
+  ) {}
+
+  /** The doubt is not fitted. It lets a few sentences teach what the model holds to be impossible. */
+  static doubting(shape: Shape, doubt: number): Linear {
+    const linear = new Linear(shape);
+    linear.weights[DOUBT] = doubt;
+    return linear;
+  }
+
+  copy(leanings: Leanings = this.leanings.copy()): Linear {
+    return new Linear(this.shape, this.weights.slice(), leanings);
+  }
+
+  /** Moves its weights this share of the way to the other's. */
+  approach(other: Linear, share: number): void {
+    const [own, goal] = [this.weights, other.weights];
+    for (let i = 0; i < own.length; i++) own[i] += share * (goal[i] - own[i]);
+  }
+
+  termOf({ prior, note, general, lexical, sketches }: Row): number[] {
+    const { weights } = this;
+    const { answers, slots } = this.shape;
+    const term = this.logsOf(prior).map((log, a) => (1 + weights[SHARPNESS]) * log - Math.log(prior[a] + PRIOR_FLOOR));
+    this.leanings.of(note).forEach((leaning, a) => (term[a] += leaning));
+    for (const features of [general, lexical]) {
+      for (const feature of features) {
+        const at = HASHED + (feature & (slots - 1));
+        for (let a = 0; a < answers; a++) term[a] += weights[at + a];
+      }
+    }
+    for (let s = 0; s < sketches.length; s++) {
+      const sketch = sketches[s];
+      for (let a = 0; a < answers; a++) {
+        const at = this.sketchStart(s, a);
+        // An answer that was never stepped towards or away from has only zeros.
+        if (weights[at] === 0) continue;
+        term[a] += dotAt(weights, at, sketch);
+      }
+    }
+    return term;
+  }
+
+  /**
+   * The weights are the sum of each row's inputs times its `pull`, which at the optimum is the row's error. This moves
+   * the pull towards that, and returns it if it changed.
+   */
+  step(row: TaughtRow, scales: Scales, pull?: readonly number[]): number[] | undefined {
+    if (scales.note > 0) this.leanings.enter(row.note);
+    const term = this.termOf(row);
+    const now = shifted(row.prior, term);
+    const wanted = Array<number>(now.length).fill(0);
+    const chance = chanceOf(now, row.allowed);
+    for (const answer of row.allowed) wanted[answer] = now[answer] / chance;
+    const goal = wanted.map((p, a) => p - (pull?.[a] ?? 0));
+    const direction = goal.map((p, a) => (Math.abs(p - now[a]) < NEGLIGIBLE ? 0 : p - now[a]));
+    if (direction.every((d) => d === 0)) return undefined;
+    // What is left out goes to the likeliest answer, so that the pull still sums to zero.
+    direction[now.indexOf(Math.max(...now))] -= direction.reduce((a, b) => a + b);
+
+    const reach = squaredLength(row, scales);
+    const logs = this.logsOf(row.prior);
+    const sharpening = scales.prior ** 2 * dot(direction, logs);
+    const overshoots = (size: number): boolean => {
+      const then = shifted(
+        row.prior,
+        term.map((t, a) => t + size * (reach * direction[a] + sharpening * logs[a])),
+      );
+      return direction.reduce((sum, d, a) => sum + d * (goal[a] - size * d - then[a]), 0) < 0;
+    };
+    let size = 0.5;
+    for (let i = 2; i <= BISECTIONS; i++) size += overshoots(size) ? -(2 ** -i) : 2 ** -i;
+    direction.forEach((d, a) => d !== 0 && this.add(row, scales, a, size * d));
+    this.weights[SHARPNESS] += size * sharpening;
+    if (scales.note > 0)
+      this.leanings.add(
+        row.note,
+        direction.map((d) => size * d * scales.note ** 2),
+      );
+    return direction.map((d, a) => (pull?.[a] ?? 0) + size * d);
+  }
+
+  private logsOf(prior: readonly number[]): number[] {
+    return prior.map((p) => Math.log(p + PRIOR_FLOOR + this.weights[DOUBT]));
+  }
+
+  private add({ general, lexical, sketches }: Row, scales: Scales, answer: number, amount: number): void {
+    const { weights } = this;
+    const { slots } = this.shape;
+    for (const feature of general) weights[HASHED + (feature & (slots - 1)) + answer] += amount * scales.general ** 2;
+    for (const feature of lexical) weights[HASHED + (feature & (slots - 1)) + answer] += amount * scales.lexical ** 2;
+    sketches.forEach((sketch, s) => {
+      const [at, factor] = [this.sketchStart(s, answer), amount * scales.sketch ** 2];
+      for (let d = 0; d < SKETCH_SIZE; d++) weights[at + d] += factor * sketch[d];
+    });
+  }
+
+  private sketchStart(sketch: number, answer: number): number {
+    const { answers, slots } = this.shape;
+    return HASHED + slots + answers + (sketch * answers + answer) * SKETCH_SIZE;
+  }
+}

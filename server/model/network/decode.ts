@@ -1,0 +1,232 @@
+// Merges the outputs of overlapping windows into one result for the note.
+import type { EntityKey } from '../../core/annotation/annotations';
+import type { PropertyScores, Relating, ScoredLink, ScoredMention, Tagging } from '../../core/annotation/candidates';
+import { LINE_END } from '../../core/text/words';
+import { wordStarts } from './batch';
+import { withChains } from './chains';
+import type { LabelSets } from './config';
+import { headWidth, kindOf, pairRow, SIBLING_ROWS, tagCount, tagRow, TIMEX } from './labels';
+import { pairsOf, type EncodedWord, type PlacedEntity, type Window } from './windows';
+import { SKETCH, sketchAt } from './sketch';
+
+/** One window's probabilities by head, row after row. */
+export type WindowScores = Readonly<Record<string, Float32Array>>;
+
+/** Consecutive words of one section, each with the probabilities of its tags and the sketch of its vector. */
+export interface ScoredWords {
+  readonly words: readonly EncodedWord[];
+  readonly probabilities: readonly (readonly number[])[];
+  readonly sketches: readonly Float32Array[];
+}
+
+/** What the one pass says of a note, with what it read: the entities that were scored, placed on their sections' words. */
+export interface ScoredEntities extends Relating {
+  readonly sections: readonly { readonly words: readonly EncodedWord[]; readonly entities: readonly PlacedEntity[] }[];
+  readonly sketches: ReadonlyMap<EntityKey, Float32Array>;
+}
+
+/** Less likely links and entities are dropped. */
+export const FAINT = 0.003;
+
+class Average {
+  private readonly sums: number[];
+  private total = 0;
+
+  constructor(private readonly width: number) {
+    this.sums = Array<number>(width).fill(0);
+  }
+
+  add(scores: Float32Array, row: number, weight: number): void {
+    for (let i = 0; i < this.width; i++) this.sums[i] += weight * scores[row * this.width + i];
+    this.total += weight;
+  }
+
+  values(): number[] {
+    return this.sums.map((sum) => sum / this.total);
+  }
+}
+
+/** Of the sketches that windows offer for one word or entity, keeps that of the window that sees it best. */
+class MostCentral<K> {
+  readonly best = new Map<K, Float32Array>();
+  private readonly weights = new Map<K, number>();
+
+  offer(key: K, sketch: Float32Array, weight: number): void {
+    if (weight <= (this.weights.get(key) ?? 0)) return;
+    this.weights.set(key, weight);
+    this.best.set(key, sketch);
+  }
+}
+
+/** A window counts for more where it has context on both sides. */
+function centrality({ words }: Window, first: number, last: number): number {
+  return 1 + Math.min(first, words.length - 1 - last);
+}
+
+/** The likeliest tags in which every "rest of an entity" follows that entity (Viterbi). */
+function bestTags(probabilities: readonly (readonly number[])[]): number[] {
+  let scores = probabilities[0].map((_, tag): number => (tag === 0 ? 0 : -Infinity));
+  const cameFrom = probabilities.map((row) => {
+    const best = scores.indexOf(Math.max(...scores));
+    const from = row.map((_, tag) =>
+      tag === 0 || tag % 2 === 1 ? best : scores[tag] > scores[tag - 1] ? tag : tag - 1,
+    );
+    scores = row.map((p, tag) => scores[from[tag]] + Math.log(p + 1e-12));
+    return from;
+  });
+  const tags = Array<number>(probabilities.length);
+  for (let i = tags.length - 1, tag = scores.indexOf(Math.max(...scores)); i >= 0; tag = cameFrom[i--][tag])
+    tags[i] = tag;
+  return tags;
+}
+
+/** For consecutive windows of one section. */
+export function decodeWords(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+): ScoredWords {
+  const words = windows.flatMap((window, w) =>
+    window.words.slice(0, w + 1 < windows.length ? windows[w + 1].offset - window.offset : undefined),
+  );
+  const averages = words.map(() => new Average(tagCount(labels)));
+  const sketches = new MostCentral<number>();
+  windows.forEach((window, w) => {
+    const starts = wordStarts(window);
+    window.words.forEach((_, i) => {
+      const [word, weight] = [window.offset - windows[0].offset + i, centrality(window, i, i)];
+      averages[word].add(scores[w].tags, starts[i], weight);
+      sketches.offer(word, sketchAt(scores[w][SKETCH], starts[i]), weight);
+    });
+  });
+  return { words, probabilities: averages.map((average) => average.values()), sketches: [...sketches.best.values()] };
+}
+
+export function decodeTags({ words, probabilities }: ScoredWords, labels: LabelSets, threshold: number): Tagging {
+  const odds = threshold / (1 - threshold);
+  const tags = bestTags(probabilities.map(([outside, ...inside]) => [outside * odds, ...inside]));
+
+  const mentions: ScoredMention[] = [];
+  const nearMisses: ScoredMention[] = [];
+  tags.forEach((tag, first) => {
+    const word = words[first];
+    if (word.text === LINE_END) return;
+    if (tag === 0 && /^[\p{L}\p{N}]/u.test(word.text)) {
+      labels.entityTypes.forEach((type, t) => {
+        const score = probabilities[first][tagRow(t, true)] + probabilities[first][tagRow(t, false)];
+        if (score >= FAINT) nearMisses.push({ type, span: [{ start: word.start, end: word.end }], score });
+      });
+    }
+    if (tag % 2 === 0) return;
+    let last = first;
+    let score = probabilities[first][tag];
+    while (tags[last + 1] === tag + 1) score = Math.min(score, probabilities[++last][tag + 1]);
+    if (words[last].text === LINE_END) last--;
+    mentions.push({
+      type: labels.entityTypes[(tag - 1) / 2],
+      span: [{ start: word.start, end: words[last].end }],
+      score,
+    });
+  });
+  return { mentions, nearMisses };
+}
+
+function decodeProperties(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+): Record<string, PropertyScores> {
+  const properties: Record<string, Record<string, Record<string, number>>> = {};
+  for (const [name, values] of Object.entries(labels.properties)) {
+    const averages = new Map<string, Average>();
+    windows.forEach((window, w) =>
+      window.entities.forEach(({ key, type, first, last }, e) => {
+        if (type !== labels.owners[name]) return;
+        const average = averages.get(key) ?? new Average(values.length);
+        averages.set(key, average);
+        average.add(scores[w][name], e, centrality(window, first, last));
+      }),
+    );
+    for (const [key, average] of averages) {
+      const entries = average
+        .values()
+        .map((p, i): [string, number] => [values[i], p + 1e-12])
+        .filter(([value]) => value !== TIMEX);
+      const total = entries.reduce((sum, [, p]) => sum + p, 0);
+      (properties[key] ??= {})[name] = Object.fromEntries(entries.map(([value, p]) => [value, p / total]));
+    }
+  }
+  return properties;
+}
+
+interface ScoredPair {
+  readonly first: EntityKey;
+  readonly second: EntityKey;
+  readonly probabilities: readonly number[];
+}
+
+function decodePairs(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+  head: string,
+): ScoredPair[] {
+  const pairs = new Map<string, { first: EntityKey; second: EntityKey; average: Average }>();
+  windows.forEach((window, w) =>
+    pairsOf(window).forEach(([i, j], p) => {
+      const [a, b] = [window.entities[i], window.entities[j]];
+      const pair = pairs.get(`${a.key}|${b.key}`) ?? {
+        first: a.key,
+        second: b.key,
+        average: new Average(headWidth(labels, head)),
+      };
+      pairs.set(`${a.key}|${b.key}`, pair);
+      pair.average.add(scores[w][head], p, centrality(window, a.first, b.last));
+    }),
+  );
+  return [...pairs.values()].map(({ first, second, average }) => ({ first, second, probabilities: average.values() }));
+}
+
+function decodeLinks(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+  faint: number,
+): ScoredLink[] {
+  const near: ScoredLink[] = [];
+  for (const { first, second, probabilities } of decodePairs(windows, scores, labels, 'pairs')) {
+    labels.linkTypes.forEach((type, t) => {
+      const [forwards, backwards] = [probabilities[pairRow(t, true)], probabilities[pairRow(t, false)]];
+      if (forwards >= faint)
+        near.push({ kind: kindOf(labels, type), source: first, type, target: second, score: forwards });
+      if (backwards >= faint)
+        near.push({ kind: kindOf(labels, type), source: second, type, target: first, score: backwards });
+    });
+  }
+  if (!scores.at(0)?.siblings) return near;
+  const siblings = decodePairs(windows, scores, labels, 'siblings').map(({ first, second, probabilities }) => ({
+    first,
+    second,
+    score: probabilities[SIBLING_ROWS.together],
+  }));
+  return withChains(near, siblings).filter(({ score }) => score >= faint);
+}
+
+export function decodeRelations(
+  windows: readonly Window[],
+  scores: readonly WindowScores[],
+  labels: LabelSets,
+  faint: number = FAINT,
+): Omit<ScoredEntities, 'sections'> {
+  const sketches = new MostCentral<EntityKey>();
+  windows.forEach((window, w) =>
+    window.entities.forEach(({ key, first, last }, e) =>
+      sketches.offer(key, sketchAt(scores[w][SKETCH], e), centrality(window, first, last)),
+    ),
+  );
+  return {
+    properties: decodeProperties(windows, scores, labels),
+    links: decodeLinks(windows, scores, labels, faint),
+    sketches: sketches.best,
+  };
+}

@@ -1,0 +1,73 @@
+// The only code that uses the network. It goes through the user's proxy, and says what stood in a file's way.
+import { STATUS_CODES } from 'node:http';
+import type * as Undici from 'undici';
+import { messageOf } from '../../core/base/errors';
+
+/** As curl reads it: lower case comes first, and the scheme may be left out. */
+function proxyIn(variable: string): string {
+  const value = process.env[variable.toLowerCase()] || process.env[variable];
+  if (!value) return '';
+  const address = value.includes('://') ? value : `http://${value}`;
+  // The value stays out of the message, since it may hold a password.
+  if (!URL.canParse(address)) throw new Error(`${variable} is not an address such as http://proxy:8080`);
+  return address;
+}
+
+function status(code: number): string {
+  return `HTTP ${code} ${STATUS_CODES[code] ?? ''}`.trim();
+}
+
+/** Fetch wraps what went wrong in errors that say only that something did. */
+function rootOf(error: unknown): NodeJS.ErrnoException {
+  const { cause } = error as Error;
+  return cause instanceof Error ? rootOf(cause) : (error as NodeJS.ErrnoException);
+}
+
+function whyUnanswered(error: unknown, host: string): string {
+  const root = rootOf(error);
+  const said = messageOf(root) || String(root.code);
+  const byProxy = Number(/^Proxy .*\((\d{3})\)/.exec(said)?.[1]);
+  if (byProxy === 407)
+    return `the proxy asks for a user name and password (${status(407)}), which go in its address: http://name:password@proxy:8080`;
+  if (byProxy) return `the proxy refused the connection (${status(byProxy)})`;
+  if (/SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY)/.test(root.code ?? ''))
+    return `the certificate is not trusted (${said}). If a proxy inspects traffic, name its certificate's file in NODE_EXTRA_CA_CERTS`;
+  return `there was no answer from ${host} (${said}). Behind a proxy, check HTTPS_PROXY`;
+}
+
+async function bodyOf(response: Undici.Response, name: string): Promise<Buffer | undefined> {
+  const { host } = new URL(response.url);
+  if (response.status === 404) return undefined;
+  if ([401, 403].includes(response.status))
+    throw new Error(
+      `${host} refused ${name} (${status(response.status)}). The name may be wrong, the model may need HF_TOKEN, or the network may block it`,
+    );
+  if (!response.ok) throw new Error(`${host} answered ${status(response.status)} for ${name}`);
+  if (response.headers.get('content-type')?.startsWith('text/html'))
+    throw new Error(`${host} sent a web page, such as a sign-in page, in place of ${name}`);
+  try {
+    return Buffer.from(await response.arrayBuffer());
+  } catch (error) {
+    throw new Error(`${name} was cut off before its end`, { cause: error });
+  }
+}
+
+/** Undefined if the server has no such file. */
+export async function download(url: URL, name: string, headers: Record<string, string>): Promise<Buffer | undefined> {
+  // Loading it earlier would slow the start of every command. Bundled apart, it has only a default export.
+  const undici = (await import('undici')).default as unknown as typeof Undici;
+  const dispatcher = new undici.EnvHttpProxyAgent({
+    httpProxy: proxyIn('HTTP_PROXY'),
+    httpsProxy: proxyIn('HTTPS_PROXY'),
+    // Many proxies open tunnels to port 443 only, so plain HTTP is sent without one.
+    proxyTunnel: false,
+  });
+  try {
+    const response = await undici.fetch(url, { headers, dispatcher }).catch((error: unknown) => {
+      throw new Error(whyUnanswered(error, url.host), { cause: error });
+    });
+    return await bodyOf(response, name);
+  } finally {
+    await dispatcher.destroy();
+  }
+}

@@ -1,0 +1,173 @@
+// The training loop: epochs, early stopping on dev, and checkpoints.
+import { createHash } from 'node:crypto';
+import { Refusal } from '../../core/base/refusal';
+import { copyOf, type Tensors } from '../graph/graph';
+import type { ModelConfig } from '../network/config';
+import { jointLoss, onePass } from '../network/heads';
+import { extendLabels } from '../network/labels';
+import { initialWeights, WORD_EMBEDDINGS, type Model } from '../network/model';
+import { Random } from '../network/random';
+import type { LabelledNote, LossWeights } from '../network/targets';
+import type { Device } from '../runtime/session';
+import { assess, type Assessment, type TaskScores } from './assess';
+import { fitTemperatures } from './calibrate';
+import { loadCheckpoint, saveCheckpoint, type Checkpoint, type EpochRecord } from './checkpoint';
+import { Dataset } from './dataset';
+import { Epochs, type TrainingProgress } from './epochs';
+import type { TrainingSettings } from './settings';
+import { Stepper, weightsOf } from './stepper';
+import type { Objective } from './trainingGraph';
+
+export interface TrainingRun {
+  readonly name: string;
+  readonly base: Model;
+  readonly notes: readonly LabelledNote[];
+  /** Finished notes for stopping, calibration and thresholds. With none, the last epoch and the parent's thresholds are kept. */
+  readonly dev: readonly LabelledNote[];
+  readonly settings: TrainingSettings;
+  readonly seed: number;
+  readonly device: Device;
+  readonly checkpoints?: { readonly folder: string; readonly everySeconds: number };
+  readonly onProgress?: (progress: TrainingProgress) => void;
+  readonly onEpoch?: (record: EpochRecord) => void;
+  readonly onResume?: (epoch: number) => void;
+}
+
+export interface Trained {
+  readonly model: Model;
+  /** On dev, if there is one. */
+  readonly scores?: TaskScores;
+  readonly history: readonly EpochRecord[];
+  readonly bestEpoch: number;
+}
+
+/** CONTAINS is the headline, so it counts double. A task that is not being learned does not count. */
+function merit(scores: TaskScores | undefined, { links, docTimeRel, tags }: LossWeights): number {
+  if (!scores) return -1;
+  return (
+    Math.sign(links) * 2 * scores.contains +
+    Math.sign(docTimeRel) * scores.docTimeRel +
+    Math.sign(tags) * (scores.event + scores.timex / 4)
+  );
+}
+
+function tuneOnDev(model: Model, { dev, device, settings }: TrainingRun): Promise<Assessment> {
+  return assess(model, dev, device, { tune: true, skipTagging: settings.lossWeights.tags === 0 });
+}
+
+/** Calibration moves the scores, so the thresholds are chosen again. */
+async function calibrated(model: Model, run: TrainingRun): Promise<{ model: Model; scores: TaskScores }> {
+  const config = { ...model.config, temperatures: await fitTemperatures(model, run.dev, run.settings, run.device) };
+  const { scores, ...chosen } = await tuneOnDev({ ...model, config }, run);
+  return { model: { ...model, config: { ...config, ...chosen } }, scores };
+}
+
+function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
+  const labels = extendLabels(
+    base.config.labels,
+    notes.map(({ annotations }) => annotations),
+    settings.linkTypes,
+    settings.heads,
+  );
+  const architecture = { ...base.config.architecture, ...settings.architecture };
+  const positions = base.config.encoder.max_position_embeddings;
+  if (architecture.windowWords + 2 > positions)
+    throw new Refusal(
+      `A window of ${architecture.windowWords} words does not fit the encoder's ${positions} positions.`,
+    );
+  const layers = base.config.encoder.num_hidden_layers;
+  if (architecture.sharedLayers >= layers)
+    throw new Refusal(`sharedLayers must be below the encoder's ${layers} layers, to leave one for the entities.`);
+  // These hold only if there are no dev notes to choose better ones on.
+  const untried = labels.linkTypes.filter((type) => !base.config.labels.linkTypes.includes(type));
+  const thresholds = {
+    ...Object.fromEntries(untried.map((type) => [type, 0.7])),
+    CONTAINS: 0.5,
+    ...base.config.thresholds,
+  };
+  return { ...base.config, name, architecture, labels, thresholds, temperatures: {} };
+}
+
+function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): string {
+  const hash = createHash('sha256').update(base.weights[WORD_EMBEDDINGS].data);
+  for (const part of [base.config, settings, seed, ...notes, 'dev', ...dev]) hash.update(JSON.stringify(part));
+  return hash.digest('hex');
+}
+
+/**
+ * New tensors, which later steps leave alone, a share of the way to `others`. Rows that those lack, which are those of new
+ * labels, stay as they are. A frozen weight is not copied.
+ */
+function towards(weights: Tensors, others: Tensors, share: number, frozen: ReadonlySet<string>): Tensors {
+  return Object.fromEntries(
+    Object.entries(weights).map(([name, tensor]) => {
+      if (frozen.has(name)) return [name, tensor];
+      const { dims, data } = copyOf(tensor);
+      const other = share > 0 && Object.hasOwn(others, name) ? others[name].data : new Float32Array(0);
+      for (let i = 0; i < other.length; i++) data[i] += share * (other[i] - data[i]);
+      return [name, { dims, data }];
+    }),
+  );
+}
+
+/** The share of a moving average that is kept. Only the epochs so far count, so the first is taken as it is. */
+function keptShare(decay: number, epoch: number): number {
+  return 1 - (1 - decay) / (1 - decay ** epoch);
+}
+
+export async function train(run: TrainingRun): Promise<Trained> {
+  const { base, settings, seed, device, checkpoints } = run;
+  const config = configFor(run);
+  if (config.labels.entityTypes.length === 0) throw new Refusal('The training notes have no entities to learn from.');
+  const objective: Objective = {
+    loss: (scope) => jointLoss(onePass(scope, config)),
+    lookups: ['words'],
+    sharedLayers: config.architecture.sharedLayers,
+  };
+  const dataset = new Dataset(run.notes, { config, tokenizer: base.tokenizer }, settings);
+  const fingerprint = fingerprintOf(run);
+
+  const resumed = checkpoints && (await loadCheckpoint(checkpoints.folder, fingerprint));
+  if (resumed) run.onResume?.(resumed.history.length);
+  const start = resumed?.state ?? { tensors: initialWeights(objective.loss, base.weights, new Random(seed)), steps: 0 };
+  const history = [...(resumed?.history ?? [])];
+  let best: Checkpoint['best'] = resumed?.best ?? { epoch: 0, weights: {} };
+
+  const stepper = await Stepper.open(objective, start, settings, device);
+  const epochs = new Epochs(stepper, settings, history.length, run.onProgress);
+  let average = resumed?.average ?? {};
+  let savedAt = performance.now();
+  try {
+    for (let epoch = history.length + 1; epoch <= settings.epochs && epoch - best.epoch <= settings.patience; epoch++) {
+      const random = new Random(seed, epoch);
+      const batches = dataset.epoch(random);
+      if (batches.length === 0) throw new Refusal('The training notes have no labels to learn from.');
+      const loss = await epochs.run(epoch, batches, (batch) => dataset.step(batch, random), random);
+
+      const state = await stepper.state();
+      average = towards(weightsOf(state), average, keptShare(settings.averaging, epoch), stepper.frozen);
+      const weights = settings.pull > 0 ? towards(average, base.weights, settings.pull, stepper.frozen) : average;
+      const record = {
+        epoch,
+        loss,
+        ...(run.dev.length > 0 && (await tuneOnDev({ ...base, config, weights }, run))),
+      };
+      history.push(record);
+      if (
+        !record.scores ||
+        merit(record.scores, settings.lossWeights) > merit(history[best.epoch - 1]?.scores, settings.lossWeights)
+      ) {
+        best = { epoch, weights };
+      }
+      if (checkpoints && performance.now() - savedAt >= 1000 * checkpoints.everySeconds) {
+        saveCheckpoint(checkpoints.folder, fingerprint, { state, average, history, best });
+        savedAt = performance.now();
+      }
+      run.onEpoch?.(record);
+    }
+  } finally {
+    await stepper.close();
+  }
+  const model = { ...base, config, weights: best.weights };
+  return { ...(run.dev.length > 0 ? await calibrated(model, run) : { model }), history, bestEpoch: best.epoch };
+}

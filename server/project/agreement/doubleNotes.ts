@@ -1,0 +1,80 @@
+// A note as two annotators completed it, made ready to be compared.
+import { entityKey, type Entity } from '../../core/annotation/annotations';
+import type { Schema } from '../../core/annotation/schema';
+import type { Work } from '../../core/annotation/work';
+import { messageOf } from '../../core/base/errors';
+import { Refusal } from '../../core/base/refusal';
+import { readAnnotated } from '../work/annotated';
+import { readNote } from '../work/noteText';
+import { hasNote, type Task, type TaskFile } from '../files/tasks';
+import type { NotePair } from '../../core/scoring/scoring';
+import { extent, holds, type Span } from '../../core/text/span';
+import { conditionOf, conditionOfPair, type Condition } from './condition';
+
+export interface DoubleNote {
+  readonly task: Task;
+  readonly pair: NotePair;
+  readonly schema: Schema;
+  readonly condition: Condition;
+  readonly skippedSentences: number;
+  /** How many entities both took over from an earlier pass or a pre-annotation, as their ids show. */
+  readonly givenEntities: number;
+  /** Missing where it is absent, cannot be read, or no longer fits. The scores do not need it. */
+  readonly text?: string;
+  readonly textProblem?: string;
+}
+
+interface Side extends Work {
+  /** Why its offsets are not those of the text. */
+  readonly misfit?: string;
+}
+
+function readText(task: Task, encoding: string): Pick<DoubleNote, 'text' | 'textProblem'> {
+  if (!hasNote(task)) return { textProblem: 'The note is not beside its annotations.' };
+  try {
+    return { text: readNote(task, encoding).text };
+  } catch (error) {
+    return { textProblem: messageOf(error) };
+  }
+}
+
+function readSide(task: Task, file: TaskFile, text: string | undefined): Side {
+  try {
+    const { annotations, decisions } = readAnnotated(task, file, text);
+    return { annotations, decisions };
+  } catch (error) {
+    if (text === undefined) throw error;
+    return { ...readSide(task, file, undefined), misfit: messageOf(error) };
+  }
+}
+
+export function readDoubleNote(task: Task, files: readonly [TaskFile, TaskFile], encoding: string): DoubleNote {
+  const unfinished = files.find(({ progress }) => progress !== 'completed');
+  if (unfinished) throw new Refusal(`${unfinished.annotator} has not completed it.`);
+  const note = readText(task, encoding);
+  const [first, second] = files.map((file) => readSide(task, file, note.text));
+  const misfit = first.misfit ?? second.misfit;
+  if (misfit && !(first.misfit && second.misfit))
+    throw new Refusal(`The two did not annotate the same text. ${misfit}`);
+
+  const skipped = [...first.decisions.skipped, ...second.decisions.skipped];
+  const isCounted = (span: Span): boolean => !skipped.some((range) => holds(range, extent(span).start));
+  const identity = (entity: Entity): string => `${entity.id} ${entityKey(entity)}`;
+  const ofFirst = new Set(first.annotations.entities.map(identity));
+  return {
+    task,
+    pair: {
+      name: task.name,
+      reference: first.annotations,
+      predicted: second.annotations,
+      isCounted: skipped.length > 0 ? isCounted : undefined,
+    },
+    schema: files[0].pass.schema,
+    condition: conditionOfPair([first, second].map(conditionOf)),
+    skippedSentences: new Set(skipped.map(({ start }) => start)).size,
+    givenEntities: second.annotations.entities.filter(
+      (entity) => isCounted(entity.span) && ofFirst.has(identity(entity)),
+    ).length,
+    ...(misfit ? { textProblem: misfit } : note),
+  };
+}

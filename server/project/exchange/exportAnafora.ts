@@ -1,0 +1,194 @@
+// Writes one annotator's confirmed work as Anafora tasks.
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { loaderFaults } from '../../core/anafora/loaderFaults';
+import { describeLoss } from '../../core/anafora/losses';
+import { fold } from '../../core/anafora/names';
+import type { AnaforaDocument } from '../../core/anafora/read';
+import { writeAnafora } from '../../core/anafora/write';
+import { isMachineMade } from '../../core/annotation/annotations';
+import type { Problem } from '../../core/annotation/checks';
+import { hasEmptyDefault } from '../../core/annotation/schema';
+import { isAdjudication } from '../../core/annotation/scheme';
+import { messageOf } from '../../core/base/errors';
+import { plural } from '../../core/base/plural';
+import { Refusal, complaintOf } from '../../core/base/refusal';
+import { problemsInFile, readAnnotated, type Annotated } from '../work/annotated';
+import { decisionsPath } from '../work/decisionsFile';
+import { NoteFacts } from '../noteFacts';
+import { readNote } from '../work/noteText';
+import { FolderIndex, hasNote, pathOf, type Task, type TaskFile } from '../files/tasks';
+import { accessForCopy } from '../../storage/access';
+import { LIMITS, readAnaforaFile, readBytes } from '../../storage/files';
+import { copyAside, makeFolder, removeLeftovers, saveFiles, type Change } from '../../storage/save';
+import {
+  markAsExport,
+  planExport,
+  record,
+  type ExportRequest,
+  type ExportResult,
+  type PlannedTask,
+  type Written,
+} from './exportPlan';
+
+function warningsFor(
+  task: Task,
+  file: TaskFile,
+  { document, annotations, decisions }: Annotated,
+  problems: readonly Problem[],
+): string[] {
+  const { schema, problem } = file.pass;
+  const undecided = annotations.entities.filter((entity) => hasEmptyDefault(schema, entity)).length;
+  const copied = [...annotations.entities, ...annotations.links].filter(isMachineMade).length;
+  const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
+  const skipped = decisions.skipped.length;
+  const warnings = problem ? [problem] : [];
+  if (file.progress === 'inprogress') warnings.push('It is not finished, and stays inprogress.');
+  if (skipped > 0)
+    warnings.push(`It was completed with ${plural(skipped, 'sentence')} skipped, which Anafora files cannot record.`);
+  if (undecided > 0)
+    warnings.push(
+      `Nobody confirmed some attributes of ${plural(undecided, 'entity', 'entities')}. They are empty, and Anafora will read them as defaults.`,
+    );
+  if (copied > 0 && (file.progress === 'inprogress' || skipped > 0))
+    warnings.push(
+      `${plural(copied, 'annotation was', 'annotations were')} copied from a pre-annotation, and may not have been reviewed.`,
+    );
+  if (undated > 0) warnings.push(`DocTimeRel is missing on ${plural(undated, 'event')}.`);
+  return [
+    ...warnings,
+    ...problems.filter(({ code }) => code !== 'missing-doctimerel').map(({ message }) => message),
+    ...loaderFaults(document, task.name, schema),
+  ];
+}
+
+/** The note is copied as bytes, so it need not be readable unless decisions say which text it must be. */
+function textOf(task: Task, file: TaskFile, encoding: string, warnings: string[]): string | undefined {
+  if (!hasNote(task)) return undefined;
+  try {
+    return readNote(task, encoding, file.annotator).text;
+  } catch (error) {
+    if (existsSync(decisionsPath(task, file.annotator))) throw error;
+    warnings.push(`Its spans were not checked. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+/** The change that gives the exported task its text, if it needs one. */
+function copyOfNote(notePath: string | undefined, copy: string): Change[] {
+  if (!notePath) return [];
+  const bytes = readBytes(notePath, LIMITS.noteBytes);
+  if (!existsSync(copy)) return [{ path: copy, content: [bytes], access: accessForCopy(notePath, dirname(copy)) }];
+  if (bytes.equals(readBytes(copy, LIMITS.noteBytes))) return [];
+  throw new Refusal('The export has another text of that name, which was left alone.', {
+    file: copy,
+    advice: 'Export to another folder.',
+  });
+}
+
+/** A file that the export replaces is kept under another name, unless the export has all that it has. */
+function keepIfMore(path: string, exported: AnaforaDocument): string[] {
+  let loss: string | undefined;
+  try {
+    loss = describeLoss(readAnaforaFile(path), exported);
+  } catch {
+    loss = 'unreadable content';
+  }
+  return loss ? [`The file that was there had ${loss} that the export lacks, and is kept as ${copyAside(path)}.`] : [];
+}
+
+function targetOf({ task, out }: PlannedTask): Pick<Task, 'name' | 'folder'> {
+  const folder = join(out, task.name);
+  if (existsSync(folder) && realpathSync(folder) === realpathSync(task.folder))
+    throw new Refusal(`${task.name} is already in ${out}. Export to another folder.`);
+  return { name: task.name, folder };
+}
+
+/** For a task that may get no file of the annotator's. */
+export function exportText(planned: PlannedTask): void {
+  const { name, folder } = targetOf(planned);
+  makeFolder(folder);
+  markAsExport(planned.out);
+  saveFiles(copyOfNote(planned.task.notePath, join(folder, name)));
+}
+
+function exportFile(planned: PlannedTask, file: TaskFile, encoding: string, facts: NoteFacts): Written {
+  const { task, out } = planned;
+  const target = targetOf(planned);
+  const warnings: string[] = [];
+  const text = textOf(task, file, encoding, warnings);
+  const annotated = readAnnotated(task, file, text);
+  const { document, annotations, decisions } = annotated;
+  const xml =
+    Object.keys(decisions.guesses).length > 0
+      ? writeAnafora(document, annotations, { schema: file.pass.schema })
+      : document.xml;
+  warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text, facts)));
+
+  makeFolder(target.folder);
+  markAsExport(out);
+  const copy = join(target.folder, task.name);
+  const note = copyOfNote(task.notePath, copy);
+  // Anafora and the scorer expect one file for an annotator, whichever its progress.
+  const earlier = FolderIndex.of(target.folder, task.scheme)
+    .task(task.name)
+    .files.filter(
+      ({ schema, annotator }) => fold(schema) === fold(file.schema) && fold(annotator) === fold(file.annotator),
+    );
+  const namesake = earlier.find(({ annotator }) => annotator !== file.annotator);
+  if (namesake)
+    throw new Refusal('The export has a file by someone whose name differs only in case.', {
+      file: namesake.path,
+      advice: 'Export to another folder.',
+    });
+  const replaced = earlier.find(({ progress }) => progress === file.progress);
+  const path =
+    replaced?.path ?? pathOf(target, { ...file, schema: isAdjudication(file.schema) ? file.schema : file.pass.name });
+  for (const old of earlier) warnings.push(...keepIfMore(old.path, { ...document, annotations }));
+  removeLeftovers([copy, path]);
+  saveFiles([
+    ...note,
+    { path, content: xml, access: replaced ? undefined : accessForCopy(file.path, target.folder) },
+    ...earlier.filter((old) => old !== replaced).map((old) => ({ path: old.path })),
+  ]);
+  return { files: [path], warnings };
+}
+
+/** Where a file stands both in progress and completed, Anafora reads the completed one. */
+export function filesToExport({ files }: Task, annotator: string): TaskFile[] {
+  const own = files.filter((file) => file.annotator === annotator);
+  return own.filter(
+    (file) =>
+      file.progress === 'completed' ||
+      !own.some((other) => other.schema === file.schema && other.progress === 'completed'),
+  );
+}
+
+/** A file at a time, so that those before a failure are still reported. */
+export function* exportWorkOn(
+  planned: PlannedTask,
+  { annotator, encoding }: ExportRequest,
+  facts: NoteFacts,
+): Generator<Written> {
+  for (const file of filesToExport(planned.task, annotator)) yield exportFile(planned, file, encoding, facts);
+}
+
+export function exportWork(
+  path: string,
+  annotator: string,
+  out: string,
+  encoding: string,
+  pass?: string,
+): ExportResult {
+  const request = { path, annotator, out, encoding, pass };
+  const { planned, result } = planExport(request, (task) => filesToExport(task, annotator).length > 0);
+  const facts = new NoteFacts([path]);
+  for (const each of planned) {
+    try {
+      for (const written of exportWorkOn(each, request, facts)) record(result, written, each.label);
+    } catch (error) {
+      result.failures.push(complaintOf(error).message);
+    }
+  }
+  return result;
+}

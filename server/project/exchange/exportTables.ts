@@ -1,0 +1,116 @@
+// events.csv, times.csv and links.csv, described in docs/import-export.md.
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { entityKey, isTime, resolveLinks, VALUE, type Entity, type Link } from '../../core/annotation/annotations';
+import type { Schema } from '../../core/annotation/schema';
+import { plural } from '../../core/base/plural';
+import { accessForCopy, type Access } from '../../storage/access';
+import { copyAside, makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
+import { extent, fitsText, formatSpan, spanText } from '../../core/text/span';
+import { NO_VALUE } from '../../core/time/value';
+import { csv } from '../../core/timeline/tables';
+import type { ExportedNote } from './exportedNote';
+import type { Written } from './exportPlan';
+
+const NOTE = ['note', 'patient', 'note_date', 'id', 'kind'];
+const ENTITY = [...NOTE, 'start', 'end', 'span', 'text'];
+const LINK = [...NOTE, 'source', 'type', 'target', 'source_text', 'target_text'];
+const STATUS = ['status', 'score'];
+
+function propertyNames(schemas: readonly Schema[], ofTimes: boolean): string[] {
+  const types = [...new Set(schemas)]
+    .flatMap(({ entities }) => entities)
+    .filter(({ type }) => isTime(type) === ofTimes);
+  const names = new Set(types.flatMap(({ properties }) => properties.map(({ name }) => name)));
+  return [...names].filter((name) => !(ofTimes && name === VALUE));
+}
+
+/** A cell for each of these properties, and one for any others. */
+function propertyCells(properties: Entity['properties'], names: readonly string[]): string[] {
+  const others = Object.entries(properties).filter(([name, value]) => value && !names.includes(name));
+  return [...names.map((name) => properties[name] ?? ''), others.map((pair) => pair.join('=')).join('; ')];
+}
+
+/** A table has the words of many notes, so it is open only to those who may read them all. */
+function narrowest(a: Access, b: Access): Access {
+  return { ...a, mode: a.mode & b.mode & (a.gid === b.gid ? 0o777 : 0o707) };
+}
+
+export class ExportTables {
+  private readonly eventProperties: string[];
+  private readonly timeProperties: string[];
+  /** As bytes, which take less room than rows. */
+  private readonly files: Record<'events' | 'times' | 'links', Buffer[]>;
+  private access?: Access;
+
+  constructor(
+    private readonly out: string,
+    schemas: readonly Schema[],
+  ) {
+    this.eventProperties = propertyNames(schemas, false);
+    this.timeProperties = propertyNames(schemas, true);
+    const header = (...names: string[]): Buffer[] => [Buffer.from(csv([[...names, ...STATUS]]))];
+    this.files = {
+      events: header(...ENTITY, ...this.eventProperties, 'other'),
+      times: header(...ENTITY, ...this.timeProperties, 'other', 'value', 'read_value'),
+      links: header(...LINK),
+    };
+  }
+
+  add(note: ExportedNote, label: string, patient: string): Written {
+    const { task, text, annotations, suggested, readings } = note;
+    const wordsOf = ({ span }: Entity): string => (fitsText(span, text) ? spanText(span, text) : '');
+    const row = (item: Entity | Link, kind: string, cells: readonly string[]): string[] => [
+      ...[label, patient, readings.documentDate ?? '', item.id, kind],
+      ...cells,
+      ...[suggested.has(item) ? 'suggested' : 'confirmed', suggested.get(item)?.toFixed(4) ?? ''],
+    ];
+    const entityRow = (entity: Entity, cells: readonly string[]): string[] => {
+      const { start, end } = extent(entity.span);
+      // With a comma, a spreadsheet would read 100,105 as one number.
+      const span = formatSpan(entity.span).replaceAll(',', '..');
+      return row(entity, entity.type, [String(start), String(end), span, wordsOf(entity), ...cells]);
+    };
+    const timeRow = (time: Entity): string[] => {
+      const { [VALUE]: value = '', ...others } = time.properties;
+      const { read = NO_VALUE } = readings.times.get(entityKey(time)) ?? {};
+      return entityRow(time, [...propertyCells(others, this.timeProperties), value, read === NO_VALUE ? '' : read]);
+    };
+
+    const entities = annotations.entities.toSorted((a, b) => extent(a.span).start - extent(b.span).start);
+    const events = entities
+      .filter(({ type }) => !isTime(type))
+      .map((event) => entityRow(event, propertyCells(event.properties, this.eventProperties)));
+    const times = entities.filter(({ type }) => isTime(type)).map(timeRow);
+    const links = resolveLinks(annotations).map(({ link, source, target }) =>
+      row(link, link.kind, [source.id, link.type, target.id, wordsOf(source), wordsOf(target)]),
+    );
+    makeFolder(this.out);
+    const access = accessForCopy(task.notePath, this.out);
+    this.access = narrowest(this.access ?? access, access);
+    this.files.events.push(Buffer.from(csv(events)));
+    this.files.times.push(Buffer.from(csv(times)));
+    this.files.links.push(Buffer.from(csv(links)));
+    const dangling = annotations.links.length - links.length;
+    const leftOut = dangling > 0 ? [`Left out ${plural(dangling, 'link')} to an entity that the file lacks.`] : [];
+    return { files: [], warnings: [...note.warnings, ...leftOut] };
+  }
+
+  /** With no note, nothing is written. Another table of the same name, or one that has been worked on, is kept. */
+  save(): Written {
+    const { access } = this;
+    if (!access) return { files: [], warnings: [] };
+    const changes = Object.entries(this.files).map(([name, content]) => ({
+      path: join(this.out, `${name}.csv`),
+      content,
+      access,
+    }));
+    const warnings = changes
+      .filter(({ path, content: [header] }) => existsSync(path) && readFileSync(path).indexOf(header) !== 0)
+      .map(({ path }) => `The table that was there had other columns, and is kept as ${copyAside(path)}.`);
+    const files = changes.map(({ path }) => path);
+    removeLeftovers(files);
+    saveFiles(changes);
+    return { files, warnings };
+  }
+}

@@ -1,0 +1,108 @@
+// What an export says of one note: one file's confirmed work, and if it is asked for, what the model would add.
+import {
+  entityKey,
+  formatId,
+  GOLD,
+  idNumber,
+  MACHINE,
+  NO_ANNOTATIONS,
+  peoplesItems,
+  type Annotations,
+  type Entity,
+  type EntityId,
+  type Link,
+} from '../../core/annotation/annotations';
+import { emptyProperties, type Schema } from '../../core/annotation/schema';
+import { isAdjudication } from '../../core/annotation/scheme';
+import { NO_DECISIONS, type Work } from '../../core/annotation/work';
+import { plural } from '../../core/base/plural';
+import { Refusal } from '../../core/base/refusal';
+import { NO_PROPOSAL, viewOf, type NoteView } from '../../core/editing/view';
+import { readAnnotated } from '../work/annotated';
+import { readNote } from '../work/noteText';
+import { hasNote, type NoteTask, type Task, type TaskFile } from '../files/tasks';
+import { contextOf } from '../../editor/session/loadNote';
+import type { Readings } from '../../core/time/reader';
+import { fileToTell, readToTell, type Reading } from '../patient/patientTimeline';
+
+export interface ExportedNote {
+  readonly task: NoteTask;
+  readonly text: string;
+  readonly schema: Schema;
+  readonly annotations: Annotations;
+  /** Those of them that nobody confirmed, with their scores. A confirmed entity has only confirmed values. */
+  readonly suggested: ReadonlyMap<Entity | Link, number | undefined>;
+  readonly isFinished: boolean;
+  readonly readings: Readings;
+  readonly warnings: readonly string[];
+}
+
+/** Their furthest pass. An adjudicator's file holds both sides of each disagreement, and only its gold counts. */
+export function fileToExport(task: Task, annotator: string): TaskFile | undefined {
+  const files = task.files.filter(({ schema }) => annotator === GOLD || !isAdjudication(schema));
+  return fileToTell({ ...task, notePath: task.notePath ?? '', files }, annotator);
+}
+
+function withSuggestions(
+  { entities, links }: Annotations,
+  view: NoteView,
+  task: string,
+  schema: Schema,
+): Pick<ExportedNote, 'annotations' | 'suggested'> {
+  const numbering = (kind: 'e' | 'r', items: readonly { id: string }[]): (() => string) => {
+    let number = items.reduce((highest, { id }) => Math.max(highest, idNumber(id)), 0);
+    return () => formatId(++number, kind, { task, annotator: MACHINE });
+  };
+  const [entityId, linkId] = [numbering('e', entities), numbering('r', links)];
+  const newEntities = view.entities
+    .filter(({ confirmed }) => !confirmed)
+    .map(({ type, span, values, score }): [Entity, number | undefined] => {
+      const shown = Object.fromEntries(values.map(({ name, value }) => [name, value]));
+      return [
+        { id: entityId() as EntityId, type, span, properties: { ...emptyProperties(schema, type), ...shown } },
+        score,
+      ];
+    });
+  const all = [...entities, ...newEntities.map(([entity]) => entity)];
+  const ids = new Map(all.map((entity) => [entityKey(entity), entity.id]));
+  const newLinks = view.links
+    .filter(({ confirmed }) => !confirmed)
+    .map(({ ref, score }): [Link, number | undefined] => [
+      { ...ref, id: linkId(), source: ids.get(ref.source) as EntityId, target: ids.get(ref.target) as EntityId },
+      score,
+    ]);
+  return {
+    annotations: { entities: all, links: [...links, ...newLinks.map(([link]) => link)] },
+    suggested: new Map<Entity | Link, number | undefined>([...newEntities, ...newLinks]),
+  };
+}
+
+export async function readExported(task: Task, file: TaskFile | undefined, reading: Reading): Promise<ExportedNote> {
+  if (!hasNote(task))
+    throw new Refusal('The note is not beside its annotations, and this export needs its text.', { file: file?.path });
+  const { text } = readNote(task, reading.encoding, file?.annotator);
+  const stored: Work = file
+    ? readAnnotated(task, file, text)
+    : { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
+  const isCompleted = file?.progress === 'completed';
+  const confirmed = isCompleted ? stored.annotations : peoplesItems(stored.annotations);
+  const pass = file?.pass ?? task.scheme.pass;
+  const context = contextOf(text, pass, reading.facts.datingOf(task));
+  const view = reading.suggester
+    ? (await readToTell(task, file, reading)).view
+    : viewOf(context, { annotations: confirmed, decisions: stored.decisions }, NO_PROPOSAL);
+  const { annotations, suggested } = reading.suggester
+    ? withSuggestions(confirmed, view, task.name, pass.schema)
+    : { annotations: confirmed, suggested: new Map<never, never>() };
+
+  const count = ({ entities, links }: Annotations): number => entities.length + links.length;
+  const [copied, skipped] = [count(stored.annotations) - count(confirmed), stored.decisions.skipped.length];
+  const warnings = [
+    file && !isCompleted && 'It is not finished.',
+    skipped > 0 && `It was completed with ${plural(skipped, 'sentence')} skipped.`,
+    copied > 0 && `Left out ${plural(copied, 'annotation')} copied from a pre-annotation, which nobody confirmed.`,
+    context.dating.problem,
+  ].filter((warning) => typeof warning === 'string');
+  const isFinished = isCompleted && skipped === 0;
+  return { task, text, schema: pass.schema, annotations, suggested, isFinished, readings: view.readings, warnings };
+}

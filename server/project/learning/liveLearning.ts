@@ -1,0 +1,180 @@
+// One annotator's live learning in one folder. All that it knows follows from the files there.
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import { version } from '../../../package.json';
+import type { Adaptation } from '../../model/live/adaptation';
+import { Course } from '../../model/live/incrementalFit';
+import type { Lesson } from '../../model/live/lessons';
+import { Student } from '../../model/live/onlineLearner';
+import { haveSameItems } from '../../core/base/collections';
+import { LearningFiles } from './learningFiles';
+import { projectSignature } from '../noteFacts';
+import { STARTER_MODEL } from '../../model/runtime/install';
+import type { Learned, Learner } from '../../model/runtime/modelClient';
+import type { Predictor } from '../../model/runtime/predictor';
+import { digest } from '../../storage/files';
+import { labelsReadAt } from '../../model/training/card';
+import { readCache, writeCache } from './cache';
+import { BLOCK, latestOf, ReviewReader, teachTheSame, type Remembered, type ReviewedNote } from './reviewed';
+import { study } from './study';
+
+type Pause = () => Promise<void>;
+
+/** The share of suggestions that were kept is over this many notes. */
+const RECENT_NOTES = 5;
+
+export interface LiveOptions {
+  /** For comparison: nothing is fitted, and only the thresholds move. */
+  readonly onlyThresholds?: boolean;
+  /** The paths of notes that are kept for a test. */
+  readonly without?: ReadonlySet<string>;
+}
+
+export class LiveLearning {
+  adaptation?: Adaptation;
+  private readonly files?: LearningFiles;
+  private readonly course: Course;
+  /** Of the last reading of the whole folder. */
+  private basis?: string;
+  private notes = new Map<string, ReviewedNote>();
+  private isFull = false;
+  private studied = new Map<string, { note: ReviewedNote; wanted: readonly number[]; lessons: Lesson[] }>();
+  private lessons?: readonly Lesson[];
+  private revision = '';
+  private updatesDue = 0;
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly model: Predictor,
+    private readonly modelFolder: string,
+    private readonly learner: Learner,
+    private readonly options: LiveOptions = {},
+  ) {
+    this.files = learner.folder === undefined ? undefined : new LearningFiles(learner.folder, learner.annotator);
+    this.course = new Course(() => Student.of(model.model.config, !options.onlyThresholds));
+  }
+
+  /** The model, with what has been learned so far. */
+  get predictor(): Predictor {
+    return this.model.adapted(this.adaptation);
+  }
+
+  get hasCache(): boolean {
+    return this.files !== undefined && existsSync(this.files.cache);
+  }
+
+  /** The next update reads the whole folder. */
+  readAllAgain(): void {
+    this.basis = undefined;
+  }
+
+  /** Catches up with these notes' files, and the first time with the whole folder's. */
+  update(paths: readonly string[] = [], pause: Pause = () => Promise.resolve()): Promise<Learned> {
+    this.updatesDue++;
+    return this.inTurn(async () => {
+      this.updatesDue--;
+      await this.read(paths, pause);
+      const { remembered, isFull } = latestOf(this.notes.values());
+      [this.notes, this.isFull] = [new Map(remembered.map(([note]) => [note.path, note])), isFull];
+      await this.learn(remembered, pause);
+      return this.describe(remembered);
+    });
+  }
+
+  /** Learns ahead what will be left once the oldest note drops out, so that no update waits for that. It gives way to one. */
+  prepare(pause: Pause = () => Promise.resolve()): Promise<void> {
+    return this.inTurn(async () => {
+      if (!this.isFull) return;
+      const [oldest = [], ...others] = [...this.studied.values()].map(({ lessons }) => lessons);
+      const left = [...oldest.slice(BLOCK), ...others.flat()];
+      await this.course.prepare(left, () => pause().then(() => this.updatesDue === 0));
+    });
+  }
+
+  loadCache(): void {
+    if (this.files)
+      this.adaptation = readCache(this.files.cache, this.basisFrom(this.start()), this.model.model.config.labels);
+  }
+
+  saveCache(): void {
+    const { files, adaptation, basis } = this;
+    if (!files || basis === undefined) return;
+    if (!adaptation) return files.removeCache();
+    files.prepareCache();
+    writeCache(files.cache, basis, adaptation);
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const done = this.queue.then(work);
+    this.queue = done.catch(() => undefined);
+    return done;
+  }
+
+  /** What the model was trained on is not learned again. */
+  private start(): number {
+    const trainedAt = resolve(this.modelFolder) === STARTER_MODEL ? 0 : labelsReadAt(this.modelFolder);
+    return Math.max(trainedAt, this.files?.startedAfreshAt() ?? 0);
+  }
+
+  /** All that decides which reviews count, and what they teach. */
+  private basisFrom(since: number): string {
+    const { folder } = this.learner;
+    return digest(JSON.stringify([version, this.model.model.config, since, folder && projectSignature(folder)]));
+  }
+
+  private async read(paths: readonly string[], pause: Pause): Promise<void> {
+    const since = this.start();
+    const basis = this.basisFrom(since);
+    const reader = new ReviewReader(this.learner, since, this.options.without);
+    const follow = (path: string): void => {
+      const note = reader.at(path);
+      if (!note) this.notes.delete(path);
+      else if (!teachTheSame(note, this.notes.get(path))) this.notes.set(path, note);
+    };
+    paths.forEach(follow);
+    const hasRoomAgain = this.isFull && !latestOf(this.notes.values()).isFull;
+    if (basis === this.basis && !hasRoomAgain) return;
+    this.notes = new Map((await reader.latest(pause)).map((note) => [note.path, note]));
+    // An open note may lie outside the folder.
+    paths.forEach(follow);
+    this.basis = basis;
+  }
+
+  private async learn(remembered: readonly Remembered[], pause: Pause): Promise<void> {
+    const studied: typeof this.studied = new Map();
+    for (const [note, wanted] of remembered) {
+      const known = this.studied.get(note.path);
+      const isKnown = known?.note === note && known.lessons.length === wanted.length;
+      const found = isKnown
+        ? known.lessons
+        : await study(this.model, note.note, note.sentences, wanted, { dating: note.dating, beforeBatch: pause });
+      // The course goes on from the last lesson that is the very same.
+      const lessons = found.map((lesson, i) => {
+        const before = known?.lessons[known.wanted.indexOf(wanted[i])];
+        return before && isDeepStrictEqual(lesson, before) ? before : lesson;
+      });
+      studied.set(note.path, { note, wanted, lessons });
+    }
+    this.studied = studied;
+    const lessons = [...studied.values()].flatMap((each) => each.lessons);
+    if (this.lessons && haveSameItems(lessons, this.lessons)) return;
+    const adaptation = lessons.length > 0 ? await this.course.teach(lessons, pause) : undefined;
+    if (adaptation ?? this.adaptation) this.revision = randomUUID();
+    [this.lessons, this.adaptation] = [lessons, adaptation];
+  }
+
+  private describe(remembered: readonly Remembered[]): Learned {
+    const reviews = remembered.slice(-RECENT_NOTES).flatMap(([{ reviews }]) => reviews);
+    const total = (count: 'offered' | 'kept'): number => reviews.reduce((sum, review) => sum + (review[count] ?? 0), 0);
+    return {
+      revision: this.revision,
+      sentences: this.lessons?.length ?? 0,
+      notes: remembered.length,
+      isFull: this.isFull,
+      offered: total('offered'),
+      kept: total('kept'),
+    };
+  }
+}

@@ -1,0 +1,95 @@
+// The child process that holds the model. ONNX Runtime blocks while it runs, and a GPU driver can crash.
+import { setImmediate } from 'node:timers/promises';
+import { messageOf } from '../../core/base/errors';
+import { Recent } from '../../core/base/recent';
+import { unlessRefused } from '../../core/base/refusal';
+import { chooseDevice } from '../../model/runtime/device';
+import type {
+  Changes,
+  Learned,
+  Learner,
+  ModelMessage,
+  ModelReply,
+  ModelRequest,
+  RunningModel,
+} from '../../model/runtime/modelClient';
+import { loadModel } from '../../model/runtime/modelFolder';
+import { Predictor } from '../../model/runtime/predictor';
+import { Turns } from '../../model/runtime/turns';
+import { LiveLearning } from './liveLearning';
+
+const CACHED_WINDOWS = 2000;
+/** One for each workspace folder that is being worked in. */
+const LEARNERS = 3;
+/** The cache is saved once learning has rested for this long. */
+const REST_MILLISECONDS = 2000;
+
+interface Learning {
+  readonly live: LiveLearning;
+  saving?: NodeJS.Timeout;
+  /** The revision that is saved, or about to be. */
+  saved?: string;
+}
+
+const turns = new Turns();
+const learners = new Recent<Learning>(LEARNERS);
+let loaded: { predictor: Predictor; folder: string };
+
+function learningOf(learner: Learner): Learning {
+  const key = JSON.stringify(learner);
+  const known = learners.get(key);
+  if (known) return known;
+  const learning = { live: new LiveLearning(loaded.predictor, loaded.folder, learner) };
+  unlessRefused(() => learning.live.loadCache());
+  learners.set(key, learning);
+  return learning;
+}
+
+async function learn(
+  learner: Learner,
+  { paths, anywhere, hasEdited }: Changes,
+  waitForTurn: () => Promise<void>,
+): Promise<Learned> {
+  const learning = learningOf(learner);
+  if (anywhere) learning.live.readAllAgain();
+  // A request can only take its turn once it has been read.
+  const pause = (): Promise<void> => setImmediate().then(waitForTurn);
+  const learned = await learning.live.update(paths, pause);
+  void learning.live.prepare(pause);
+  if (learned.revision !== learning.saved && (hasEdited || learning.live.hasCache)) {
+    clearTimeout(learning.saving);
+    learning.saving = setTimeout(() => unlessRefused(() => learning.live.saveCache()), REST_MILLISECONDS);
+    learning.saved = learned.revision;
+  }
+  return learned;
+}
+
+async function answer(id: number, request: ModelRequest): Promise<unknown> {
+  if (request.method === 'load') {
+    const [chosen, model] = await Promise.all([
+      chooseDevice(request.device, request.folder),
+      loadModel(request.folder),
+    ]);
+    const predictor = await Predictor.open(model, chosen.device, { cachedWindows: CACHED_WINDOWS });
+    loaded = { predictor, folder: request.folder };
+    return { name: model.config.name, thresholds: model.config.thresholds, ...chosen } satisfies RunningModel;
+  }
+  if (request.method === 'learn') return turns.run(id, true, (wait) => learn(request.learner, request.changes, wait));
+  const { text, within, dating, learner, background = false } = request;
+  const { predictor } = learner ? learningOf(learner).live : loaded;
+  return turns.run<unknown>(id, background, (beforeBatch) =>
+    request.method === 'tag'
+      ? predictor.tag(text, { within, beforeBatch })
+      : predictor.relate(text, request.mentions, { within, dating, beforeBatch }),
+  );
+}
+
+process.on('message', ({ id, request }: ModelMessage) => {
+  if (request === 'cancel') return turns.cancel(id);
+  const reply = (message: ModelReply): void => void process.send?.(message);
+  answer(id, request).then(
+    (result) => reply({ id, result }),
+    (error: unknown) => reply({ id, error: messageOf(error) }),
+  );
+});
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,100 @@
+// How far one note has come in each pass, and whom it waits for. Only names are read.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Progress } from '../../core/anafora/names';
+import { MACHINE } from '../../core/annotation/annotations';
+import { THYME } from '../../core/annotation/schema';
+import type { Pass } from '../../core/annotation/scheme';
+import { completedFiles, standingOf, type Stage, type Standing } from '../work/standing';
+import type { NoteTask } from '../files/tasks';
+import type { LenientFacts } from '../lenientFacts';
+
+export interface PassStatus {
+  readonly pass: string;
+  readonly stage: Stage;
+  /** How many annotators it needs. */
+  readonly needed: number;
+  /** Whether someone who has no file yet may begin it. */
+  readonly hasRoom: boolean;
+  readonly annotators: readonly { readonly name: string; readonly progress: Progress }[];
+  readonly adjudicator: string | null;
+  /** People by their names, and the rest in words, such as "an adjudicator". */
+  readonly waitsFor: readonly string[];
+}
+
+export interface NoteStatus {
+  readonly name: string;
+  /** See `labelsOf`. */
+  readonly label: string;
+  readonly path: string;
+  /** Null while the project's files cannot be read. */
+  readonly patient: string | null;
+  readonly passes: readonly PassStatus[];
+}
+
+function waitsFor(standing: Standing, { folder }: NoteTask): string[] {
+  const { stage, files, adjudication } = standing;
+  const working = files.filter(({ progress }) => progress === 'inprogress').map(({ annotator }) => annotator);
+  switch (stage) {
+    case 'held':
+      return [...working, existsSync(join(folder, '.noassign')) ? 'the removal of .noassign' : 'its pre-annotation'];
+    case 'open':
+      return [...working, files.length === 0 ? 'an annotator' : 'a second annotator'];
+    case 'annotating':
+      return working;
+    case 'ready':
+      return [completedFiles(standing).length > 1 ? 'an adjudicator' : 'someone to make it gold'];
+    case 'adjudicating':
+      return adjudication ? [adjudication.annotator] : [];
+    case 'gold':
+      return [];
+  }
+}
+
+function passStatus(task: NoteTask, pass: Pass, facts: LenientFacts): PassStatus {
+  const standing = standingOf(task, pass, facts);
+  const { stage, needed, hasRoom, files, adjudication } = standing;
+  return {
+    pass: pass.name,
+    stage,
+    needed,
+    hasRoom,
+    annotators: files.map(({ annotator, progress }) => ({ name: annotator, progress })),
+    adjudicator: adjudication?.annotator ?? null,
+    waitsFor: waitsFor(standing, task),
+  };
+}
+
+/** The names of the passes that anybody has begun on any of these notes. */
+export function begunPasses(tasks: readonly NoteTask[]): Set<string> {
+  return new Set(
+    tasks.flatMap(({ files }) => files.filter(({ annotator }) => annotator !== MACHINE).map(({ pass }) => pass.name)),
+  );
+}
+
+/** A pass of the scheme that nobody has begun is left out, unless it is the one to work in: the project may not use it. */
+function passesOf(task: NoteTask, begun: ReadonlySet<string>): Pass[] {
+  const { scheme } = task;
+  const own = scheme.ownNames.filter((name) => name === scheme.pass.name || begun.has(name));
+  return [...new Set([...own, ...begunPasses([task])])].flatMap((name) => scheme.passNamed(name) ?? []);
+}
+
+export function noteStatus(task: NoteTask, label: string, begun: ReadonlySet<string>, facts: LenientFacts): NoteStatus {
+  return {
+    name: task.name,
+    label,
+    path: task.notePath,
+    patient: facts.knownPatientOf(task),
+    passes: passesOf(task, begun).map((pass) => passStatus(task, pass, facts)),
+  };
+}
+
+/** Why some of what is said of these notes may be wrong. Ask it after their status. */
+export function problemsOf(tasks: readonly NoteTask[], facts: LenientFacts): string[] {
+  // THYME's passes stand in for settings that cannot be read. A faulty schema alone changes no note's stage.
+  const ofSettings = tasks.flatMap(({ scheme: { pass } }) => (pass.schema === THYME ? (pass.problem ?? []) : []));
+  return [
+    ...new Set(ofSettings),
+    ...[...facts.problems].map((problem) => `${problem} Until it is corrected, doubleShare is taken to be 1.`),
+  ];
+}

@@ -1,0 +1,83 @@
+// What a search needs of one Anafora file: offsets and labels, small enough to keep for every note.
+import { resolveLinks, VALUE, type Entity, type Properties } from '../../core/annotation/annotations';
+import { typeSchema, type Schema } from '../../core/annotation/schema';
+import type { NoteTask, TaskFile } from '../files/tasks';
+import { fitsText, type Range } from '../../core/text/span';
+import { readLabelled } from '../learning/labelled';
+
+const TIMEML = /^(?:[\dX]{2,4}[\dA-Z:.+-]*|T[\dA-Z:.+-]+|P[\dXT][\dA-Z.]*|[A-Z]+_REF)$/;
+
+/** Long flat lists, since a search parses thousands of these, and many short lists take several times as long. */
+export interface FileLabels {
+  /** Each type with each set of values that it has here. Defaults are left out, but for a time's class. */
+  readonly kinds: readonly (readonly [type: string, properties: Properties])[];
+  /** For each entity, an index into `kinds`. */
+  readonly entities: readonly number[];
+  /** Three numbers for each range of each span: its entity's index, its start and its end. */
+  readonly ranges: readonly number[];
+  readonly linkKinds: readonly (readonly [kind: string, type: string])[];
+  /** Three indexes for each link: its source, one into `linkKinds`, and its target. */
+  readonly links: readonly number[];
+  /** Where what is unmarked was left so on purpose. */
+  readonly reviewed: readonly Range[];
+}
+
+/** Numbers the distinct values in the order that they come. */
+class Numbering<T> {
+  readonly values: T[] = [];
+  private readonly numbers = new Map<string, number>();
+
+  of(value: T): number {
+    const key = JSON.stringify(value);
+    if (!this.numbers.has(key)) this.numbers.set(key, this.values.push(value) - 1);
+    return this.numbers.get(key) as number;
+  }
+}
+
+function tellingValues({ type, properties }: Entity, schema: Schema): Properties {
+  const known = typeSchema(schema, type)?.properties ?? [];
+  const isDefault = (name: string, value: string): boolean =>
+    name !== 'Class' && known.some((property) => property.name === name && property.initial === value);
+  return Object.fromEntries(Object.entries(properties).filter(([name, value]) => value && !isDefault(name, value)));
+}
+
+/** Whether a person may have typed some of the note's words into a value. */
+export function hasFreeText({ kinds }: FileLabels, schema: Schema): boolean {
+  return kinds.some(([type, properties]) =>
+    Object.entries(properties).some(([name, value]) => {
+      const input = typeSchema(schema, type)?.properties.find((property) => property.name === name)?.input;
+      return name === VALUE ? !TIMEML.test(value) : input === undefined || input === 'text';
+    }),
+  );
+}
+
+function joined(ranges: readonly Range[]): Range[] {
+  const runs: { start: number; end: number }[] = [];
+  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
+    const last = runs.at(-1);
+    if (last && start <= last.end) last.end = Math.max(last.end, end);
+    else runs.push({ start, end });
+  }
+  return runs;
+}
+
+/** Only what a person vouched for. */
+export function readFileLabels(task: NoteTask, file: TaskFile, encoding: string): FileLabels {
+  const { text, annotations, coverage } = readLabelled(task, file, encoding).note;
+  const placed = annotations.entities.filter(({ span }) => fitsText(span, text));
+  const indexes = new Map(placed.map((entity, i) => [entity, i]));
+  const kinds = new Numbering<FileLabels['kinds'][number]>();
+  const linkKinds = new Numbering<FileLabels['linkKinds'][number]>();
+  return {
+    entities: placed.map((entity) => kinds.of([entity.type, tellingValues(entity, file.pass.schema)])),
+    ranges: placed.flatMap(({ span }, i) => span.flatMap(({ start, end }) => [i, start, end])),
+    links: resolveLinks({ entities: placed, links: annotations.links }).flatMap(({ source, link, target }) => [
+      indexes.get(source) as number,
+      linkKinds.of([link.kind, link.type]),
+      indexes.get(target) as number,
+    ]),
+    kinds: kinds.values,
+    linkKinds: linkKinds.values,
+    reviewed: joined(coverage.stretches),
+  };
+}

@@ -1,0 +1,109 @@
+// Makes the gold of a note that needs no decision, and otherwise says what its annotators differ on.
+import type { Dispute } from '../../core/adjudication/rulings';
+import { writeGold } from '../../core/anafora/adjudicationFile';
+import { readAnafora } from '../../core/anafora/read';
+import { findProblems } from '../../core/annotation/checks';
+import { NO_DECISIONS } from '../../core/annotation/work';
+import { Refusal } from '../../core/base/refusal';
+import { disputeWords } from '../../core/editing/disputeWording';
+import { isLink, NO_PROPOSAL, rangeOf, viewOf } from '../../core/editing/view';
+import { beginAdjudication, skippedByAll, type Adjudication } from '../work/contest';
+import { goldOf, saveGold, whileSettling } from '../work/gold';
+import type { NoteFacts } from '../noteFacts';
+import { readNote, type NoteText } from '../work/noteText';
+import { adjudicationsOf, completedFiles, standingOf } from '../work/standing';
+import { listedAgain, pathOf, type NoteTask } from '../files/tasks';
+import { adjudicationName } from '../../core/annotation/scheme';
+import { contextOf } from '../../editor/session/loadNote';
+import { LIMITS } from '../../storage/files';
+import { saveFiles } from '../../storage/save';
+
+export interface Disagreement {
+  readonly about: 'entity' | 'link';
+  readonly kind: Dispute['match']['kind'];
+  readonly start: number;
+  readonly end: number;
+  /** The entity's words, or those of the link's later end. */
+  readonly words: string;
+  /** What each annotator has. */
+  readonly sides: Readonly<Record<string, string>>;
+}
+
+export interface Outcome {
+  readonly note: string;
+  readonly annotators: readonly string[];
+  /** `gold` was written now. `waiting` is for annotators, and `taken` by an adjudicator. */
+  readonly outcome: 'gold' | 'differs' | 'waiting' | 'taken' | 'done';
+  readonly disagreements: readonly Disagreement[];
+  /** Why it needs an adjudicator, besides any disagreement. */
+  readonly reason?: string;
+}
+
+function disagreementsIn({ contest, work }: Adjudication, task: NoteTask, text: string): Disagreement[] {
+  const view = viewOf({ ...contextOf(text, task.scheme.pass), contest }, work, NO_PROPOSAL);
+  return view.items.flatMap((item) => {
+    const dispute = view.disputes.get(item.key);
+    if (!dispute) return [];
+    const { start, end } = rangeOf(item);
+    const { sides } = disputeWords(dispute, contest, text);
+    return {
+      about: isLink(item) ? 'link' : 'entity',
+      kind: dispute.match.kind,
+      start,
+      end,
+      words: text.slice(start, end),
+      sides: Object.fromEntries(contest.annotators.map((name, side) => [name, sides[side]])),
+    };
+  });
+}
+
+/** Links that each follow from the other person's can still not hold together. */
+function whyUnsound({ work }: Adjudication): string | undefined {
+  const problem = findProblems(work.annotations).find(({ code }) => code === 'cycle' || code === 'contradiction');
+  return problem && `What they agree on has a problem. ${problem.message}`;
+}
+
+function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteText, adjudicator: string): void {
+  const { pass } = task.scheme;
+  const xml = writeGold(contest, work, pass.schema, task.name);
+  const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
+  const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest) };
+  saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions });
+  saveFiles([{ path, content: xml, limit: LIMITS.xmlBytes }]);
+}
+
+export function adjudicateNote(task: NoteTask, facts: NoteFacts, adjudicator: string, encoding: string): Outcome {
+  const { pass } = task.scheme;
+  const standing = standingOf(task, pass, facts);
+  const { stage, adjudication } = standing;
+  const completed = completedFiles(standing);
+  const ending = (outcome: Outcome['outcome'], rest: Partial<Outcome> = {}): Outcome => ({
+    note: task.name,
+    annotators: completed.map(({ annotator }) => annotator),
+    outcome,
+    disagreements: [],
+    ...rest,
+  });
+  if (stage === 'gold') return ending('done');
+  if (adjudication?.progress === 'inprogress')
+    return ending('taken', { reason: `${adjudication.annotator} is adjudicating it.` });
+  if (!adjudication && stage !== 'ready') return ending('waiting');
+  if (pass.problem) throw new Refusal(pass.problem);
+
+  const note = readNote(task, encoding);
+  const save = (write: () => void): Outcome =>
+    whileSettling(task, pass, () => {
+      if (!adjudication && adjudicationsOf(listedAgain(task), pass).length > 0) return ending('taken');
+      write();
+      return ending('gold');
+    });
+  const only = adjudication ?? (completed.length === 1 ? completed[0] : undefined);
+  if (only) return save(() => saveGold(task, pass, note, goldOf(task, only, note.text)));
+
+  const merged = beginAdjudication(task, completed, note.text);
+  const disagreements = disagreementsIn(merged, task, note.text);
+  const reason =
+    completed.length > 2 ? 'More than two completed it, and only the first two are compared.' : whyUnsound(merged);
+  if (disagreements.length > 0 || reason) return ending('differs', { disagreements, reason });
+  return save(() => saveAgreed(task, merged, note, adjudicator));
+}

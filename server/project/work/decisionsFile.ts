@@ -1,0 +1,111 @@
+// <note>.<annotator>.decisions.jsonl, described in docs/formats.md. It holds no note text, but for what a person types.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import { entityKeySchema, itemKeySchema, linkRefSchema } from '../../core/annotation/keys';
+import { DOCUMENT } from '../../core/annotation/work';
+import { describeIssue } from '../../core/base/errors';
+import { LIMITS, readBytes, unreadable } from '../../storage/files';
+import type { Task } from '../files/tasks';
+
+const VERSION = 2;
+
+const header = z.object({
+  format: z.literal('chronolens-decisions'),
+  version: z.literal([1, VERSION], 'this release reads versions 1 and 2; a later version needs a later Chronolens'),
+  note: z.string(),
+  encoding: z.string().optional(),
+});
+
+const common = { pass: z.string(), model: z.string().optional() };
+const range = { start: z.int(), end: z.int() };
+const record = z.discriminatedUnion('decision', [
+  z.object({ decision: z.literal('rejectEntity'), ...common, entity: entityKeySchema }),
+  z.object({
+    decision: z.literal('rejectLink'),
+    ...common,
+    ...linkRefSchema.shape,
+  }),
+  z.object({
+    decision: z.literal('reviewed'),
+    ...common,
+    ...range,
+    linkTypes: z.array(z.string()).readonly(),
+    order: z.int().default(0),
+    at: z.iso.datetime().optional(),
+    offered: z.int().optional(),
+    kept: z.int().optional(),
+    blind: z.boolean().optional(),
+    digest: z.string(),
+  }),
+  z.object({ decision: z.literal('arrived'), ...common, entity: entityKeySchema, after: z.int() }),
+  z.object({ decision: z.literal('skipped'), ...common, ...range }),
+  z.object({
+    decision: z.literal('guessed'),
+    ...common,
+    entity: entityKeySchema,
+    values: z.record(z.string(), z.string()),
+  }),
+  z.object({
+    decision: z.literal('anchored'),
+    ...common,
+    entity: entityKeySchema,
+    anchor: z.union([z.literal(DOCUMENT), entityKeySchema]),
+  }),
+  z.object({ decision: z.literal('remark'), ...common, ...range, about: itemKeySchema.optional(), text: z.string() }),
+  z.object({ decision: z.literal('basis'), ...common, entities: z.record(z.string(), z.string()) }),
+  z.object({ decision: z.literal('words'), ...common, spans: z.string(), digest: z.string() }),
+  // Written by version 1, and carried along until its pass is next saved.
+  z.object({ decision: z.literal('unconfirmed'), ...common, entity: entityKeySchema, properties: z.array(z.string()) }),
+]);
+
+export type DecisionRecord = z.infer<typeof record>;
+export type RecordOf<K extends DecisionRecord['decision']> = Extract<DecisionRecord, { decision: K }>;
+
+export interface DecisionsFile {
+  /** The digest of the note's text. */
+  readonly note: string;
+  /** The one that the text was read in. Version 1 did not say. */
+  readonly encoding?: string;
+  readonly records: readonly DecisionRecord[];
+}
+
+export function decisionsPath({ folder, name }: Pick<Task, 'folder' | 'name'>, annotator: string): string {
+  return join(folder, `${name}.${annotator}.decisions.jsonl`);
+}
+
+export function readDecisions(path: string): DecisionsFile | undefined {
+  if (!existsSync(path)) return undefined;
+  const lines = new TextDecoder().decode(readBytes(path, LIMITS.xmlBytes)).trimEnd().split('\n');
+  const parse = <T>(schema: z.ZodType<T>, line: number): T => {
+    try {
+      return schema.parse(JSON.parse(lines[line]));
+    } catch (error) {
+      const fault = error instanceof SyntaxError ? 'is not JSON' : `is damaged (${describeIssue(error)})`;
+      throw unreadable(path, `line ${line + 1} ${fault}`, error);
+    }
+  };
+  const { note, encoding } = parse(header, 0);
+  return {
+    note,
+    encoding,
+    records: lines.flatMap((line, i) => (i > 0 && line.trim() ? [parse(record, i)] : [])),
+  };
+}
+
+export function formatDecisions({ note, encoding, records }: DecisionsFile): string {
+  return [{ format: 'chronolens-decisions', version: VERSION, note, encoding }, ...records]
+    .map((line) => `${JSON.stringify(line)}\n`)
+    .join('');
+}
+
+/** Of one pass, or else of all. */
+export function recordsOf<K extends DecisionRecord['decision']>(
+  file: DecisionsFile | undefined,
+  decision: K,
+  pass?: string,
+): RecordOf<K>[] {
+  return (file?.records ?? []).filter(
+    (each): each is RecordOf<K> => each.decision === decision && (pass === undefined || each.pass === pass),
+  );
+}

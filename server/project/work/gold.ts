@@ -1,0 +1,65 @@
+// Makes a completed file the gold of its pass, and hands it to the passes that follow, as Anafora does.
+import { existsSync } from 'node:fs';
+import { under } from '../../core/adjudication/ownership';
+import { writeAnafora } from '../../core/anafora/write';
+import { GOLD, MACHINE, ownerOf } from '../../core/annotation/annotations';
+import type { Pass } from '../../core/annotation/scheme';
+import { NO_DECISIONS, type Work } from '../../core/annotation/work';
+import { digest, LIMITS, readXml } from '../../storage/files';
+import { copyAside, removeFile, saveFiles } from '../../storage/save';
+import { whileLocked } from '../../storage/saveLock';
+import { readFinished } from './annotated';
+import { decisionsPath, formatDecisions, readDecisions } from './decisionsFile';
+import type { NoteText } from './noteText';
+import { toRecords } from './storedWork';
+import { pathOf, type Task, type TaskFile } from '../files/tasks';
+import { fileOf } from '../files/whichFile';
+
+export interface Gold extends Work {
+  readonly xml: string;
+}
+
+export function completedPath(task: Task, pass: Pass, annotator: string): string {
+  const file = fileOf(task, pass, annotator);
+  return file?.progress === 'completed'
+    ? file.path
+    : pathOf(task, { schema: pass.name, annotator, progress: 'completed' });
+}
+
+/** Whoever begins an adjudication or writes gold holds this, so that two cannot both find the note free. */
+export function whileSettling<T>(task: Task, pass: Pass, settle: () => T): T {
+  return whileLocked([decisionsPath(task, GOLD), completedPath(task, pass, GOLD)], settle);
+}
+
+export function goldOf(task: Task, file: TaskFile, text: string): Gold {
+  const { document, annotations: theirs, decisions } = readFinished(task, file, text);
+  const kept = theirs.entities.filter(({ id }) => ownerOf(id) === GOLD);
+  const annotations = under({ task: task.name, annotator: GOLD }, theirs, kept);
+  const xml = writeAnafora(document, annotations, { schema: file.pass.schema, progress: 'completed' });
+  return { annotations, decisions, xml };
+}
+
+/** A file that is replaced is kept beside it. The gold comes last, so that a run which was cut short is done again. */
+export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, gold: Gold): void {
+  const { skipped, anchors } = gold.decisions;
+  const path = decisionsPath(task, GOLD);
+  const records = [
+    ...(readDecisions(path)?.records.filter((record) => record.pass !== pass.name) ?? []),
+    ...toRecords({ ...gold, decisions: { ...NO_DECISIONS, skipped, anchors } }, pass.name, text),
+  ];
+  const copies = [
+    ...task.scheme.passesAfter(pass).map((next) => completedPath(task, next, MACHINE)),
+    completedPath(task, pass, GOLD),
+  ];
+  for (const copy of copies) if (existsSync(copy) && readXml(copy) !== gold.xml) copyAside(copy);
+  saveFiles([
+    { path, content: formatDecisions({ note: digest(text), encoding, records }) },
+    ...copies.map((copy) => ({ path: copy, content: gold.xml, limit: LIMITS.xmlBytes })),
+  ]);
+}
+
+/** For a file that is about to be reopened. Gold that is anything but its copy stays. */
+export function withdrawGold(task: Task, file: TaskFile, text: string): void {
+  const path = completedPath(task, file.pass, GOLD);
+  if (existsSync(path) && readXml(path) === goldOf(task, file, text).xml) removeFile(path);
+}

@@ -1,0 +1,185 @@
+// "Set Up Project": asks where the notes are and what the project's rules are, and then has the server write both.
+import * as vscode from 'vscode';
+import { withoutIcons, withoutLinks, type Columns, type ProjectRules, type Requests } from '../../server/protocol';
+import { folderAtHand } from '../activeNote';
+import { command } from './command';
+import { showOutcome } from './reports';
+import type { Server } from '../server';
+
+const TITLE = 'Set Up Project';
+const TABLES = ['csv', 'tsv', 'jsonl', 'ndjson'];
+const MOST_TABLES = 20;
+
+type Source = Omit<Requests['chronolens/import'][0], 'out'>;
+type Row<T> = vscode.QuickPickItem & { value: T };
+
+/** Escape ends the command at any question, and nothing has been written by then. */
+class Dismissed extends Error {}
+
+function answered<T>(answer: T | undefined): T {
+  if (answer === undefined) throw new Dismissed();
+  return answer;
+}
+
+async function pick<T>(question: string, rows: readonly Row<T>[]): Promise<T> {
+  const options = { title: `${TITLE}: ${question}`, ignoreFocusOut: true };
+  return answered(await vscode.window.showQuickPick(rows, options)).value;
+}
+
+/** The row that Enter takes. */
+function withFirst<T>(value: T, rows: readonly Row<T>[]): Row<T>[] {
+  return rows.toSorted((a, b) => Number(b.value === value) - Number(a.value === value));
+}
+
+class Interview {
+  constructor(
+    private readonly server: Server,
+    private readonly folder: vscode.Uri,
+  ) {}
+
+  async source(): Promise<Source | undefined> {
+    const pattern = new vscode.RelativePattern(this.folder, `*.{${TABLES.join()}}`);
+    const near = (await vscode.workspace.findFiles(pattern, '*.decisions.jsonl', MOST_TABLES)).sort();
+    const tables = near.filter(({ path }) => !path.endsWith('/notes.csv'));
+    const choice = await pick<vscode.Uri | 'table' | 'brat' | 'none'>('Where are the notes?', [
+      ...tables.map((value) => ({ label: withoutIcons(vscode.workspace.asRelativePath(value, false)), value })),
+      { label: 'In a table…', description: 'CSV, TSV or JSON Lines, with a note in each row', value: 'table' },
+      { label: 'In a brat folder…', description: 'With its annotations', value: 'brat' },
+      { label: 'Here already', description: "Only set the project's rules", value: 'none' },
+    ]);
+    if (choice === 'none') return undefined;
+    const { fsPath: path } = typeof choice === 'string' ? await this.browse(choice === 'brat') : choice;
+    if (choice !== 'brat') return { path, columns: await this.columns(path) };
+    const annotator = await this.input(
+      'Whose labels are they?',
+      "An annotator's name, or gold. Left empty, they are suggestions for everyone.",
+      '',
+      (name) => ({ annotator: name }),
+    );
+    return { path, annotator: annotator || undefined };
+  }
+
+  async rules(present: ProjectRules): Promise<ProjectRules> {
+    const dateOrder = await pick(
+      'How is 3/4/2019 read?',
+      withFirst(present.dateOrder, [
+        { label: 'Month first', description: 'March 4', value: 'month-first' as const },
+        { label: 'Day first', description: '3 April', value: 'day-first' as const },
+      ]),
+    );
+    const patientPattern = await this.input(
+      "Which part of a note's name is its patient?",
+      'Only for notes whose patient is in no table: a regular expression with a group, such as ^(\\d+)_. It may stay empty.',
+      present.patientPattern ?? '',
+      (pattern) => ({ rules: { patientPattern: pattern || undefined } }),
+    );
+    const doubleShare = await this.share('What share of the patients gets two annotators?', present.doubleShare);
+    const blindShare = await this.share('What share of those is annotated without suggestions?', present.blindShare);
+    const testShare = await this.share('What share of the patients may no model learn from?', present.testShare);
+    const guideline = await this.input(
+      'Where is the guideline?',
+      'A file or a web address. It may stay empty.',
+      present.guideline ?? '',
+      () => ({}),
+    );
+    const typed = { patientPattern: patientPattern || undefined, guideline: guideline || undefined };
+    return { ...present, ...typed, dateOrder, doubleShare, blindShare, testShare };
+  }
+
+  private async browse(isFolder: boolean): Promise<vscode.Uri> {
+    const chosen = await vscode.window.showOpenDialog({
+      title: `${TITLE}: ${isFolder ? 'The brat folder' : 'The table'}`,
+      defaultUri: this.folder,
+      canSelectFiles: !isFolder,
+      canSelectFolders: isFolder,
+    });
+    return answered(chosen?.[0]);
+  }
+
+  private async columns(path: string): Promise<Columns> {
+    const { header, found } = await this.server.request('chronolens/tableColumns', { path, out: this.folder.fsPath });
+    const columns: Columns = {};
+    const ask = async (role: keyof Columns, what: string, without?: string): Promise<void> => {
+      const free = header.filter((name) => !Object.values(columns).includes(name) || name === columns.id);
+      const rows = [
+        ...free.map((name) => ({ label: withoutIcons(name), value: name })),
+        ...(without ? [{ label: 'None', description: without, value: '' }] : []),
+      ];
+      columns[role] = await pick(`Which column has ${what}?`, withFirst(found[role] ?? '', rows));
+    };
+    await ask('text', "the note's text");
+    await ask('id', "the note's id", 'Number the notes');
+    await ask('patient', 'the patient', "Go by the note's name");
+    await ask('date', "the note's date", "Go by the note's own header");
+    return columns;
+  }
+
+  private async share(question: string, present: number): Promise<number> {
+    const percentOf = (typed: string): number =>
+      Number(/^\s*(\d+(?:[.,]\d+)?)\s*%?\s*$/.exec(typed)?.[1].replace(',', '.'));
+    const answer = await vscode.window.showInputBox({
+      title: `${TITLE}: ${question}`,
+      prompt: 'In percent, from 0% to 100%.',
+      value: `${Number((100 * present).toPrecision(12))}%`,
+      ignoreFocusOut: true,
+      validateInput: (typed) => {
+        if (!(percentOf(typed) <= 100)) return 'Give a percentage from 0% to 100%.';
+        // chronolens.json writes a fifth as 0.2.
+        const couldBeFraction = percentOf(typed) > 0 && percentOf(typed) <= 1 && !typed.includes('%');
+        return couldBeFraction ? 'Add the percent sign: a fifth is 20%, and all is 100%.' : undefined;
+      },
+    });
+    return Number((percentOf(answered(answer)) / 100).toPrecision(12));
+  }
+
+  private async input(
+    question: string,
+    prompt: string,
+    value: string,
+    toCheck: (typed: string) => Requests['chronolens/checkSetUp'][0],
+  ): Promise<string> {
+    const answer = await vscode.window.showInputBox({
+      title: `${TITLE}: ${question}`,
+      prompt,
+      value,
+      ignoreFocusOut: true,
+      validateInput: async (typed) => {
+        const problem = await this.server.request('chronolens/checkSetUp', toCheck(typed.trim()));
+        return problem && withoutLinks(problem);
+      },
+    });
+    return answered(answer).trim();
+  }
+}
+
+async function setUp(server: Server, folder: vscode.Uri): Promise<void> {
+  const out = folder.fsPath;
+  const present = await server.request('chronolens/projectRules', { folder: out });
+  const interview = new Interview(server, folder);
+  const source = await interview.source();
+  // The rules come first, since the table's dates are read by them.
+  await server.request('chronolens/writeProjectRules', { folder: out, rules: await interview.rules(present) });
+  const result =
+    source &&
+    (await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Notification, title: 'Importing the notes', cancellable: true },
+      (_, token) => server.request('chronolens/import', { ...source, out }, token),
+    ));
+  await vscode.commands.executeCommand('chronolens.refreshCorpus');
+  await vscode.commands.executeCommand('chronolens.corpus.focus');
+  const message = `${result ? `${result.summary} ` : ''}The project's rules are in chronolens.json.`;
+  void showOutcome(TITLE, message, result ?? { failures: [], warnings: [] });
+}
+
+export function registerSetUp(context: vscode.ExtensionContext, server: Server): void {
+  context.subscriptions.push(
+    command('setUpProject', async () => {
+      const folder = await folderAtHand();
+      try {
+        if (folder) await setUp(server, folder);
+      } catch (error) {
+        if (!(error instanceof Dismissed)) throw error;
+      }
+    }),
+  );
+}
