@@ -25,7 +25,10 @@ export default ts.config(
     rules: { 'chronolens/layers': 'error' },
   },
   { files: ['server/**'], rules: forbid(NO_ONNX, NO_LSP) },
-  { files: ['server/core/**', 'server/model/{graph,network,checkpoints,live}/**'], rules: forbid(NO_IO, NO_ONNX, NO_LSP) },
+  {
+    files: ['server/core/**', 'server/model/{graph,network,checkpoints,live}/**'],
+    rules: forbid(NO_IO, NO_ONNX, NO_LSP),
+  },
   { files: ['server/model/runtime/**'], rules: forbid(NO_LSP) },
   { files: ['server/editor/lsp/**'], rules: forbid(NO_ONNX) },
 );

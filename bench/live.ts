@@ -1,7 +1,7 @@
 // What live learning adds: npm run bench:live -- --help
 import { Command } from 'commander';
 import type { Lesson } from '../server/model/live/lessons';
-import { Student } from '../server/model/live/onlineLearner';
+import { OnlineLearner } from '../server/model/live/onlineLearner';
 import { study } from '../server/project/learning/study';
 import { Random } from '../server/model/network/random';
 import { STARTER_MODEL } from '../server/model/runtime/install';
@@ -30,7 +30,7 @@ const [pool, scored] = options.public
 const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: Infinity });
 const { config } = predictor.model;
 
-async function measure(student: Student): Promise<Record<string, number>> {
+async function measure(student: OnlineLearner): Promise<Record<string, number>> {
   const adaptation = student.learned.length > 0 ? student.adaptation() : undefined;
   const adapted = predictor.adapted(adaptation);
   const inEditor: NotePair[] = [];
@@ -53,7 +53,7 @@ for (const note of pool) {
 }
 for (const seed of options.seeds.split(',').map(Number)) {
   const order = new Random(seed).shuffled(byNote);
-  const student = Student.of(config);
+  const student = OnlineLearner.of(config);
   for (const count of options.after.split(',').map(Number)) {
     const lessons = options.sentences ? order.flat().slice(0, count) : order.slice(0, count).flat();
     for (const lesson of lessons.slice(student.learned.length)) student.learn(lesson);

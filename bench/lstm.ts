@@ -8,7 +8,13 @@ import { Prediction } from '../server/model/network/prediction';
 import { Random } from '../server/model/network/random';
 import { SKETCH } from '../server/model/network/sketch';
 import type { LabelledNote } from '../server/model/network/targets';
-import { bySection, encodeSections, modelledMentions, placeEntities, type Window } from '../server/model/network/windows';
+import {
+  bySection,
+  encodeSections,
+  modelledMentions,
+  placeEntities,
+  type Window,
+} from '../server/model/network/windows';
 import { threadCount } from '../server/model/runtime/session';
 import { withoutAnswers } from '../server/model/training/assess';
 import { Dataset } from '../server/model/training/dataset';

@@ -1,7 +1,13 @@
 // Scores a model on the model-labelled public notes of models/labels, each source apart:
 // npm run bench:public -- <folder of texts> [<model folder>] [--dev]
 import { parseArgs } from 'node:util';
-import { resolveLinks, linkKey, tlinkRefs, type Annotations, type LinkRef } from '../server/core/annotation/annotations';
+import {
+  resolveLinks,
+  linkKey,
+  tlinkRefs,
+  type Annotations,
+  type LinkRef,
+} from '../server/core/annotation/annotations';
 import { Closure } from '../server/core/annotation/closure';
 import { addTo } from '../server/core/base/collections';
 import type { Prediction } from '../server/model/network/prediction';

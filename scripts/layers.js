@@ -43,7 +43,8 @@ export function importProblem(importer, target) {
   if (restriction) return restriction.message;
   if (!importer.startsWith('server/') || /^server\/(protocol|actions)\.ts$/.test(importer)) return undefined;
   if (layerOf(importer) < 0) return 'This folder is in no layer. Add it to scripts/layers.js.';
-  if (target.startsWith('src/') || layerOf(target) > layerOf(importer)) return 'Imports run one way; see docs/architecture.md.';
+  if (target.startsWith('src/') || layerOf(target) > layerOf(importer))
+    return 'Imports run one way; see docs/architecture.md.';
 }
 
 export const layers = {

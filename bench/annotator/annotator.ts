@@ -9,7 +9,7 @@ import { Screen, type Counts } from './screen';
 
 const MOST_FIXES = 500;
 
-export interface Manner {
+export interface ActionOptions {
   readonly pointer?: boolean;
   /** Of the sentences. The note is completed if that is all of them. */
   readonly share?: number;
@@ -20,7 +20,7 @@ export interface Manner {
 export async function annotate(
   note: OpenNote,
   annotations: Annotations,
-  { pointer, share = 1, learn }: Manner = {},
+  { pointer, share = 1, learn }: ActionOptions = {},
 ): Promise<Counts> {
   await note.settled();
   const gold = new Gold(annotations);

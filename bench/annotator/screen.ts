@@ -1,6 +1,6 @@
 // The arc view without a browser: its real controller, layout and gestures, and a count of what a hand does to them.
 import type { Action, Drawing, DrawnEntity, DrawnItem, Place } from '../../server/protocol';
-import { Desk } from '../../server/editor/review/arcSession';
+import { ArcSession } from '../../server/editor/review/arcSession';
 import { Reviewer } from '../../server/editor/review/reviewer';
 import type { OpenNote } from '../../server/editor/session/openNote';
 import { Controller, type Input, type State } from '../../src/arcs/controller';
@@ -31,23 +31,23 @@ export const measureRoughly: Measure = (text, font) => text.length * (font === '
 
 export class Screen {
   readonly counts: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
-  private readonly desk: Desk;
+  private readonly arcSession: ArcSession;
   private readonly controller: Controller;
   private viewport: Viewport = { top: 0, height: SHEET.height };
   private laidOut?: { drawing: Drawing; layout: Layout };
 
   constructor(private readonly note: OpenNote) {
     const unasked = (): Promise<never> => Promise.reject(new Error('The page asks its own questions.'));
-    const desk = new Desk(note, new Reviewer(note, { pick: unasked, input: unasked }));
-    this.desk = desk;
+    const arcSession = new ArcSession(note, new Reviewer(note, { pick: unasked, input: unasked }));
+    this.arcSession = arcSession;
     this.controller = new Controller(
       {
-        act: (request) => desk.act(request),
-        answer: (answer) => desk.answer(answer),
+        act: (request) => arcSession.act(request),
+        answer: (answer) => arcSession.answer(answer),
         run: () => Promise.resolve(),
         visible: (place) => visibleText(this.layout, this.revealing(place)),
       },
-      desk.draw(),
+      arcSession.draw(),
     );
   }
 
@@ -126,7 +126,7 @@ export class Screen {
   /** Waits for the model, and takes in what it has changed. */
   async look(): Promise<void> {
     await this.note.settled();
-    const drawing = this.desk.drawIfChanged();
+    const drawing = this.arcSession.drawIfChanged();
     if (drawing) this.controller.offer(drawing);
   }
 

@@ -2,7 +2,7 @@ import { Command } from 'commander';
 import { annotatorNameProblem } from '../core/anafora/names';
 import { plural } from '../core/base/plural';
 import { Refusal, unlessRefused } from '../core/base/refusal';
-import { adjudicateNote, type Outcome } from '../project/team/adjudicate';
+import { adjudicateNote, type AdjudicationResult } from '../project/team/adjudicate';
 import { remarksOn, type ListedRemark } from '../project/team/remarks';
 import { listNotes } from '../project/files/listing';
 import { NoteFacts } from '../project/noteFacts';
@@ -17,7 +17,7 @@ interface Options {
   readonly json?: boolean;
 }
 
-type Report = Outcome & { readonly comments: readonly Omit<ListedRemark, 'note' | 'path'>[] };
+type Report = AdjudicationResult & { readonly comments: readonly Omit<ListedRemark, 'note' | 'path'>[] };
 
 function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ');
@@ -78,7 +78,8 @@ async function run(folder: string, { annotator, pass, encoding, json }: Options)
   if (json) await print(`${JSON.stringify({ version: 1, notes: reports }, null, 2)}\n`);
   const others = new Set(tasks.flatMap((task) => readyPasses(task, facts)));
   if (others.size > 0) say(`Notes are ready in ${[...others].join(' and ')} too, which --pass chooses.`);
-  const count = (outcome: Outcome['outcome']): number => reports.filter((each) => each.outcome === outcome).length;
+  const count = (outcome: AdjudicationResult['outcome']): number =>
+    reports.filter((each) => each.outcome === outcome).length;
   say(
     `${tasks[0].scheme.pass.name}: ${count('gold')} made gold, ${count('differs')} to adjudicate in the editor, ` +
       `${count('taken')} being adjudicated, ${count('waiting')} waiting for annotators, ${count('done')} gold before.`,

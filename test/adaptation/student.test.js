@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { Course } from '../../server/model/live/incrementalFit';
+import { IncrementalFit } from '../../server/model/live/incrementalFit';
 import { shifted } from '../../server/model/live/linear';
-import { Student } from '../../server/model/live/onlineLearner';
+import { OnlineLearner } from '../../server/model/live/onlineLearner';
 import { NEVER, Tally, thresholdsOf } from '../../server/model/live/tally';
 
 const config = {
@@ -21,7 +21,7 @@ const pair = (words, score, isLinked) => ({
 const lessons = (count, make) => Array.from({ length: count }, (_, i) => ({ pairs: make(i) }));
 
 function taught(all) {
-  const student = Student.of(config);
+  const student = OnlineLearner.of(config);
   for (const lesson of all) student.learn(lesson);
   return student.adaptation();
 }
@@ -66,7 +66,7 @@ describe('a habit that holds for a whole note', () => {
 
   /** What it answers for a new event in the last of these notes, and in a further one. */
   function answersAfter(habits) {
-    const student = Student.of(withValues);
+    const student = OnlineLearner.of(withValues);
     habits.forEach((answer, n) => {
       for (let word = 0; word < 20; word += 2)
         student.learn({ DocTimeRel: [event(n + 1, word, answer), event(n + 1, word + 1, answer)] });
@@ -116,7 +116,7 @@ describe('thresholds', () => {
 
 test('a course knows only its present lessons, whatever it was taught before', async () => {
   const all = lessons(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
-  const course = new Course(() => Student.of(config));
+  const course = new IncrementalFit(() => OnlineLearner.of(config));
   const changes = [all.slice(0, 40), all, all.slice(0, 69), all.toSpliced(50, 1), all.slice(3), all.slice(3, 20)];
   for (const now of changes) {
     const [learned, fresh] = [await course.teach(now, async () => undefined), taught(now)];
@@ -128,7 +128,7 @@ test('a course knows only its present lessons, whatever it was taught before', a
 
 test('a course that is prepared for its first lessons to drop out has little left to learn, and learns the same', async () => {
   const all = lessons(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
-  const course = new Course(() => Student.of(config));
+  const course = new IncrementalFit(() => OnlineLearner.of(config));
   await course.teach(all.slice(0, 69), async () => undefined);
   let turns = 0;
   await course.prepare(all.slice(10, 69), async () => turns++ < 20);

@@ -1,7 +1,7 @@
 import { readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { Student } from '../../server/model/live/onlineLearner';
+import { OnlineLearner } from '../../server/model/live/onlineLearner';
 import { LiveLearning } from '../../server/project/learning/liveLearning';
 import { ReviewReader } from '../../server/project/learning/reviewed';
 import { formatDecisions } from '../../server/project/work/decisionsFile';
@@ -49,7 +49,7 @@ describe('in a project whose sentences all differ', () => {
     await live.update();
     await live.prepare();
     const path = addGold(folder, 10, 2000);
-    const learn = vi.spyOn(Student.prototype, 'learn');
+    const learn = vi.spyOn(OnlineLearner.prototype, 'learn');
     expect(await live.update([path])).toMatchObject({ notes: 10, sentences: 100 });
     expect(learn).toHaveBeenCalledTimes(20);
 

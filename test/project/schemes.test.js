@@ -23,26 +23,28 @@ const mode = (name, file, from) =>
 test('a project with its own schema, modes and link types is annotated, checked, exported and retrained', async () => {
   const own = schemaXml(`${EVENT}<entities type="Times">${TIMEX3}</entities>`, relation('TLINK', 'HOLDS,PRECEDES'));
   const folder = makeProject(
-    `<schema name="Course">${mode('Spans', 'own.xml')}${mode('Ties', 'own.xml', 'Spans')}</schema>`,
+    `<schema name="IncrementalFit">${mode('Spans', 'own.xml')}${mode('Ties', 'own.xml', 'Spans')}</schema>`,
     { 'own.xml': own },
   );
   const path = makeTask(folder, 'n', NOTE);
-  const first = await openNote(path, scriptedModel(NOTE), { pass: 'Course-Spans' });
+  const first = await openNote(path, scriptedModel(NOTE), { pass: 'IncrementalFit-Spans' });
   await keyboard(first)('enter', 'shift+c');
 
   const second = await openNote(path, scriptedModel(NOTE));
   expect(shown(second)).toEqual(['May', 'scan B', 'mass B neg']);
   await keyboard(second)('2', 'l', '>May', '>May HOLDS scan', 'enter', 'shift+c');
   expect(readdirSync(join(folder, 'n')).filter((name) => name.endsWith('.xml'))).toEqual([
-    'n.Course-Spans.ann.completed.xml',
-    'n.Course-Ties.ann.completed.xml',
+    'n.IncrementalFit-Spans.ann.completed.xml',
+    'n.IncrementalFit-Ties.ann.completed.xml',
   ]);
-  expect(readFileSync(`${path}.Course-Ties.ann.completed.xml`, 'utf8')).toContain('<parentsType>Times</parentsType>');
+  expect(readFileSync(`${path}.IncrementalFit-Ties.ann.completed.xml`, 'utf8')).toContain(
+    '<parentsType>Times</parentsType>',
+  );
   expect(cli('check', folder)).toMatchObject({ status: 0, stdout: '' });
 
   const out = scratch();
   expect(cli('export', folder, '--annotator', 'ann', '--out', out).status).toBe(0);
-  const exported = readAnnotations(join(out, 'n', 'n.Course-Ties.ann.completed.xml'));
+  const exported = readAnnotations(join(out, 'n', 'n.IncrementalFit-Ties.ann.completed.xml'));
   expect(sayLinks(exported, second.context.text)).toEqual(['May HOLDS scan']);
 
   const versions = new ModelVersions(folder);
@@ -51,7 +53,7 @@ test('a project with its own schema, modes and link types is annotated, checked,
   cli('retrain', folder, '--annotator', 'ann', '--device', 'cpu', '--activate', '--config', config);
   expect((await loadModel(versions.folderOf('v1'))).config.labels.linkTypes).toContain('HOLDS');
   cli('predict', folder, '--device', 'cpu', '--out', out);
-  const predicted = readAnnotations(join(out, 'n', 'n.Course-Ties.preannotation.completed.xml'));
+  const predicted = readAnnotations(join(out, 'n', 'n.IncrementalFit-Ties.preannotation.completed.xml'));
   expect(sayLinks(predicted, second.context.text)).toEqual(['May HOLDS scan']);
 });
 

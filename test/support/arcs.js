@@ -1,5 +1,5 @@
-// The arc view's controller, on a real desk and without a browser.
-import { Desk } from '../../server/editor/review/arcSession';
+// The arc view's controller, on a real arcSession and without a browser.
+import { ArcSession } from '../../server/editor/review/arcSession';
 import { Reviewer } from '../../server/editor/review/reviewer';
 import { Controller } from '../../src/arcs/controller';
 import { isLink, itemOf, wordsOfEntity } from '../../src/arcs/items';
@@ -8,19 +8,19 @@ import { layOut } from '../../src/arcs/layout/layout';
 export const measure = (text, font) => [...text].length * (font === 'label' ? 6 : 9);
 
 export function drawingOf(note) {
-  return new Desk(note, new Reviewer(note, {})).draw();
+  return new ArcSession(note, new Reviewer(note, {})).draw();
 }
 
 /** `type` sends its keys at once, as a fast typist does. */
 export function arcView(note, naming) {
-  const desk = new Desk(note, new Reviewer(note, {}, naming));
+  const arcSession = new ArcSession(note, new Reviewer(note, {}, naming));
   const host = {
-    act: (request) => desk.act(request),
-    answer: (answer) => desk.answer(answer),
+    act: (request) => arcSession.act(request),
+    answer: (answer) => arcSession.answer(answer),
     run: async () => undefined,
     visible: () => ({ start: 0, end: note.context.text.length }),
   };
-  const controller = new Controller(host, desk.draw());
+  const controller = new Controller(host, arcSession.draw());
   const view = {
     controller,
     host,
@@ -43,7 +43,7 @@ export function arcView(note, naming) {
       await controller.idle;
       if (controller.state.choosing) return;
       await note.settled();
-      controller.offer(desk.draw());
+      controller.offer(arcSession.draw());
     },
     type: (...keys) =>
       view.send(

@@ -29,7 +29,7 @@ import { Refusal } from '../base/refusal';
 import { extent, holds, overlaps, type Range } from '../text/span';
 import { adopted } from './adoption';
 import { AnnotationTable } from './annotationTable';
-import { fateOfSuggestions } from './keptSuggestions';
+import { countKeptSuggestions } from './keptSuggestions';
 import type { Revised } from './revised';
 import { isLink, type NoteContext, type NoteView, type Proposal, type ShownEntity } from './view';
 import { sentenceAt } from '../text/sentences';
@@ -251,7 +251,7 @@ export class Draft {
     const isCurrent = same && [...this.arrivals.values()].every((arrival) => arrival < same.order);
     if (isCurrent && linkTypes.every((type) => same.linkTypes.includes(type))) return;
     const allTypes = [...new Set([...(same?.linkTypes ?? []), ...linkTypes])];
-    const fate = fateOfSuggestions(
+    const counts = countKeptSuggestions(
       proposal,
       { start, end },
       {
@@ -268,7 +268,7 @@ export class Draft {
       order: this.lastOrder + 1,
       at: now,
       blind: isBlind && same?.blind !== false,
-      ...fate,
+      ...counts,
     };
     this.reviewed = [...this.reviewed.filter((range) => range !== same), review];
   }

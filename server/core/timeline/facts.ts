@@ -44,7 +44,7 @@ export interface Fact {
 
 export type NoteName = Pick<Source, 'note' | 'path'>;
 
-export interface NoteToTell extends NoteName {
+export interface ViewedNote extends NoteName {
   readonly context: NoteContext;
   readonly view: NoteView;
   /** Whether a value that nobody confirmed counts: as a suggestion, or as a completed file's default. */
@@ -83,12 +83,12 @@ function phrasesOf({ entities }: NoteView, text: string): Map<EntityKey, string>
   );
 }
 
-class Teller {
+class FactReader {
   private readonly dated: Map<EntityKey, DatedEvent[]>;
   private readonly phrases: Map<EntityKey, string>;
 
-  constructor(private readonly told: NoteToTell) {
-    const { context, view } = told;
+  constructor(private readonly note: ViewedNote) {
+    const { context, view } = note;
     this.dated = datedEvents(
       { ...context, entities: view.entities, links: view.links.map(({ ref }) => ref) },
       view.readings,
@@ -98,7 +98,7 @@ class Teller {
 
   /** A verb such as "began" speaks only through its ALINK. */
   dates(): Fact[] {
-    const { entities, links } = this.told.view;
+    const { entities, links } = this.note.view;
     const verbs = new Set(links.filter(({ ref }) => ref.kind === 'ALINK').map(({ source }) => source));
     return entities
       .filter((event) => !isTime(event.type) && !verbs.has(event))
@@ -107,7 +107,7 @@ class Teller {
 
   /** A duration runs from the event's start, or up to its end, or up to the note if the event has gone on until then. */
   durations(): Fact[] {
-    const { links, readings } = this.told.view;
+    const { links, readings } = this.note.view;
     const lengths = new Map<ShownEntity, { value: string; time: EntityKey; confirmed: boolean }[]>();
     for (const { ref, source, target, confirmed } of links) {
       const [time, event] = isTime(source.type) ? [source, target] : [target, source];
@@ -144,7 +144,7 @@ class Teller {
 
   private factOf(event: ShownEntity, dated: DatedEvent): Fact {
     const { relation, value, period, time } = dated;
-    const dateConfirmed = this.told.view.readings.times.get(time)?.confirmed ?? false;
+    const dateConfirmed = this.note.view.readings.times.get(time)?.confirmed ?? false;
     return {
       ...this.about(event, stepsOf(dated)),
       relation,
@@ -160,7 +160,7 @@ class Teller {
     event: ShownEntity,
     steps: readonly DatedEvent[],
   ): Omit<Fact, 'relation' | 'value' | 'start' | 'end' | 'dateConfirmed'> {
-    const { note, path, context, view, takesShownValues } = this.told;
+    const { note, path, context, view, takesShownValues } = this.note;
     const phase = steps.find(({ link }) => link?.kind === 'ALINK');
     const speakers = phase?.from ? [phase.from.event, event] : [event];
     const said = (name: string, usual: string): string => {
@@ -184,7 +184,7 @@ class Teller {
   }
 }
 
-export function factsOf(note: NoteToTell): Fact[] {
-  const teller = new Teller(note);
-  return [...teller.dates(), ...teller.durations()];
+export function factsOf(note: ViewedNote): Fact[] {
+  const reader = new FactReader(note);
+  return [...reader.dates(), ...reader.durations()];
 }

@@ -16,7 +16,7 @@ async function act(workspace: Workspace, uri: string, action: Action, revision?:
   const session = workspace.require(uri);
   if (workspace.client.prompting) return undefined;
   session.requireSurface(uri);
-  session.desk.dismiss();
+  session.arcSession.dismiss();
   try {
     return await session.reviewer.act(action, revision);
   } finally {
@@ -105,8 +105,8 @@ export function serveNotes(workspace: Workspace): void {
     workspace.closeArcs(uri);
     return null;
   });
-  client.handle('chronolens/arcAct', ({ uri, ...request }) => workspace.require(uri).desk.act(request));
-  client.handle('chronolens/arcAnswer', ({ uri, answer }) => workspace.require(uri).desk.answer(answer));
+  client.handle('chronolens/arcAct', ({ uri, ...request }) => workspace.require(uri).arcSession.act(request));
+  client.handle('chronolens/arcAnswer', ({ uri, answer }) => workspace.require(uri).arcSession.answer(answer));
   client.handle('chronolens/select', ({ uri, selections }) => {
     const session = workspace.find(uri);
     const layout = session?.surface(uri)?.layout;

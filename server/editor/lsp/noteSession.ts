@@ -7,9 +7,9 @@ import { isPending } from '../../core/editing/view';
 import { describePassedOver } from '../../project/files/passedOver';
 import type { Settings } from '../../project/settings';
 import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../../protocol';
-import { Desk } from '../review/arcSession';
+import { ArcSession } from '../review/arcSession';
 import { entityPassNotice } from '../review/entityPass';
-import { Reviewer, type Naming } from '../review/reviewer';
+import { Reviewer, type NamePrompt } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
 import type { Suggester } from '../../project/suggestions/modelSource';
 import { OpenNote } from '../session/openNote';
@@ -45,7 +45,7 @@ function outOfStep({ encoding }: OpenNote): string {
 export class NoteSession {
   readonly note: OpenNote;
   readonly reviewer: Reviewer;
-  readonly desk: Desk;
+  readonly arcSession: ArcSession;
   private hasArcs = false;
   /** The text of each open document, by URI. */
   private readonly buffers = new Map<string, string>();
@@ -67,7 +67,7 @@ export class NoteSession {
     settings: Settings,
     private model: ActiveModel,
     private learning: Learning | undefined,
-    naming: Naming,
+    askName: NamePrompt,
   ) {
     const current = (): Suggester => this.learning?.suggester ?? this.model.suggester;
     const suggester: Suggester = {
@@ -76,8 +76,8 @@ export class NoteSession {
       relate: (...values) => current().relate(...values),
     };
     this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule(), client.historyFolder);
-    this.reviewer = new Reviewer(this.note, client, naming);
-    this.desk = new Desk(this.note, this.reviewer);
+    this.reviewer = new Reviewer(this.note, client, askName);
+    this.arcSession = new ArcSession(this.note, this.reviewer);
   }
 
   get isShown(): boolean {
@@ -116,15 +116,15 @@ export class NoteSession {
 
   showArcs(): Drawing {
     this.hasArcs = true;
-    this.desk.dismiss();
+    this.arcSession.dismiss();
     this.note.refresh();
     this.schedule();
-    return this.desk.draw();
+    return this.arcSession.draw();
   }
 
   hideArcs(): void {
     this.hasArcs = false;
-    this.desk.dismiss();
+    this.arcSession.dismiss();
     this.closeIfHidden();
   }
 
@@ -169,7 +169,7 @@ export class NoteSession {
   }
 
   async focus(key: string): Promise<void> {
-    this.desk.dismiss();
+    this.arcSession.dismiss();
     await this.reviewer.act({ name: 'focus', key });
     this.sendFocus(true);
   }
@@ -208,7 +208,7 @@ export class NoteSession {
   private publish(): void {
     const { note, client } = this;
     this.teach();
-    const drawing = this.hasArcs && this.desk.drawIfChanged();
+    const drawing = this.hasArcs && this.arcSession.drawIfChanged();
     if (drawing) client.notify('chronolens/drawing', { uri: this.uri, drawing });
     const uris = [...this.buffers.keys()];
     // With both documents open, the Problems panel would list everything twice.

@@ -7,7 +7,7 @@ import type { Cursor } from './cursor';
 import type { Prompter } from './prompter';
 
 /** What an action works with. */
-export interface Scene {
+export interface ActionContext {
   readonly note: OpenNote;
   readonly cursor: Cursor;
   readonly prompter: Prompter;
@@ -18,9 +18,9 @@ export interface Scene {
 }
 
 /** May return a line for the status bar. */
-export type Handler = (scene: Scene) => string | void | Promise<string | void>;
+export type Handler = (ctx: ActionContext) => string | void | Promise<string | void>;
 
-export function focusedItem({ cursor }: Scene): Item {
+export function focusedItem({ cursor }: ActionContext): Item {
   if (!cursor.item)
     throw new Refusal(
       cursor.itemsHere().length > 0 ? 'Move to a marked word first.' : 'Nothing is marked in this sentence.',
@@ -28,20 +28,20 @@ export function focusedItem({ cursor }: Scene): Item {
   return cursor.item;
 }
 
-export function focusedEntity(scene: Scene): ShownEntity {
-  focusedItem(scene);
-  return scene.cursor.entity as ShownEntity;
+export function focusedEntity(ctx: ActionContext): ShownEntity {
+  focusedItem(ctx);
+  return ctx.cursor.entity as ShownEntity;
 }
 
-export function focusedLink(scene: Scene): ShownLink {
-  const item = focusedItem(scene);
+export function focusedLink(ctx: ActionContext): ShownLink {
+  const item = focusedItem(ctx);
   if (!isLink(item)) throw new Refusal('Move to a link first.');
   return item;
 }
 
 export const GONE = 'That is no longer there, so nothing was decided.';
 
-export function entityNamed({ note }: Scene, key: string): ShownEntity {
+export function entityNamed({ note }: ActionContext, key: string): ShownEntity {
   const item = note.view.byKey.get(key);
   if (!item || isLink(item)) throw new Refusal(GONE);
   return item;

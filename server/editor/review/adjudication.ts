@@ -10,10 +10,10 @@ import { standingOf, whyNotAdjudicated } from '../../project/work/standing';
 import { passOf } from '../../project/files/whichFile';
 import { placedProblems } from './problems';
 import { choose } from './prompter';
-import { focusedItem, type Scene } from './actionContext';
+import { focusedItem, type ActionContext } from './actionContext';
 
 /** Goes to the first disagreement that ends after this offset, and round to the start if need be. */
-export function goToDispute({ note, cursor }: Scene, offset: number = 0): string {
+export function goToDispute({ note, cursor }: ActionContext, offset: number = 0): string {
   const { disputes, items } = note.view;
   const open = items.filter(({ key }) => disputes.has(key));
   const next = (open.find((item) => rangeOf(item).end > offset) ?? open.at(0))?.key;
@@ -22,46 +22,45 @@ export function goToDispute({ note, cursor }: Scene, offset: number = 0): string
   return `${plural(disputes.size, 'disagreement')} left.`;
 }
 
-export function adjudicate(scene: Scene): string {
-  const { note } = scene;
+export function adjudicate(ctx: ActionContext): string {
+  const { note } = ctx;
   const task = note.taskOfAll();
   const standing = standingOf(task, passOf(task, note.annotator), new NoteFacts());
   const reason = standing.adjudication ? undefined : whyNotAdjudicated(standing);
   if (reason) throw new Refusal(reason);
   note.open({ viewing: undefined, adjudicates: true });
   const { context, lock } = note;
-  if (context.contest || !lock) return goToDispute(scene);
+  if (context.contest || !lock) return goToDispute(ctx);
   note.open({ adjudicates: undefined });
   throw Refusal.from(lock);
 }
 
-export function focusedDispute(scene: Scene): { item: Item; dispute: Dispute } {
-  if (!scene.note.context.contest)
-    throw new Refusal('That is for adjudicating, which the command "Adjudicate" begins.');
-  const item = focusedItem(scene);
-  const dispute = scene.note.view.disputes.get(item.key);
+export function focusedDispute(ctx: ActionContext): { item: Item; dispute: Dispute } {
+  if (!ctx.note.context.contest) throw new Refusal('That is for adjudicating, which the command "Adjudicate" begins.');
+  const item = focusedItem(ctx);
+  const dispute = ctx.note.view.disputes.get(item.key);
   if (!dispute) throw new Refusal('The two do not differ on that. N goes to the next disagreement.');
   return { item, dispute };
 }
 
-export function takeSide(scene: Scene, side: Side): string {
-  const { note } = scene;
-  const { item } = focusedDispute(scene);
+export function takeSide(ctx: ActionContext, side: Side): string {
+  const { note } = ctx;
+  const { item } = focusedDispute(ctx);
   if (!note.edit({ op: 'takeSide', key: item.key, side }))
     throw new Refusal(
       `${note.context.contest?.annotators[side]} left that undecided. Take the other side, or set the value yourself.`,
     );
-  return goToDispute(scene, rangeOf(item).start);
+  return goToDispute(ctx, rangeOf(item).start);
 }
 
 /** Enter confirms the values of what the adjudicator added, and takes nobody's side. */
-export function leaveSentence(scene: Scene): string {
-  const { note, cursor } = scene;
+export function leaveSentence(ctx: ActionContext): string {
+  const { note, cursor } = ctx;
   const { disputes } = note.view;
   const keys = cursor.itemsHere().flatMap((item) => (isPending(item) && !disputes.has(item.key) ? [item.key] : []));
   const passes = cursor.itemsHere().some(({ key }) => disputes.has(key));
   note.edit({ op: 'accept', keys });
-  const left = goToDispute(scene, note.context.sentences.at(cursor.sentence)?.end);
+  const left = goToDispute(ctx, note.context.sentences.at(cursor.sentence)?.end);
   return passes ? `Enter takes no side, so that sentence stays open. ${left}` : left;
 }
 
@@ -72,7 +71,7 @@ function mayStayOpen(dispute: Dispute): boolean {
 }
 
 /** What is left to look at before the gold is written, with the first item of each kind. */
-function doubts({ note }: Scene): [count: number, noun: string, first: string | undefined][] {
+function doubts({ note }: ActionContext): [count: number, noun: string, first: string | undefined][] {
   const { view, context } = note;
   const theirs = new Set<string>(context.contest?.entities.flatMap(({ sides }) => present(sides).map(entityKey)));
   const undecided = view.entities.filter(
@@ -87,8 +86,8 @@ function doubts({ note }: Scene): [count: number, noun: string, first: string | 
   ];
 }
 
-export async function completeAdjudication(scene: Scene): Promise<string | void> {
-  const { note, cursor, prompter } = scene;
+export async function completeAdjudication(ctx: ActionContext): Promise<string | void> {
+  const { note, cursor, prompter } = ctx;
   const open = [...note.view.disputes].filter(([, dispute]) => !mayStayOpen(dispute));
   if (open.length > 0) {
     cursor.focus(open[0][0]);
@@ -96,7 +95,7 @@ export async function completeAdjudication(scene: Scene): Promise<string | void>
       `Gold holds only what was decided, and ${plural(open.length, 'disagreement is', 'disagreements are')} open.`,
     );
   }
-  const left = doubts(scene).filter(([count]) => count > 0);
+  const left = doubts(ctx).filter(([count]) => count > 0);
   if (left.length > 0) {
     const title = `The gold would have ${left.map(([count, noun]) => plural(count, noun)).join(' and ')}`;
     const goesOn = await choose(prompter, title, [

@@ -8,7 +8,7 @@ import { drawingOf, type Drawing } from './drawing';
 import type { Prompter } from './prompter';
 import type { Reviewer } from './reviewer';
 
-export class Desk {
+export class ArcSession {
   private serial = 0;
   private drawn?: NoteView;
   private dialogue?: Dialogue<ArcResult>;
@@ -44,8 +44,8 @@ export class Desk {
   }
 
   /** The reply shows the revision that was acted on, so that keys typed ahead meet what the annotator saw. */
-  private async perform({ action, revision, ...manner }: ArcAction, prompter: Prompter): Promise<ArcResult> {
-    const outcome = await this.reviewer.act(action, revision, { ...manner, prompter }).then(
+  private async perform({ action, revision, ...options }: ArcAction, prompter: Prompter): Promise<ArcResult> {
+    const outcome = await this.reviewer.act(action, revision, { ...options, prompter }).then(
       (message) => ({ message }),
       (error: unknown) => ({ complaint: complaintOf(error) }),
     );

@@ -7,20 +7,20 @@ import { isLink, type ShownEntity } from '../../core/editing/view';
 import { nameOf } from '../../core/editing/wording';
 import { startsParagraph } from '../../core/text/sentences';
 import { chooseOtherEnd } from './links';
-import { entityNamed, focusedEntity, type Scene } from './actionContext';
+import { entityNamed, focusedEntity, type ActionContext } from './actionContext';
 
 function containment(source: EntityKey, target: EntityKey): LinkRef {
   return { kind: 'TLINK', source, type: 'CONTAINS', target };
 }
 
-function lastContainer(scene: Scene): ShownEntity {
-  const { container } = scene.memory;
+function lastContainer(ctx: ActionContext): ShownEntity {
+  const { container } = ctx.memory;
   if (!container) throw new Refusal('Nothing has been put in a container yet. I chooses one.');
-  return entityNamed(scene, container);
+  return entityNamed(ctx, container);
 }
 
 /** A CONTAINS link in focus is the wrong one, and is replaced. The focus then moves on, ready for the next of a list. */
-function contain({ note, cursor, memory }: Scene, source: EntityKey, entity: ShownEntity): void {
+function contain({ note, cursor, memory }: ActionContext, source: EntityKey, entity: ShownEntity): void {
   const { item } = cursor;
   const link = containment(source, entity.key);
   const replaces = item && isLink(item) && item.ref.type === 'CONTAINS' && item.target.key === entity.key;
@@ -30,24 +30,24 @@ function contain({ note, cursor, memory }: Scene, source: EntityKey, entity: Sho
   cursor.focus(here.at(here.findIndex(({ key }) => key === entity.key) + 1)?.key ?? entity.key);
 }
 
-export async function putInContainer(scene: Scene): Promise<void> {
-  const entity = focusedEntity(scene);
-  const title = `What contains “${nameOf(entity, scene.note.context.text)}”?`;
+export async function putInContainer(ctx: ActionContext): Promise<void> {
+  const entity = focusedEntity(ctx);
+  const title = `What contains “${nameOf(entity, ctx.note.context.text)}”?`;
   const container = await chooseOtherEnd(
-    scene,
+    ctx,
     entity,
     title,
     ({ type, target }) => type === 'CONTAINS' && target === entity.key,
   );
-  contain(scene, container.key, entity);
+  contain(ctx, container.key, entity);
 }
 
-export function putInSameContainer(scene: Scene): void {
-  contain(scene, lastContainer(scene).key, focusedEntity(scene));
+export function putInSameContainer(ctx: ActionContext): void {
+  contain(ctx, lastContainer(ctx).key, focusedEntity(ctx));
 }
 
 /** What lies in another of the run is left there, since that is the narrower container. */
-function containRun({ note, memory }: Scene, container: ShownEntity, run: readonly ShownEntity[]): string {
+function containRun({ note, memory }: ActionContext, container: ShownEntity, run: readonly ShownEntity[]): string {
   const members = new Set(run.filter((entity) => entity !== container));
   const nested = new Set(
     note.view.links.filter(({ ref, source }) => isContainment(ref) && members.has(source)).map(({ target }) => target),
@@ -58,18 +58,18 @@ function containRun({ note, memory }: Scene, container: ShownEntity, run: readon
   return `Put ${plural(targets.length, 'event')} in “${nameOf(container, note.context.text)}”.`;
 }
 
-export function containAll(scene: Scene, keys: readonly string[]): string {
-  const run = keys.map((key) => entityNamed(scene, key));
-  return containRun(scene, focusedEntity(scene), run);
+export function containAll(ctx: ActionContext, keys: readonly string[]): string {
+  const run = keys.map((key) => entityNamed(ctx, key));
+  return containRun(ctx, focusedEntity(ctx), run);
 }
 
 /** The events from the focus on. A paragraph ends at a blank line. */
-export function containRest(scene: Scene, unit: 'sentence' | 'paragraph'): string {
-  const { text, sentences } = scene.note.context;
-  const { entities } = scene.note.view;
-  const first = focusedEntity(scene);
+export function containRest(ctx: ActionContext, unit: 'sentence' | 'paragraph'): string {
+  const { text, sentences } = ctx.note.context;
+  const { entities } = ctx.note.view;
+  const first = focusedEntity(ctx);
   let last = first.sentence;
   while (unit === 'paragraph' && last + 1 < sentences.length && !startsParagraph(text, sentences, last + 1)) last++;
   const run = entities.slice(entities.indexOf(first)).filter(({ type, sentence }) => !isTime(type) && sentence <= last);
-  return containRun(scene, lastContainer(scene), run);
+  return containRun(ctx, lastContainer(ctx), run);
 }

@@ -7,10 +7,10 @@ import { choiceOf } from '../../core/editing/wording';
 import { extent, holds, overlaps, type Range, type Span } from '../../core/text/span';
 import { LINE_END, wordsOf, type Word } from '../../core/text/words';
 import { choose, named } from './prompter';
-import { focusedEntity, type Scene } from './actionContext';
+import { focusedEntity, type ActionContext } from './actionContext';
 
 /** Without white space at the edges. Several selections make a disjoint span. */
-export function selectedSpan({ note, cursor }: Scene): Span {
+export function selectedSpan({ note, cursor }: ActionContext): Span {
   return cursor.selections
     .map(({ start, end }) => {
       const words = note.context.text.slice(start, end);
@@ -20,16 +20,16 @@ export function selectedSpan({ note, cursor }: Scene): Span {
     .sort((a, b) => a.start - b.start);
 }
 
-function wordsIn({ note }: Scene, range: Range): Word[] {
+function wordsIn({ note }: ActionContext, range: Range): Word[] {
   return wordsOf(note.context.text, range).filter(({ text }) => text !== LINE_END);
 }
 
 /** The word at the caret comes first, then those of the sentence that the model came closest to marking. */
-function chooseWord(scene: Scene, type: string): Promise<Span> {
-  const { note, cursor, prompter } = scene;
+function chooseWord(ctx: ActionContext, type: string): Promise<Span> {
+  const { note, cursor, prompter } = ctx;
   const { text, sentences } = note.context;
   const sentence = sentences.at(cursor.sentence) ?? { start: 0, end: 0 };
-  const { visible = sentence } = scene;
+  const { visible = sentence } = ctx;
   const around = { start: Math.min(sentence.start, visible.start), end: Math.max(sentence.end, visible.end) };
   const marked = note.view.entities
     .filter((entity) => entity.type === type && overlaps(extent(entity.span), around))
@@ -40,7 +40,7 @@ function chooseWord(scene: Scene, type: string): Promise<Span> {
   const caret = cursor.selections.at(0)?.start ?? -1;
   const rank = (word: Word): number => (holds(word, caret) || word.end === caret ? 2 : (scores.get(word.start) ?? 0));
   const elsewhere = (word: Word): number => Number(!overlaps(word, sentence));
-  const words = wordsIn(scene, around).filter(
+  const words = wordsIn(ctx, around).filter(
     (word) =>
       /[\p{L}\p{N}]/u.test(word.text) &&
       (!elsewhere(word) || overlaps(word, visible)) &&
@@ -56,7 +56,7 @@ function chooseWord(scene: Scene, type: string): Promise<Span> {
   );
 }
 
-function chooseType({ note, prompter }: Scene, except?: string): Promise<string> {
+function chooseType({ note, prompter }: ActionContext, except?: string): Promise<string> {
   return choose(
     prompter,
     'Entity type',
@@ -64,76 +64,76 @@ function chooseType({ note, prompter }: Scene, except?: string): Promise<string>
   );
 }
 
-function oddityOf({ note }: Scene, span: Span): string | undefined {
+function oddityOf({ note }: ActionContext, span: Span): string | undefined {
   const { start, end } = extent(span);
   const { sentences } = note.context;
   if (sentenceAt(sentences, start) !== sentenceAt(sentences, end - 1))
     return 'That span runs over the end of its sentence. U undoes it.';
 }
 
-export async function mark(scene: Scene, given?: string): Promise<string | undefined> {
-  const selected = selectedSpan(scene);
-  const type = given ?? (await chooseType(scene));
-  const entity = { type, span: selected.length > 0 ? selected : await chooseWord(scene, type) };
-  scene.note.edit({ op: 'addEntity', entity });
-  scene.cursor.focus(entityKey(entity));
-  return oddityOf(scene, entity.span);
+export async function mark(ctx: ActionContext, given?: string): Promise<string | undefined> {
+  const selected = selectedSpan(ctx);
+  const type = given ?? (await chooseType(ctx));
+  const entity = { type, span: selected.length > 0 ? selected : await chooseWord(ctx, type) };
+  ctx.note.edit({ op: 'addEntity', entity });
+  ctx.cursor.focus(entityKey(entity));
+  return oddityOf(ctx, entity.span);
 }
 
 /** As the type that the model came closest to, unless that was rejected there, and else as an event. */
-export function markSelection(scene: Scene): Promise<string | undefined> {
-  const { proposal, work } = scene.note;
-  const span = selectedSpan(scene);
+export function markSelection(ctx: ActionContext): Promise<string | undefined> {
+  const { proposal, work } = ctx.note;
+  const span = selectedSpan(ctx);
   const rejected = new Set(work.decisions.rejectedEntities.map(({ entity }) => entity));
   const misses = proposal.nearMisses.filter(
     (miss) => overlaps(extent(miss.span), extent(span)) && !rejected.has(entityKey({ type: miss.type, span })),
   );
-  return mark(scene, misses.sort((a, b) => b.score - a.score).at(0)?.type ?? 'EVENT');
+  return mark(ctx, misses.sort((a, b) => b.score - a.score).at(0)?.type ?? 'EVENT');
 }
 
-function change(scene: Scene, key: EntityKey, to: Mention): string | undefined {
-  const { note, cursor, memory } = scene;
+function change(ctx: ActionContext, key: EntityKey, to: Mention): string | undefined {
+  const { note, cursor, memory } = ctx;
   note.edit({ op: 'changeEntity', key, to });
   if (memory.container === key) memory.container = entityKey(to);
   cursor.focus(entityKey(to));
-  return oddityOf(scene, to.span);
+  return oddityOf(ctx, to.span);
 }
 
-export function resize(scene: Scene, span: Span): string | undefined {
-  const { key, type } = focusedEntity(scene);
-  return change(scene, key, { type, span: span.map(({ start, end }) => ({ start, end })) });
+export function resize(ctx: ActionContext, span: Span): string | undefined {
+  const { key, type } = focusedEntity(ctx);
+  return change(ctx, key, { type, span: span.map(({ start, end }) => ({ start, end })) });
 }
 
-export async function retypeEntity(scene: Scene): Promise<void> {
-  const { key, type, span } = focusedEntity(scene);
-  change(scene, key, { type: await chooseType(scene, type), span });
+export async function retypeEntity(ctx: ActionContext): Promise<void> {
+  const { key, type, span } = focusedEntity(ctx);
+  change(ctx, key, { type: await chooseType(ctx, type), span });
 }
 
-export function spanToSelection(scene: Scene): string | undefined {
-  const span = selectedSpan(scene);
+export function spanToSelection(ctx: ActionContext): string | undefined {
+  const span = selectedSpan(ctx);
   if (span.length === 0) throw new Refusal('Select the text that the entity should cover.');
   const { key, type } =
-    scene.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ??
-    focusedEntity(scene);
-  return change(scene, key, { type, span });
+    ctx.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ??
+    focusedEntity(ctx);
+  return change(ctx, key, { type, span });
 }
 
 const REACH = 200;
 
 /** Moves one edge of the entity by a word. */
-export function moveEdge(scene: Scene, edge: 'start' | 'end', outwards: boolean): string | undefined {
-  const { key, type, span } = focusedEntity(scene);
+export function moveEdge(ctx: ActionContext, edge: 'start' | 'end', outwards: boolean): string | undefined {
+  const { key, type, span } = focusedEntity(ctx);
   const index = edge === 'start' ? 0 : span.length - 1;
   const { start, end } = extent(span);
-  const inside = wordsIn(scene, span[index]);
+  const inside = wordsIn(ctx, span[index]);
   const word =
     edge === 'start'
       ? outwards
-        ? wordsIn(scene, { start: Math.max(0, start - REACH), end: start }).at(-1)
+        ? wordsIn(ctx, { start: Math.max(0, start - REACH), end: start }).at(-1)
         : inside.at(1)
       : outwards
-        ? wordsIn(scene, { start: end, end: end + REACH }).at(0)
+        ? wordsIn(ctx, { start: end, end: end + REACH }).at(0)
         : inside.at(-2);
   if (!word) throw new Refusal(outwards ? 'There is no word to add.' : 'Only one word is left. X deletes the entity.');
-  return change(scene, key, { type, span: span.with(index, { ...span[index], [edge]: word[edge] }) });
+  return change(ctx, key, { type, span: span.with(index, { ...span[index], [edge]: word[edge] }) });
 }

@@ -6,7 +6,7 @@ import { changesToTake, type EntityChange } from '../../core/editing/revised';
 import { nameOf } from '../../core/editing/wording';
 import type { OpenNote } from '../session/openNote';
 import { choose } from './prompter';
-import type { Scene } from './actionContext';
+import type { ActionContext } from './actionContext';
 
 export function entityPassNotice({ role, work, lock }: OpenNote): Complaint | undefined {
   const { length } = changesToTake(role?.revised, work);
@@ -25,7 +25,7 @@ function describe({ from, to }: EntityChange, text: string): string {
   return old ? `${old} becomes the ${to.type} ${words}` : `${words} is a new ${to.type}`;
 }
 
-export async function takeEntityPass({ note, cursor, prompter }: Scene): Promise<string | void> {
+export async function takeEntityPass({ note, cursor, prompter }: ActionContext): Promise<string | void> {
   const changes = changesToTake(note.role?.revised, note.work);
   if (changes.length === 0) return 'The entity pass has no changes for you.';
   const choice = await choose<boolean | EntityChange>(

@@ -5,10 +5,10 @@ import { isPending, openSentences } from '../../core/editing/view';
 import { choiceOf, itemTitle, nameOf } from '../../core/editing/wording';
 import { placedProblems } from './problems';
 import { choose, type Option } from './prompter';
-import type { Scene } from './actionContext';
+import type { ActionContext } from './actionContext';
 
 /** A row for each thing that is left, which goes there. */
-function leftOver({ note, cursor }: Scene): Option<() => void>[] {
+function leftOver({ note, cursor }: ActionContext): Option<() => void>[] {
   const { text, sentences } = note.context;
   const view = note.latestView;
   const pending = view.items.filter(isPending);
@@ -39,8 +39,8 @@ function leftOver({ note, cursor }: Scene): Option<() => void>[] {
 }
 
 /** A completed note counts as having nothing missing, so anything left open is shown first. */
-export async function complete(scene: Scene): Promise<string | void> {
-  const { note, cursor, prompter } = scene;
+export async function complete(ctx: ActionContext): Promise<string | void> {
+  const { note, cursor, prompter } = ctx;
   const view = note.latestView;
   const counts: [count: number, noun: string][] = [
     [cursor.stops().filter((i) => !view.reviewed[i]).length, 'unreviewed sentence'],
@@ -50,7 +50,7 @@ export async function complete(scene: Scene): Promise<string | void> {
   const open = counts.filter(([count]) => count > 0).map(([count, noun]) => plural(count, noun));
   if (note.waiting) open.push('suggestions still to come');
   if (open.length > 0) {
-    const left = leftOver(scene);
+    const left = leftOver(ctx);
     const goBack = await choose<(() => void) | undefined>(
       prompter,
       `This note has ${new Intl.ListFormat('en').format(open)}`,
@@ -72,7 +72,7 @@ export async function complete(scene: Scene): Promise<string | void> {
   return isGold ? 'Marked completed. It needs one annotator, so this is its gold.' : 'Marked completed.';
 }
 
-export async function resume({ note, prompter }: Scene): Promise<void> {
+export async function resume({ note, prompter }: ActionContext): Promise<void> {
   const { text } = note.context;
   const words = note.wordsInDoubt();
   if (words.length > 0) {
@@ -92,7 +92,7 @@ export async function resume({ note, prompter }: Scene): Promise<void> {
   note.resume();
 }
 
-export function travel({ note, cursor }: Scene, direction: 'undo' | 'redo'): string | void {
+export function travel({ note, cursor }: ActionContext, direction: 'undo' | 'redo'): string | void {
   const before = note.view;
   if (!note[direction]()) return `Nothing to ${direction}.`;
   cursor.showChangeFrom(before);

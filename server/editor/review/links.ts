@@ -22,11 +22,11 @@ import { choiceOf, nameOf, percent } from '../../core/editing/wording';
 import type { Range } from '../../core/text/span';
 import { extent } from '../../core/text/span';
 import { choose, type Option } from './prompter';
-import { entityNamed, focusedEntity, focusedLink, type Scene } from './actionContext';
+import { entityNamed, focusedEntity, focusedLink, type ActionContext } from './actionContext';
 
 /** Every other entity of the note: the model's likeliest first, then the nearest. */
 export function chooseOtherEnd(
-  { note, prompter }: Scene,
+  { note, prompter }: ActionContext,
   entity: ShownEntity,
   title: string,
   counts: (link: ScoredLink) => boolean,
@@ -53,7 +53,7 @@ export function chooseOtherEnd(
 }
 
 /** Every type of the schema in both directions, the model's likeliest first. */
-function linkOptions({ note }: Scene, a: ShownEntity, b: ShownEntity): Option<LinkRef>[] {
+function linkOptions({ note }: ActionContext, a: ShownEntity, b: ShownEntity): Option<LinkRef>[] {
   const { schema, text } = note.context;
   const pair = pairKey({ source: a.key, target: b.key });
   const scores = new Map<LinkKey, number>();
@@ -79,25 +79,25 @@ function linkOptions({ note }: Scene, a: ShownEntity, b: ShownEntity): Option<Li
     .sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
 }
 
-function oddityOf(scene: Scene, { kind, source, target }: LinkRef): string | undefined {
-  if (isAspectOfTime(kind, entityNamed(scene, source), entityNamed(scene, target)))
+function oddityOf(ctx: ActionContext, { kind, source, target }: LinkRef): string | undefined {
+  if (isAspectOfTime(kind, entityNamed(ctx, source), entityNamed(ctx, target)))
     return 'An ALINK joins two events, and this one has a time. U undoes it.';
 }
 
-export async function addLink(scene: Scene): Promise<string | undefined> {
-  const entity = focusedEntity(scene);
-  const title = `Link “${nameOf(entity, scene.note.context.text)}” with`;
-  const other = await chooseOtherEnd(scene, entity, title, () => true);
-  const link = await choose(scene.prompter, 'Link type', linkOptions(scene, other, entity));
-  scene.note.edit({ op: 'addLink', link });
-  return oddityOf(scene, link);
+export async function addLink(ctx: ActionContext): Promise<string | undefined> {
+  const entity = focusedEntity(ctx);
+  const title = `Link “${nameOf(entity, ctx.note.context.text)}” with`;
+  const other = await chooseOtherEnd(ctx, entity, title, () => true);
+  const link = await choose(ctx.prompter, 'Link type', linkOptions(ctx, other, entity));
+  ctx.note.edit({ op: 'addLink', link });
+  return oddityOf(ctx, link);
 }
 
 /** Below this score, the model's type for a dragged link would come as a surprise. */
 const LEAST_FOR_TYPE = 0.3;
 
 /** The model's likeliest link that runs this way, or back from a time, and is not yet decided or drawn. Else CONTAINS. */
-function likeliestLink({ note }: Scene, source: EntityKey, target: EntityKey): LinkRef {
+function likeliestLink({ note }: ActionContext, source: EntityKey, target: EntityKey): LinkRef {
   const { schema } = note.context;
   const rejected = new Set(note.work.decisions.rejectedLinks.map(canonicalKey));
   const mayTurn = isTime(parseEntityKey(target).type);
@@ -115,13 +115,13 @@ function likeliestLink({ note }: Scene, source: EntityKey, target: EntityKey): L
 }
 
 /** The new link takes the place of one that runs the other way. */
-export function linkTo(scene: Scene, target: string | Range): void {
-  const { note, cursor, memory } = scene;
+export function linkTo(ctx: ActionContext, target: string | Range): void {
+  const { note, cursor, memory } = ctx;
   const end =
     typeof target === 'string'
-      ? entityNamed(scene, target)
+      ? entityNamed(ctx, target)
       : { type: 'EVENT', span: [{ start: target.start, end: target.end }] };
-  const link = likeliestLink(scene, focusedEntity(scene).key, entityKey(end));
+  const link = likeliestLink(ctx, focusedEntity(ctx).key, entityKey(end));
   const opposite = note.view.byKey.get(linkKey(reversed(link)));
   const edits: Edit[] = typeof target === 'string' ? [] : [{ op: 'addEntity', entity: end }];
   note.edit(...edits, opposite ? { op: 'changeLink', key: opposite.key, to: link } : { op: 'addLink', link });
@@ -129,33 +129,33 @@ export function linkTo(scene: Scene, target: string | Range): void {
   cursor.focus(linkKey(link));
 }
 
-function change(scene: Scene, key: LinkKey, to: LinkRef): string | undefined {
-  scene.note.edit({ op: 'changeLink', key, to });
-  scene.cursor.focus(linkKey(to));
-  return oddityOf(scene, to);
+function change(ctx: ActionContext, key: LinkKey, to: LinkRef): string | undefined {
+  ctx.note.edit({ op: 'changeLink', key, to });
+  ctx.cursor.focus(linkKey(to));
+  return oddityOf(ctx, to);
 }
 
-export function linkFrom(scene: Scene, source: string): string | undefined {
-  const { key, ref } = focusedLink(scene);
-  const to = { ...ref, source: entityNamed(scene, source).key };
-  if (isContainment(to)) scene.memory.container = to.source;
-  return change(scene, key, to);
+export function linkFrom(ctx: ActionContext, source: string): string | undefined {
+  const { key, ref } = focusedLink(ctx);
+  const to = { ...ref, source: entityNamed(ctx, source).key };
+  if (isContainment(to)) ctx.memory.container = to.source;
+  return change(ctx, key, to);
 }
 
-export function reverse(scene: Scene): void {
-  const { key, ref } = focusedLink(scene);
-  change(scene, key, reversed(ref));
+export function reverse(ctx: ActionContext): void {
+  const { key, ref } = focusedLink(ctx);
+  change(ctx, key, reversed(ref));
 }
 
-export async function retypeLink(scene: Scene): Promise<string | undefined> {
-  const { key, source, target } = focusedLink(scene);
+export async function retypeLink(ctx: ActionContext): Promise<string | undefined> {
+  const { key, source, target } = focusedLink(ctx);
   return change(
-    scene,
+    ctx,
     key,
     await choose(
-      scene.prompter,
+      ctx.prompter,
       'Link type',
-      linkOptions(scene, source, target).filter(({ value }) => linkKey(value) !== key),
+      linkOptions(ctx, source, target).filter(({ value }) => linkKey(value) !== key),
     ),
   );
 }

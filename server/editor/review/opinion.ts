@@ -5,7 +5,7 @@ import type { Relating, Tagging } from '../../core/annotation/candidates';
 import { typeWords } from '../../core/editing/disputeWording';
 import { linkWords, nameOf, percent, valueWords } from '../../core/editing/wording';
 import { focusedDispute } from './adjudication';
-import type { Scene } from './actionContext';
+import type { ActionContext } from './actionContext';
 
 /** The model reports nothing below a floor of its own. */
 function chance(score: number | undefined): string {
@@ -32,9 +32,9 @@ function onEntity(
   return [...(isUnmarked ? [span] : []), ...said].join(', ');
 }
 
-export async function askModel(scene: Scene): Promise<string> {
-  const { item, dispute } = focusedDispute(scene);
-  const { suggester, view, context } = scene.note;
+export async function askModel(ctx: ActionContext): Promise<string> {
+  const { item, dispute } = focusedDispute(ctx);
+  const { suggester, view, context } = ctx.note;
   const { text, sentences, dating, contest } = context;
   const ask = { within: sentences[item.sentence], dating };
   await suggester.describe();

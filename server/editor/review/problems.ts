@@ -6,7 +6,7 @@ import { isLink } from '../../core/editing/view';
 import type { OpenNote } from '../session/openNote';
 import { problemsOf } from '../../core/time/dateChecks';
 import { choose } from './prompter';
-import type { Scene } from './actionContext';
+import type { ActionContext } from './actionContext';
 
 export interface PlacedProblem extends Problem {
   /** Empty for one that cannot be drawn, such as a span outside the text. */
@@ -32,7 +32,7 @@ export function placedProblems({ work, context, view }: OpenNote): PlacedProblem
 }
 
 /** Of the item in focus, else of its sentence, else of any. */
-export async function fixProblem({ note, cursor, prompter }: Scene): Promise<string | void> {
+export async function fixProblem({ note, cursor, prompter }: ActionContext): Promise<string | void> {
   const problems = placedProblems(note);
   const here = new Set<string>(cursor.itemsHere().map(({ key }) => key));
   const problem =

@@ -8,22 +8,22 @@ import { holds, overlaps, type Span } from '../../core/text/span';
 import { wordsOf } from '../../core/text/words';
 import { selectedSpan } from './entities';
 import { choose, Dismissed, type Option } from './prompter';
-import { focusedEntity, type Scene } from './actionContext';
+import { focusedEntity, type ActionContext } from './actionContext';
 import { typeValue } from './timeValues';
 
 type Setting = readonly [name: string, value: string | undefined];
 
 const TIME_VALUE: PropertySchema = { name: VALUE, input: 'text', choices: [], initial: '' };
 
-export function setValue(scene: Scene, name: string, value: string): void {
-  scene.note.edit({ op: 'setProperty', key: focusedEntity(scene).key, name, value });
+export function setValue(ctx: ActionContext, name: string, value: string): void {
+  ctx.note.edit({ op: 'setProperty', key: focusedEntity(ctx).key, name, value });
 }
 
 /** Selected words that no entity covers. In blind mode a caret selects its word. */
-function plainWords(scene: Scene): Span {
-  const { note, cursor } = scene;
+function plainWords(ctx: ActionContext): Span {
+  const { note, cursor } = ctx;
   const caret = cursor.selections.at(0)?.start ?? -1;
-  const selected = selectedSpan(scene);
+  const selected = selectedSpan(ctx);
   const sentence = note.context.sentences.at(cursor.sentence);
   const words = selected.length === 0 && note.isBlind && sentence ? wordsOf(note.context.text, sentence) : [];
   const span = [...selected, ...words.filter((word) => holds(word, caret)).map(({ start, end }) => ({ start, end }))];
@@ -32,29 +32,29 @@ function plainWords(scene: Scene): Span {
 }
 
 /** On plain words, it marks them as an event too. */
-export function setDocTimeRel(scene: Scene, value: string): void {
-  const entity = { type: 'EVENT', span: plainWords(scene) };
-  if (entity.span.length === 0) return setValue(scene, 'DocTimeRel', value);
+export function setDocTimeRel(ctx: ActionContext, value: string): void {
+  const entity = { type: 'EVENT', span: plainWords(ctx) };
+  if (entity.span.length === 0) return setValue(ctx, 'DocTimeRel', value);
   const key = entityKey(entity);
-  scene.note.edit({ op: 'addEntity', entity }, { op: 'setProperty', key, name: 'DocTimeRel', value });
-  scene.cursor.focus(key);
+  ctx.note.edit({ op: 'addEntity', entity }, { op: 'setProperty', key, name: 'DocTimeRel', value });
+  ctx.cursor.focus(key);
 }
 
 /** A model that mistakes a sentence's tense does so for all its events. Values that were confirmed are left alone. */
-export function sameDocTimeRel(scene: Scene): void {
+export function sameDocTimeRel(ctx: ActionContext): void {
   const timeOf = ({ values }: ShownEntity): ShownEntity['values'][number] | undefined =>
     values.find(({ name }) => name === 'DocTimeRel');
-  const [entity, here] = [focusedEntity(scene), scene.cursor.entitiesHere()];
+  const [entity, here] = [focusedEntity(ctx), ctx.cursor.entitiesHere()];
   const value = timeOf(entity)?.value;
   if (!value) throw new Refusal('Move to an event that has a DocTimeRel first.');
   const rest = here
     .slice(here.indexOf(entity) + 1)
     .filter((other) => other.type === entity.type && !timeOf(other)?.confirmed);
-  scene.note.edit({ op: 'setProperties', keys: [entity, ...rest].map(({ key }) => key), name: 'DocTimeRel', value });
+  ctx.note.edit({ op: 'setProperties', keys: [entity, ...rest].map(({ key }) => key), name: 'DocTimeRel', value });
 }
 
 function optionsFor(
-  { note }: Scene,
+  { note }: ActionContext,
   entity: ShownEntity,
   { name, input, choices, initial }: PropertySchema,
 ): Option<Setting>[] {
@@ -84,16 +84,16 @@ function optionsFor(
 }
 
 /** One list holds every value of every property, so that typing "neg" and Enter is enough. */
-export async function setProperty(scene: Scene): Promise<string | void> {
-  const { note, prompter } = scene;
-  const entity = focusedEntity(scene);
+export async function setProperty(ctx: ActionContext): Promise<string | void> {
+  const { note, prompter } = ctx;
+  const entity = focusedEntity(ctx);
   const known = typeSchema(note.context.schema, entity.type)?.properties ?? [];
   const hasValue = isTime(entity.type);
   const properties = hasValue ? [...known.filter(({ name }) => name !== VALUE), TIME_VALUE] : known;
-  const options = properties.flatMap((property) => optionsFor(scene, entity, property));
+  const options = properties.flatMap((property) => optionsFor(ctx, entity, property));
   if (options.length === 0) throw new Refusal(`${entity.type} has no properties.`);
   const [name, chosen] = await choose(prompter, `Properties of “${nameOf(entity, note.context.text)}”`, options);
-  if (hasValue && name === VALUE) return typeValue(scene);
+  if (hasValue && name === VALUE) return typeValue(ctx);
   const value = chosen ?? (await prompter.input(name, entity.values.find((each) => each.name === name)?.value ?? ''));
   if (value === undefined) throw new Dismissed();
   note.edit({ op: 'setProperty', key: entity.key, name, value: value.trim() });

@@ -4,7 +4,7 @@ import { itemTitle } from '../../core/editing/wording';
 import type { OpenNote } from '../session/openNote';
 import { sentenceAt } from '../../core/text/sentences';
 import { Dismissed } from './prompter';
-import type { Scene } from './actionContext';
+import type { ActionContext } from './actionContext';
 
 export interface PlacedRemark {
   readonly by: string;
@@ -28,7 +28,7 @@ export function placedRemarks(note: OpenNote): PlacedRemark[] {
 }
 
 /** On the item in focus. With words selected or no item in focus, it is on the sentence. */
-export async function remark({ note, cursor, prompter }: Scene): Promise<string | void> {
+export async function remark({ note, cursor, prompter }: ActionContext): Promise<string | void> {
   const item = cursor.selections.some(({ start, end }) => end > start) ? undefined : cursor.item;
   const { text, sentences } = note.context;
   const sentence = sentences.at(cursor.sentence);

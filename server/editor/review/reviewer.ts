@@ -18,7 +18,7 @@ import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
 import { remark } from './remarks';
-import { focusedItem, GONE, type Handler, type Scene } from './actionContext';
+import { focusedItem, GONE, type Handler, type ActionContext } from './actionContext';
 import { chooseAnchor, typeValue } from './timeValues';
 import { showAnnotationsOf, visit } from './visiting';
 
@@ -35,7 +35,7 @@ const LOOKING = {
     if (!cursor.step(1, waits)) cursor.focus(first.key);
   },
   showAnnotationsOf,
-  showGold: (scene) => visit(scene, { name: 'visit', annotator: GOLD }),
+  showGold: (ctx) => visit(ctx, { name: 'visit', annotator: GOLD }),
   askModel,
 } satisfies Partial<Record<ActionName, Handler>>;
 
@@ -52,42 +52,42 @@ const UNLOCKING = {
 const HANDLERS: Record<ActionName | 'adjudicate', Handler> = {
   ...UNLOCKING,
   ...LOOKING,
-  acceptSentence: (scene) => (scene.note.context.contest ? leaveSentence : acceptSentence)(scene),
+  acceptSentence: (ctx) => (ctx.note.context.contest ? leaveSentence : acceptSentence)(ctx),
   accept,
   reject,
   acceptContainer,
   rejectContainer,
-  before: (scene) => setDocTimeRel(scene, 'BEFORE'),
-  overlap: (scene) => setDocTimeRel(scene, 'OVERLAP'),
-  after: (scene) => setDocTimeRel(scene, 'AFTER'),
-  beforeOverlap: (scene) => setDocTimeRel(scene, 'BEFORE/OVERLAP'),
+  before: (ctx) => setDocTimeRel(ctx, 'BEFORE'),
+  overlap: (ctx) => setDocTimeRel(ctx, 'OVERLAP'),
+  after: (ctx) => setDocTimeRel(ctx, 'AFTER'),
+  beforeOverlap: (ctx) => setDocTimeRel(ctx, 'BEFORE/OVERLAP'),
   sameDocTimeRel,
   setProperty,
   typeValue,
   chooseAnchor,
-  markEvent: (scene) => mark(scene, 'EVENT'),
-  markTime: (scene) => mark(scene, 'TIMEX3'),
-  markOther: (scene) => mark(scene),
-  growLeft: (scene) => moveEdge(scene, 'start', true),
-  growRight: (scene) => moveEdge(scene, 'end', true),
-  shrinkLeft: (scene) => moveEdge(scene, 'start', false),
-  shrinkRight: (scene) => moveEdge(scene, 'end', false),
+  markEvent: (ctx) => mark(ctx, 'EVENT'),
+  markTime: (ctx) => mark(ctx, 'TIMEX3'),
+  markOther: (ctx) => mark(ctx),
+  growLeft: (ctx) => moveEdge(ctx, 'start', true),
+  growRight: (ctx) => moveEdge(ctx, 'end', true),
+  shrinkLeft: (ctx) => moveEdge(ctx, 'start', false),
+  shrinkRight: (ctx) => moveEdge(ctx, 'end', false),
   spanToSelection,
-  retype: (scene) => (isLink(focusedItem(scene)) ? retypeLink(scene) : retypeEntity(scene)),
+  retype: (ctx) => (isLink(focusedItem(ctx)) ? retypeLink(ctx) : retypeEntity(ctx)),
   putInContainer,
   putInSameContainer,
-  containRestOfSentence: (scene) => containRest(scene, 'sentence'),
-  containRestOfParagraph: (scene) => containRest(scene, 'paragraph'),
+  containRestOfSentence: (ctx) => containRest(ctx, 'sentence'),
+  containRestOfParagraph: (ctx) => containRest(ctx, 'paragraph'),
   takeOut,
   addLink,
   reverse,
-  takeFirst: (scene) => takeSide(scene, 0),
-  takeSecond: (scene) => takeSide(scene, 1),
+  takeFirst: (ctx) => takeSide(ctx, 0),
+  takeSecond: (ctx) => takeSide(ctx, 1),
   remark,
   takeEntityPass,
-  undo: (scene) => travel(scene, 'undo'),
-  redo: (scene) => travel(scene, 'redo'),
-  complete: (scene) => (scene.note.context.contest ? completeAdjudication : complete)(scene),
+  undo: (ctx) => travel(ctx, 'undo'),
+  redo: (ctx) => travel(ctx, 'redo'),
+  complete: (ctx) => (ctx.note.context.contest ? completeAdjudication : complete)(ctx),
 };
 
 function handlerOf(action: Action): Handler {
@@ -97,21 +97,21 @@ function handlerOf(action: Action): Handler {
     case 'jump':
       return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
     case 'visit':
-      return (scene) => visit(scene, action);
+      return (ctx) => visit(ctx, action);
     case 'tellPlace':
       return () => undefined;
     case 'markSelection':
       return markSelection;
     case 'resize':
-      return (scene) => resize(scene, action.span);
+      return (ctx) => resize(ctx, action.span);
     case 'setValue':
-      return (scene) => setValue(scene, action.property, action.value);
+      return (ctx) => setValue(ctx, action.property, action.value);
     case 'linkTo':
-      return (scene) => linkTo(scene, action.target);
+      return (ctx) => linkTo(ctx, action.target);
     case 'linkFrom':
-      return (scene) => linkFrom(scene, action.source);
+      return (ctx) => linkFrom(ctx, action.source);
     case 'containAll':
-      return (scene) => containAll(scene, action.targets);
+      return (ctx) => containAll(ctx, action.targets);
     case 'fixProblem':
       return fixProblem;
     default:
@@ -121,10 +121,10 @@ function handlerOf(action: Action): Handler {
 }
 
 /** Settles whose work an edit is, by asking if need be or if `afresh`. False if the annotator would not say. */
-export type Naming = (prompter: Prompter, afresh: boolean) => Promise<boolean>;
+export type NamePrompt = (prompter: Prompter, afresh: boolean) => Promise<boolean>;
 
 /** How a view that keeps the focus itself asks for an action. */
-export interface Manner {
+export interface ActionOptions {
   readonly at?: Place;
   readonly isChosen?: boolean;
   readonly visible?: Range;
@@ -133,32 +133,36 @@ export interface Manner {
 
 export class Reviewer {
   readonly cursor: Cursor;
-  private readonly memory: Scene['memory'] = {};
+  private readonly memory: ActionContext['memory'] = {};
   private lastTurn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly note: OpenNote,
     private readonly prompter: Prompter,
-    private readonly naming: Naming = () => Promise.resolve(true),
+    private readonly askName: NamePrompt = () => Promise.resolve(true),
   ) {
     this.cursor = new Cursor(note);
   }
 
   /** Actions take turns. Each acts on `revision`, the one that was on screen, and may return a line to show. */
-  act(action: Action, revision?: number, manner: Manner = {}): Promise<string | undefined> {
-    const turn = this.lastTurn.then(() => this.takeTurn(action, revision, manner));
+  act(action: Action, revision?: number, options: ActionOptions = {}): Promise<string | undefined> {
+    const turn = this.lastTurn.then(() => this.takeTurn(action, revision, options));
     this.lastTurn = turn.catch(() => undefined);
     return turn;
   }
 
-  private async takeTurn(action: Action, revision: number | undefined, manner: Manner): Promise<string | undefined> {
+  private async takeTurn(
+    action: Action,
+    revision: number | undefined,
+    options: ActionOptions,
+  ): Promise<string | undefined> {
     const { note, cursor, memory } = this;
-    const { at, visible, prompter = this.prompter } = manner;
-    if (manner.isChosen) memory.fellOn = undefined;
+    const { at, visible, prompter = this.prompter } = options;
+    if (options.isChosen) memory.fellOn = undefined;
     const handler = handlerOf(action);
     const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit', 'tellPlace'].includes(action.name);
     try {
-      if (edits && !(await this.naming(prompter, action.name === 'chooseName'))) return undefined;
+      if (edits && !(await this.askName(prompter, action.name === 'chooseName'))) return undefined;
       revision ??= note.revision.number;
       // Reviewing a sentence rules out whatever it does not accept, so the model must have had its say.
       if (action.name === 'acceptSentence' && note.waiting) await note.settled();

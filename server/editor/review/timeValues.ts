@@ -11,15 +11,15 @@ import { datedEvents } from '../../core/time/datedEvents';
 import { readAlone } from '../../core/time/reader';
 import { isValue, NO_VALUE, periodOf } from '../../core/time/value';
 import { choose, Dismissed, type Option } from './prompter';
-import { focusedEntity, type Scene } from './actionContext';
+import { focusedEntity, type ActionContext } from './actionContext';
 
-function focusedTime(scene: Scene): ShownEntity {
-  const entity = focusedEntity(scene);
+function focusedTime(ctx: ActionContext): ShownEntity {
+  const entity = focusedEntity(ctx);
   if (!isTime(entity.type)) throw new Refusal('Move to a time first.');
   return entity;
 }
 
-function editValues({ note }: Scene, edit: Edit & { key: string }): string | void {
+function editValues({ note }: ActionContext, edit: Edit & { key: string }): string | void {
   const confirmed = (): string[] =>
     [...note.view.readings.times].flatMap(([key, reading]) => (reading.confirmed && key !== edit.key ? [key] : []));
   const before = confirmed().length;
@@ -30,30 +30,30 @@ function editValues({ note }: Scene, edit: Edit & { key: string }): string | voi
 }
 
 /** It asks again after a slip, since the keys of a second try would otherwise be taken for actions. */
-async function askValue(scene: Scene, title: string, offered: string): Promise<string> {
-  const typed = (await scene.prompter.input(title, offered))?.trim();
+async function askValue(ctx: ActionContext, title: string, offered: string): Promise<string> {
+  const typed = (await ctx.prompter.input(title, offered))?.trim();
   if (typed === undefined) throw new Dismissed();
-  const { order, documentDate } = scene.note.view.readings;
+  const { order, documentDate } = ctx.note.view.readings;
   const spelled = typed.toUpperCase() || NO_VALUE;
   const value = isValue(spelled) ? spelled : readAlone(typed, order, documentDate);
   if (!value && typed === offered) throw new Refusal(NOT_A_VALUE);
-  return value ?? askValue(scene, NOT_A_VALUE, typed);
+  return value ?? askValue(ctx, NOT_A_VALUE, typed);
 }
 
 /** It takes TimeML, or words such as "4 March 2019" and "3 weeks". Nothing at all says that the time has no value. */
-export async function typeValue(scene: Scene): Promise<string | void> {
-  const time = focusedTime(scene);
-  const { text } = scene.note.context;
+export async function typeValue(ctx: ActionContext): Promise<string | void> {
+  const time = focusedTime(ctx);
+  const { text } = ctx.note.context;
   const shown = time.values.find(({ name }) => name === VALUE)?.value ?? '';
   const title = `The value of “${nameOf(time, text)}”, such as 2019-03-04 or 3 weeks. Leave it empty for none.`;
-  const value = await askValue(scene, title, shown === NO_VALUE ? '' : shown);
-  return editValues(scene, { op: 'setProperty', key: time.key, name: VALUE, value });
+  const value = await askValue(ctx, title, shown === NO_VALUE ? '' : shown);
+  return editValues(ctx, { op: 'setProperty', key: time.key, name: VALUE, value });
 }
 
 /** The document's date, then the other times and the dated events: the nearest before it first. */
-export async function chooseAnchor(scene: Scene): Promise<string | void> {
-  const { note, prompter } = scene;
-  const time = focusedTime(scene);
+export async function chooseAnchor(ctx: ActionContext): Promise<string | void> {
+  const { note, prompter } = ctx;
+  const time = focusedTime(ctx);
   const { context, view } = note;
   const { times, documentDate } = view.readings;
   if (!times.get(time.key)?.isRelative) throw new Refusal('That time counts from nothing. Shift+T types its value.');
@@ -79,5 +79,5 @@ export async function chooseAnchor(scene: Scene): Promise<string | void> {
     { label: "The document's date", description: `${documentDate ?? 'no date'} · of this note`, value: DOCUMENT },
     ...options,
   ]);
-  return editValues(scene, { op: 'setAnchor', key: time.key, anchor });
+  return editValues(ctx, { op: 'setAnchor', key: time.key, anchor });
 }

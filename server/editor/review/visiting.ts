@@ -5,14 +5,14 @@ import { adjudicationsOf } from '../../project/work/standing';
 import { annotatorsOf } from '../../project/files/whichFile';
 import type { Action } from '../../protocol';
 import type { OpenNote } from '../session/openNote';
-import type { Stance } from '../session/shownWork';
+import type { RequestedWork } from '../session/shownWork';
 import { choose, type Option } from './prompter';
-import type { Scene } from './actionContext';
+import type { ActionContext } from './actionContext';
 
-export async function showAnnotationsOf({ note, prompter }: Scene): Promise<void> {
+export async function showAnnotationsOf({ note, prompter }: ActionContext): Promise<void> {
   const task = note.taskOfAll();
   const adjudication = adjudicationsOf(task, task.scheme.pass).at(0);
-  const options: Option<Stance>[] = [
+  const options: Option<RequestedWork>[] = [
     { label: 'My own work', value: { adjudicates: false } },
     ...annotatorsOf(task, task.scheme.pass).map((name) => ({
       label: name,
@@ -36,7 +36,10 @@ function turnTo(note: OpenNote, annotator: string): void {
   note.open({ viewing: annotator, adjudicates: undefined });
 }
 
-export function visit({ note, cursor }: Scene, { annotator, key, range }: Extract<Action, { name: 'visit' }>): void {
+export function visit(
+  { note, cursor }: ActionContext,
+  { annotator, key, range }: Extract<Action, { name: 'visit' }>,
+): void {
   turnTo(note, annotator ?? note.me);
   if (!range || (key && note.view.byKey.has(key))) return cursor.focus(key);
   cursor.select([range]);

@@ -13,7 +13,13 @@ import {
 } from '../../project/work/contest';
 import { decisionsPath, readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
 import { NoteFacts } from '../../project/noteFacts';
-import { adjudicationBy, completedFiles, standingOf, whyNotAdjudicated, type Standing } from '../../project/work/standing';
+import {
+  adjudicationBy,
+  completedFiles,
+  standingOf,
+  whyNotAdjudicated,
+  type Standing,
+} from '../../project/work/standing';
 import { remarksIn } from '../../project/work/storedWork';
 import type { NoteTask } from '../../project/files/tasks';
 import { fileOf } from '../../project/files/whichFile';

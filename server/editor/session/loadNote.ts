@@ -18,7 +18,7 @@ import { adjudicating } from './adjudicating';
 import { annotating } from './annotating';
 import { NoteStore } from './noteStore';
 import { adjudicationFiles, diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
-import { isBlindNote, whoseWork, type Stance, type Whose } from './shownWork';
+import { isBlindNote, workToShow, type RequestedWork, type ShownWork } from './shownWork';
 
 export interface Lock extends Complaint {
   readonly cause: 'damaged' | 'away' | 'changed' | 'misaligned' | 'completed' | 'theirs' | 'unsaved';
@@ -47,7 +47,7 @@ export interface LoadedNote {
 /** A file, or the text of a buffer that has none yet. */
 export type NoteSource = { readonly path: string } | { readonly text: string; readonly futurePath?: string };
 
-function lockOf(store: NoteStore, text: string, { annotator, adjudicates, isTheirs }: Whose): Lock | undefined {
+function lockOf(store: NoteStore, text: string, { annotator, adjudicates, isTheirs }: ShownWork): Lock | undefined {
   const misaligned = !store.textIsKnown && misalignment(store.initial.annotations, text);
   if (isTheirs)
     return {
@@ -82,7 +82,7 @@ export function contextOf(text: string, { schema, withLinks }: Pass, dating: Dat
 }
 
 /** Never throws: what cannot be read comes back as a lock. */
-export function loadNote(source: NoteSource, settings: Settings, stance: Stance = {}): LoadedNote {
+export function loadNote(source: NoteSource, settings: Settings, requested: RequestedWork = {}): LoadedNote {
   const { pass: thymePass } = Scheme.of([], settings.pass);
   let loaded: LoadedNote = { context: contextOf('text' in source ? source.text : '', thymePass), annotator: '' };
   if ('text' in source)
@@ -90,10 +90,10 @@ export function loadNote(source: NoteSource, settings: Settings, stance: Stance 
 
   try {
     const task = taskOfNote(source.path, new Schemes(settings.pass));
-    const whose = whoseWork(task, settings, stance);
-    const { annotator, adjudicates } = whose;
+    const shown = workToShow(task, settings, requested);
+    const { annotator, adjudicates } = shown;
     const pass = passOf(task, annotator);
-    const nameProblem = whose.isTheirs || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
+    const nameProblem = shown.isTheirs || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
     if (!nameProblem) {
       const files = (adjudicates ? adjudicationFiles : ownFiles)(task, pass, annotator);
       loaded = { ...loaded, task, annotator, files, signature: diskSignature(files) };
@@ -108,12 +108,12 @@ export function loadNote(source: NoteSource, settings: Settings, stance: Stance 
     const decisions = readDecisions(decisionsPath(task, annotator));
     const role = (adjudicates ? adjudicating : annotating)(task, pass, annotator, decisions, note.text);
     const store = new NoteStore(task, note, pass, role, decisions);
-    const isTheirs = whose.isTheirs || [GOLD, MACHINE].includes(annotator);
+    const isTheirs = shown.isTheirs || [GOLD, MACHINE].includes(annotator);
     // The annotations are still shown where the schema lets none be written.
     const lock: Lock | undefined =
       pass.problem && !isTheirs
         ? { cause: 'damaged', message: pass.problem }
-        : lockOf(store, note.text, { ...whose, isTheirs });
+        : lockOf(store, note.text, { ...shown, isTheirs });
     return { ...loaded, context: { ...context, contest: role.contest }, store, lock };
   } catch (error) {
     return { ...loaded, lock: { cause: 'damaged', ...complaintOf(error) } };

@@ -16,9 +16,9 @@ import { loadNote, rulesFor, type LoadedNote, type Lock, type NoteSource } from 
 import { NoteStore } from './noteStore';
 import { diskSignature } from './ownFiles';
 import { findLoss, keep, type Rescue } from './rescue';
-import type { Stance } from './shownWork';
+import type { RequestedWork } from './shownWork';
 
-export interface Opening extends Stance {
+export interface Opening extends RequestedWork {
   readonly source: NoteSource;
   readonly settings: Settings;
   /** Where the history is kept between one opening and the next. */

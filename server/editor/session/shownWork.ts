@@ -8,13 +8,13 @@ import type { NoteTask } from '../../project/files/tasks';
 import { fileOf, passOf } from '../../project/files/whichFile';
 
 /** What was asked for. Without either, the note's files decide. */
-export interface Stance {
+export interface RequestedWork {
   /** A colleague, or gold, whose file is shown in place of the annotator's own. */
   readonly viewing?: string;
   readonly adjudicates?: boolean;
 }
 
-export interface Whose {
+export interface ShownWork {
   readonly annotator: string;
   readonly adjudicates: boolean;
   /** It is someone else's, and can only be read. */
@@ -37,7 +37,7 @@ export function hidesOthers(task: NoteTask, { blind, annotator }: Settings): boo
 }
 
 /** An adjudication is shown unasked to its adjudicator, and while in progress to anyone who has no work of their own. */
-export function whoseWork(task: NoteTask, settings: Settings, { viewing, adjudicates }: Stance): Whose {
+export function workToShow(task: NoteTask, settings: Settings, { viewing, adjudicates }: RequestedWork): ShownWork {
   const me = settings.annotator || loginName();
   const own = { annotator: me, adjudicates: false, isTheirs: false };
   if (hidesOthers(task, settings)) return own;

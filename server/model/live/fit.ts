@@ -2,7 +2,7 @@
 import type { Term } from './adaptation';
 import { chanceOf, Linear, shifted, type Scales, type Shape, type TaughtRow } from './linear';
 
-interface Manner extends Scales {
+interface ActionOptions extends Scales {
   /** The share of the model's own loss that the term has to save before it is trusted. */
   readonly bar: number;
   readonly doubt?: number;
@@ -15,7 +15,7 @@ interface Manner extends Scales {
  * harm. The broad one learns another project's conventions from a few notes, but would also take one odd note for a
  * rule, so it has a higher bar.
  */
-function mannersOf(head: string): Manner[] {
+function mannersOf(head: string): ActionOptions[] {
   if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, note: 0, bar: 0.03 }];
   if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 0.9, sketch: 0.5, note: 2, bar: 0.03 }];
   return [
@@ -36,7 +36,7 @@ export interface Offer extends Term {
 
 export class Fit {
   private constructor(
-    private readonly manner: Manner,
+    private readonly manner: ActionOptions,
     private readonly linear: Linear,
     /** That itself, or the average of its weights with its present leanings. */
     private readonly average: Linear,

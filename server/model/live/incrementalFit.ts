@@ -1,21 +1,21 @@
 // Keeps a student in step with a list of lessons that changes, mostly at its end.
 import type { Adaptation } from './adaptation';
 import type { Lesson } from './lessons';
-import type { Student } from './onlineLearner';
+import type { OnlineLearner } from './onlineLearner';
 
 /** Copies of the student are kept from this many lessons apart, to go on from when a recent one changes. */
 const SPACING = 16;
 const KEPT_COPIES = 3;
 
-function isOnTheWay({ learned }: Student, lessons: readonly Lesson[]): boolean {
+function isOnTheWay({ learned }: OnlineLearner, lessons: readonly Lesson[]): boolean {
   return learned.every((lesson, i) => lesson === lessons[i]);
 }
 
-export class Course {
-  private students: Student[] = [];
-  private successor?: Student;
+export class IncrementalFit {
+  private students: OnlineLearner[] = [];
+  private successor?: OnlineLearner;
 
-  constructor(private readonly beginner: () => Student) {}
+  constructor(private readonly beginner: () => OnlineLearner) {}
 
   /** `pause` is awaited between lessons. */
   async teach(lessons: readonly Lesson[], pause: () => Promise<void>): Promise<Adaptation> {

@@ -1,7 +1,7 @@
 // A linear term that is added to one head's log-probabilities. It is fitted with an L2 pull towards zero, by dual
 // coordinate ascent (Shalev-Shwartz and Zhang 2013), which takes one row at a time and has no learning rate.
 import { SKETCH_SIZE } from '../network/sketch';
-import { Leanings } from './noteBiases';
+import { NoteBiases } from './noteBiases';
 import { PRIOR_FLOOR, type Row } from './rows';
 
 export interface Shape {
@@ -73,7 +73,7 @@ export class Linear {
   constructor(
     readonly shape: Shape,
     readonly weights: Float32Array = new Float32Array(weightCount(shape)),
-    readonly leanings: Leanings = new Leanings(shape.answers),
+    readonly leanings: NoteBiases = new NoteBiases(shape.answers),
   ) {}
 
   /** The doubt is not fitted. It lets a few sentences teach what the model holds to be impossible. */
@@ -83,7 +83,7 @@ export class Linear {
     return linear;
   }
 
-  copy(leanings: Leanings = this.leanings.copy()): Linear {
+  copy(leanings: NoteBiases = this.leanings.copy()): Linear {
     return new Linear(this.shape, this.weights.slice(), leanings);
   }
 

@@ -11,7 +11,7 @@ function median(values: readonly number[]): number {
   return Math.max(low, Math.min(high, 0));
 }
 
-export class Leanings {
+export class NoteBiases {
   private usual?: readonly number[];
 
   constructor(
@@ -19,8 +19,8 @@ export class Leanings {
     readonly byNote: Map<number, readonly number[]> = new Map(),
   ) {}
 
-  copy(): Leanings {
-    return new Leanings(this.answers, new Map(this.byNote));
+  copy(): NoteBiases {
+    return new NoteBiases(this.answers, new Map(this.byNote));
   }
 
   /** A note that has taught nothing yet leans as most others do. */

@@ -25,7 +25,7 @@ function bestOf(fits: readonly Fit[]): Offer {
   return fits.map((fit) => fit.offer()).reduce((best, offer) => (offer.saving > best.saving ? offer : best));
 }
 
-export class Student {
+export class OnlineLearner {
   private constructor(
     private readonly config: ModelConfig,
     private readonly practises: boolean,
@@ -35,15 +35,15 @@ export class Student {
   ) {}
 
   /** One that never `practises` learns only the thresholds. */
-  static of(config: ModelConfig, practises: boolean = true): Student {
+  static of(config: ModelConfig, practises: boolean = true): OnlineLearner {
     const heads = mapValues(shapesOf(config.labels), (shape, head) => Fit.allFor(head, shape));
     const tallies = mapValues(config.thresholds, () => new Tally());
-    return new Student(config, practises, heads, tallies, []);
+    return new OnlineLearner(config, practises, heads, tallies, []);
   }
 
-  copy(): Student {
+  copy(): OnlineLearner {
     const heads = mapValues(this.heads, (fits) => fits.map((fit) => fit.copy()));
-    return new Student(this.config, this.practises, heads, this.tallies, [...this.learned]);
+    return new OnlineLearner(this.config, this.practises, heads, this.tallies, [...this.learned]);
   }
 
   learn(lesson: Lesson): void {

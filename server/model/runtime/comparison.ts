@@ -6,7 +6,7 @@ import type { Model } from '../network/model';
 import { encodeSections, taggingWindows, tokenCount, type Window } from '../network/windows';
 import { Scorer } from './scorer';
 import type { Device } from './session';
-import type { Verdict } from './gpuChecks';
+import type { GpuCheck } from './gpuChecks';
 
 /** How far any score may lie from the CPU's in fp32. */
 const TOLERANCES: Record<Precision, number> = { int8: 0.2, fp16: 0.02, fp32: 0.002 };
@@ -71,7 +71,7 @@ async function faultOf(model: Model, precision: Precision, expected: readonly nu
 }
 
 /** Takes the first of `precisions` that agrees. */
-export async function compareWithCpu(model: Model, precisions: readonly Precision[]): Promise<Verdict> {
+export async function compareWithCpu(model: Model, precisions: readonly Precision[]): Promise<GpuCheck> {
   const expected = await scoresOn(model, 'cpu', 'fp32');
   let reason: string | undefined;
   for (const precision of precisions) {

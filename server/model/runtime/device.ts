@@ -6,7 +6,7 @@ import { Refusal } from '../../core/base/refusal';
 import { bundlePath, STARTER_MODEL } from './install';
 import { namedPrecision, Scorer } from './scorer';
 import type { Device } from './session';
-import { remembered, stampOf, verdict, type Verdict } from './gpuChecks';
+import { remembered, stampOf, verdict, type GpuCheck } from './gpuChecks';
 
 export const DEVICE_CHOICES = ['auto', 'cpu', 'gpu'] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
@@ -44,9 +44,9 @@ const RACE_MILLISECONDS = 10_000;
 /** This loads the model up to three times, and compiles all its shaders. */
 const COMPARISON_MILLISECONDS = 120_000;
 
-export const LOST_RACE: Verdict = { usable: false, reason: 'the GPU is slower than the CPU here' };
+export const LOST_RACE: GpuCheck = { usable: false, reason: 'the GPU is slower than the CPU here' };
 
-async function probe(...question: Question): Promise<Verdict> {
+async function probe(...question: Question): Promise<GpuCheck> {
   try {
     const timeout = question[0] === 'compare' ? COMPARISON_MILLISECONDS : RACE_MILLISECONDS;
     const { stdout } = await promisify(execFile)(process.execPath, [bundlePath('probe'), ...question], { timeout });
@@ -54,12 +54,12 @@ async function probe(...question: Question): Promise<Verdict> {
   } catch (error) {
     return question[0] !== 'find' && (error as ExecFileException).killed
       ? LOST_RACE
-      : { usable: false, reason: 'WebGPU crashed or did not answer', isPassing: true };
+      : { usable: false, reason: 'WebGPU crashed or did not answer', isTransient: true };
   }
 }
 
 /** WebGPU does not say whether its adapter is a software one, so it is raced against the CPU. */
-async function judge(folder: string): Promise<Verdict> {
+async function judge(folder: string): Promise<GpuCheck> {
   const race = await remembered('race', () => probe('race'));
   if (!race.usable) return race;
   // A GPU that won on another day may be gone, and training could not fall back.

@@ -21,9 +21,9 @@ export const verdict = z.object({
   /** Why the GPU, or its fp16, is not to be used. */
   reason: z.string().optional(),
   /** It says nothing of the next try. */
-  isPassing: z.boolean().optional(),
+  isTransient: z.boolean().optional(),
 });
-export type Verdict = z.infer<typeof verdict>;
+export type GpuCheck = z.infer<typeof verdict>;
 
 const stored = z.object({
   format: z.literal(FORMAT.format),
@@ -83,12 +83,12 @@ function readVerdicts(): z.infer<typeof stored>['verdicts'] {
 }
 
 /** A file that cannot be read or written only means asking again. */
-export async function remembered(question: unknown, ask: () => Promise<Verdict>): Promise<Verdict> {
+export async function remembered(question: unknown, ask: () => Promise<GpuCheck>): Promise<GpuCheck> {
   const key = keyOf(question);
   const known = readVerdicts().find((each) => each.key === key);
   if (known) return known;
   const found = await ask();
-  if (found.isPassing) return found;
+  if (found.isTransient) return found;
   const verdicts = [{ key, at: Date.now(), ...found }, ...readVerdicts()].slice(0, MOST_VERDICTS);
   unlessRefused(() => {
     makeFolder(dirname(pathOfVerdicts()));

@@ -1,4 +1,4 @@
-// Answers a `Question` about the GPU, and prints its `Verdict`. It has its own process, since drivers write to standard
+// Answers a `Question` about the GPU, and prints its `GpuCheck`. It has its own process, since drivers write to standard
 // error, hold memory and sometimes crash.
 import { messageOf } from '../../core/base/errors';
 import { Graph, zeros } from '../graph/graph';
@@ -9,7 +9,7 @@ import { LOST_RACE, type Question } from './device';
 import { loadModel } from './modelFolder';
 import { namedPrecision } from './scorer';
 import { openSession, type Device, type Session } from './session';
-import type { Verdict } from './gpuChecks';
+import type { GpuCheck } from './gpuChecks';
 
 /** A chain of matrix products, about a tenth of a large batch. */
 function openProducts(device: Device): Promise<Session> {
@@ -31,7 +31,7 @@ async function milliseconds(session: Session): Promise<number> {
   return best;
 }
 
-async function probe([kind, folder]: Question): Promise<Verdict> {
+async function probe([kind, folder]: Question): Promise<GpuCheck> {
   try {
     if (kind === 'compare') {
       const named = namedPrecision();
@@ -44,10 +44,10 @@ async function probe([kind, folder]: Question): Promise<Verdict> {
   } catch (error) {
     const message = messageOf(error).split('\n')[0];
     if (kind === 'compare')
-      return { usable: false, reason: 'the model could not be tried on the GPU', isPassing: true };
+      return { usable: false, reason: 'the model could not be tried on the GPU', isTransient: true };
     return /adapter/i.test(message)
       ? { usable: false, reason: 'WebGPU found no GPU' }
-      : { usable: false, reason: `WebGPU failed: ${message}`, isPassing: true };
+      : { usable: false, reason: `WebGPU failed: ${message}`, isTransient: true };
   }
 }
 

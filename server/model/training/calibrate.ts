@@ -14,14 +14,14 @@ const TEMPERATURES = Array.from({ length: 51 }, (_, i) => (10 + i) / 20);
 /** A head with fewer mistakes than this on dev says too little about how often it is wrong. */
 const FEWEST_MISTAKES = 10;
 
-export interface Outcome {
+export interface LabelledScores {
   readonly probabilities: readonly number[];
   readonly allowed: readonly number[];
 }
 
 /** The temperature under which the right labels are likeliest. */
-export function fitTemperature(outcomes: readonly Outcome[]): number {
-  const isMistake = ({ probabilities, allowed }: Outcome): boolean =>
+export function fitTemperature(outcomes: readonly LabelledScores[]): number {
+  const isMistake = ({ probabilities, allowed }: LabelledScores): boolean =>
     !allowed.includes(probabilities.indexOf(Math.max(...probabilities)));
   if (outcomes.filter(isMistake).length < FEWEST_MISTAKES) return 1;
   const likelihoods = TEMPERATURES.map((temperature) =>
@@ -42,7 +42,7 @@ export async function fitTemperatures(
   const { labels } = model.config;
   const dataset = new Dataset(dev, model, { ...settings, overlap: 0, taggingShare: 1, negativeShare: 1, variation: 0 });
   const scorer = await Scorer.open({ ...model, config: { ...model.config, temperatures: {} } }, device);
-  const outcomes: Record<string, Outcome[]> = {};
+  const outcomes: Record<string, LabelledScores[]> = {};
   try {
     for (const { window, targets } of dataset.epoch(new Random(0)).flat()) {
       const [scores] = await scorer.score([window]);

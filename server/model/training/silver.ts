@@ -1,5 +1,12 @@
 // Self-training as in Lin et al. 2019: a model's confident positive links on unlabelled notes become training data.
-import { canonicalKey, entityKey, MACHINE, withIds, type EntityKey, type LinkRef } from '../../core/annotation/annotations';
+import {
+  canonicalKey,
+  entityKey,
+  MACHINE,
+  withIds,
+  type EntityKey,
+  type LinkRef,
+} from '../../core/annotation/annotations';
 import { selectLinks } from '../../core/annotation/candidates';
 import { Coverage } from '../../core/annotation/coverage';
 import type { GivenEntity } from '../network/prediction';

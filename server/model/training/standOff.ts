@@ -1,7 +1,14 @@
 // Labels of public notes, kept without their text; see models/labels/README.md.
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
-import { entityKey, GOLD, resolveLinks, withIds, type LinkKind, type Properties } from '../../core/annotation/annotations';
+import {
+  entityKey,
+  GOLD,
+  resolveLinks,
+  withIds,
+  type LinkKind,
+  type Properties,
+} from '../../core/annotation/annotations';
 import type { MarkedNote } from '../../core/annotation/markup';
 import { completeProperties, THYME } from '../../core/annotation/schema';
 

@@ -1,5 +1,12 @@
 // What an adjudicator would have to decide, sorted into kinds.
-import { compare, isAgreed, present, valuesOf, type EntityMatch, type LinkMatch } from '../../core/adjudication/differences';
+import {
+  compare,
+  isAgreed,
+  present,
+  valuesOf,
+  type EntityMatch,
+  type LinkMatch,
+} from '../../core/adjudication/differences';
 import { entityKey, linkKey, type Entity, type ItemKey, type ResolvedLink } from '../../core/annotation/annotations';
 import { choicesOf } from '../../core/annotation/schema';
 import { choiceOf, nameOf } from '../../core/editing/wording';

@@ -2,7 +2,7 @@
 import { gunzipSync, gzipSync } from 'node:zlib';
 import * as z from 'zod';
 import { Adaptation, shapesOf } from '../../model/live/adaptation';
-import { Leanings } from '../../model/live/noteBiases';
+import { NoteBiases } from '../../model/live/noteBiases';
 import { Linear, weightCount } from '../../model/live/linear';
 import type { LabelSets } from '../../model/network/config';
 import { LIMITS, readBytes } from '../../storage/files';
@@ -45,7 +45,7 @@ export function readCache(path: string, basis: string, labels: LabelSets): Adapt
       const floats = new Float32Array(buffer, 0, weightCount(shape));
       return [
         head,
-        { share, linear: new Linear(shape, floats, new Leanings(shape.answers, new Map(leanings))) },
+        { share, linear: new Linear(shape, floats, new NoteBiases(shape.answers, new Map(leanings))) },
       ] as const;
     });
     return new Adaptation(labels, Object.fromEntries(terms), file.thresholds);

@@ -5,9 +5,9 @@ import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
 import type { Adaptation } from '../../model/live/adaptation';
-import { Course } from '../../model/live/incrementalFit';
+import { IncrementalFit } from '../../model/live/incrementalFit';
 import type { Lesson } from '../../model/live/lessons';
-import { Student } from '../../model/live/onlineLearner';
+import { OnlineLearner } from '../../model/live/onlineLearner';
 import { haveSameItems } from '../../core/base/collections';
 import { LearningFiles } from './learningFiles';
 import { projectSignature } from '../noteFacts';
@@ -35,7 +35,7 @@ export interface LiveOptions {
 export class LiveLearning {
   adaptation?: Adaptation;
   private readonly files?: LearningFiles;
-  private readonly course: Course;
+  private readonly course: IncrementalFit;
   /** Of the last reading of the whole folder. */
   private basis?: string;
   private notes = new Map<string, ReviewedNote>();
@@ -53,7 +53,7 @@ export class LiveLearning {
     private readonly options: LiveOptions = {},
   ) {
     this.files = learner.folder === undefined ? undefined : new LearningFiles(learner.folder, learner.annotator);
-    this.course = new Course(() => Student.of(model.model.config, !options.onlyThresholds));
+    this.course = new IncrementalFit(() => OnlineLearner.of(model.model.config, !options.onlyThresholds));
   }
 
   /** The model, with what has been learned so far. */

@@ -11,7 +11,7 @@ import { fileFor } from '../files/whichFile';
 import { contextOf } from '../../editor/session/loadNote';
 import { ModelSource, type Suggester } from '../suggestions/modelSource';
 import { givenProposal } from '../suggestions/sources';
-import type { NoteToTell } from '../../core/timeline/facts';
+import type { ViewedNote } from '../../core/timeline/facts';
 
 export interface Reading {
   readonly facts: NoteFacts;
@@ -38,7 +38,7 @@ export async function readToTell(
   task: NoteTask,
   file: TaskFile | undefined,
   { facts, encoding, suggester }: Reading,
-): Promise<NoteToTell> {
+): Promise<ViewedNote> {
   const { text } = readNote(task, encoding, file?.annotator);
   const { annotations, decisions } = file
     ? readAnnotated(task, file, text)

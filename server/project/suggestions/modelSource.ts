@@ -1,5 +1,12 @@
 // The model as a source of suggestions for one note.
-import { entityKey, laterStart, startOf, type EntityKey, type LinkRef, type Mention } from '../../core/annotation/annotations';
+import {
+  entityKey,
+  laterStart,
+  startOf,
+  type EntityKey,
+  type LinkRef,
+  type Mention,
+} from '../../core/annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
 import type { Work } from '../../core/annotation/work';
 import { openEntities, type NoteContext, type Proposal } from '../../core/editing/view';

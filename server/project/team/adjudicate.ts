@@ -18,7 +18,7 @@ import { contextOf } from '../../editor/session/loadNote';
 import { LIMITS } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
 
-export interface Disagreement {
+export interface ListedDispute {
   readonly about: 'entity' | 'link';
   readonly kind: Dispute['match']['kind'];
   readonly start: number;
@@ -29,17 +29,17 @@ export interface Disagreement {
   readonly sides: Readonly<Record<string, string>>;
 }
 
-export interface Outcome {
+export interface AdjudicationResult {
   readonly note: string;
   readonly annotators: readonly string[];
   /** `gold` was written now. `waiting` is for annotators, and `taken` by an adjudicator. */
   readonly outcome: 'gold' | 'differs' | 'waiting' | 'taken' | 'done';
-  readonly disagreements: readonly Disagreement[];
+  readonly disagreements: readonly ListedDispute[];
   /** Why it needs an adjudicator, besides any disagreement. */
   readonly reason?: string;
 }
 
-function disagreementsIn({ contest, work }: Adjudication, task: NoteTask, text: string): Disagreement[] {
+function disagreementsIn({ contest, work }: Adjudication, task: NoteTask, text: string): ListedDispute[] {
   const view = viewOf({ ...contextOf(text, task.scheme.pass), contest }, work, NO_PROPOSAL);
   return view.items.flatMap((item) => {
     const dispute = view.disputes.get(item.key);
@@ -72,12 +72,20 @@ function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteT
   saveFiles([{ path, content: xml, limit: LIMITS.xmlBytes }]);
 }
 
-export function adjudicateNote(task: NoteTask, facts: NoteFacts, adjudicator: string, encoding: string): Outcome {
+export function adjudicateNote(
+  task: NoteTask,
+  facts: NoteFacts,
+  adjudicator: string,
+  encoding: string,
+): AdjudicationResult {
   const { pass } = task.scheme;
   const standing = standingOf(task, pass, facts);
   const { stage, adjudication } = standing;
   const completed = completedFiles(standing);
-  const ending = (outcome: Outcome['outcome'], rest: Partial<Outcome> = {}): Outcome => ({
+  const ending = (
+    outcome: AdjudicationResult['outcome'],
+    rest: Partial<AdjudicationResult> = {},
+  ): AdjudicationResult => ({
     note: task.name,
     annotators: completed.map(({ annotator }) => annotator),
     outcome,
@@ -91,7 +99,7 @@ export function adjudicateNote(task: NoteTask, facts: NoteFacts, adjudicator: st
   if (pass.problem) throw new Refusal(pass.problem);
 
   const note = readNote(task, encoding);
-  const save = (write: () => void): Outcome =>
+  const save = (write: () => void): AdjudicationResult =>
     whileSettling(task, pass, () => {
       if (!adjudication && adjudicationsOf(listedAgain(task), pass).length > 0) return ending('taken');
       write();

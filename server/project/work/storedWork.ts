@@ -19,10 +19,10 @@ import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../.
 import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
 import type { TaskFile } from '../files/tasks';
 
-type Whose = Pick<TaskFile, 'pass' | 'annotator' | 'progress'> & Partial<Pick<TaskFile, 'schema'>>;
+type FileOwner = Pick<TaskFile, 'pass' | 'annotator' | 'progress'> & Partial<Pick<TaskFile, 'schema'>>;
 
 /** What a file's records are listed under. An adjudicator may have annotated the same pass too. */
-export function recordName({ pass, annotator, schema = '' }: Whose): string {
+export function recordName({ pass, annotator, schema = '' }: FileOwner): string {
   return isAdjudication(schema) && annotator !== GOLD ? adjudicationName(pass) : pass.name;
 }
 
@@ -101,10 +101,10 @@ function looksHalfConfirmed({ id, type, properties }: Entity, annotator: string)
 function separateGuesses(
   document: AnaforaDocument,
   file: DecisionsFile | undefined,
-  whose: Whose,
+  owner: FileOwner,
 ): { entities: Entity[]; guesses: Decisions['guesses'] } {
-  const { annotator, progress } = whose;
-  const pass = recordName(whose);
+  const { annotator, progress } = owner;
+  const pass = recordName(owner);
   const listed = new Map(recordsOf(file, 'unconfirmed', pass).map(({ entity, properties }) => [entity, properties]));
   const kept = new Map(recordsOf(file, 'guessed', pass).map(({ entity, values }) => [entity, values]));
   const mayBeVersion1 = recordsOf(file, 'words', pass).length === 0 && !wasSavedByAnafora(document);
@@ -136,7 +136,7 @@ export function remarksIn(file: DecisionsFile | undefined, pass: string): Remark
 }
 
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
-export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: Whose): Work {
+export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: FileOwner): Work {
   const { progress } = name;
   const pass = recordName(name);
   const { entities, guesses } = separateGuesses(document, file, name);
