@@ -3,11 +3,11 @@
 // With --public, the gold is the test set of models/labels, and the first folder holds its texts.
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
-import { LiveLearning } from '../server/project/learning/liveLearning';
+import { scoreNotes, type NotePair } from '../server/core/scoring/scoring';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
-import { scoreNotes, type NotePair } from '../server/core/scoring/scoring';
 import { readPublicNotes } from '../server/model/training/publicNotes';
+import { LiveLearning } from '../server/project/learning/liveLearning';
 import { annotate } from './annotator/annotator';
 import type { Counts, Purpose } from './annotator/screen';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
@@ -34,7 +34,7 @@ const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
 const live = adapt ? new LiveLearning(predictor, modelFolder, learner, { onlyThresholds }) : undefined;
 const keys: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
 const results: NotePair[] = [];
-for (const gold of isPublic ? readPublicNotes(goldFolder, 'test') : readGold(goldFolder)) {
+for (const gold of isPublic ? readPublicNotes(goldFolder, 'test') : await readGold(goldFolder)) {
   const path = addNote(folder, { ...gold, name: basename(gold.name, '.txt') });
   const note = openWith(live ?? { predictor }, path, blind);
   const learn = live && (() => live.update([path]));

@@ -5,22 +5,22 @@ import { join } from 'node:path';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
-import { readUnlabelled } from '../server/project/learning/labelled';
+import { countEntities, countLinks, type Counts, type NotePair } from '../server/core/scoring/scoring';
 import type { Model } from '../server/model/network/model';
 import type { GivenEntity, Prediction } from '../server/model/network/prediction';
 import { Random } from '../server/model/network/random';
 import type { LabelledNote } from '../server/model/network/targets';
-import { listLearnable } from '../server/project/patients';
 import type { DeviceChoice } from '../server/model/runtime/device';
 import { locateBase } from '../server/model/runtime/hub';
 import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadBase, loadModel, saveModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
-import { countEntities, countLinks, type Counts, type NotePair } from '../server/core/scoring/scoring';
 import { withoutAnswers } from '../server/model/training/assess';
 import { trainingSettings, type TrainingSettings } from '../server/model/training/settings';
 import { makeSilver } from '../server/model/training/silver';
 import { train } from '../server/model/training/train';
+import { learnableNotes, readUnlabelled } from '../server/project/learning/labelled';
+import { Project } from '../server/project/project';
 import { findingsTable, scoreTable, type Result } from './findings';
 import { predictWithLstm } from './lstm';
 import { SYSTEMS } from './systems';
@@ -62,8 +62,10 @@ if (unknown) throw new Error(`There is no system ${unknown}.`);
 if (!options.unlabelled && names.some((name) => SYSTEMS[name].teacher))
   throw new Error('Silver data needs --unlabelled.');
 if (!options.python && names.some((name) => SYSTEMS[name].isLstm)) throw new Error('The bi-LSTM needs --python.');
-const [notes, dev, test, cross] = [options.train, options.dev, options.test, options.cross].map((folder) =>
-  folder ? readGold(folder).filter(({ name }) => name.includes(options.only)) : [],
+const [notes, dev, test, cross] = await Promise.all(
+  [options.train, options.dev, options.test, options.cross].map(async (folder) =>
+    folder ? (await readGold(folder)).filter(({ name }) => name.includes(options.only)) : [],
+  ),
 );
 const device = await announceDevice(options.device);
 const folderOf = (name: string, seed: number): string => join(options.out, `${name}-${seed}`);
@@ -72,11 +74,12 @@ const plainBase = async (): Promise<Model> => loadBase(await locateBase(options.
 /** A multi-pass model cannot find entities, so the starter finds them for it. */
 async function labelSilver(teacherName: string, seed: number, settings: TrainingSettings): Promise<LabelledNote[]> {
   const teacher = await Predictor.open(await modelOf(teacherName, seed), device);
-  const tasks = new Random(seed).shuffled(listLearnable([options.unlabelled as string]).tasks);
+  const project = Project.open([options.unlabelled as string]);
+  const tasks = new Random(seed).shuffled(learnableNotes(project).notes);
   const finder = await Predictor.open(await loadModel(STARTER_MODEL), device);
   const findEntities = async (text: string): Promise<GivenEntity[]> =>
     withoutAnswers((await finder.annotate('', text)).annotations());
-  const unlabelled = readUnlabelled(tasks, 'utf-8', [], undefined, SILVER_WORDS);
+  const unlabelled = await readUnlabelled(project, tasks, [], undefined, SILVER_WORDS);
   return makeSilver(teacher, unlabelled, settings.silver, findEntities).finally(() =>
     Promise.all([finder.close(), teacher.close()]),
   );

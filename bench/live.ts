@@ -1,16 +1,16 @@
 // What live learning adds: npm run bench:live -- --help
 import { Command } from 'commander';
+import { fixesPerLink, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
+import { sentencesOf } from '../server/core/text/sentences';
 import type { Lesson } from '../server/model/live/lessons';
 import { OnlineLearner } from '../server/model/live/onlineLearner';
-import { study } from '../server/project/learning/study';
 import { Random } from '../server/model/network/random';
 import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
-import { fixesPerLink, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
-import { sentencesOf } from '../server/core/text/sentences';
 import { assessRunning, withoutAnswers } from '../server/model/training/assess';
 import { readPublicNotes } from '../server/model/training/publicNotes';
+import { study } from '../server/project/learning/study';
 import { readGold } from './workspace';
 
 const options = new Command('bench:live')
@@ -26,7 +26,7 @@ const options = new Command('bench:live')
 
 const [pool, scored] = options.public
   ? [readPublicNotes(options.public, 'dev'), readPublicNotes(options.public, 'test')]
-  : [readGold(options.train), readGold(options.score)];
+  : [await readGold(options.train), await readGold(options.score)];
 const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: Infinity });
 const { config } = predictor.model;
 

@@ -15,14 +15,14 @@ import {
   type LinkRef,
 } from '../server/core/annotation/annotations';
 import { Scheme } from '../server/core/annotation/scheme';
-import type { Found } from '../server/project/search/search';
-import { SearchCache } from '../server/project/search/searchCache';
-import { WatchedCorpus } from '../server/project/progress/watchedCorpus';
 import { listUses } from '../server/editor/lsp/searchRequests';
 import type { LabelledNote } from '../server/model/network/targets';
+import { readStarterCorpus } from '../server/model/training/starterCorpus';
+import type { Found } from '../server/project/search/search';
+import { SearchCache } from '../server/project/search/searchCache';
+import { WatchedProject } from '../server/project/watchedProject';
 import { formatDecisions } from '../server/project/work/decisionsFile';
 import { digest } from '../server/storage/files';
-import { readStarterCorpus } from '../server/model/training/starterCorpus';
 import { addNote, printJson, scratchFolder } from './workspace';
 
 const NOTES = 5000;
@@ -95,8 +95,9 @@ async function timedAgain(step: () => Promise<unknown>): Promise<number> {
 }
 
 async function inEditor(): Promise<object> {
-  const [corpus, caches] = [new WatchedCorpus([folder], '', 'ann'), [new SearchCache(folder)]];
-  const list = (words: string): Promise<unknown> => listUses(caches, { words, encoding: 'utf-8', annotator: 'ann' });
+  const [corpus, caches] = [new WatchedProject([folder], {}), [new SearchCache(folder)]];
+  const list = async (words: string): Promise<unknown> =>
+    listUses(await corpus.look(), caches, { words, viewer: { name: 'ann', isBlind: false } });
   return {
     poll: await timedAgain(() => corpus.look()),
     pain: await timedAgain(() => list('pain')),

@@ -3,13 +3,13 @@ import { Command } from 'commander';
 import { appendFileSync, cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Random } from '../server/model/network/random';
-import { ModelVersions } from '../server/project/models/modelVersions';
-import { retrain, type RetrainRequest } from '../server/project/retraining/retrain';
 import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
 import { assess } from '../server/model/training/assess';
 import { loadCard } from '../server/model/training/card';
+import { ModelVersions } from '../server/project/models/modelVersions';
+import { retrain, type RetrainRequest } from '../server/project/retraining/retrain';
 import { annotate } from './annotator/annotator';
 import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
 
@@ -32,7 +32,7 @@ const options = new Command('bench:retraining')
   >();
 
 const UNLABELLED_NOTES = 40;
-const [pool, scored] = [readGold(options.train), readGold(options.score)];
+const [pool, scored] = [await readGold(options.train), await readGold(options.score)];
 const extras = options.extras.split(',');
 
 async function report(row: object, model: string): Promise<void> {

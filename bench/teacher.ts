@@ -6,11 +6,9 @@ import { join } from 'node:path';
 import { announceDevice, deviceOption, say } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
 import { readSettingsFile } from '../server/cli/settingsFile';
-import { readUnlabelled } from '../server/project/learning/labelled';
 import type { Model } from '../server/model/network/model';
 import { Random } from '../server/model/network/random';
 import { fullyLabelled, type LabelledNote } from '../server/model/network/targets';
-import { listLearnable } from '../server/project/patients';
 import type { DeviceChoice } from '../server/model/runtime/device';
 import { locateBase } from '../server/model/runtime/hub';
 import { STARTER_MODEL } from '../server/model/runtime/install';
@@ -21,6 +19,8 @@ import { cardFiles, makeCard, markdownTable } from '../server/model/training/car
 import { trainingSettings } from '../server/model/training/settings';
 import { readStarterCorpus } from '../server/model/training/starterCorpus';
 import { train, type TrainingRun } from '../server/model/training/train';
+import { learnableNotes, readUnlabelled } from '../server/project/learning/labelled';
+import { Project } from '../server/project/project';
 import { readGold } from './workspace';
 
 const options = new Command('teacher')
@@ -82,8 +82,9 @@ async function trainOnce(
 
 /** The student is to imitate all that the teacher does, so its entities, values and missing links count too. */
 async function labelWith(teacher: Model): Promise<LabelledNote[]> {
-  const tasks = new Random(1).shuffled(listLearnable([options.unlabelled]).tasks);
-  const notes = readUnlabelled(tasks, 'utf-8', [], undefined, options.words);
+  const project = Project.open([options.unlabelled]);
+  const tasks = new Random(1).shuffled(learnableNotes(project).notes);
+  const notes = await readUnlabelled(project, tasks, [], undefined, options.words);
   say(`Labelling ${notes.length} notes.`);
   const predictor = await Predictor.open(teacher, device);
   const silver: LabelledNote[] = [];
@@ -105,7 +106,7 @@ const student = await trainOnce(
 
 const sets = {
   "The corpus's dev notes": corpus.dev,
-  ...(options.score && { [options.score]: readGold(options.score) }),
+  ...(options.score && { [options.score]: await readGold(options.score) }),
 };
 const rows: string[][] = [];
 for (const [title, notes] of Object.entries(sets)) {

@@ -5,12 +5,13 @@ import { join } from 'node:path';
 import { EMPTY_DOCUMENT } from '../server/core/anafora/read';
 import { writeAnafora } from '../server/core/anafora/write';
 import { Scheme } from '../server/core/annotation/scheme';
-import { gatherLabels } from '../server/project/learning/labelled';
-import type { LabelledNote } from '../server/model/network/targets';
-import { parseSettings } from '../server/project/settings';
-import type { Predictor } from '../server/model/runtime/predictor';
-import { suggesterOf } from '../server/project/suggestions/modelSource';
 import { OpenNote } from '../server/editor/session/openNote';
+import type { LabelledNote } from '../server/model/network/targets';
+import type { Predictor } from '../server/model/runtime/predictor';
+import { gatherLabels } from '../server/project/learning/labelled';
+import { Project } from '../server/project/project';
+import { parseSettings } from '../server/project/settings';
+import { suggesterOf } from '../server/project/suggestions/modelSource';
 
 export const ANNOTATOR = 'script';
 
@@ -21,8 +22,8 @@ export function scratchFolder(): string {
   return mkdtempSync(join(root, 'workspace-'));
 }
 
-export function readGold(folder: string): LabelledNote[] {
-  return gatherLabels([folder], 'utf-8').finished;
+export async function readGold(folder: string): Promise<LabelledNote[]> {
+  return (await gatherLabels(Project.open([folder]))).finished;
 }
 
 export function addNote(folder: string, { name, text }: { name: string; text: string }): string {

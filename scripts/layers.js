@@ -21,6 +21,11 @@ const LAYERS = [
 /** Imports that only some files may make. */
 const RESTRICTED = [
   {
+    target: /^server\/project\/files\/(listing|notesTable|projectRules)$/,
+    importers: /^server\/(project\/|protocol)/,
+    message: 'Only project/ lists notes or reads the rules. Ask a Project.',
+  },
+  {
     target: /^server\/(protocol|actions)$/,
     importers: /^(src\/|server\/(protocol|editor\/(review|lsp)\/|cli\/))/,
     message: 'Only the editor and the extension know the messages.',

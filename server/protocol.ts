@@ -2,22 +2,10 @@
 // The extension imports this file, so of the server's other code it imports only types.
 import type { Action } from './actions';
 import type { Complaint, Cure } from './core/base/refusal';
-import type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
-import type { CorpusEntry } from './project/progress/corpus';
-import type { ListedRemark, RemarkList } from './project/team/remarks';
-import type { PassStatus } from './project/progress/noteStatus';
-import type { CorpusProgress } from './project/progress/watchedCorpus';
-import type { ExportFormat } from './project/exchange/exportFormats';
-import type { ExportResult } from './project/exchange/exportPlan';
-import type { Disagreement, Disagreements } from './project/agreement/disagreements';
 import type { Choice } from './core/editing/wording';
-import type { Columns } from './project/exchange/columns';
-import type { ImportResult } from './project/exchange/destination';
-import type { PassedOverGroup } from './project/files/passedOver';
-import type { Stage } from './project/work/standing';
-import type { ProjectRules } from './project/files/projectRules';
-import type { NoteState } from './project/files/whichFile';
-import type { CurvePoint, RetrainProgress, RetrainReport } from './project/retraining/report';
+import type { Range } from './core/text/span';
+import type { AxisEvent, AxisLine } from './core/timeline/axis';
+import type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
 import type { Answer, Question } from './editor/review/dialogue';
 import type {
   Drawing,
@@ -29,9 +17,20 @@ import type {
   DrawnValue,
 } from './editor/review/drawing';
 import type { Learned } from './model/runtime/modelClient';
-import type { Range } from './core/text/span';
-import type { AxisEvent, AxisLine } from './core/timeline/axis';
-import type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
+import type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
+import type { Disagreement, Disagreements } from './project/agreement/disagreements';
+import type { Columns } from './project/exchange/columns';
+import type { ImportResult } from './project/exchange/destination';
+import type { ExportResult } from './project/exchange/exportProject';
+import type { ExportFormat } from './project/exchange/formats';
+import type { PassedOverGroup } from './project/files/passedOver';
+import type { ProjectRules } from './project/files/projectRules';
+import type { NoteState } from './project/files/whichFile';
+import type { CorpusEntry, CorpusProgress } from './project/progress/corpus';
+import type { PassStatus } from './project/progress/noteStatus';
+import type { CurvePoint, RetrainProgress, RetrainReport } from './project/retraining/report';
+import type { ListedRemark, RemarkList } from './project/team/remarks';
+import type { Stage } from './project/work/standing';
 
 export * from './actions';
 export type {
@@ -224,25 +223,20 @@ export interface Requests {
   'chronolens/reviewText': [{ uri: string }, string];
   'chronolens/timeline': [{ uri: string }, Timeline | null];
   'chronolens/patientTimeline': [{ uri: string }, PatientTimeline | null];
-  'chronolens/corpus': [object, CorpusEntry[]];
-  'chronolens/passedOver': [object, PassedOverGroup[]];
   /** Looks again at `folders`, or else at all. Null if the edition is still the `known` one. */
   'chronolens/progress': [{ known?: string; folders?: readonly string[]; afresh?: boolean }, CorpusProgress | null];
   'chronolens/wordsInFocus': [{ uri: string }, string | null];
   /** `uri` is the note that it is asked from. Null if it was cancelled. */
   'chronolens/search': [{ words: string; uri?: string }, UseList | null];
   'chronolens/reviewedShare': [{ path: string }, number];
-  'chronolens/export': [
-    { path: string; out: string; format?: ExportFormat; suggestions?: boolean },
-    ExportResult | null,
-  ];
+  'chronolens/export': [{ path: string; out: string; format?: string; suggestions?: boolean }, ExportResult | null];
+  'chronolens/exportFormats': [object, readonly ExportFormat[]];
   'chronolens/tableColumns': [{ path: string; out: string }, { header: string[]; found: Columns }];
   'chronolens/import': [{ path: string; out: string; columns?: Columns; annotator?: string }, ImportResult];
   'chronolens/projectRules': [{ folder: string }, ProjectRules];
   /** What is wrong with these answers, if anything. */
   'chronolens/checkSetUp': [{ rules?: Partial<ProjectRules>; annotator?: string }, string | null];
   'chronolens/writeProjectRules': [{ folder: string; rules: Partial<ProjectRules> }, null];
-  'chronolens/agreement': [object, string | null];
   'chronolens/disagreements': [object, AgreementPage];
   /** After an adjudication, it is the next note to adjudicate, if there is one. */
   'chronolens/nextNote': [{ after?: string }, (CorpusEntry & { isToAdjudicate?: boolean }) | null];
@@ -277,8 +271,6 @@ export interface Notifications {
 /** The initialization options. All may be left out. */
 export interface ClientOptions {
   readonly views?: boolean;
-  /** A refusal that has a cure comes as `chronolens/complaint`, in place of `window/showMessage`. */
-  readonly cures?: boolean;
   readonly settings?: object;
   /** A folder in which the undo history of each note may be kept from one run to the next. */
   readonly historyFolder?: string;

@@ -16,9 +16,9 @@ import {
   type Requests,
 } from '../server/protocol';
 import { noteUriOf, showsNote } from './documents';
+import { currentSettings, encodingOf } from './settings';
 import { hintsNearView } from './text/hints';
 import { keepRoomForLenses } from './text/lensRoom';
-import { currentSettings, encodingOf } from './settings';
 
 export class Server implements vscode.Disposable {
   isDisposed = false;
@@ -35,7 +35,6 @@ export class Server implements vscode.Disposable {
         documentSelector: [{ language: LANGUAGE }, { scheme: REVIEW_SCHEME }],
         initializationOptions: (): ClientOptions => ({
           views: true,
-          cures: true,
           settings: currentSettings(),
           historyFolder: vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'history').fsPath,
         }),

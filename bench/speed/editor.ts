@@ -3,9 +3,10 @@ import { fork } from 'node:child_process';
 import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection, type MessageConnection } from 'vscode-languageserver/node';
-import { listCorpus } from '../../server/project/progress/corpus';
-import { REVIEW_SCHEME, type NoteSummary } from '../../server/protocol';
 import { bundlePath } from '../../server/model/runtime/install';
+import { progressOf } from '../../server/project/progress/corpus';
+import { Project } from '../../server/project/project';
+import { REVIEW_SCHEME, type NoteSummary } from '../../server/protocol';
 import { addNote, ANNOTATOR, scratchFolder } from '../workspace';
 import { largestNote } from './largestNote';
 import type { Setup } from './model';
@@ -116,6 +117,6 @@ export async function editor({ texts, rounds }: Setup): Promise<object> {
       ),
     })),
     decisions,
-    listing: await milliseconds(() => listCorpus([corpus], '', ANNOTATOR)),
+    listing: await milliseconds(() => progressOf(Project.open([corpus]), ANNOTATOR)),
   };
 }

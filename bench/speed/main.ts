@@ -2,13 +2,13 @@
 import { Command } from 'commander';
 import { cpus } from 'node:os';
 import { announceDevice, deviceOption, say } from '../../server/cli/options';
-import { listNotes } from '../../server/project/files/listing';
-import { readNote } from '../../server/project/work/noteText';
 import type { DeviceChoice } from '../../server/model/runtime/device';
 import { STARTER_MODEL } from '../../server/model/runtime/install';
 import { loadModel } from '../../server/model/runtime/modelFolder';
 import { threadCount } from '../../server/model/runtime/session';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
+import { Project } from '../../server/project/project';
+import { readNote } from '../../server/project/work/noteText';
 import { printJson } from '../workspace';
 import { memory, scaling, timelines } from './archive';
 import { editor } from './editor';
@@ -44,7 +44,7 @@ const device = await announceDevice(options.device);
 const setup: Setup = {
   model: await loadModel(STARTER_MODEL),
   texts: options.notes
-    ? listNotes([options.notes]).tasks.map((task) => readNote(task, 'utf-8').text)
+    ? Project.open([options.notes]).notes.map((task) => readNote(task, 'utf-8').text)
     : readStarterCorpus()
         .train.map(({ text }) => text)
         .filter((text) => !text.startsWith('[meta')),

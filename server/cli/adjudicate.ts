@@ -1,14 +1,13 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../core/anafora/names';
 import { plural } from '../core/base/plural';
-import { Refusal, unlessRefused } from '../core/base/refusal';
+import { Refusal } from '../core/base/refusal';
+import type { Note } from '../project/files/note';
+import { Project } from '../project/project';
 import { adjudicateNote, type AdjudicationResult } from '../project/team/adjudicate';
 import { remarksOn, type ListedRemark } from '../project/team/remarks';
-import { listNotes } from '../project/files/listing';
-import { NoteFacts } from '../project/noteFacts';
 import { standingOf } from '../project/work/standing';
-import type { NoteTask } from '../project/files/tasks';
-import { encodingOption, forEachNote, print, say, sayPassedOver } from './options';
+import { encodingOption, print, say, sayFailure, sayPassedOver } from './options';
 
 interface Options {
   readonly annotator: string;
@@ -43,27 +42,23 @@ function lines({ note, annotators, outcome, disagreements, reason, comments }: R
   ];
 }
 
-function readyPasses(task: NoteTask, facts: NoteFacts): string[] {
+function readyPasses(task: Note): string[] {
   const others = task.files.map(({ pass }) => pass).filter(({ name }) => name !== task.scheme.pass.name);
-  return others
-    .filter((pass) => unlessRefused(() => standingOf(task, pass, facts))?.stage === 'ready')
-    .map(({ name }) => name);
+  return others.filter((pass) => standingOf(task, pass).stage === 'ready').map(({ name }) => name);
 }
 
 async function run(folder: string, { annotator, pass, encoding, json }: Options): Promise<void> {
   const problem = annotatorNameProblem(annotator);
   if (problem) throw new Refusal(problem);
-  const { tasks, passedOver } = listNotes([folder], pass);
-  sayPassedOver(passedOver);
+  const project = Project.open([folder], { pass, encoding });
+  const tasks = project.notes;
+  sayPassedOver(project.passedOver);
   if (tasks.length === 0) throw new Refusal(`There is no note in ${folder}.`);
-  const names = new Set(tasks.flatMap(({ scheme }) => scheme.names));
-  if (pass !== undefined && !names.has(pass))
-    throw new Refusal(`There is no pass ${pass} in ${folder}. Its passes are ${[...names].join(', ')}.`);
+  project.requirePass();
 
-  const facts = new NoteFacts([folder]);
   const reports: Report[] = [];
-  await forEachNote(tasks, async (task) => {
-    const comments = remarksOn(task, encoding).map(({ by, pass, text, words, offset, key }) => ({
+  const adjudicate = async (task: Note): Promise<void> => {
+    const comments = remarksOn(project, task).map(({ by, pass, text, words, offset, key }) => ({
       by,
       pass,
       text,
@@ -71,12 +66,13 @@ async function run(folder: string, { annotator, pass, encoding, json }: Options)
       offset,
       key,
     }));
-    const report = { ...adjudicateNote(task, facts, annotator, encoding), comments };
+    const report = { ...adjudicateNote(project, task, annotator), comments };
     reports.push(report);
     if (!json) for (const line of lines(report)) await print(`${line}\n`);
-  });
+  };
+  await project.each(tasks, adjudicate, { onFailure: sayFailure });
   if (json) await print(`${JSON.stringify({ version: 1, notes: reports }, null, 2)}\n`);
-  const others = new Set(tasks.flatMap((task) => readyPasses(task, facts)));
+  const others = new Set(tasks.flatMap(readyPasses));
   if (others.size > 0) say(`Notes are ready in ${[...others].join(' and ')} too, which --pass chooses.`);
   const count = (outcome: AdjudicationResult['outcome']): number =>
     reports.filter((each) => each.outcome === outcome).length;

@@ -1,8 +1,7 @@
 import { Command } from 'commander';
-import { Refusal } from '../core/base/refusal';
 import { measureAgreement, measureAllPairs } from '../project/agreement/agreement';
 import { agreementText, allPairsText } from '../project/agreement/agreementText';
-import { listTasks } from '../project/files/listing';
+import { Project } from '../project/project';
 import { encodingOption, print, seedOption } from './options';
 
 interface Options {
@@ -13,20 +12,21 @@ interface Options {
   readonly json?: boolean;
 }
 
-function run(folder: string, first: string | undefined, second: string | undefined, options: Options): Promise<void> {
+async function run(
+  folder: string,
+  first: string | undefined,
+  second: string | undefined,
+  options: Options,
+): Promise<void> {
   const { pass, disagreements, seed, encoding, json } = options;
-  if (pass !== undefined) {
-    const schemes = listTasks([folder], pass).tasks.map(({ scheme }) => scheme);
-    const names = new Set(schemes.flatMap((scheme) => scheme.names));
-    if (names.size > 0 && !names.has(pass))
-      throw new Refusal(`There is no pass ${pass} in ${folder}. Its passes are ${[...names].join(', ')}.`);
-  }
+  const project = Project.open([folder], { pass, encoding });
+  project.requirePass();
   const report = <T>(result: T, asText: (result: T) => string): Promise<void> =>
     print(json ? `${JSON.stringify(result, null, 2)}\n` : asText(result));
-  const settings = { seed, encoding, listed: disagreements ? Infinity : 0 };
+  const settings = { seed, listed: disagreements ? Infinity : 0 };
   return first !== undefined && second !== undefined
-    ? report(measureAgreement([folder], [first, second], pass, settings), agreementText)
-    : report(measureAllPairs([folder], first, pass, settings), allPairsText);
+    ? report(await measureAgreement(project, [first, second], settings), agreementText)
+    : report(await measureAllPairs(project, first, settings), allPairsText);
 }
 
 export const agreementCommand: Command = new Command('agreement')

@@ -5,15 +5,14 @@ import type { Problem } from '../core/annotation/checks';
 import { messageOf } from '../core/base/errors';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { problemsInFile, TEXT_CHANGED } from '../project/work/annotated';
-import { decisionsPath, readDecisions } from '../project/work/decisionsFile';
-import { listTasks } from '../project/files/listing';
-import { NoteFacts } from '../project/noteFacts';
-import { readNote } from '../project/work/noteText';
-import { workOf } from '../project/work/storedWork';
-import { hasNote, type Task, type TaskFile } from '../project/files/tasks';
-import { digest, readAnaforaFile } from '../storage/files';
 import { formatSpan } from '../core/text/span';
+import type { ProjectTask } from '../project/files/note';
+import { decisionsPath, hasNote, type Task, type TaskFile } from '../project/files/tasks';
+import { Project } from '../project/project';
+import { problemsInFile, TEXT_CHANGED } from '../project/work/annotated';
+import { readDecisions } from '../project/work/decisionsFile';
+import { workOf } from '../project/work/storedWork';
+import { digest, readAnaforaFile } from '../storage/files';
 import { encodingOption, say, sayPassedOver } from './options';
 
 interface Finding extends Pick<Problem, 'severity' | 'message'> {
@@ -49,7 +48,7 @@ function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, found:
   return [...faults.map((message) => finding(path, 'warning', 'anafora-refuses', message)), ...problems];
 }
 
-function checkTask(task: Task, encoding: string, facts: NoteFacts): Finding[] {
+function checkTask(project: Project, task: ProjectTask): Finding[] {
   let findings: Finding[] = [];
   const read = <T>(file: string, reader: (path: string) => T): T | undefined => {
     try {
@@ -59,14 +58,14 @@ function checkTask(task: Task, encoding: string, facts: NoteFacts): Finding[] {
       return undefined;
     }
   };
-  const text = hasNote(task) ? read(task.notePath, () => readNote(task, encoding).text) : undefined;
+  const text = hasNote(task) ? read(task.notePath, () => project.text(task).text) : undefined;
   const paths = new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)));
   const recorded = new Map([...paths].map((path) => [path, read(path, readDecisions)]));
   for (const file of task.files) {
     const document = read(file.path, readAnaforaFile);
     if (!document) continue;
     const { decisions } = workOf(document, recorded.get(decisionsPath(task, file.annotator)), file);
-    const found = problemsInFile(task, { annotations: document.annotations, decisions }, text, facts);
+    const found = problemsInFile(task, { annotations: document.annotations, decisions }, text);
     findings = findings.concat(checkFile(task, file, document, found));
   }
   for (const [file, decisions] of recorded) {
@@ -88,11 +87,11 @@ function schemaFindings(tasks: readonly Task[]): Finding[] {
 }
 
 function run(path: string, { json, encoding }: { json?: boolean; encoding: string }): void {
-  const { tasks, passedOver } = listTasks([path]);
+  const project = Project.open([path], { encoding });
+  const { tasks, otherFiles: passedOver } = project;
   sayPassedOver(passedOver);
   if (tasks.length === 0) throw new Refusal(`${path} has no notes or annotation files that can be checked.`);
-  const facts = new NoteFacts([path]);
-  const findings = [...schemaFindings(tasks), ...tasks.flatMap((task) => checkTask(task, encoding, facts))];
+  const findings = [...schemaFindings(tasks), ...tasks.flatMap((task) => checkTask(project, task))];
   const line = ({ file, severity, code, message }: Finding): string =>
     `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
   const unread = passedOver.map(({ name, reason }) => finding(name, 'info', 'not-checked', reason));

@@ -4,11 +4,6 @@ import { misalignment } from '../core/annotation/checks';
 import { messageOf } from '../core/base/errors';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { listTasks } from '../project/files/listing';
-import { readNote } from '../project/work/noteText';
-import { groupByReason, passOver } from '../project/files/passedOver';
-import { hasNote, refuseSameNames, type NoteTask, type Task, type TaskFile } from '../project/files/tasks';
-import { fileFor } from '../project/files/whichFile';
 import {
   MEASURES,
   scoreBySentence,
@@ -18,17 +13,21 @@ import {
   type NotePair,
   type Score,
 } from '../core/scoring/scoring';
-import { readAnaforaFile } from '../storage/files';
 import { sentencesOf } from '../core/text/sentences';
 import type { Range } from '../core/text/span';
+import { groupByReason, passOver } from '../project/files/passedOver';
+import { hasNote, refuseSameNames, type NoteTask, type Task, type TaskFile } from '../project/files/tasks';
+import { fileFor, rivalsOf } from '../project/files/whichFile';
+import { Project } from '../project/project';
+import { readAnaforaFile } from '../storage/files';
 import { encodingOption, say, sayPassedOver } from './options';
 import { scoreTable } from './scoreTable';
 
-function annotatedTasks(folder: string): Task[] {
-  const listing = listTasks([folder]);
-  const tasks = listing.tasks.filter(({ files }) => files.length > 0);
-  const bare = listing.tasks.filter(({ files }) => files.length === 0);
-  sayPassedOver([...listing.passedOver, ...passOver(bare, `${folder} has no Temporal annotations of that.`)]);
+function annotatedTasks(project: Project): Task[] {
+  const [folder] = project.paths;
+  const tasks = project.tasks.filter(({ files }) => files.length > 0);
+  const bare = project.tasks.filter(({ files }) => files.length === 0);
+  sayPassedOver([...project.otherFiles, ...passOver(bare, `${folder} has no Temporal annotations of that.`)]);
   if (tasks.length === 0) throw new Refusal(`${folder} has no Temporal annotation files.`);
   refuseSameNames(tasks);
   return tasks;
@@ -37,13 +36,13 @@ function annotatedTasks(folder: string): Task[] {
 type Scored = NotePair & { readonly withText?: NoteTask };
 
 /** All the notes or none, since scores of some would pass for scores of all. */
-function withSentences(notes: readonly Scored[], encoding: string): (NotePair & { sentences: Range[] })[] {
+function withSentences(notes: readonly Scored[], project: Project): (NotePair & { sentences: Range[] })[] {
   if (!notes.some(({ withText }) => withText)) return [];
   const split: (NotePair & { sentences: Range[] })[] = [];
   for (const note of notes) {
     try {
       if (!note.withText) throw new Refusal('Its text is in neither folder.');
-      const { text } = readNote(note.withText, encoding);
+      const { text } = project.text(note.withText);
       const problem = misalignment(note.reference, text);
       if (problem) throw new Refusal(problem);
       split.push({ ...note, sentences: sentencesOf(text) });
@@ -62,8 +61,9 @@ function run(options: {
   json?: boolean;
   merged?: boolean;
 }): void {
-  const references = annotatedTasks(options.reference);
-  const predictions = new Map(annotatedTasks(options.predicted).map((task) => [task.name, task]));
+  const project = Project.open([options.reference], options);
+  const references = annotatedTasks(project);
+  const predictions = new Map(annotatedTasks(Project.open([options.predicted])).map((task) => [task.name, task]));
   const missing = references.filter(({ name }) => !predictions.has(name));
   if (missing.length === references.length)
     throw new Refusal(`No task in ${options.predicted} has the name of one in ${options.reference}.`);
@@ -75,6 +75,7 @@ function run(options: {
   const extra = [...predictions.values()].filter(({ name }) => !referenced.has(name));
   sayPassedOver(passOver(extra, `${options.reference} has no task of that name.`));
 
+  sayPassedOver(references.flatMap((task) => rivalsOf(task, { for: 'reference' })));
   const notes = references.map((task): Scored => {
     const { name } = task;
     const reference = fileFor(task, { for: 'reference' }) as TaskFile;
@@ -94,7 +95,7 @@ function run(options: {
       { merged: scoreMergedLinks(notes, false), mergedDirected: scoreMergedLinks(notes, true) },
       { merged: 'Event-event, Before and Overlap', mergedDirected: 'The same, Overlap with its direction' },
     );
-  const split = withSentences(notes, options.encoding);
+  const split = withSentences(notes, project);
   if (split.length === 0) return print(scoreNotes(notes), MEASURES);
   print({ ...scoreNotes(notes), ...scoreBySentence(split) }, { ...MEASURES, ...SENTENCE_MEASURES });
 }

@@ -1,16 +1,17 @@
 import { Command, Option } from 'commander';
 import { Refusal } from '../core/base/refusal';
-import { EXPORT_FORMATS, exportAs, type ExportFormat } from '../project/exchange/exportFormats';
-import { ownerProblem } from '../project/exchange/importBrat';
 import type { DeviceChoice } from '../model/runtime/device';
-import { suggesterOf } from '../project/suggestions/modelSource';
+import { exportProject } from '../project/exchange/exportProject';
+import { EXPORT_FORMATS } from '../project/exchange/formats';
+import { ownerProblem } from '../project/exchange/importBrat';
+import { Project } from '../project/project';
+import { LocalModel } from './localModel';
 import { deviceOption, encodingOption, print, say } from './options';
-import { openPredictor } from './timeline';
 
 interface Options {
   annotator: string;
   out: string;
-  format: ExportFormat;
+  format: string;
   suggestions?: boolean;
   model?: string;
   device: DeviceChoice;
@@ -21,12 +22,14 @@ async function run(path: string, options: Options): Promise<void> {
   const { annotator, out, format, encoding } = options;
   const problem = ownerProblem(annotator);
   if (problem) throw new Refusal(problem);
-  const predictor = options.suggestions ? await openPredictor(path, options) : undefined;
-  const { files, warnings, failures, passedOver } = await exportAs(
+  const project = Project.open([path], { encoding });
+  const suggester = options.suggestions ? await LocalModel.open(path, options) : undefined;
+  const { files, warnings, failures, passedOver } = await exportProject(project, {
     format,
-    { path, annotator, out, encoding },
-    predictor && suggesterOf({ predictor }),
-  ).finally(() => predictor?.close());
+    annotator,
+    out,
+    suggester,
+  }).finally(() => suggester?.close());
   for (const line of passedOver) say(line);
   for (const warning of warnings) say(`warning: ${warning}`);
   for (const failure of failures) say(`chronolens: ${failure}`);
@@ -39,7 +42,9 @@ export const exportCommand: Command = new Command('export')
   .argument('<folder>', 'a folder of notes, or one note')
   .requiredOption('--annotator <name>', 'whose work; gold too')
   .requiredOption('--out <dir>', 'where to write it')
-  .addOption(new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS).default('anafora'))
+  .addOption(
+    new Option('--format <format>', 'what to write').choices(EXPORT_FORMATS.map(({ name }) => name)).default('anafora'),
+  )
   .option('--suggestions', 'add the entities and links that the model suggests, marked as such')
   .option('--model <dir>', 'the model for --suggestions')
   .addOption(deviceOption())

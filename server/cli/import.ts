@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import type { Columns } from '../project/exchange/columns';
-import { importNotes } from '../project/exchange/importNotes';
+import { importNotes } from '../project/exchange/formats';
 import { print, say } from './options';
 
 const NOTES_PER_LINE = 10_000;

@@ -2,12 +2,11 @@
 import { InvalidArgumentError, Option } from 'commander';
 import { once } from 'node:events';
 import { plural } from '../core/base/plural';
-import { complaintOf } from '../core/base/refusal';
-import { describePassedOver, type PassedOver } from '../project/files/passedOver';
-import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../model/runtime/device';
-import type { Device } from '../model/runtime/session';
 import { TABLE_DATE_UNREAD } from '../core/time/dateChecks';
 import type { Dating, Readings } from '../core/time/reader';
+import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../model/runtime/device';
+import type { Device } from '../model/runtime/session';
+import { describePassedOver, type PassedOver } from '../project/files/passedOver';
 
 export function deviceOption(): Option {
   return new Option(
@@ -44,16 +43,10 @@ export async function announceDevice(choice: DeviceChoice, modelFolder?: string)
   return device;
 }
 
-/** One bad note is named and the rest go on; the command then fails at its end. */
-export async function forEachNote<T>(items: readonly T[], work: (item: T) => void | Promise<void>): Promise<void> {
-  for (const item of items) {
-    try {
-      await work(item);
-    } catch (error) {
-      say(`chronolens: ${complaintOf(error).message}`);
-      process.exitCode = 1;
-    }
-  }
+/** A bad note is named and the rest go on; the command then fails at its end. */
+export function sayFailure({ reason }: Pick<PassedOver, 'reason'>): void {
+  say(`chronolens: ${reason}`);
+  process.exitCode = 1;
 }
 
 export function sayPassedOver(items: readonly PassedOver[]): void {

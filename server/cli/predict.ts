@@ -2,27 +2,24 @@ import { Command, Option } from 'commander';
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { version } from '../../package.json';
-import type { Adaptation } from '../model/live/adaptation';
 import { entityKey, parseEntityKey, type EntityKey } from '../core/annotation/annotations';
 import { typeSchema } from '../core/annotation/schema';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { LiveLearning } from '../project/learning/liveLearning';
-import type { Prediction } from '../model/network/prediction';
-import { markedEntities, settledEntities } from '../project/work/givenEntities';
-import { listNotes } from '../project/files/listing';
-import { ModelVersions } from '../project/models/modelVersions';
-import { NoteFacts } from '../project/noteFacts';
-import { readNote } from '../project/work/noteText';
-import { conform, writePreannotation } from '../project/work/preannotation';
-import { loginName } from '../project/settings';
-import { refuseSameNames, type NoteTask } from '../project/files/tasks';
-import { GpuFallback, type DeviceChoice } from '../model/runtime/device';
-import { loadModel } from '../model/runtime/modelFolder';
-import { Predictor } from '../model/runtime/predictor';
 import { formatSpan, spanText } from '../core/text/span';
+import type { Adaptation } from '../model/live/adaptation';
+import type { Prediction } from '../model/network/prediction';
+import type { DeviceChoice } from '../model/runtime/device';
+import type { Note } from '../project/files/note';
+import { refuseSameNames, type NoteTask } from '../project/files/tasks';
+import { LiveLearning } from '../project/learning/liveLearning';
+import { Project } from '../project/project';
+import { loginName } from '../project/settings';
+import { markedEntities, settledEntities } from '../project/work/givenEntities';
+import { conform, writePreannotation } from '../project/work/preannotation';
 import { BatchRun, isInShard, parseShard, type Shard } from './batchRun';
-import { announceDevice, deviceOption, encodingOption, forEachNote, print, say, sayPassedOver } from './options';
+import { LocalModel } from './localModel';
+import { deviceOption, encodingOption, print, say, sayFailure, sayPassedOver } from './options';
 import { jsonLine } from './predictJson';
 
 interface Options {
@@ -62,8 +59,7 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
 
 /** The mark tells whether an interrupted run had learned the same. */
 async function learnFirst(
-  predictor: Predictor,
-  modelFolder: string,
+  { predictor, folder: modelFolder }: LocalModel,
   path: string,
   { adapt, annotator = loginName(), encoding }: Options,
 ): Promise<{ learned: Adaptation; mark: string }> {
@@ -85,54 +81,45 @@ async function learnFirst(
 }
 
 async function run(path: string, options: Options): Promise<void> {
-  const { tasks: all, passedOver } = listNotes([path]);
-  sayPassedOver(passedOver);
+  const project = Project.open([path], options);
+  const all = project.notes;
+  sayPassedOver(project.passedOver);
   if (all.length === 0)
     throw new Refusal(`${path} has no notes: neither text files nor Anafora tasks with their text.`);
   const { out, shard } = options;
   if (out) refuseSameNames(all);
-  const versions = ModelVersions.near(path);
-  const folder = options.model ?? versions.folderOf(versions.active);
-  const [device, model] = await Promise.all([announceDevice(options.device, folder), loadModel(folder)]);
+  const local = await LocalModel.open(path, options);
+  const { folder, model } = local;
 
   const trainedAt = statSync(join(folder, 'model.safetensors')).mtimeMs;
   const identity = [version, resolve(path), model.config, trainedAt, options.raw, options.encoding, shard];
   if (options.keepEntities) identity.push('keep entities');
-  let predictor = await Predictor.open(model, device);
-  const adaptation = options.adapt ? await learnFirst(predictor, folder, path, options) : undefined;
+  const adaptation = options.adapt ? await learnFirst(local, path, options) : undefined;
   if (adaptation) identity.push(adaptation.mark);
+  local.adaptation = adaptation?.learned;
   const batch = out ? new BatchRun(out, identity) : undefined;
   const own = all.filter((task) => !shard || isInShard(task, shard));
   const tasks = own.filter((task) => options.json || !batch?.isDone(task));
   if (tasks.length < own.length) say(`Resuming after ${plural(own.length - tasks.length, 'note')}.`);
 
-  const fallback = new GpuFallback(options.device);
-  const annotate = async (...note: Parameters<Predictor['annotate']>): Promise<Prediction> => {
-    try {
-      return await predictor.adapted(adaptation?.learned).annotate(...note);
-    } catch (error) {
-      if (fallback.reason || !fallback.leaves(device, error)) throw error;
-      say(`Going on with the CPU (${fallback.reason}).`);
-      predictor = await Predictor.open(model, 'cpu');
-      return predictor.adapted(adaptation?.learned).annotate(...note);
-    }
-  };
-  const facts = new NoteFacts([path]);
   let written = 0;
-  await forEachNote(tasks, async (task) => {
+  const predict = async (task: Note): Promise<void> => {
     const { schema, problem } = task.scheme.pass;
     if (problem) throw new Refusal(problem);
-    const { text } = readNote(task, options.encoding);
+    const { text } = project.text(task);
     const given = options.raw ? undefined : (options.keepEntities ? settledEntities : markedEntities)(task, text, say);
-    const prediction = (await annotate(task.name, text, given?.entities, facts.datingOf(task))).within(schema);
-    if (options.json) await print(jsonLine(task, text, prediction, facts));
+    const prediction = (
+      await local.run((predictor) => predictor.annotate(task.name, text, given?.entities, task.dating))
+    ).within(schema);
+    if (options.json) await print(jsonLine(task, text, prediction));
     else if (!out) await print(describe(task, text, prediction));
     if (!out) return;
     writePreannotation(out, task, prediction.annotations(), given?.kept);
     written++;
-  });
+  };
+  await project.each(tasks, predict, { onFailure: sayFailure });
   batch?.finish();
-  await predictor.close();
+  await local.close();
   if (out) say(`Wrote pre-annotation for ${plural(written, 'note')} to ${out}, with the model ${model.config.name}.`);
 }
 

@@ -1,20 +1,20 @@
 // One note of `predict --json`, described in docs/command-line.md.
 import { entityKey, isTime, linkKey, resolveLinks } from '../core/annotation/annotations';
 import { NO_DECISIONS } from '../core/annotation/work';
-import type { Prediction } from '../model/network/prediction';
-import type { NoteFacts } from '../project/noteFacts';
-import { conform } from '../project/work/preannotation';
-import type { NoteTask } from '../project/files/tasks';
-import { contextOf } from '../editor/session/loadNote';
+import { contextOf } from '../core/editing/view';
 import { extent } from '../core/text/span';
 import { storyOf } from '../core/time/dateChecks';
 import { readTimes } from '../core/time/reader';
 import { NO_VALUE } from '../core/time/value';
+import type { Prediction } from '../model/network/prediction';
+import { requireRules, type Note } from '../project/files/note';
+import { conform } from '../project/work/preannotation';
 import { sayUnreadDates } from './options';
 
-export function jsonLine(task: NoteTask, text: string, prediction: Prediction, facts: NoteFacts): string {
+export function jsonLine(task: Note, text: string, prediction: Prediction): string {
+  requireRules(task);
   const { pass } = task.scheme;
-  const context = contextOf(text, pass, facts.datingOf(task));
+  const context = contextOf(text, pass, task.dating);
   const predicted = prediction.annotations();
   const given = new Map(prediction.entities.map((entity) => [entityKey(entity), entity]));
   const story = storyOf(context, predicted);
@@ -33,7 +33,7 @@ export function jsonLine(task: NoteTask, text: string, prediction: Prediction, f
   const rounded = (score: number | undefined): number | null => (score === undefined ? null : Number(score.toFixed(4)));
   const line = {
     note: task.name,
-    patient: facts.patientOf(task),
+    patient: task.patientLabel,
     date: readings.documentDate ?? null,
     entities: annotations.entities.map((entity) => {
       const key = entityKey(entity);

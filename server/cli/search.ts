@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { resolve } from 'node:path';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
+import { Project } from '../project/project';
 import { search, type FileUses, type Found } from '../project/search/search';
 import { SearchCache } from '../project/search/searchCache';
 import { detailsOf, inContext, type Use } from '../project/search/uses';
@@ -36,9 +37,12 @@ function countsOf({ labels }: Found): string {
 async function run(folder: string, parts: string[], { annotator, json, encoding }: Options): Promise<void> {
   let files = 0;
   const asJson = (file: FileUses): string => `${files++ === 0 ? OPENING : ','}${JSON.stringify(file)}`;
-  const query = { words: parts.join(' '), annotator, encoding };
-  const found = await search([new SearchCache(resolve(folder))], query, (file) =>
-    print(json ? asJson(file) : linesOf(file)),
+  const query = { words: parts.join(' '), viewer: annotator ? { name: annotator, isBlind: false } : undefined };
+  const found = await search(
+    Project.open([resolve(folder)], { encoding }),
+    [new SearchCache(resolve(folder))],
+    query,
+    (file) => print(json ? asJson(file) : linesOf(file)),
   );
   sayPassedOver([...found.passedOver, ...found.unread]);
   for (const problem of found.problems) say(`chronolens: ${problem}`);
@@ -46,7 +50,7 @@ async function run(folder: string, parts: string[], { annotator, json, encoding 
     throw new Refusal(`${folder} has no note with gold or with ${annotator ?? 'anyone'}'s annotations.`);
   await print(json ? `${files === 0 ? OPENING : ''}],${JSON.stringify(found).slice(1)}\n` : countsOf(found));
   if (found.goldWithheld > 0)
-    say(`Left out the gold of ${plural(found.goldWithheld, 'blind note')} that ${annotator} has not completed.`);
+    say(`Left out the gold of ${plural(found.goldWithheld, 'blind note')} whose answers are hidden from ${annotator}.`);
   if (found.labels.length === 0) say(`No use was found in ${plural(found.searched, 'annotated note')}.`);
   if (found.unread.length + found.problems.length > 0) process.exitCode = 1;
 }

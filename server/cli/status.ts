@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { Refusal } from '../core/base/refusal';
 import { statusOf, type StageCounts, type Status } from '../project/progress/status';
+import { Project } from '../project/project';
 import { columns } from './columns';
 import { print, say, sayPassedOver } from './options';
 
@@ -15,7 +16,7 @@ function some(names: readonly string[]): string {
 /** The longest table comes first, so that the others stay on the screen. */
 export function statusTables({ passes, people, patients, waiting, notes }: Status): string {
   const stages = (counts: StageCounts): number[] => STAGES.map((stage) => counts[stage]);
-  const knowsPatients = notes.some(({ name, patient }) => patient !== name);
+  const knowsPatients = notes.some(({ label, patient }) => patient !== label);
   return [
     columns(
       ['patient', 'pass', ...STAGES],
@@ -39,11 +40,11 @@ export function statusTables({ passes, people, patients, waiting, notes }: Statu
 }
 
 async function run(folder: string, { pass, json }: { pass?: string; json?: boolean }): Promise<void> {
-  const status = statusOf(folder, pass);
+  const project = Project.open([folder], { pass });
+  project.requirePass();
+  const status = statusOf(project);
   sayPassedOver(status.passedOver);
   if (status.notes.length === 0) throw new Refusal(`${folder} has no notes.`);
-  if (pass !== undefined && !status.passes.some((each) => each.pass.toLowerCase() === pass.toLowerCase()))
-    throw new Refusal(`There is no pass ${pass} in ${folder}.`);
   await print(json ? `${JSON.stringify(status)}\n` : statusTables(status));
   for (const problem of status.problems) say(`chronolens: ${problem}`);
   if (status.problems.length > 0) process.exitCode = 1;

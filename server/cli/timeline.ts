@@ -1,31 +1,19 @@
 import { Command, Option } from 'commander';
-import { naturally } from '../core/base/naturalOrder';
+import { GOLD } from '../core/annotation/annotations';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { byPatient, fileToTell, readToTell, type Reading } from '../project/patient/patientTimeline';
-import { listNotes } from '../project/files/listing';
-import { ModelVersions } from '../project/models/modelVersions';
-import { NoteFacts } from '../project/noteFacts';
-import { passOver } from '../project/files/passedOver';
-import type { NoteTask } from '../project/files/tasks';
-import type { DeviceChoice } from '../model/runtime/device';
-import { loadModel } from '../model/runtime/modelFolder';
-import { Predictor } from '../model/runtime/predictor';
-import { suggesterOf } from '../project/suggestions/modelSource';
-import { LIMITS, readBytes, unreadable } from '../storage/files';
-import { factsOf, type Fact } from '../core/timeline/facts';
-import { merge } from '../core/timeline/merge';
+import type { Fact, ViewedNote } from '../core/timeline/facts';
 import { CSV_HEADER, csvRows, triplesOf } from '../core/timeline/tables';
-import {
-  announceDevice,
-  deviceOption,
-  encodingOption,
-  forEachNote,
-  print,
-  say,
-  sayPassedOver,
-  sayUnreadDates,
-} from './options';
+import type { DeviceChoice } from '../model/runtime/device';
+import { requireRules } from '../project/files/note';
+import { groupByReason, type PassedOver } from '../project/files/passedOver';
+import type { TaskFile } from '../project/files/tasks';
+import { fileFor } from '../project/files/whichFile';
+import { patientRows } from '../project/patient/patientTimeline';
+import { Project } from '../project/project';
+import { LIMITS, readBytes, unreadable } from '../storage/files';
+import { LocalModel } from './localModel';
+import { deviceOption, encodingOption, print, say, sayFailure, sayPassedOver, sayUnreadDates } from './options';
 
 interface Options {
   annotator?: string;
@@ -57,43 +45,33 @@ function termsFilter(path: string): (fact: Fact) => boolean {
       .some((_, i, words) => terms.has(words.slice(i).join(' ')));
 }
 
-export async function openPredictor(folder: string, options: Pick<Options, 'model' | 'device'>): Promise<Predictor> {
-  const versions = ModelVersions.near(folder);
-  const modelFolder = options.model ?? versions.folderOf(versions.active);
-  return Predictor.open(await loadModel(modelFolder), await announceDevice(options.device, modelFolder));
-}
-
 async function run(folder: string, options: Options): Promise<void> {
   const { annotator, suggestions, format, encoding } = options;
-  const isWanted = options.terms ? termsFilter(options.terms) : (): boolean => true;
-  const { tasks, passedOver } = listNotes([folder]);
-  const files = new Map(tasks.map((task) => [task, annotator ? fileToTell(task, annotator) : fileToTell(task)]));
-  const isRead = (task: NoteTask): boolean => Boolean(suggestions ?? files.get(task));
-  const none = `${annotator ? `${annotator} has no` : 'Nobody has'} annotations there`;
-  sayPassedOver([
-    ...passedOver,
-    ...passOver(
-      tasks.filter((task) => !isRead(task)),
-      `${none}.`,
-    ),
-  ]);
-  if (tasks.length === 0) throw new Refusal(`${folder} has no notes.`);
-  if (!tasks.some(isRead)) throw new Refusal(`${none}. With --suggestions, the model makes them.`);
+  const isWanted = options.terms ? termsFilter(options.terms) : undefined;
+  const project = Project.open([folder], { encoding });
+  sayPassedOver(project.passedOver);
+  if (project.notes.length === 0) throw new Refusal(`${folder} has no notes.`);
+  const purpose = annotator ? ({ for: 'result', annotator } as const) : ({ for: 'labels' } as const);
+  if (!suggestions && !project.notes.some((note) => fileFor(note, purpose)))
+    throw new Refusal(
+      `${annotator ? `${annotator} has no` : 'Nobody has'} annotations there. With --suggestions, the model makes them.`,
+    );
+  project.notes.forEach(requireRules);
+  for (const reason of new Set(project.notes.flatMap(({ doubt }) => doubt ?? []))) sayFailure({ reason });
 
-  const facts = new NoteFacts([folder]);
-  const patients = [...byPatient(tasks, facts)].sort(([a], [b]) => naturally(a, b));
-  const predictor = suggestions ? await openPredictor(folder, options) : undefined;
-  const reading: Reading = { facts, encoding, suggester: predictor && suggesterOf({ predictor }) };
+  const suggester = suggestions ? await LocalModel.open(folder, options) : undefined;
+  const [passedOver, withoutGold]: PassedOver[][] = [[], []];
+  const onRead = ({ note, context, view }: ViewedNote, file: TaskFile | undefined): void => {
+    sayUnreadDates(note, context.dating, view.readings);
+    if (file && !annotator && file.annotator !== GOLD) withoutGold.push({ name: note, reason: file.annotator });
+  };
+  const request = { annotators: annotator ? [annotator] : [], suggester, isWanted, onRead };
   let leftOut = 0;
   await print(format === 'csv' ? CSV_HEADER : '{');
-  for (const [i, [patient, notes]] of patients.entries()) {
-    const told: Fact[][] = [];
-    await forEachNote(notes.filter(isRead), async (task) => {
-      const note = await readToTell(task, files.get(task), reading);
-      sayUnreadDates(task.name, note.context.dating, note.view.readings);
-      told.push(factsOf(note).filter(isWanted));
-    });
-    const rows = merge(told.flat());
+  for (const [i, each] of project.patients.entries()) {
+    const [patient, { rows, ...unread }] = [each.label, await patientRows(project, each, request)];
+    unread.failures.forEach(sayFailure);
+    passedOver.push(...unread.passedOver);
     if (format === 'csv') await print(csvRows(patient, rows));
     else {
       const { triples, leftOut: count } = triplesOf(rows);
@@ -102,7 +80,10 @@ async function run(folder: string, options: Options): Promise<void> {
     }
   }
   if (format !== 'csv') await print('\n}\n');
-  await predictor?.close();
+  await suggester?.close();
+  sayPassedOver(passedOver);
+  for (const { reason: name, count } of groupByReason(withoutGold))
+    say(`${name}'s work was read for ${plural(count, 'note')} without gold.`);
   if (leftOut > 0)
     say(
       `Left out ${plural(leftOut, 'row')}: negated, hypothetical, undecided, or dated by no day or week. CSV has them.`,
@@ -112,7 +93,7 @@ async function run(folder: string, options: Options): Promise<void> {
 export const timelineCommand: Command = new Command('timeline')
   .description("Print each patient's dated events across their notes.")
   .argument('<folder>', 'a folder of notes, or one note')
-  .option('--annotator <name>', "whose work (default: gold's, else anyone's)")
+  .option('--annotator <name>', "whose work (default: gold's, else that of a note's only annotator)")
   .option('--suggestions', 'add the entities and links that the model suggests')
   .option('--terms <file>', 'keep only these events, one to a line')
   .addOption(new Option('--format <format>', 'what to print').choices(['csv', 'chemotimelines']).default('csv'))

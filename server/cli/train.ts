@@ -2,20 +2,20 @@ import { Command } from 'commander';
 import { basename, join, resolve } from 'node:path';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { gatherLabels, readUnlabelled, type Gathered } from '../project/learning/labelled';
 import type { LabelledNote } from '../model/network/targets';
-import { passOver } from '../project/files/passedOver';
-import { listLearnable } from '../project/patients';
 import type { DeviceChoice } from '../model/runtime/device';
 import { locateBase } from '../model/runtime/hub';
 import { STARTER_MODEL } from '../model/runtime/install';
 import { loadBase, saveModel } from '../model/runtime/modelFolder';
-import { makeFolder } from '../storage/save';
 import { cardFiles, patientsOfModel, renderCard } from '../model/training/card';
 import { buildModel, removeCheckpoints, type Plan } from '../model/training/pipeline';
 import { trainingSettings } from '../model/training/settings';
 import type { UnlabelledNote } from '../model/training/silver';
 import { learnedFrom, setAside, sharesKnownPatientWith, sharesPatientWith } from '../model/training/split';
+import { passOver } from '../project/files/passedOver';
+import { gatherLabels, learnableNotes, readUnlabelled, type Gathered } from '../project/learning/labelled';
+import { Project } from '../project/project';
+import { makeFolder } from '../storage/save';
 import { announceDevice, deviceOption, encodingOption, say, sayPassedOver, seedOption } from './options';
 import { progressBar, trainingReporter } from './progress';
 import { readSettingsFile } from './settingsFile';
@@ -35,8 +35,8 @@ interface Options {
 const DEV_SHARE = 0.15;
 
 /** Notes with skipped sentences can teach, but cannot score a model. */
-function readCompleted(folder: string, encoding: string, forScoring: boolean): Gathered {
-  const gathered = gatherLabels([folder], encoding);
+async function readCompleted(folder: string, encoding: string, forScoring: boolean): Promise<Gathered> {
+  const gathered = await gatherLabels(Project.open([folder], { encoding }));
   const { finished, skimmed, partial, untouched, passedOver } = gathered;
   sayPassedOver([
     ...passedOver,
@@ -49,35 +49,36 @@ function readCompleted(folder: string, encoding: string, forScoring: boolean): G
 }
 
 /** The notes of dev patients are left out, so that dev stays unseen. */
-function readOthers(
+async function readOthers(
   folder: string | undefined,
   { notes, dev }: Pick<Plan, 'notes' | 'dev'>,
   encoding: string,
-): UnlabelledNote[] {
+): Promise<UnlabelledNote[]> {
   if (!folder) return [];
-  const { tasks, passedOver } = listLearnable([folder]);
+  const project = Project.open([folder], { encoding });
+  const { notes: tasks, passedOver } = learnableNotes(project);
   const texts = new Set([...notes, ...dev].map(({ text }) => text));
   const isDev = sharesKnownPatientWith(dev);
   const isKnown = (note: UnlabelledNote): boolean => texts.has(note.text) || isDev(note);
-  const all = readUnlabelled(tasks, encoding, passedOver);
+  const all = await readUnlabelled(project, tasks, passedOver);
   sayPassedOver([...passedOver, ...passOver(all.filter(isKnown), 'That is a labelled note, or one of a dev patient.')]);
   if (all.every(isKnown)) throw new Refusal(`${folder} has no notes besides the labelled ones.`);
   return all.filter((note) => !isKnown(note));
 }
 
-function divide(
+async function divide(
   folder: string,
   { dev: devFolder, encoding }: Options,
   basePatients: readonly number[],
-): Pick<Plan, 'notes' | 'dev'> {
-  const { finished, skimmed, all } = readCompleted(folder, encoding, false);
+): Promise<Pick<Plan, 'notes' | 'dev'>> {
+  const { finished, skimmed, all } = await readCompleted(folder, encoding, false);
   if (!devFolder) {
     const { kept, aside: dev } = setAside(finished, DEV_SHARE, learnedFrom(basePatients, all));
     const isDev = sharesPatientWith(dev);
     return { notes: [...kept, ...skimmed.filter((note) => !isDev(note))], dev };
   }
   const notes = [...finished, ...skimmed];
-  const offered = readCompleted(devFolder, encoding, true);
+  const offered = await readCompleted(devFolder, encoding, true);
   const tests = [learnedFrom(basePatients, [...all, ...offered.all]), sharesKnownPatientWith(notes)];
   const isSeen = (note: LabelledNote): boolean => tests.some((test) => test(note));
   sayPassedOver(passOver(offered.finished.filter(isSeen), 'A patient whom the model learns from cannot be in dev.'));
@@ -87,10 +88,9 @@ function divide(
 async function run(folder: string, options: Options): Promise<void> {
   const settings = trainingSettings.parse(readSettingsFile(options.config));
   const source = options.from ?? STARTER_MODEL;
-  const { notes, dev } = divide(folder, options, patientsOfModel(source));
-  const [forSilver, pretrainOn] = [options.silver, options.pretrain].map((other) =>
-    readOthers(other, { notes, dev }, options.encoding),
-  );
+  const { notes, dev } = await divide(folder, options, patientsOfModel(source));
+  const forSilver = await readOthers(options.silver, { notes, dev }, options.encoding);
+  const pretrainOn = await readOthers(options.pretrain, { notes, dev }, options.encoding);
   const baseFolder = await locateBase(source, (id) => say(`Downloading ${id}.`));
   if (resolve(baseFolder) === resolve(options.out))
     throw new Refusal('--out must not be the folder of the model that training starts from.');

@@ -1,6 +1,7 @@
-import { userInfo } from 'node:os';
 import * as z from 'zod';
+import { userInfo } from 'node:os';
 import { DEVICE_CHOICES } from '../model/runtime/device';
+import type { Viewer } from './visibility';
 
 /** The `chronolens.*` settings. A missing or unusable one takes its default, so any client can leave them out. */
 const settingsSchema = z.object({
@@ -28,6 +29,11 @@ export type Settings = z.infer<typeof settingsSchema>;
 
 export function parseSettings(values: unknown): Settings {
   return settingsSchema.parse(typeof values === 'object' && values ? values : {});
+}
+
+/** Until a name is set, the login name stands in. */
+export function viewerOf({ annotator, blind }: Settings): Viewer {
+  return { name: annotator || loginName(), isBlind: blind };
 }
 
 /** The login name, made fit to be an annotator name. */

@@ -23,7 +23,7 @@ export const BINDINGS: readonly Binding[] = [
   { key: 'shift+h', title: 'How Was This Labelled?', order: { command: 'howLabelled' } },
   { key: 'q', title: 'Back to the Note', order: { command: 'review' } },
   { title: 'Adjudicate', order: { action: { name: 'adjudicate' } } },
-  { title: 'Export Anafora', order: { command: 'export' } },
+  { title: 'Export', order: { command: 'export' } },
   { key: 'right', title: 'Next Word; with Shift, Select It Too' },
   { key: 'space', title: 'Keep the Selection, and Begin Another' },
 ];

@@ -1,25 +1,16 @@
-// "Measure Agreement", which ends in a text, and "Show Disagreements", a page from which each opens in its note.
+// "Show Disagreements": a page of agreement figures, from which each disagreement opens in its note.
 import * as vscode from 'vscode';
-import { command, showError } from './command';
 import type { FromPage, ToPage } from '../pages/agreement';
 import { createPanel } from '../panel';
 import type { Reviews } from '../review';
 import type { Server } from '../server';
-
-const SCHEME = 'chronolens-agreement';
+import { command, showError } from './command';
 
 export function registerAgreement(context: vscode.ExtensionContext, server: Server, reviews: Reviews): void {
-  const texts: string[] = [];
   let panel: vscode.WebviewPanel | undefined;
   /** Kept, since a page that was out of sight asks again, and measuring reads every file. */
   let measured: Promise<ToPage> | undefined;
 
-  const measure = async (): Promise<void> => {
-    const text = await server.request('chronolens/agreement', {});
-    if (!text) return;
-    const query = String(texts.push(text) - 1);
-    await vscode.window.showTextDocument(vscode.Uri.from({ scheme: SCHEME, path: '/Agreement', query }));
-  };
   const update = async (): Promise<void> => {
     if (!panel) return;
     const asked = (measured ??= server.request('chronolens/disagreements', {}).then(
@@ -52,10 +43,6 @@ export function registerAgreement(context: vscode.ExtensionContext, server: Serv
   };
 
   context.subscriptions.push(
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
-      provideTextDocumentContent: ({ query }) => texts[Number(query)] ?? '',
-    }),
-    command('agreement', measure),
     command('disagreements', open),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (['blind', 'pass'].some((name) => change.affectsConfiguration(`chronolens.${name}`))) void refresh();

@@ -1,39 +1,16 @@
 // The commands that end in a report, such as an export.
+import * as vscode from 'vscode';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import * as vscode from 'vscode';
 import { plural } from '../../server/core/base/plural';
-import { withoutLinks, type ExportFormat } from '../../server/protocol';
-import { folderAtHand, requireNote } from '../activeNote';
-import { command } from './command';
+import { withoutIcons, withoutLinks } from '../../server/protocol';
+import { folderAtHand, noteAtHand } from '../activeNote';
 import { noteUriOf } from '../documents';
 import type { Server } from '../server';
+import { command } from './command';
 
 const REPORT_SCHEME = 'chronolens-report';
 const LAST_EXPORT = 'lastExport';
-
-const FORMATS: Record<ExportFormat, vscode.QuickPickItem & { prompt: string }> = {
-  csv: {
-    label: 'Tables',
-    description: 'events.csv, times.csv and links.csv',
-    prompt: "The folder to write the tables to. They include the notes' words.",
-  },
-  brat: {
-    label: 'Brat',
-    description: 'A .txt and an .ann file for each note',
-    prompt: "The folder to write the files to. They include the notes' text.",
-  },
-  anafora: {
-    label: 'Anafora',
-    description: 'A task for each note',
-    prompt: "The folder to write the tasks to. They include the notes' text.",
-  },
-};
-
-interface Kind {
-  readonly format: ExportFormat;
-  readonly suggestions?: boolean;
-}
 
 const reports: string[] = [];
 
@@ -69,37 +46,48 @@ export async function showOutcome(
     await showReport(title, all.join('\n'));
 }
 
-async function chooseExport(): Promise<Kind | undefined> {
-  const format = await vscode.window.showQuickPick(
-    (['csv', 'brat', 'anafora'] as const).map((value) => ({ ...FORMATS[value], value })),
-    { title: 'Export: In which format?' },
-  );
-  const content =
-    format &&
-    (await vscode.window.showQuickPick(
-      [
-        { label: 'Confirmed work only', value: false },
-        { label: 'With suggestions', description: 'They are marked, and new notes are included', value: true },
-      ],
-      { title: 'Export: With what the model suggests?' },
-    ));
-  return content && { format: format.value, suggestions: content.value };
+/** What can be exported from here: the folder that was clicked, or else the note at hand and its workspace folder. */
+async function sourcesOf(clicked: unknown): Promise<[title: string, source: vscode.Uri][]> {
+  if (clicked instanceof vscode.Uri) return [[basename(clicked.fsPath), noteUriOf(clicked)]];
+  const note = noteAtHand();
+  const folder = note ? vscode.workspace.getWorkspaceFolder(note)?.uri : await folderAtHand();
+  const sources: [string, vscode.Uri][] = note ? [['This note', note]] : [];
+  return folder ? [...sources, ['All notes', folder]] : sources;
 }
 
 export function registerReports(context: vscode.ExtensionContext, server: Server): void {
-  const exportFrom = async (source: vscode.Uri | undefined, kind: Kind = { format: 'anafora' }): Promise<void> => {
-    if (!source) return;
-    const { label, prompt } = FORMATS[kind.format];
+  const exportFrom = async (clicked: unknown): Promise<void> => {
+    const [sources, formats] = [await sourcesOf(clicked), await server.request('chronolens/exportFormats', {})];
+    const rows = sources.flatMap(([what, source]) =>
+      formats.map(({ name, title, description }) => ({
+        label: withoutIcons(`${what} as ${title}`),
+        description,
+        name,
+        title,
+        source,
+      })),
+    );
+    const chosen = rows.length > 0 && (await vscode.window.showQuickPick(rows, { title: 'Export' }));
+    if (!chosen) return;
+    const { source, name: format, title } = chosen;
+    const content = await vscode.window.showQuickPick(
+      [
+        { label: 'Confirmed work only', suggestions: false },
+        { label: 'With suggestions', description: 'They are marked, and new notes are included', suggestions: true },
+      ],
+      { title: 'Export: With what the model suggests?' },
+    );
+    if (!content) return;
     const out = await vscode.window.showInputBox({
-      title: `Export ${label}`,
-      prompt,
+      title: `Export ${title}`,
+      prompt: "The folder to write to. It will hold the notes' words.",
       value: folderToOffer(context, source),
       validateInput: (value) => (isAbsolute(value) ? undefined : 'Give a full path.'),
     });
     if (!out) return;
     const report = await vscode.window.withProgress(
       { location: vscode.ProgressLocation.Window, title: 'Exporting' },
-      () => server.request('chronolens/export', { path: source.fsPath, out, ...kind }),
+      () => server.request('chronolens/export', { path: source.fsPath, out, format, suggestions: content.suggestions }),
     );
     if (!report) return;
     await context.workspaceState.update(LAST_EXPORT, out);
@@ -110,14 +98,6 @@ export function registerReports(context: vscode.ExtensionContext, server: Server
     vscode.workspace.registerTextDocumentContentProvider(REPORT_SCHEME, {
       provideTextDocumentContent: ({ query }) => reports[Number(query)] ?? '',
     }),
-    command('export', (uri?: unknown) => exportFrom(uri instanceof vscode.Uri ? noteUriOf(uri) : requireNote())),
-    command('exportFolder', async (uri?: unknown) =>
-      exportFrom(uri instanceof vscode.Uri ? uri : await folderAtHand()),
-    ),
-    command('exportAs', async (uri?: unknown) => {
-      const source = uri instanceof vscode.Uri ? uri : await folderAtHand();
-      const kind = source && (await chooseExport());
-      if (kind) await exportFrom(source, kind);
-    }),
+    command('export', exportFrom),
   );
 }

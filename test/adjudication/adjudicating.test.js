@@ -3,9 +3,9 @@ import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { entityKey, linkKey, resolveLinks } from '../../server/core/annotation/annotations';
 import { parseMarkup } from '../../server/core/annotation/markup';
-import { listCorpus } from '../../server/project/progress/corpus';
 import { gatherLabels } from '../../server/project/learning/labelled';
 import { nextToAdjudicate } from '../../server/project/progress/nextNote';
+import { Project } from '../../server/project/project';
 import {
   adjudicationOf,
   beside,
@@ -21,7 +21,7 @@ import {
 import { arcView, drawingOf } from '../support/arcs';
 import { cli, DATA, hasData, makeTask, put, readAnnotations, sayLinks, scratch, snapshot } from '../support/files';
 import { keyboard, keyOf, openNote, scriptedModel, shown } from '../support/notes';
-import { makeProject } from '../support/projects';
+import { makeProject, listCorpus } from '../support/projects';
 
 const ANN =
   'In {May|DATE #m} a {scan|B #s in:m} showed a large {mass|B in:s}. She has {pain|O} and fever. A {biopsy|A #b} is due {today|DATE}.';
@@ -269,7 +269,7 @@ describe('where one annotator is enough', () => {
     const path = byShare();
     await keyboard(await openNote(path, scriptedModel(ANN)))('enter', 'shift+c', '>anyway');
     expect(existsSync(goldOf(path))).toBe(true);
-    const { finished, skimmed } = gatherLabels([dirname(path)], 'utf-8');
+    const { finished, skimmed } = await gatherLabels(Project.open([dirname(path)]));
     expect([finished.length, skimmed.length]).toEqual([0, 1]);
   });
 
@@ -289,10 +289,10 @@ describe('where one annotator is enough', () => {
       path,
       ANN.replace('pain|O', 'pain|A').replace('{biopsy|A #b}', 'biopsy').replace('{today|DATE}', 'today'),
     );
-    expect([existsSync(`${goldOf(path)}.bak`), gatherLabels([dirname(path)], 'utf-8').skimmed.length]).toEqual([
-      true,
-      1,
-    ]);
+    expect([
+      existsSync(`${goldOf(path)}.bak`),
+      (await gatherLabels(Project.open([dirname(path)]))).skimmed.length,
+    ]).toEqual([true, 1]);
   });
 
   test('and otherwise it is not', async () => {
@@ -302,11 +302,11 @@ describe('where one annotator is enough', () => {
   });
 });
 
-test('items marked not gold are no labels', () => {
+test('items marked not gold are no labels', async () => {
   const path = makeTask(scratch(), 'note', ANN, { [`${RELATION}.gold.completed`]: ANN });
   const mark = '<addition><adjudication>not gold</adjudication></addition></relation>';
   writeFileSync(goldOf(path), readFileSync(goldOf(path), 'utf8').replace('</relation>', mark));
-  const [{ annotations, text }] = gatherLabels([dirname(path)], 'utf-8').finished;
+  const [{ annotations, text }] = (await gatherLabels(Project.open([dirname(path)]))).finished;
   expect(sayLinks(annotations, text)).toEqual(['scan CONTAINS mass']);
 });
 

@@ -10,6 +10,7 @@ import {} from '../../server/core/editing/view';
 import { sentenceAt } from '../../server/core/text/sentences';
 import { sentencesOf } from '../../server/core/text/sentences';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
+import { Project } from '../../server/project/project';
 import { boxRect, labelRect, right, WORD_HEIGHT } from '../../src/arcs/layout/geometry';
 import { layOut } from '../../src/arcs/layout/layout';
 import { measure } from '../support/arcs';
@@ -104,8 +105,8 @@ test("no label meets another and no arc runs through a word, in the starter's no
   expectSound(readStarterCorpus().test);
 });
 
-test.skipIf(!hasData)('nor in real case reports with their human labels', () => {
-  expectSound(gatherLabels([join(DATA, 'e3c', 'train')], 'utf-8').finished);
+test.skipIf(!hasData)('nor in real case reports with their human labels', async () => {
+  expectSound((await gatherLabels(Project.open([join(DATA, 'e3c', 'train')]))).finished);
 });
 
 const WORDS = [

@@ -5,9 +5,9 @@ import { EMPTY_DOCUMENT } from '../../server/core/anafora/read';
 import { writeAnafora } from '../../server/core/anafora/write';
 import { entityKey, resolveLinks, withIds } from '../../server/core/annotation/annotations';
 import { completeProperties, THYME } from '../../server/core/annotation/schema';
-import { exportAs } from '../../server/project/exchange/exportFormats';
-import { importNotes } from '../../server/project/exchange/importNotes';
-import { listNotes } from '../../server/project/files/listing';
+import { importNotes } from '../../server/project/exchange/formats';
+import { Project } from '../../server/project/project';
+import { exportProject } from '../../server/project/exchange/exportProject';
 import {
   DATA,
   hasData,
@@ -20,6 +20,7 @@ import {
   snapshot,
 } from '../support/files';
 import { scriptedModel } from '../support/notes';
+import { exportWork } from '../support/projects';
 
 const TEXT = '\uFEFF😀 On March\r\n4 𝒳 the left and right knee\r\nhurt 😀😀, so it was begun.\r\n';
 const at = (...words) => words.map((word) => ({ start: TEXT.indexOf(word), end: TEXT.indexOf(word) + word.length }));
@@ -50,7 +51,7 @@ const LINKS = [
 
 async function toBrat(path, annotator = 'ann', suggester = undefined) {
   const out = scratch();
-  return { ...(await exportAs('brat', { path, annotator, out, encoding: 'utf-8' }, suggester)), out };
+  return { ...(await exportWork(path, annotator, out, 'utf-8', { format: 'brat', suggester })), out };
 }
 
 async function fromBrat(folder, annotator, out = scratch()) {
@@ -93,7 +94,7 @@ test.skipIf(!hasData)("people's labels of real case reports come back unchanged"
   const source = join(DATA, 'e3c', 'dev');
   const back = await fromBrat((await toBrat(source, 'gold')).out, 'gold');
   const contentOf = (folder) =>
-    listNotes([folder]).tasks.map(({ notePath, files: [{ path }] }) => {
+    Project.open([folder]).notes.map(({ notePath, files: [{ path }] }) => {
       const annotations = readAnnotations(path);
       const valued = (properties) => Object.entries(properties).filter(([, value]) => value);
       return {
@@ -180,10 +181,12 @@ test('an export keeps a file that was edited in brat, and is not counted beside 
   const path = scratch();
   const note = makeTask(path, 'n', 'A {scan|B}.', { 'Temporal-Relation.ann.completed': 'A {scan|B}.' });
   const request = { path, annotator: 'ann', out: join(path, 'brat'), encoding: 'utf-8' };
-  await exportAs('brat', request);
-  expect((await exportAs('brat', request)).warnings).toEqual([]);
+  await exportProject(Project.open([path]), { ...request, format: 'brat' });
+  expect((await exportProject(Project.open([path]), { ...request, format: 'brat' })).warnings).toEqual([]);
   const edited = put(join(request.out, 'n.ann'), 'T1\tEVENT 0 1\tA\n');
-  expect((await exportAs('brat', request)).warnings).toEqual([expect.stringMatching(/is kept as .*n.ann.bak/)]);
+  expect((await exportProject(Project.open([path]), { ...request, format: 'brat' })).warnings).toEqual([
+    expect.stringMatching(/is kept as .*n.ann.bak/),
+  ]);
   expect(readFileSync(`${edited}.bak`, 'utf8')).toBe('T1\tEVENT 0 1\tA\n');
-  expect(listNotes([path]).tasks.map(({ notePath }) => notePath)).toEqual([note]);
+  expect(Project.open([path]).notes.map(({ notePath }) => notePath)).toEqual([note]);
 });

@@ -181,7 +181,7 @@ test('check needs no text, names full ids and spans, and fails only on errors', 
   });
 });
 
-test('agreement is given per note and overall, for the notes that both completed', () => {
+test('agreement is given for the notes that both completed', () => {
   const folder = scratch();
   const files = (other, progress = 'completed') => ({
     'Temporal-Relation.ann.completed': MARKUP,
@@ -190,12 +190,9 @@ test('agreement is given per note and overall, for the notes that both completed
   makeTask(folder, 'same', MARKUP, files(MARKUP));
   makeTask(folder, 'unlinked', MARKUP, files(MARKUP.replace(' in:d', '')));
   makeTask(folder, 'waiting', MARKUP, files(MARKUP, 'inprogress'));
-  const { notes, total, skipped } = JSON.parse(cli('agreement', folder, 'ann', 'bo', '--json').stdout);
-  expect([notes.map(({ scores }) => scores.containsClosure.f1), total.containsClosure.f1, skipped]).toEqual([
-    [1, 0],
-    2 / 3,
-    ['waiting: bo has not completed it.'],
-  ]);
+  const { groups, passedOver } = JSON.parse(cli('agreement', folder, 'ann', 'bo', '--json').stdout);
+  expect(groups.at(-1)).toMatchObject({ notes: 2, links: [{ type: 'CONTAINS', f1: 2 / 3 }, { type: null }] });
+  expect(passedOver).toEqual(['Skipped waiting. bo has not completed it.']);
 });
 
 // ANAFORA_PYTHON is a Python that has anaforatools.

@@ -4,7 +4,7 @@ import { existsSync, openSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSchema, unwritablePart } from '../../server/core/anafora/schemaFile';
-import { listNotes } from '../../server/project/files/listing';
+import { Project } from '../../server/project/project';
 import { describePassedOver } from '../../server/project/files/passedOver';
 import { withFault } from '../support/faultyDisk';
 import { cli, CLI, makeTask, put, scratch, xmlOf, GOLD } from '../support/files';
@@ -50,7 +50,7 @@ function mixedFolder() {
 }
 
 test('a folder has its notes, with or without .txt, and a reason for each other file', () => {
-  const { tasks, passedOver } = listNotes([mixedFolder()]);
+  const { notes: tasks, passedOver } = Project.open([mixedFolder()]);
   expect(tasks.map(({ name }) => name)).toEqual(['b', 'plain', 'visit.2019', 'a']);
   expect(describePassedOver(passedOver)).toEqual([
     expect.stringMatching(/^Skipped b.ann. Annotations in the format of brat are not read/),
@@ -88,10 +88,10 @@ test('a file whose links are of another schema gets one message, and no dangling
   ]);
 });
 
-test('a folder that cannot be read hides no other', () => {
+test('a folder that cannot be read hides no other', async () => {
   const folder = scratch();
   for (const name of ['a', 'b']) makeTask(folder, name, NOTE);
-  const { result } = withFault({ kind: 'held', at: 2, of: 'readdirSync' }, () => listNotes([folder]));
+  const { result } = await withFault({ kind: 'held', at: 2, of: 'readdirSync' }, () => Project.open([folder]));
   expect(result).toMatchObject({
     tasks: [{ name: 'b' }],
     passedOver: [{ name: 'a', reason: expect.stringMatching(/cannot be read/) }],

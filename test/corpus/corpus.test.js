@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { listCorpus, reviewedShare } from '../../server/project/progress/corpus';
 import * as files from '../../server/storage/files';
 import { notesAfter, UncertaintyOrder } from '../../server/project/progress/nextNote';
 import { parseSettings } from '../../server/project/settings';
+import { reviewedShare } from '../../server/editor/session/loadNote';
+import { Project } from '../../server/project/project';
 import { GOLD, makeTask, put, scratch } from '../support/files';
 import { keyboard, suggesting } from '../support/notes';
+import { listCorpus } from '../support/projects';
 
 const NOTE = 'A {scan|B}. Some {pain|O}.';
 const list = (folder) => listCorpus([folder], 'Temporal-Relation', 'ann');
@@ -59,5 +61,5 @@ test('by uncertainty, the note with scores nearest one half comes first', async 
     tag: async (text) => ({ mentions: [{ score: Number(text) }], nearMisses: [] }),
     relate: async () => ({ links: [], properties: {} }),
   };
-  expect((await new UncertaintyOrder(model).leastSure(list(folder), 'utf-8')).name).toBe('0.55');
+  expect((await new UncertaintyOrder(model).leastSure(list(folder), Project.open([folder]))).name).toBe('0.55');
 });

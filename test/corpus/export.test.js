@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
 import { measureAgreement } from '../../server/project/agreement/agreement';
-import { listCorpus } from '../../server/project/progress/corpus';
-import { exportWork } from '../../server/project/exchange/exportAnafora';
-import { exportAs } from '../../server/project/exchange/exportFormats';
-import { importNotes } from '../../server/project/exchange/importNotes';
+import { importNotes } from '../../server/project/exchange/formats';
+import { Project } from '../../server/project/project';
 import { cli, makeTask, put, readAnnotations, sayLinks, scratch, snapshot, xmlOf } from '../support/files';
 import { scriptedModel } from '../support/notes';
+import { listCorpus, exportWork } from '../support/projects';
 
 const NOTE = 'In {May|DATE #d} a {scan|B in:d}.';
 const OWN = 'Temporal-Relation.ann.completed';
@@ -22,33 +21,33 @@ test.each([
   ['a dangling link', (xml) => xml.replace('<Target>2@', '<Target>7@'), true],
   ['damage', (xml) => xml.slice(0, 200), true],
   ['only a time of saving', (xml) => xml.replace('<info>', '<info><savetime>1</savetime>'), false],
-])('an earlier export with %s is kept if something would be lost', (_, change, isKept) => {
+])('an earlier export with %s is kept if something would be lost', async (_, change, isKept) => {
   const [source, out] = [scratch(), scratch()];
   makeTask(source, 'note', NOTE, { [OWN]: NOTE });
   const xml = xmlOf(NOTE, 'note', 'ann');
   put(join(out, 'note', `note.${OWN}.xml`), change(xml));
-  expect(exportWork(source, 'ann', out, 'utf-8').failures).toEqual([]);
+  expect((await exportWork(source, 'ann', out, 'utf-8')).failures).toEqual([]);
   const files = snapshot(join(out, 'note'));
   expect([files[`note.${OWN}.xml`], files[`note.${OWN}.xml.bak`]]).toEqual([xml, isKept ? change(xml) : undefined]);
 });
 
-test('an export inside a corpus is not counted in it, but is read when given by itself', () => {
+test('an export inside a corpus is not counted in it, but is read when given by itself', async () => {
   const folder = scratch();
   const path = makeTask(join(folder, 'notes'), 'note', NOTE, { [OWN]: NOTE, 'Temporal-Relation.bo.completed': NOTE });
   const out = join(folder, 'an export');
-  for (const annotator of ['ann', 'bo']) exportWork(folder, annotator, out, 'utf-8');
+  for (const annotator of ['ann', 'bo']) await exportWork(folder, annotator, out, 'utf-8');
   const paths = (root) => listCorpus([root], 'Temporal-Relation', 'ann').map((entry) => entry.path);
   expect([paths(folder), paths(out)]).toEqual([[path], [join(out, 'note', 'note')]]);
-  expect(measureAgreement([folder], ['ann', 'bo'], 'Temporal-Relation')).toMatchObject({
-    notes: [{ name: 'note' }],
+  expect(await measureAgreement(Project.open([folder]), ['ann', 'bo'])).toMatchObject({
+    groups: [{ notes: 1 }, { notes: 1 }],
     passedOver: [expect.stringMatching(/an export holds exported copies/)],
   });
-  expect(measureAgreement([out], ['ann', 'bo'], 'Temporal-Relation').notes).toHaveLength(1);
+  expect((await measureAgreement(Project.open([out]), ['ann', 'bo'])).groups[0].notes).toBe(1);
 });
 
 async function exported(format, path, suggester) {
   const out = scratch();
-  return { ...(await exportAs(format, { path, annotator: 'ann', out, encoding: 'utf-8' }, suggester)), out };
+  return { ...(await exportWork(path, 'ann', out, 'utf-8', { format, suggester })), out };
 }
 
 function tableOf(out, name) {
@@ -129,7 +128,7 @@ test('notes that the project annotates blind get no suggestions', async () => {
   makeTask(source, 'note', NOTE);
   put(join(source, 'chronolens.json'), '{ "blindShare": 1 }');
   const { out, warnings } = await exported('csv', source, scriptedModel(NOTE));
-  expect([tableOf(out, 'events'), warnings]).toEqual([[], [expect.stringMatching(/^note: It gets no suggestions/)]]);
+  expect([tableOf(out, 'events'), warnings]).toEqual([[], [expect.stringMatching(/^note: .* gets no suggestions/)]]);
 });
 
 test('notes of one name go by their relative paths, in every format and on their way back', async () => {

@@ -9,6 +9,7 @@ import { wordsInFocus } from '../../server/editor/review/wordsInFocus';
 import { Reviewer } from '../../server/editor/review/reviewer';
 import * as files from '../../server/storage/files';
 import { finderOf } from '../../server/core/text/findWords';
+import { Project } from '../../server/project/project';
 import { cli, GOLD, makeTask, put, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, openNote, scriptedModel, suggesting } from '../support/notes';
 
@@ -17,16 +18,19 @@ const pain = (tags) => `No {pain|${tags}} now.`;
 
 afterEach(() => vi.restoreAllMocks());
 
+const ask = (folder, words, { annotator, isBlind, ...options } = {}) => [
+  Project.open([folder], options),
+  [new SearchCache(folder)],
+  { words, viewer: annotator && { name: annotator, isBlind } },
+];
+
 async function find(folder, words, query) {
   const inFiles = [];
-  const found = await search([new SearchCache(folder)], { words, encoding: 'utf-8', ...query }, (file) =>
-    inFiles.push(file),
-  );
+  const found = await search(...ask(folder, words, query), (file) => inFiles.push(file));
   return { files: inFiles, ...found };
 }
 
-const list = (folder, words, query) =>
-  listUses([new SearchCache(folder)], { words, encoding: 'utf-8', annotator: 'ann', ...query });
+const list = (folder, words, query) => listUses(...ask(folder, words, { annotator: 'ann', ...query }));
 const say = (found) =>
   found.files.flatMap(({ note, annotator, uses }) => uses.map(({ label }) => `${note} ${annotator}: ${label}`));
 
@@ -87,17 +91,20 @@ test("an annotator finds their own work and gold, and never a colleague's or the
 });
 
 test.each([
-  ['the setting', '{}', { isBlind: true }],
+  ['the setting', '{}', { isBlind: true }, []],
   ['the setting, in the entity pass', '{}', { isBlind: true, pass: 'Temporal-Entity' }, []],
   ['blindShare', '{ "blindShare": 1 }', {}],
-  ['rules that cannot be read', '{ "blindShare": 1', {}],
-])('blind by %s, gold is found only where I have completed the note', async (_, rules, query, expected = ['done']) => {
-  const folder = makeTeamwork();
-  put(join(folder, 'chronolens.json'), rules);
-  const { groups, scope } = await list(folder, 'pain', query);
-  expect(groups.flatMap(({ uses }) => uses.filter(({ isGold }) => isGold).map(({ note }) => note))).toEqual(expected);
-  expect(scope).toContain(`not in the gold of ${3 - expected.length} notes`);
-});
+  ['rules that cannot be read', '{ "blindShare": 1', {}, []],
+])(
+  'blind by %s, gold is found at most where I have completed the note',
+  async (_, rules, query, expected = ['done']) => {
+    const folder = makeTeamwork();
+    put(join(folder, 'chronolens.json'), rules);
+    const { groups, scope } = await list(folder, 'pain', query);
+    expect(groups.flatMap(({ uses }) => uses.filter(({ isGold }) => isGold).map(({ note }) => note))).toEqual(expected);
+    expect(scope).toContain(`not in the gold of ${3 - expected.length} notes`);
+  },
+);
 
 test('a use opens in gold or in my own work, but never in gold while I am blind', async () => {
   const folder = makeTeamwork();

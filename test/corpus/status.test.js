@@ -2,13 +2,15 @@ import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { statusTables } from '../../server/cli/status';
-import { listCorpus } from '../../server/project/progress/corpus';
 import { notesAfter } from '../../server/project/progress/nextNote';
 import { statusOf } from '../../server/project/progress/status';
-import { WatchedCorpus } from '../../server/project/progress/watchedCorpus';
 import * as listing from '../../server/project/files/listing';
+import { Project } from '../../server/project/project';
+import { progressOf } from '../../server/project/progress/corpus';
+import { WatchedProject } from '../../server/project/watchedProject';
 import { contextOf, describe, describePasses, groupsOf } from '../../src/corpus/rows';
 import { cli, put, scratch } from '../support/files';
+import { listCorpus } from '../support/projects';
 
 const fileOf = (folder, name, file) => join(folder, name, `${name}.Temporal-${file}.xml`);
 
@@ -47,7 +49,7 @@ function outline(folder, grouping, me) {
 }
 
 test('status counts by patient, pass and person, and says what waits for whom', () => {
-  expect(statusTables(statusOf(makeFolder()))).toBe(`\
+  expect(statusTables(statusOf(Project.open([makeFolder()])))).toBe(`\
 patient  pass               notes  held  open  annotating  ready  adjudicating  gold
 p2       Temporal-Relation      5     1     2           2      0             0     0
 p10      Temporal-Relation      3     0     0           0      1             1     1
@@ -75,7 +77,8 @@ the removal of .noassign  Temporal-Relation      1  n9
 
 test('a pass is counted once anybody has begun it, or if it is asked for', () => {
   const folder = makeFolder();
-  const passes = (asked) => statusOf(folder, asked).passes.map(({ pass, open }) => `${pass} ${open}`);
+  const passes = (asked) =>
+    statusOf(Project.open([folder], { pass: asked })).passes.map(({ pass, open }) => `${pass} ${open}`);
   expect(passes('Temporal-Entity')).toEqual(['Temporal-Entity 7', 'Temporal-Relation 2']);
   put(fileOf(folder, 'n10', 'Entity.gold.completed'), '');
   expect(passes()).toEqual(['Temporal-Entity 6', 'Temporal-Relation 2']);
@@ -109,7 +112,7 @@ test.each([
 ])('with a damaged %s, the notes are still listed, with the reason', async (name, content, reason) => {
   const folder = makeFolder();
   put(join(folder, name), content);
-  const { entries, problems } = await new WatchedCorpus([folder], '', 'ann').look();
+  const { entries, problems } = progressOf(Project.open([folder]), 'ann');
   expect([entries.length, problems]).toEqual([8, [expect.stringMatching(reason)]]);
   expect(next(folder, 'ann')).toEqual(['n4', 'n6', 'n10']);
 });
@@ -169,25 +172,26 @@ test('the view groups by patient, pass and person', () => {
 
 test('looking again finds what colleagues did, and lists everything again only for a new note or new rules', async () => {
   const folder = makeFolder();
-  const corpus = new WatchedCorpus([folder], '', 'ann');
-  const first = await corpus.look();
-  const listed = vi.spyOn(listing, 'listNotes');
+  const watched = new WatchedProject([folder], {});
+  const look = async () => progressOf(await watched.look(), 'ann');
+  const first = await look();
+  const listed = vi.spyOn(listing, 'listTasks');
   const listingsAfter = async (change) => {
     change();
     listed.mockClear();
-    const { entries } = await corpus.look();
+    const { entries } = await look();
     const count = listed.mock.calls.length;
     expect(entries).toEqual(listCorpus([folder], '', 'ann'));
     return count;
   };
   for (const name of ['n4.ann.decisions.jsonl', '.chronolens-n4.0badf00d.tmp']) put(join(folder, 'n4', name), '');
-  expect(await corpus.look()).toBe(first);
+  expect(await look()).toBe(first);
 
   const [from, to] = ['inprogress', 'completed'].map((progress) => fileOf(folder, 'n5', `Relation.bo.${progress}`));
   expect(await listingsAfter(() => renameSync(from, to))).toBe(0);
-  expect((await corpus.look()).edition).not.toBe(first.edition);
+  expect((await look()).edition).not.toBe(first.edition);
   expect(await listingsAfter(() => rmSync(join(folder, 'n9', '.noassign')))).toBe(0);
-  expect(await listingsAfter(() => put(fileOf(folder, 'n9', 'Entity.bo.inprogress'), ''))).toBe(1);
+  expect(await listingsAfter(() => put(fileOf(folder, 'n9', 'Entity.bo.inprogress'), ''))).toBe(0);
   expect(await listingsAfter(() => put(join(folder, 'more', 'n11.txt'), 'Text'))).toBe(1);
   expect(await listingsAfter(() => rmSync(join(folder, 'n3'), { recursive: true }))).toBe(1);
   expect(await listingsAfter(() => put(join(folder, 'notes.csv'), 'note,patient\nn1,p3\n'))).toBe(1);

@@ -4,10 +4,9 @@ import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
 import { Stopped } from '../../server/project/exchange/destination';
-import { importNotes } from '../../server/project/exchange/importNotes';
 import { openTable } from '../../server/project/exchange/importTable';
-import { listNotes } from '../../server/project/files/listing';
-import { NoteFacts } from '../../server/project/noteFacts';
+import { importNotes } from '../../server/project/exchange/formats';
+import { Project } from '../../server/project/project';
 import { cli, put, scratch, snapshot, xmlOf } from '../support/files';
 
 const TEXT = ' A "scan", then;\r\nno\tmass 😀\ncafé \n';
@@ -82,12 +81,12 @@ test('the command takes the columns that it is given, and the project then knows
     stderr: '',
   });
   expect(snapshot(out)).toEqual(EXPECTED);
-  const { tasks, passedOver } = listNotes([out]);
-  const facts = new NoteFacts([out]);
-  expect([
-    passedOver,
-    ...tasks.map((task) => [task.name, facts.patientOf(task), facts.datingOf(task).tableDate]),
-  ]).toEqual([[], ['007', '0012', '2019-03-04'], ['010', '0012', '2019-03-25']]);
+  const { notes: tasks, passedOver } = Project.open([out]);
+  expect([passedOver, ...tasks.map((task) => [task.name, task.patientLabel, task.dating.tableDate])]).toEqual([
+    [],
+    ['007', '0012', '2019-03-04'],
+    ['010', '0012', '2019-03-25'],
+  ]);
 });
 
 test('without ids, notes are numbered after their table, and NULL is no patient', async () => {
@@ -235,7 +234,7 @@ describe('importing again', () => {
 
 test('a patient that looks like a formula is read back as it was', async () => {
   const { out } = await imported('id,patient,text\n-1,=2,A scan.');
-  expect(new NoteFacts([out]).patientOf(listNotes([out]).tasks[0])).toBe('=2');
+  expect(Project.open([out]).notes[0].patient).toBe('=2');
 });
 
 test.skipIf(process.platform === 'win32')('notes get no more readers than their table', async () => {

@@ -26,7 +26,7 @@ test('a folder that is added to the workspace is followed, with its own scheme a
   const models = [];
   connection.onNotification('chronolens/model', ({ name }) => name && models.push(name));
   const states = async () =>
-    (await connection.sendRequest('chronolens/corpus', {})).map(({ name, state }) => `${name} ${state}`);
+    (await connection.sendRequest('chronolens/progress', {})).entries.map(({ name, state }) => `${name} ${state}`);
   const change = (event) => connection.sendNotification('workspace/didChangeWorkspaceFolders', { event });
   const folder = { uri: pathToFileURL(added).href, name: 'added' };
 

@@ -4,14 +4,13 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { findProblems } from '../../server/core/annotation/checks';
 import { parseMarkup } from '../../server/core/annotation/markup';
-import { listCorpus } from '../../server/project/progress/corpus';
 import { ModelVersions } from '../../server/project/models/modelVersions';
 import { Schemes } from '../../server/project/files/projectScheme';
 import { loadModel } from '../../server/model/runtime/modelFolder';
 import { timelineOf } from '../../server/core/timeline/zones';
 import { cli, GOLD, makeTask, put, readAnnotations, sayLinks, scratch, xmlOf } from '../support/files';
 import { keyboard, openNote, scriptedModel, shown } from '../support/notes';
-import { choice, entity, makeProject, relation, schemaXml } from '../support/projects';
+import { choice, entity, makeProject, relation, schemaXml, listCorpus } from '../support/projects';
 
 const NOTE = 'In {May|DATE #d} a {scan|B in:d} showed no {mass|B neg}.';
 const EVENT = entity('EVENT', choice('DocTimeRel', 'BEFORE,OVERLAP,AFTER'), choice('Polarity', 'POS,NEG'));
@@ -85,11 +84,11 @@ test('each mode has its own schema file, and one that cannot be read blocks that
   expect(cli('check', folder).status).toBe(0);
 });
 
-test("the setting's released values choose a project's own entity and relation passes", () => {
+test("the setting chooses among a project's own passes, and any other name gives the default", () => {
   const folder = makeProject(`<schema name="S">${mode('A', 'p.xml')}${mode('B', 'p.xml', 'A')}</schema>`, {
     'p.xml': PLAIN,
   });
-  const passes = ['Temporal-Entity', 'Temporal-Relation', ''].map((pass) => new Schemes(pass).of(folder).pass);
+  const passes = ['S-A', 'Temporal-Entity', ''].map((pass) => new Schemes(pass).of(folder).pass);
   expect(passes.map(({ name, withLinks }) => [name, withLinks])).toEqual([
     ['S-A', false],
     ['S-B', true],
@@ -128,6 +127,6 @@ test('outside its definition, no source file spells a pass name', () => {
       .map((name) => join(folder, name)),
   );
   expect(files.filter((path) => /Temporal-(Entity|Relation)/.test(readFileSync(path, 'utf8')))).toEqual([
-    join('server', 'annotation', 'scheme.ts'),
+    join('server', 'core', 'annotation', 'scheme.ts'),
   ]);
 });

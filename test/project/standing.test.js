@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { listNotes } from '../../server/project/files/listing';
-import { NoteFacts } from '../../server/project/noteFacts';
 import { standingOf } from '../../server/project/work/standing';
+import { Project } from '../../server/project/project';
 import { put, scratch } from '../support/files';
 import { makeProject } from '../support/projects';
 
@@ -13,8 +12,7 @@ function addTask(folder, name, files) {
 }
 
 function standings(folder, pass) {
-  const facts = new NoteFacts([folder]);
-  return listNotes([folder], pass).tasks.map((task) => standingOf(task, task.scheme.pass, facts));
+  return Project.open([folder], { pass }).notes.map((task) => standingOf(task, task.scheme.pass));
 }
 
 function said(folder, files, pass) {

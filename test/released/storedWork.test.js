@@ -2,9 +2,9 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { exportWork } from '../../server/project/exchange/exportAnafora';
 import { isPending, reviewedSentences } from '../../server/core/editing/view';
 import { cli, readAnnotations, scratch, snapshot } from '../support/files';
+import { exportWork } from '../support/projects';
 import { keyboard, openNote, scriptedModel, shown } from '../support/notes';
 
 function workspace() {
@@ -52,10 +52,10 @@ test('the first edit takes the guesses out of the XML, and loses nothing', async
   expect(shown(await openNote(path, scriptedModel(NOTE)))).toEqual(HALF.with(1, 'scan B'));
 });
 
-test.each([true, false])('an export leaves the guesses out (with the decisions file: %s)', (withDecisions) => {
+test.each([true, false])('an export leaves the guesses out (with the decisions file: %s)', async (withDecisions) => {
   const folder = workspace();
   if (!withDecisions) rmSync(join(folder, 'half.ann.decisions.jsonl'));
-  expect(exportWork(join(folder, 'half.txt'), 'ann', scratch(), 'utf-8').files.map(polarities)).toEqual([
+  expect((await exportWork(join(folder, 'half.txt'), 'ann', scratch(), 'utf-8')).files.map(polarities)).toEqual([
     ['', '', 'NEG'],
   ]);
 });

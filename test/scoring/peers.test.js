@@ -6,7 +6,8 @@ import { expect, test } from 'vitest';
 import { measureAgreement } from '../../server/project/agreement/agreement';
 import { Random } from '../../server/model/network/random';
 import { listTasks } from '../../server/project/files/listing';
-import { patientOf } from '../../server/model/training/split';
+import { Project } from '../../server/project/project';
+import { splitKeyOf } from '../../server/model/training/split';
 import { annotate, fileOf, rewrite } from '../support/doubleNotes';
 import { DATA, hasData, scratch } from '../support/files';
 
@@ -19,10 +20,10 @@ const close = (rows, field) =>
   );
 
 /** Of a folder in which each note has a file by ann and one by bo, and no other. Returns our measures. */
-function expectSameAsPeers(folder) {
+async function expectSameAsPeers(folder) {
   const notes = listTasks([folder]).tasks.map(({ name, files }) => [
     ...files.map(({ path }) => path).sort(),
-    patientOf(name),
+    splitKeyOf(name),
   ]);
   const peers = JSON.parse(
     execFileSync(process.env.ANAFORA_PYTHON, ['test/scoring/peers.py'], {
@@ -30,7 +31,7 @@ function expectSameAsPeers(folder) {
       stdio: 'pipe',
     }),
   );
-  const ours = measureAgreement([folder], ['ann', 'bo']).groups.at(-1);
+  const ours = (await measureAgreement(Project.open([folder]), ['ann', 'bo'])).groups.at(-1);
   const attributes = Object.fromEntries(ours.attributes.map((row) => [`${row.type} ${row.property}`, row]));
   const expectSame = (rows, theirs) => {
     expect(Object.keys(rows).sort()).toEqual(Object.keys(theirs).sort());
@@ -74,20 +75,20 @@ function randomStudy() {
 
 test.skipIf(!process.env.ANAFORA_PYTHON)(
   "kappa is scikit-learn's, and spans and links are the official scorer's",
-  () => {
-    const { attributes, links } = expectSameAsPeers(randomStudy());
+  async () => {
+    const { attributes, links } = await expectSameAsPeers(randomStudy());
     expect([attributes.find(({ property }) => property === 'DocTimeRel').undecided, links.length]).toEqual([15, 7]);
   },
 );
 
 test.skipIf(!hasData || !process.env.ANAFORA_PYTHON)(
   "on THYME's gold and a perturbed copy, the figures are the peers'",
-  () => {
+  async () => {
     const folder = scratch();
     for (const [side, annotator] of Object.entries({ reference: 'ann', predicted: 'bo' })) {
       for (const { name, files } of listTasks([join(DATA, 'scorer', side)]).tasks)
         cpSync(files[0].path, join(folder, name, `${name}.Temporal-Relation.${annotator}.completed.xml`));
     }
-    expect(expectSameAsPeers(folder).notes).toBe(24);
+    expect((await expectSameAsPeers(folder)).notes).toBe(24);
   },
 );

@@ -2,10 +2,11 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { exportWork } from '../../server/project/exchange/exportAnafora';
 import { gatherLabels } from '../../server/project/learning/labelled';
+import { Project } from '../../server/project/project';
 import { Reviewer } from '../../server/editor/review/reviewer';
 import { put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
+import { exportWork } from '../support/projects';
 import { keyboard, keyOf, openNote, say, scriptedModel, shown, suggesting } from '../support/notes';
 
 const NOTE = 'On {May|DATE #d} a {scan|B #s in:d} showed no {mass|B neg in:s}. She has {pain|O}.';
@@ -14,8 +15,8 @@ const values = (path) =>
   readAnnotations(path).entities.map(({ properties }) => Object.values(properties).filter(Boolean).join(' '));
 const replaceIn = (path, ...change) => put(path, readFileSync(path, 'utf8').replace(...change));
 
-function exported(path, out = scratch()) {
-  const result = exportWork(path, 'ann', out, 'utf-8');
+async function exported(path, out = scratch()) {
+  const result = await exportWork(path, 'ann', out, 'utf-8');
   return { ...result, values: result.files.flatMap(values) };
 }
 
@@ -24,7 +25,7 @@ test('without the decisions file, what was confirmed stays so and no guess becom
   await keyboard(note)('3', 'j', 'y', '2', 'p', '>HEDGED');
   rmSync(`${path}.ann.decisions.jsonl`);
   expect(shown(await reopen(), 'entities').slice(1, 3)).toEqual(['scan B? hedged', 'mass B? neg?']);
-  expect(exported(path)).toMatchObject({
+  expect(await exported(path)).toMatchObject({
     values: ['HEDGED', ''],
     warnings: expect.arrayContaining([
       expect.stringMatching(/2 entities. They are empty, and Anafora will read them as defaults/),
@@ -51,7 +52,10 @@ test('values that Anafora copied from a pre-annotation stay in the file until it
   put(`${path}.${OWN}.xml`, xmlOf(NOTE, 'note', 'preannotation'));
   const press = keyboard(await reopen());
   await press('enter');
-  expect([values(`${path}.${OWN}.xml`)[3], exported(path).values[3]]).toEqual([expect.stringMatching(/^OVERLAP/), '']);
+  expect([values(`${path}.${OWN}.xml`)[3], (await exported(path)).values[3]]).toEqual([
+    expect.stringMatching(/^OVERLAP/),
+    '',
+  ]);
   await press('shift+c', '>anyway');
   expect(values(`${path}.Temporal-Relation.ann.completed.xml`).map(Boolean)).toEqual([true, true, true, false]);
 });
@@ -67,7 +71,7 @@ describe('completing', () => {
   test('anyway saves no value that was not confirmed, and the export says what was skipped', async () => {
     const { note, path } = await suggesting(NOTE);
     await keyboard(note)('3', 'b', 'shift+c', '>anyway');
-    expect(exported(path)).toMatchObject({
+    expect(await exported(path)).toMatchObject({
       values: ['BEFORE'],
       warnings: expect.arrayContaining([expect.stringMatching(/2 sentences skipped/)]),
     });
@@ -80,13 +84,13 @@ describe('a changed text', () => {
     await keyboard(note)('enter');
     const out = scratch();
     replaceIn(path, 'On', 'Back in');
-    expect(exported(path, out)).toMatchObject({
+    expect(await exported(path, out)).toMatchObject({
       files: [],
       failures: [expect.stringMatching(/has changed.*Restore the text of .*note/)],
     });
     expect(snapshot(out)).toEqual({});
     put(path, note.context.text);
-    expect(exported(path, out)).toMatchObject({ files: [expect.any(String)], failures: [] });
+    expect(await exported(path, out)).toMatchObject({ files: [expect.any(String)], failures: [] });
   });
 
   test.each(['Temporal-Relation', 'Temporal-Entity'])(
@@ -130,10 +134,10 @@ test('each note keeps the encoding that it was annotated in, whatever is named f
       const note = await openNote(pathOf(own), scriptedModel(markup), { encoding });
       expect([note.lock, note.encoding, shown(note)]).toEqual([undefined, own, ['pain O']]);
     }
-    expect(gatherLabels([folder], encoding).partial.map(({ text }) => text)).toEqual([
+    expect((await gatherLabels(Project.open([folder], { encoding }))).partial.map(({ text }) => text)).toEqual([
       'Renée has pain.',
       'Renée has pain.',
     ]);
-    expect(exportWork(folder, 'ann', scratch(), encoding).files).toHaveLength(2);
+    expect((await exportWork(folder, 'ann', scratch(), encoding)).files).toHaveLength(2);
   }
 });

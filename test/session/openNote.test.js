@@ -95,7 +95,7 @@ describe('saving', () => {
   test('an edit that cannot be saved is reported, and not shown as saved', async () => {
     const { note } = await suggesting(NOTE);
     const before = shown(note);
-    const { error } = withFault({ kind: 'full', at: 1, of: 'fsyncSync' }, () => accept(note, 'pain'));
+    const { error } = await withFault({ kind: 'full', at: 1, of: 'fsyncSync' }, () => accept(note, 'pain'));
     expect(error.message).toMatch(/Cannot save: the disk is full.*inprogress.xml/);
     expect(shown(note)).toEqual(before);
   });

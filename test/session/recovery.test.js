@@ -47,7 +47,7 @@ test('a copy that the disk has no room for is made once it has', async () => {
   const { note, path } = await suggesting(NOTE);
   accept(note, 'pain');
   rmSync(`${path}.${OWN}.xml`);
-  withFault({ kind: 'full', at: 1 }, () => note.refresh());
+  await withFault({ kind: 'full', at: 1 }, () => note.refresh());
   note.refresh();
   expect(note.takeNotices()).toEqual([expect.stringMatching(/the disk is full/), expect.stringMatching(/is kept as/)]);
   expect(readAnnotations(`${path}.${OWN}.xml.bak`).entities).toHaveLength(1);

@@ -58,7 +58,7 @@ test('splitting a text of unclosed markers', async () => {
 test('an edit does not list the folder', async () => {
   const { note } = await suggesting('A {scan|B}.');
   const edit = () => [note.edit({ op: 'accept', keys: ['EVENT@2,6'] }), note.refresh(), note.state];
-  expect(withFault({ kind: 'fail', at: 1, of: 'readdirSync' }, edit)).toEqual({
+  expect(await withFault({ kind: 'fail', at: 1, of: 'readdirSync' }, edit)).toEqual({
     result: [true, false, 'inprogress'],
     struck: false,
   });

@@ -3,6 +3,7 @@ import { LookAhead } from '../../server/editor/lsp/lookAhead';
 import { parseSettings } from '../../server/project/settings';
 import { Reviewer } from '../../server/editor/review/reviewer';
 import { OpenNote } from '../../server/editor/session/openNote';
+import { Project } from '../../server/project/project';
 import { makeTask, scratch, snapshot } from '../support/files';
 import { openNote, scriptedModel, shown } from '../support/notes';
 
@@ -50,7 +51,7 @@ test('the next note is scored ahead, in the background and without a trace on di
   const [, current] = ['a', 'b', 'c'].map((name) => makeTask(folder, name, `Note ${name}.`));
   const before = snapshot(folder);
   await new LookAhead(
-    () => [folder],
+    async () => Project.open([folder]),
     () => model,
   ).prepareAfter(await openNote(current, scriptedModel('')), settings);
   await vi.waitFor(() => expect(model.tag).toHaveBeenCalled(), 5000);

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { listRemarks } from '../../server/project/team/remarks';
 import { parseSettings } from '../../server/project/settings';
+import { Project } from '../../server/project/project';
 import { OpenNote } from '../../server/editor/session/openNote';
 import { beside, completedByTwo, goldOf, judging, RELATION, rulesOf } from '../support/adjudication';
 import { arcView, drawingOf } from '../support/arcs';
@@ -89,12 +90,13 @@ describe('questions and comments', () => {
     expect(view.state.drawing.remarks.map(({ text }) => text)).toEqual(['asks ann', 'asks bob']);
     await view.type('shift+f8');
     expect(view.focus).toBe('May > scan');
-    const list = (settings) => listRemarks([dirname(path)], parseSettings(settings), 'ann').remarks;
-    expect(list({}).map(({ by, words }) => `${by}: ${words}`)).toEqual([
+    const list = async (settings) =>
+      (await listRemarks(Project.open([dirname(path)]), { name: 'ann', isBlind: settings.blind })).remarks;
+    expect((await list({})).map(({ by, words }) => `${by}: ${words}`)).toEqual([
       'ann: May → scan',
       'bob: In May a scan showed a large mass.',
     ]);
-    expect(list({ blind: true }).map(({ by }) => by)).toEqual(['ann']);
+    expect((await list({ blind: true })).map(({ by }) => by)).toEqual(['ann']);
   });
 
   test("they stay out of the editor's own storage", async () => {

@@ -2,19 +2,18 @@
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { adjudicateNote } from '../../server/project/team/adjudicate';
-import { exportWork } from '../../server/project/exchange/exportAnafora';
 import { Random } from '../../server/model/network/random';
 import { readDecisions } from '../../server/project/work/decisionsFile';
 import { ModelVersions } from '../../server/project/models/modelVersions';
-import { NoteFacts } from '../../server/project/noteFacts';
-import { taskOfNote } from '../../server/project/files/tasks';
 import { loadModel, saveModel } from '../../server/model/runtime/modelFolder';
 import { trainingSettings } from '../../server/model/training/settings';
+import { Project } from '../../server/project/project';
 import { train } from '../../server/model/training/train';
 import { completedByTwo, goldOf, judging } from '../support/adjudication';
 import { withFault } from '../support/faultyDisk';
 import { put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, shown, suggesting } from '../support/notes';
+import { exportWork } from '../support/projects';
 import { tinyModel, TOY_SETTINGS, toyNotes } from '../support/tinyBert';
 
 const NOTE = 'On {May|DATE #d} a {scan|B #s in:d} showed no {mass|B neg in:s}. She has {pain|O} and {fever|O}.';
@@ -35,7 +34,7 @@ async function forEveryOperation(kind, prepare) {
   for (let at = 1; ; at++) {
     const { work, check } = await prepare();
     const random = new Random(2020, at);
-    const { error, struck } = withFault({ kind, at, random: () => random.next() }, work);
+    const { error, struck } = await withFault({ kind, at, random: () => random.next() }, work);
     if (!struck) {
       expect([error, at > 10]).toEqual([undefined, true]);
       return;
@@ -116,7 +115,7 @@ describe.each(['fail', 'short', 'full', 'crash'])('with the fault "%s"', (kind) 
           const after = (await judging(path)).note;
           expect(shown(after), fault).toEqual(['scan O']);
           if (!acknowledged && after.state !== 'completed') after.complete();
-          if (!acknowledged) adjudicateNote(taskOfNote(path), new NoteFacts(), 'judge', 'utf-8');
+          if (!acknowledged) adjudicateNote(Project.ofNote(path), Project.ofNote(path).notes[0], 'judge');
           expect(readAnnotations(goldOf(path)).entities[0].properties.DocTimeRel, fault).toBe('OVERLAP');
         },
       };
@@ -144,19 +143,19 @@ describe.each(['fail', 'short', 'full', 'crash'])('with the fault "%s"', (kind) 
       const other = xmlOf(NOTE, 'note', 'ann');
       put(join(out, 'note', 'note.Temporal-Relation.ann.completed.xml'), other);
       const source = snapshot(dirname(path));
-      const work = () => {
-        const [failure] = exportWork(path, 'ann', out, 'utf-8').failures;
+      const work = async () => {
+        const [failure] = (await exportWork(path, 'ann', out, 'utf-8')).failures;
         if (failure) throw new Error(failure);
       };
       const exported = () =>
         Object.entries(snapshot(join(out, 'note'))).filter(([name]) => !/\.(bak\d*|tmp)$/.test(name));
       return {
         work,
-        check(acknowledged, fault) {
+        async check(acknowledged, fault) {
           expectEveryFileToOpen(out);
           expect(snapshot(dirname(path)), fault).toEqual(source);
           expect(Object.values(snapshot(out)), fault).toContain(other);
-          if (!acknowledged) work();
+          if (!acknowledged) await work();
           expect(exported(), fault).toEqual(Object.entries(source).filter(([name]) => !name.endsWith('.jsonl')));
         },
       };

@@ -3,7 +3,6 @@ import { chmodSync, chownSync, mkdtempSync, readFileSync, rmSync, statSync, syml
 import { hostname, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { exportWork } from '../../server/project/exchange/exportAnafora';
 import { saveModel } from '../../server/model/runtime/modelFolder';
 import { saveFile, saveFiles } from '../../server/storage/save';
 import { whileLocked } from '../../server/storage/saveLock';
@@ -11,12 +10,15 @@ import { removeCheckpoint } from '../../server/model/training/checkpoint';
 import { withFault } from '../support/faultyDisk';
 import { makeTask, put, scratch, snapshot, GOLD } from '../support/files';
 import { tinyModel, toyNotes } from '../support/tinyBert';
+import { exportWork } from '../support/projects';
 
 const modeOf = (path) => statSync(path).mode & 0o777;
 
-test('a rename that is held up for a moment is tried again', () => {
+test('a rename that is held up for a moment is tried again', async () => {
   const path = put(join(scratch(), 'file'), 'old');
-  expect(withFault({ kind: 'held', at: 1, of: 'renameSync' }, () => saveFile(path, 'new'))).toEqual({ struck: true });
+  expect(await withFault({ kind: 'held', at: 1, of: 'renameSync' }, () => saveFile(path, 'new'))).toEqual({
+    struck: true,
+  });
   expect(snapshot(dirname(path))).toEqual({ file: 'new' });
 });
 
@@ -89,12 +91,12 @@ describe.skipIf(process.platform === 'win32')('access', () => {
     [0o644, 0o755, 0o644],
     [0o644, 0o750, 0o640],
     [0o644, 0o700, 0o600],
-  ])('whoever could not read a note cannot read its export (%#)', (mode, folderMode, expected) => {
+  ])('whoever could not read a note cannot read its export (%#)', async (mode, folderMode, expected) => {
     const [root, markup] = [scratch(), 'A {scan|B}.'];
     const path = makeTask(root, 'note', markup, { [GOLD]: markup });
     chmodSync(path, mode);
     chmodSync(dirname(path), folderMode);
-    exportWork(path, 'gold', join(root, 'out'), 'utf-8');
+    await exportWork(path, 'gold', join(root, 'out'), 'utf-8');
     expect(modeOf(join(root, 'out', 'note', 'note'))).toBe(expected);
   });
 });

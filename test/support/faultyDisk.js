@@ -38,10 +38,10 @@ for (const name of OPERATIONS) {
 syncBuiltinESMExports();
 
 /** `of` counts only that operation. `struck` is false if the work ended before its turn. */
-export function withFault({ kind, at, of, random = () => 0.5 }, work) {
+export async function withFault({ kind, at, of, random = () => 0.5 }, work) {
   const current = (plan = { kind, at, of, random, count: 0, struck: false });
   try {
-    return { result: work(), struck: current.struck };
+    return { result: await work(), struck: current.struck };
   } catch (error) {
     return { error, struck: current.struck };
   } finally {

@@ -1,5 +1,8 @@
-// Anafora projects with schemas of their own.
+// Anafora projects with schemas of their own, and what is asked of a whole project.
 import { join } from 'node:path';
+import { exportProject } from '../../server/project/exchange/exportProject';
+import { progressOf } from '../../server/project/progress/corpus';
+import { Project } from '../../server/project/project';
 import { put, scratch } from './files';
 
 export const choice = (name, values) => `<property type="${name}" input="choice">${values}</property>`;
@@ -17,3 +20,8 @@ export function makeProject(schemas, files) {
   for (const [name, xml] of Object.entries(files)) put(join(root, '.schema', name), xml);
   return join(root, 'Study');
 }
+
+export const listCorpus = (folders, pass, annotator) => progressOf(Project.open(folders, { pass }), annotator).entries;
+
+export const exportWork = (path, annotator, out, encoding, more = {}) =>
+  exportProject(Project.open([path], { encoding }), { format: 'anafora', annotator, out, ...more });

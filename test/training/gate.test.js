@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { partition, regressions } from '../../server/model/training/gate';
-import { learnedFrom, lotOf, patientOf } from '../../server/model/training/split';
+import { learnedFrom, lotOf, splitKeyOf } from '../../server/model/training/split';
 import { toyNotes } from '../support/tinyBert';
 
 const notes = toyNotes(60).map((note, i) => ({
@@ -15,14 +15,14 @@ test('held-out notes stay held out as the corpus grows, by patient, and apart fr
   expect(names(heldOut).filter((name) => names(notes.slice(0, 30)).includes(name))).toEqual(
     names(partition(notes.slice(0, 30), [], UNSEEN).heldOut),
   );
-  const patients = [training, dev, heldOut].map((part) => new Set(names(part).map((name) => patientOf(name))));
+  const patients = [training, dev, heldOut].map((part) => new Set(names(part).map((name) => splitKeyOf(name))));
   expect(patients.every(({ size }) => size > 2)).toBe(true);
   expect(patients.reduce((sum, { size }) => sum + size, 0)).toBe(30);
 });
 
 test("a held-out patient's unfinished note is not learned from, and one that the active model saw is not held out", () => {
   const [first] = partition(notes, [], UNSEEN).heldOut;
-  const unfinished = { ...first, name: `${patientOf(first.name)}_clinic_999` };
+  const unfinished = { ...first, name: `${splitKeyOf(first.name)}_clinic_999` };
   expect(partition(notes, [unfinished], UNSEEN).training).not.toContain(unfinished);
   expect(partition(notes, [], { ...UNSEEN, byActive: learnedFrom([lotOf(first)], notes) }).heldOut).not.toContain(
     first,

@@ -6,6 +6,7 @@ import { readDecisions } from '../../server/project/work/decisionsFile';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch } from '../support/files';
 import { Editor } from './editor';
+import { chooseExport } from './setUp';
 
 const folder = scratch();
 const RAW =
@@ -50,8 +51,7 @@ afterEach(async ({ task }) => {
 test("the example's export is offered in a folder that a person can find", async () => {
   await editor.run('Chronolens: Open the Example Note');
   await expect.poll(editor.lenses).toContain('✓');
-  await editor.press('F1');
-  await editor.choose('Chronolens: Export Anafora', /Export Anafora(?! for)/);
+  await chooseExport(editor, 'This note as Anafora');
   await editor.page.locator('.quick-input-widget', { hasText: 'The folder to write' }).waitFor();
   expect(await editor.page.locator('.quick-input-box input').inputValue()).toBe(join(homedir(), 'chronolens-export'));
 });
@@ -85,8 +85,7 @@ test('accept one link and reject another, reload, and export only what was confi
   await expect.poll(editor.lenses).toEqual(['March 3, 2014 contains colonoscopy (confirmed)']);
 
   const out = scratch();
-  await editor.press('F1');
-  await editor.choose('Chronolens: Export Anafora', /Export Anafora(?! for)/);
+  await chooseExport(editor, 'This note as Anafora');
   await editor.answer('The folder to write', out);
   await expect.poll(editor.notifications).toMatch(/Exported 1 file/);
   const exported = readAnnotations(join(out, 'raw', 'raw.Temporal-Relation.ann.inprogress.xml'));

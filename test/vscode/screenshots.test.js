@@ -88,11 +88,6 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await editor.page.locator('.tab.active', { hasText: 'ID002_clinic_003 (review)' }).waitFor();
   await new ArcView(editor).ready();
 
-  await editor.runAndChoose('Chronolens: Measure Agreement', 'ann');
-  await editor.page.locator('.quick-input-widget', { hasText: 'Second annotator' }).waitFor();
-  await editor.choose('bo');
-  await expect.poll(editor.screen).toMatch(/Overall 1.000 1.000 0.000 1.000/);
-
   await editor.run('Welcome: Open Walkthrough');
   await editor.choose('Annotate Your First Note');
   const step = async (title, button) => {
@@ -107,6 +102,8 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await step('Check the timeline', 'Show the Timeline');
   await editor.page.locator('.tab', { hasText: 'Timeline: example' }).waitFor();
   await step('Finish and export', 'Export Anafora');
+  await editor.choose('This note as Anafora');
+  await editor.choose('Confirmed work only');
   await editor.answer('The folder to write', scratch());
   await expect.poll(editor.notifications).toMatch(/Exported 1 file/);
   expect(readFileSync(join(folder, 'example', 'example'))).toEqual(readFileSync('media/example/example'));

@@ -36,10 +36,14 @@ export async function setUpProject(editor, table, answers = {}) {
   await expect.poll(editor.notifications).toMatch(/notes? added.*rules are in chronolens\.json/);
 }
 
+export async function chooseExport(editor, what) {
+  await editor.runAndChoose('Chronolens: Export Anafora, Tables or Brat', what);
+  await pickIn(editor, 'With what the model suggests?');
+}
+
 /** Exports the folder's confirmed work as "Tables", "Brat" or "Anafora". `whose` is asked for only if several have any. */
 export async function exportAs(editor, format, out, whose) {
-  await editor.runAndChoose('Chronolens: Export as Tables, Brat or Anafora', format);
-  await pickIn(editor, 'With what the model suggests?');
+  await chooseExport(editor, `All notes as ${format}`);
   await editor.answer('The folder to write', out);
   if (whose) await pickIn(editor, 'Whose annotations?', whose);
   await expect.poll(editor.notifications).toContain(`to ${out}.`);

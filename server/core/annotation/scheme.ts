@@ -80,14 +80,11 @@ export class Scheme {
   static of(modes: readonly Mode[], wanted: string = ''): Scheme {
     if (modes.length === 0) return Scheme.withThymePasses({ schema: THYME }, wanted);
     const all = modes.map((mode) => toPass(mode, modes));
-    const named = all.find(isNamed(wanted));
-    const chosen = named ?? defaultOf(all);
+    const chosen = all.find(isNamed(wanted)) ?? defaultOf(all);
     const ofSchema = (schemaName: string): Pass[] => all.filter((_, i) => modes[i].schemaName === schemaName);
     const passes = ofSchema(modes[all.indexOf(chosen)].schemaName);
     const temporal = ofSchema(TEMPORAL);
-    const scheme = new Scheme(passes, chosen, temporal.length > 0 ? defaultOf(temporal) : { schema: THYME });
-    if (named || wanted !== ENTITY_PASS) return scheme;
-    return new Scheme(passes, scheme.passNamed(chosen.follows ?? ENTITY_PASS) ?? chosen, scheme.standIn);
+    return new Scheme(passes, chosen, temporal.length > 0 ? defaultOf(temporal) : { schema: THYME });
   }
 
   /** For a project whose settings cannot be read. */

@@ -1,5 +1,12 @@
 import type { Range } from '../text/span';
-import type { Annotations, EntityKey, ItemKey, LinkRef, Properties } from './annotations';
+import {
+  NO_ANNOTATIONS,
+  type Annotations,
+  type EntityKey,
+  type ItemKey,
+  type LinkRef,
+  type Properties,
+} from './annotations';
 
 interface Decided {
   /** The model whose suggestions were on show. */
@@ -72,3 +79,5 @@ export const NO_DECISIONS: Decisions = {
   anchors: {},
   remarks: [],
 };
+
+export const NO_WORK: Work = { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };

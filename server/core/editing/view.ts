@@ -27,8 +27,9 @@ import {
 import { Coverage, type End } from '../annotation/coverage';
 import { crossesDocTime } from '../annotation/linkTypes';
 import { choicesOf, typeSchema, type Schema } from '../annotation/schema';
+import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
-import { sentenceAt, type Sentence } from '../text/sentences';
+import { sentenceAt, sentencesOf, type Sentence } from '../text/sentences';
 import { compareSpans, extent, fitsText, type Range } from '../text/span';
 import { readTimes, type Dating, type Readings } from '../time/reader';
 import { showEntity } from './shownEntity';
@@ -44,6 +45,10 @@ export interface NoteContext {
   readonly dating: Dating;
   /** In an adjudication, whose disagreements take the place of suggestions. */
   readonly contest?: Contest;
+}
+
+export function contextOf(text: string, { schema, withLinks }: Pass, dating: Dating = {}): NoteContext {
+  return { text, sentences: sentencesOf(text), schema, withLinks, dating };
 }
 
 /** `annotator` is a person's work in an earlier pass, and `header` the note's own. */

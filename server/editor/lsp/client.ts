@@ -22,6 +22,12 @@ import {
 } from '../../protocol';
 import type { Prompter } from '../review/prompter';
 
+export function signalOf(token: CancellationToken): AbortSignal {
+  const cancel = new AbortController();
+  token.onCancellationRequested(() => cancel.abort());
+  return cancel.signal;
+}
+
 export class Client implements Prompter {
   /** While a question is open, keys that were meant for it must not act on the note. */
   prompting = false;
@@ -68,7 +74,7 @@ export class Client implements Prompter {
 
   /** With a button for its cure, where the client can draw one. `uri` is the note that it is about. */
   complain(type: 'Error' | 'Warning', { message, file, cure }: Complaint, uri: string): void {
-    if (cure && this.options.cures) this.notify('chronolens/complaint', { type, uri, message, file, cure });
+    if (cure && this.hasViews) this.notify('chronolens/complaint', { type, uri, message, file, cure });
     else this.tell(type, message);
   }
 

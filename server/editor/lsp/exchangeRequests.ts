@@ -3,25 +3,27 @@ import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { isAdjudication } from '../../core/annotation/scheme';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
-import { exportAs } from '../../project/exchange/exportFormats';
-import { findColumns } from '../../project/exchange/columns';
-import { refuseOwnTable, Stopped } from '../../project/exchange/destination';
-import { ownerProblem } from '../../project/exchange/importBrat';
-import { importNotes } from '../../project/exchange/importNotes';
-import { openTable } from '../../project/exchange/importTable';
-import { listTasks } from '../../project/files/listing';
-import { rulesNear, rulesProblem, writeRules } from '../../project/files/projectRules';
+import { Stopped } from '../../project/exchange/destination';
+import { exportProject } from '../../project/exchange/exportProject';
+import { EXPORT_FORMATS, importNotes } from '../../project/exchange/formats';
+import { rulesNear, setUpProblem, tableColumns, writeRules } from '../../project/exchange/setUp';
+import { Project } from '../../project/project';
 import type { Workspace } from './workspace';
 
-/** My own first, and then gold. In blind mode, anyone else's would give the answers away. */
-async function pickAnnotator(workspace: Workspace, path: string, needsWork: boolean): Promise<string | undefined> {
-  const { annotator: me, settings, client } = workspace;
-  const files = listTasks([path], settings.pass).tasks.flatMap((task) => task.files);
-  const found = files.flatMap(({ annotator, schema }) =>
-    annotator === GOLD || !isAdjudication(schema) ? [annotator] : [],
+/** My own first, and then gold. Nobody is offered whose work is all hidden from me. */
+async function pickAnnotator(
+  { viewer, client }: Workspace,
+  project: Project,
+  needsWork: boolean,
+): Promise<string | undefined> {
+  const me = viewer.name;
+  const found = project.tasks.flatMap((task) =>
+    task.files
+      .filter((file) => file.annotator !== MACHINE && (file.annotator === GOLD || !isAdjudication(file.schema)))
+      .filter((file) => project.maySee(viewer, task, 'work', file))
+      .map(({ annotator }) => annotator),
   );
   const names = [...new Set(needsWork ? found : [me, ...found])]
-    .filter((name) => (settings.blind ? name === me : name !== MACHINE))
     .sort()
     .sort((a, b) => Number(b === me) - Number(a === me) || Number(b === GOLD) - Number(a === GOLD));
   if (names.length === 0) throw new Refusal('Nothing has been confirmed here yet, and suggestions are not exported.');
@@ -34,18 +36,16 @@ export function serveExchange(workspace: Workspace): void {
   const { client } = workspace;
 
   client.handle('chronolens/export', async ({ path, out, format = 'anafora', suggestions = false }) => {
-    const { encoding, pass, blind } = workspace.settings;
-    if (suggestions && blind) throw new Refusal('Blind mode has no suggestions to export.');
-    const annotator = await pickAnnotator(workspace, path, !suggestions);
+    const { viewer, settings } = workspace;
+    if (suggestions && viewer.isBlind) throw new Refusal('Blind mode has no suggestions to export.');
+    const project = Project.open([path], settings);
+    const annotator = await pickAnnotator(workspace, project, !suggestions);
     const suggester = suggestions ? workspace.modelOf(path).suggester : undefined;
-    return annotator ? exportAs(format, { path, annotator, out, encoding, pass }, suggester) : null;
+    return annotator ? exportProject(project, { format, annotator, out, suggester, viewer }) : null;
   });
+  client.handle('chronolens/exportFormats', () => EXPORT_FORMATS);
 
-  client.handle('chronolens/tableColumns', async ({ path, out }) => {
-    refuseOwnTable(path, out);
-    const { header } = await openTable(path);
-    return { header: header.filter(Boolean), found: findColumns(header, {}) };
-  });
+  client.handle('chronolens/tableColumns', ({ path, out }) => tableColumns(path, out));
   client.handle('chronolens/import', ({ path, out, columns, annotator }, token) => {
     const onProgress = (count: number): void => {
       if (token.isCancellationRequested) throw new Stopped(`The import was stopped after ${plural(count, 'note')}.`);
@@ -54,9 +54,7 @@ export function serveExchange(workspace: Workspace): void {
   });
 
   client.handle('chronolens/projectRules', ({ folder }) => rulesNear(folder));
-  client.handle('chronolens/checkSetUp', ({ rules = {}, annotator }) => {
-    return (annotator ? ownerProblem(annotator) : undefined) ?? rulesProblem(rules) ?? null;
-  });
+  client.handle('chronolens/checkSetUp', ({ rules = {}, annotator }) => setUpProblem(rules, annotator) ?? null);
   client.handle('chronolens/writeProjectRules', ({ folder, rules }) => {
     writeRules(folder, rules);
     return null;

@@ -1,6 +1,7 @@
 // Scores the note that "Next Note" would open, while the model has nothing else to do. The model remembers the scores.
-import { listCorpus } from '../../project/progress/corpus';
+import { progressOf } from '../../project/progress/corpus';
 import { notesAfter } from '../../project/progress/nextNote';
+import { Project } from '../../project/project';
 import type { Settings } from '../../project/settings';
 import type { Suggester } from '../../project/suggestions/modelSource';
 import { OpenNote } from '../session/openNote';
@@ -13,7 +14,7 @@ export class LookAhead {
   private timer?: NodeJS.Timeout;
 
   constructor(
-    private readonly folders: () => readonly string[],
+    private readonly project: () => Promise<Project>,
     private readonly modelOf: (path: string) => Suggester,
   ) {}
 
@@ -21,7 +22,7 @@ export class LookAhead {
     await current.settled();
     this.stop();
     if (settings.blind || settings.nextNoteOrder === 'uncertainty' || !current.task) return;
-    this.timer = setTimeout(() => this.prepare(current, settings), PAUSE_MILLISECONDS).unref();
+    this.timer = setTimeout(() => void this.prepare(current, settings), PAUSE_MILLISECONDS).unref();
   }
 
   stop(): void {
@@ -29,11 +30,13 @@ export class LookAhead {
     this.next?.close();
   }
 
-  private prepare({ task, annotator }: OpenNote, settings: Settings): void {
+  private async prepare({ task, annotator }: OpenNote, settings: Settings): Promise<void> {
     try {
-      const next = notesAfter(listCorpus(this.folders(), settings.pass, annotator), task?.notePath).at(0);
+      const { entries } = progressOf(await this.project(), annotator);
+      const next = notesAfter(entries, task?.notePath).at(0);
       if (!next) return;
       const model = this.modelOf(next.path);
+      this.next?.close();
       this.next = new OpenNote({ path: next.path }, settings, {
         describe: () => model.describe(),
         tag: (text, ask) => model.tag(text, { ...ask, background: true }),

@@ -2,16 +2,17 @@
 import { join, resolve } from 'node:path';
 import { describeIssue } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
+import { loadModel } from '../../model/runtime/modelFolder';
+import { trainingSettings } from '../../model/training/settings';
 import { LearningFiles } from '../../project/learning/learningFiles';
 import { listModels, titleOf } from '../../project/models/modelList';
 import { BASE, ModelVersions } from '../../project/models/modelVersions';
-import type { InFolder } from '../../protocol';
 import type { RetrainProgress } from '../../project/retraining/report';
 import { whileRetraining } from '../../project/retraining/retrainLock';
 import { startRetraining } from '../../project/retraining/startRetraining';
+import type { InFolder } from '../../protocol';
 import { choose, Dismissed } from '../review/prompter';
-import { loadModel } from '../../model/runtime/modelFolder';
-import { trainingSettings } from '../../model/training/settings';
+import { signalOf } from './client';
 import type { Workspace } from './workspace';
 
 function folderOf(workspace: Workspace, { path }: InFolder = {}): string {
@@ -85,13 +86,12 @@ export function serveModels(workspace: Workspace): void {
     const { encoding, device, retrain, pass, liveLearning } = workspace.settings;
     const { error } = trainingSettings.safeParse(retrain.settings);
     if (error) throw new Refusal(`Cannot use chronolens.retrain.settings: ${describeIssue(error)}.`);
-    const cancel = new AbortController();
-    token.onCancellationRequested(() => cancel.abort());
+    const signal = signalOf(token);
     const request = { folder, pass, annotator, encoding, liveLearning, ...retrain, seed: 1 };
     const onProgress = (progress: RetrainProgress): void => client.notify('chronolens/retrainProgress', progress);
-    const report = await whileRetraining(folder, () =>
-      startRetraining(request, device, onProgress, cancel.signal),
-    ).finally(() => workspace.poll());
+    const report = await whileRetraining(folder, () => startRetraining(request, device, onProgress, signal)).finally(
+      () => workspace.poll(),
+    );
     if (report?.verdict === 'better') await announceActive(workspace, folder);
     return report;
   });

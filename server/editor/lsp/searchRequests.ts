@@ -3,22 +3,24 @@ import { GOLD } from '../../core/annotation/annotations';
 import { addTo } from '../../core/base/collections';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
-import { LenientFacts } from '../../project/lenientFacts';
+import { describePassedOver } from '../../project/files/passedOver';
+import { Project } from '../../project/project';
 import { search, type FileUses, type Query } from '../../project/search/search';
 import { SearchCache } from '../../project/search/searchCache';
 import { detailsOf, inContext } from '../../project/search/uses';
-import { describePassedOver } from '../../project/files/passedOver';
 import type { ListedUse, UseList } from '../../protocol';
 import { wordsInFocus } from '../review/wordsInFocus';
+import { signalOf } from './client';
 import type { Workspace } from './workspace';
 
 /** A common word has more uses than a list can take, and its rare labels must still be there. */
 const MOST_USES_OF_A_LABEL = 500;
 
 export async function listUses(
+  project: Project,
   caches: readonly SearchCache[],
   query: Query,
-  isCancelled?: () => boolean,
+  signal?: AbortSignal,
 ): Promise<UseList> {
   const listed = new Map<string, ListedUse[]>();
   const take = ({ note, path, annotator, uses }: FileUses): void => {
@@ -35,7 +37,7 @@ export async function listUses(
       });
     }
   };
-  const { labels, searched, goldWithheld, problems, unread } = await search(caches, query, take, isCancelled);
+  const { labels, searched, goldWithheld, problems, unread } = await search(project, caches, query, take, signal);
   return {
     groups: labels.map(({ label, count }) => ({ label, count, uses: listed.get(label) ?? [] })),
     scope:
@@ -55,17 +57,12 @@ export function serveSearch(workspace: Workspace): void {
   });
 
   client.handle('chronolens/search', async ({ words, uri }, token) => {
-    const { folders, annotator } = workspace;
-    const { pass, encoding, blind } = workspace.settings;
+    const { folders } = workspace;
     if (folders.length === 0) throw new Refusal('Open the folder that holds your notes first.');
     caches = folders.map((folder) => caches.find((cache) => cache.folder === folder) ?? new SearchCache(folder));
-    const task = uri === undefined ? undefined : workspace.find(uri)?.note.task;
-    const isBlind = blind || (task !== undefined && new LenientFacts(folders).isBlind(task));
-    const list = await listUses(
-      caches,
-      { words, pass, encoding, annotator, isBlind },
-      () => token.isCancellationRequested,
-    );
+    const viewer = (uri === undefined ? undefined : workspace.find(uri)?.note.viewer) ?? workspace.viewer;
+    const signal = signalOf(token);
+    const list = await listUses(await workspace.project(), caches, { words, viewer }, signal);
     return token.isCancellationRequested ? null : list;
   });
 }

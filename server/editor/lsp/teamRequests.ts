@@ -4,6 +4,6 @@ import type { Workspace } from './workspace';
 
 export function serveTeam(workspace: Workspace): void {
   const { client } = workspace;
-  client.handle('chronolens/remarks', () => listRemarks(workspace.folders, workspace.settings, workspace.annotator));
+  client.handle('chronolens/remarks', async () => listRemarks(await workspace.project(), workspace.viewer));
   client.handle('chronolens/guideline', ({ uri }) => workspace.require(uri).note.guideline ?? null);
 }

@@ -2,7 +2,10 @@
 import { join, sep } from 'node:path';
 import { annotatorNameProblem } from '../../core/anafora/names';
 import { Refusal } from '../../core/base/refusal';
-import { loginName, parseSettings, type Settings } from '../../project/settings';
+import { Project } from '../../project/project';
+import { loginName, parseSettings, viewerOf, type Settings } from '../../project/settings';
+import type { Viewer } from '../../project/visibility';
+import { WatchedProject } from '../../project/watchedProject';
 import type { Prompter } from '../review/prompter';
 import { ActiveModels, type ActiveModel } from './activeModels';
 import type { Client } from './client';
@@ -24,6 +27,7 @@ export class Workspace {
   private readonly encodings = new Map<string, string>();
   /** The name given at the first edit, until the settings have one. */
   private chosenName = '';
+  private watched?: { readonly key: string; readonly project: WatchedProject };
 
   constructor(
     readonly client: Client,
@@ -33,7 +37,7 @@ export class Workspace {
     this.settings = parseSettings(settings);
     this.models = new ActiveModels(client);
     this.lookAhead = new LookAhead(
-      () => this.folders,
+      () => this.project(),
       (path) => this.learningOf(path)?.suggester ?? this.modelOf(path).suggester,
     );
     setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
@@ -72,7 +76,20 @@ export class Workspace {
   }
 
   get annotator(): string {
-    return this.settings.annotator || loginName();
+    return this.viewer.name;
+  }
+
+  get viewer(): Viewer {
+    return viewerOf(this.settings);
+  }
+
+  /** Of all the folders together, as they are now. With `changed`, only those folders are looked at again. */
+  project(changed?: readonly string[], afresh: boolean = false): Promise<Project> {
+    const { pass, encoding } = this.settings;
+    const key = JSON.stringify([this.roots, pass, encoding]);
+    if (afresh || this.watched?.key !== key)
+      this.watched = { key, project: new WatchedProject(this.roots, { pass, encoding }) };
+    return this.watched.project.look(changed);
   }
 
   find(uri: string): NoteSession | undefined {

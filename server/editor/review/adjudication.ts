@@ -5,12 +5,11 @@ import { entityKey } from '../../core/annotation/annotations';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { isPending, rangeOf, type Item } from '../../core/editing/view';
-import { NoteFacts } from '../../project/noteFacts';
-import { standingOf, whyNotAdjudicated } from '../../project/work/standing';
 import { passOf } from '../../project/files/whichFile';
+import { standingOf, whyNotAdjudicated } from '../../project/work/standing';
+import { focusedItem, type ActionContext } from './actionContext';
 import { placedProblems } from './problems';
 import { choose } from './prompter';
-import { focusedItem, type ActionContext } from './actionContext';
 
 /** Goes to the first disagreement that ends after this offset, and round to the start if need be. */
 export function goToDispute({ note, cursor }: ActionContext, offset: number = 0): string {
@@ -25,7 +24,7 @@ export function goToDispute({ note, cursor }: ActionContext, offset: number = 0)
 export function adjudicate(ctx: ActionContext): string {
   const { note } = ctx;
   const task = note.taskOfAll();
-  const standing = standingOf(task, passOf(task, note.annotator), new NoteFacts());
+  const standing = standingOf(task, passOf(task, note.annotator));
   const reason = standing.adjudication ? undefined : whyNotAdjudicated(standing);
   if (reason) throw new Refusal(reason);
   note.open({ viewing: undefined, adjudicates: true });

@@ -4,6 +4,9 @@ import { EMPTY_DOCUMENT } from '../../core/anafora/read';
 import { GOLD } from '../../core/annotation/annotations';
 import { adjudicationName, type Pass } from '../../core/annotation/scheme';
 import { Refusal } from '../../core/base/refusal';
+import type { Note } from '../../project/files/note';
+import { decisionsPath } from '../../project/files/tasks';
+import { fileOf } from '../../project/files/whichFile';
 import {
   beginAdjudication,
   beginCorrection,
@@ -11,8 +14,7 @@ import {
   skippedByAll,
   type Adjudication,
 } from '../../project/work/contest';
-import { decisionsPath, readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
-import { NoteFacts } from '../../project/noteFacts';
+import { readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
 import {
   adjudicationBy,
   completedFiles,
@@ -21,8 +23,6 @@ import {
   type Standing,
 } from '../../project/work/standing';
 import { remarksIn } from '../../project/work/storedWork';
-import type { NoteTask } from '../../project/files/tasks';
-import { fileOf } from '../../project/files/whichFile';
 import { readAnaforaFile } from '../../storage/files';
 import type { Role } from './noteStore';
 import { adjudicationFiles } from './ownFiles';
@@ -33,14 +33,14 @@ function requireFree(standing: Standing): void {
 }
 
 export function adjudicating(
-  task: NoteTask,
+  task: Note,
   pass: Pass,
   adjudicator: string,
   recorded: DecisionsFile | undefined,
   text: string,
 ): Role {
   const name = adjudicationName(pass);
-  const standing = standingOf(task, pass, new NoteFacts());
+  const standing = standingOf(task, pass);
   const own = adjudicationBy(task, pass, adjudicator);
   if (!own) requireFree(standing);
   const document = own ? readAnaforaFile(own.path) : EMPTY_DOCUMENT;
@@ -67,7 +67,7 @@ export function adjudicating(
     ),
     xmlOf: (saved, progress) =>
       (progress === 'completed' ? writeGold : writeAdjudication)(contest, saved, pass.schema, task.name),
-    claim: (now) => requireFree(standingOf(now, pass, new NoteFacts())),
+    claim: (now) => requireFree(standingOf(now, pass)),
     goldSource: (now) => adjudicationBy(now, pass, adjudicator),
     goldCopiedFrom: (now) => adjudicationBy(now, pass, adjudicator),
   };

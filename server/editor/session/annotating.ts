@@ -3,25 +3,18 @@ import { loaderFaults } from '../../core/anafora/loaderFaults';
 import { writeAnafora } from '../../core/anafora/write';
 import type { Pass } from '../../core/annotation/scheme';
 import type { Work } from '../../core/annotation/work';
-import { unlessRefused } from '../../core/base/refusal';
 import { changesToTake } from '../../core/editing/revised';
+import type { Note } from '../../project/files/note';
+import { fileOf } from '../../project/files/whichFile';
 import { basisOf, revisedSince } from '../../project/work/basis';
 import { recordsOf, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
-import { NoteFacts } from '../../project/noteFacts';
-import { standingOf, type Standing } from '../../project/work/standing';
+import { standingOf } from '../../project/work/standing';
 import { startingPoint } from '../../project/work/startingPoint';
 import { annotationsToSave, workOf } from '../../project/work/storedWork';
-import type { NoteTask } from '../../project/files/tasks';
-import { fileOf } from '../../project/files/whichFile';
 import type { Role } from './noteStore';
 import { ownFiles } from './ownFiles';
 
-/** Rules that cannot be read are a problem of the note, and `adjudicate` makes its gold once they can. */
-function standingIfKnown(task: NoteTask, pass: Pass): Standing | undefined {
-  return unlessRefused(() => standingOf(task, pass, new NoteFacts()));
-}
-
-export function annotating(task: NoteTask, pass: Pass, annotator: string, recorded: DecisionsFile | undefined): Role {
+export function annotating(task: Note, pass: Pass, annotator: string, recorded: DecisionsFile | undefined): Role {
   const start = startingPoint(task, pass, annotator);
   const { own, entityPass, document, settled } = start;
   const work = workOf(document, recorded, own ?? { pass, annotator, progress: 'inprogress' });
@@ -45,13 +38,13 @@ export function annotating(task: NoteTask, pass: Pass, annotator: string, record
     initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } },
     loaderFaults: loaderFaults(document, task.name, pass.schema),
     revised,
-    standing: standingIfKnown(task, pass),
+    standing: standingOf(task, pass),
     records,
     xmlOf: (saved, progress) =>
       writeAnafora(document, annotationsToSave(saved, progress), { schema: pass.schema, progress }),
     goldSource(now) {
-      const standing = standingIfKnown(now, pass);
-      return standing?.stage === 'ready' && standing.files.length === 1 ? standing.files[0] : undefined;
+      const standing = standingOf(now, pass);
+      return standing.stage === 'ready' && standing.files.length === 1 ? standing.files[0] : undefined;
     },
     goldCopiedFrom: (now) => fileOf(now, pass, annotator),
   };

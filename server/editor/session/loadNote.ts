@@ -1,24 +1,22 @@
 // Reads everything about a note from disk, and says why it cannot be edited if it cannot.
+import { dirname, resolve } from 'node:path';
 import { annotatorNameProblem } from '../../core/anafora/names';
 import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { misalignment } from '../../core/annotation/checks';
-import { Scheme, type Pass } from '../../core/annotation/scheme';
-import { Refusal, complaintOf, unlessRefused, type Complaint } from '../../core/base/refusal';
-import type { NoteContext } from '../../core/editing/view';
-import { decisionsPath, readDecisions } from '../../project/work/decisionsFile';
-import { NoteFacts, projectSignature } from '../../project/noteFacts';
-import { readNote } from '../../project/work/noteText';
-import { Schemes } from '../../project/files/projectScheme';
-import type { Settings } from '../../project/settings';
-import { taskOfNote, type NoteTask } from '../../project/files/tasks';
+import { Scheme } from '../../core/annotation/scheme';
+import { complaintOf, Refusal, type Complaint } from '../../core/base/refusal';
+import { contextOf, reviewedSentences, type NoteContext } from '../../core/editing/view';
+import { rulesStamp, type Note } from '../../project/files/note';
+import { decisionsPath } from '../../project/files/tasks';
 import { passOf } from '../../project/files/whichFile';
-import { sentencesOf } from '../../core/text/sentences';
-import type { Dating } from '../../core/time/reader';
+import { Project } from '../../project/project';
+import type { Settings } from '../../project/settings';
+import { readDecisions } from '../../project/work/decisionsFile';
 import { adjudicating } from './adjudicating';
 import { annotating } from './annotating';
 import { NoteStore } from './noteStore';
 import { adjudicationFiles, diskSignature, ownFiles, refuseNamesake, type OwnFiles } from './ownFiles';
-import { isBlindNote, workToShow, type RequestedWork, type ShownWork } from './shownWork';
+import { workToShow, type RequestedWork, type ShownWork } from './shownWork';
 
 export interface Lock extends Complaint {
   readonly cause: 'damaged' | 'away' | 'changed' | 'misaligned' | 'completed' | 'theirs' | 'unsaved';
@@ -28,7 +26,9 @@ export interface LoadedNote {
   readonly context: NoteContext;
   /** Whose annotations these are. */
   readonly annotator: string;
-  readonly task?: NoteTask;
+  /** Of this note alone. */
+  readonly project?: Project;
+  readonly task?: Note;
   readonly files?: OwnFiles;
   readonly store?: NoteStore;
   /** The one that the text was read in. */
@@ -36,12 +36,8 @@ export interface LoadedNote {
   readonly lock?: Lock;
   /** See `diskSignature`. It is taken before reading, so that a change during the read is noticed later. */
   readonly signature?: string;
-  /** See `projectSignature`. */
-  readonly project?: string;
-  /** The project has it annotated without suggestions. */
-  readonly isBlind?: boolean;
-  /** An address, or the path of a file. */
-  readonly guideline?: string;
+  /** See `rulesStamp`. */
+  readonly rules?: string;
 }
 
 /** A file, or the text of a buffer that has none yet. */
@@ -68,19 +64,6 @@ function lockOf(store: NoteStore, text: string, { annotator, adjudicates, isThei
   return undefined;
 }
 
-/** What the project's files say of a note, apart from its dates. Rules that cannot be read are reported with those. */
-export function rulesFor(task: NoteTask, adjudicates: boolean): Pick<LoadedNote, 'project' | 'isBlind' | 'guideline'> {
-  return {
-    project: projectSignature(task.folder),
-    isBlind: !adjudicates && isBlindNote(task),
-    guideline: unlessRefused(() => new NoteFacts().guidelineOf(task)),
-  };
-}
-
-export function contextOf(text: string, { schema, withLinks }: Pass, dating: Dating = {}): NoteContext {
-  return { text, sentences: sentencesOf(text), schema, withLinks, dating };
-}
-
 /** Never throws: what cannot be read comes back as a lock. */
 export function loadNote(source: NoteSource, settings: Settings, requested: RequestedWork = {}): LoadedNote {
   const { pass: thymePass } = Scheme.of([], settings.pass);
@@ -89,19 +72,20 @@ export function loadNote(source: NoteSource, settings: Settings, requested: Requ
     return { ...loaded, lock: { cause: 'unsaved', message: 'Save the note as a file to annotate it.' } };
 
   try {
-    const task = taskOfNote(source.path, new Schemes(settings.pass));
-    const shown = workToShow(task, settings, requested);
+    const rules = rulesStamp(dirname(resolve(source.path)));
+    const project = Project.ofNote(source.path, settings);
+    const [task] = project.notes;
+    const shown = workToShow(project, task, settings, requested);
     const { annotator, adjudicates } = shown;
     const pass = passOf(task, annotator);
     const nameProblem = shown.isTheirs || annotator === GOLD ? undefined : annotatorNameProblem(annotator);
     if (!nameProblem) {
       const files = (adjudicates ? adjudicationFiles : ownFiles)(task, pass, annotator);
-      loaded = { ...loaded, task, annotator, files, signature: diskSignature(files) };
+      loaded = { ...loaded, project, task, annotator, files, signature: diskSignature(files) };
     }
-    const note = readNote(task, settings.encoding, loaded.annotator);
-    const rules = rulesFor(task, adjudicates);
-    const context = contextOf(note.text, pass, new NoteFacts().datingOf(task));
-    loaded = { ...loaded, context, encoding: note.encoding, ...rules };
+    const note = project.text(task, loaded.annotator);
+    const context = contextOf(note.text, pass, task.dating);
+    loaded = { ...loaded, context, encoding: note.encoding, rules };
     if (nameProblem)
       throw new Refusal(`The setting chronolens.annotator is unusable. ${nameProblem}`, { cure: 'chooseName' });
     refuseNamesake(task, pass, annotator);
@@ -118,4 +102,13 @@ export function loadNote(source: NoteSource, settings: Settings, requested: Requ
   } catch (error) {
     return { ...loaded, lock: { cause: 'damaged', ...complaintOf(error) } };
   }
+}
+
+/** The share of a note's sentences that are reviewed. */
+export function reviewedShare(path: string, settings: Settings): number {
+  const { context, store } = loadNote({ path }, settings);
+  const reviewed = store
+    ? reviewedSentences(context, store.initial).filter((_, i) => context.sentences[i].annotated)
+    : [];
+  return reviewed.filter(Boolean).length / Math.max(1, reviewed.length);
 }

@@ -1,18 +1,16 @@
 // An open note's work, kept in step with the disk, and its history. It knows nothing of suggestions.
 import { existsSync } from 'node:fs';
-import { NO_ANNOTATIONS } from '../../core/annotation/annotations';
-import { NO_DECISIONS, type Work } from '../../core/annotation/work';
+import { NO_WORK, type Work } from '../../core/annotation/work';
 import { messageOf } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
-import { NoteFacts, projectSignature } from '../../project/noteFacts';
+import type { Range } from '../../core/text/span';
+import { rulesStamp } from '../../project/files/note';
 import type { Settings } from '../../project/settings';
 import { waitUntil } from '../../storage/retry';
-import type { Range } from '../../core/text/span';
 import { wordsInDoubt } from './changedText';
-import type { Steps } from './history';
-import { History, type Direction } from './history';
+import { History, type Direction, type Steps } from './history';
 import { keepSteps, keptSteps } from './historyFile';
-import { loadNote, rulesFor, type LoadedNote, type Lock, type NoteSource } from './loadNote';
+import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
 import { NoteStore } from './noteStore';
 import { diskSignature } from './ownFiles';
 import { findLoss, keep, type Rescue } from './rescue';
@@ -135,10 +133,7 @@ export class NoteDocument {
     }
     if (away) return false;
     this.unkept = this.unkept.filter((rescue) => !this.tryToKeep(rescue, false));
-    if (signature === this.note.signature) {
-      this.followProject();
-      return this.retry();
-    }
+    if (signature === this.note.signature) return this.followProject() || this.retry();
     this.rescue();
     this.reload();
     return true;
@@ -158,7 +153,7 @@ export class NoteDocument {
   private take(note: LoadedNote, steps?: Steps): void {
     this.note = note;
     this.away = false;
-    this.current = note.store?.initial ?? { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
+    this.current = note.store?.initial ?? NO_WORK;
     const { historyFolder } = this.opening;
     if (this.overwritten) steps = { undo: [this.overwritten], redo: [] };
     else if (historyFolder && note.store) steps ??= keptSteps(historyFolder, note.store, note.context.schema);
@@ -183,14 +178,26 @@ export class NoteDocument {
     if (historyFolder && store) keepSteps(historyFolder, store, context.schema, this.current, this.history.steps);
   }
 
-  /** A new date order or document date changes no annotation, so the work and its history stay. */
-  private followProject(): void {
-    const { task, project, context } = this.note;
-    const now = task && project !== undefined ? projectSignature(task.folder) : project;
-    if (!task || now === project) return;
-    const rules = rulesFor(task, context.contest !== undefined);
-    this.note = { ...this.note, ...rules, context: { ...context, dating: new NoteFacts().datingOf(task) } };
+  /** The project's files change no annotation, so the history stays. They may hide what is on show. */
+  private followProject(): boolean {
+    const { task, rules, annotator } = this.note;
+    if (!task || rules === undefined || rulesStamp(task.folder) === rules) return false;
+    const note = this.read();
+    const isSame = note.annotator === annotator && note.store?.role.name === this.note.store?.role.name;
+    if (!isSame || !note.store || note.signature !== this.note.signature) {
+      this.reload(note);
+      return true;
+    }
+    const { project, context } = note;
+    this.note = {
+      ...this.note,
+      project,
+      task: note.task,
+      rules: note.rules,
+      context: { ...this.note.context, dating: context.dating },
+    };
     this.listener.changed();
+    return false;
   }
 
   /** The cause may lie outside the note's own files: in the schema, in permissions, or in the network. */

@@ -6,19 +6,21 @@ import type { Pass } from '../../core/annotation/scheme';
 import type { Remark, Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import type { Revised } from '../../core/editing/revised';
+import type { Range } from '../../core/text/span';
+import type { Note } from '../../project/files/note';
+import type { TaskFile } from '../../project/files/tasks';
+import { Project } from '../../project/project';
 import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
 import { goldOf, saveGold, whileSettling, withdrawGold } from '../../project/work/gold';
 import type { NoteText } from '../../project/work/noteText';
 import type { Standing } from '../../project/work/standing';
 import type { StartingPoint } from '../../project/work/startingPoint';
 import { toRecords } from '../../project/work/storedWork';
-import { listedAgain, type NoteTask, type TaskFile } from '../../project/files/tasks';
 import { accessOf } from '../../storage/access';
 import { digest, LIMITS } from '../../storage/files';
 import { ifPossible } from '../../storage/retry';
 import { moveAside, renameFile, saveFiles } from '../../storage/save';
 import { whileLocked } from '../../storage/saveLock';
-import type { Range } from '../../core/text/span';
 import type { OwnFiles } from './ownFiles';
 import type { Saved } from './rescue';
 
@@ -42,11 +44,11 @@ export interface Role {
   /** Further ones than those of the work itself. */
   records?(work: Work): DecisionRecord[];
   /** Before the first save. It refuses a note that someone else has taken. */
-  claim?(task: NoteTask): void;
+  claim?(task: Note): void;
   /** After completing, the file that becomes gold, if any. */
-  goldSource(task: NoteTask): TaskFile | undefined;
+  goldSource(task: Note): TaskFile | undefined;
   /** Before reopening, the file of which the gold may be a copy. */
-  goldCopiedFrom(task: NoteTask): TaskFile | undefined;
+  goldCopiedFrom(task: Note): TaskFile | undefined;
 }
 
 export class NoteStore {
@@ -62,7 +64,7 @@ export class NoteStore {
 
   /** Opening writes nothing, since a new file takes one of the task's two slots in Anafora. */
   constructor(
-    private readonly task: NoteTask,
+    private readonly task: Note,
     private readonly note: NoteText,
     private readonly pass: Pass,
     readonly role: Role,
@@ -108,22 +110,26 @@ export class NoteStore {
 
   /** Anafora's way: the file says so, and is renamed. The name changes last, when what was skipped is on record. */
   complete(work: Work, skipped: readonly Range[]): void {
-    const { task, pass, note, role } = this;
+    const { pass, note, role } = this;
     const decisions = { ...work.decisions, skipped: [...skipped, ...(role.unread ?? [])] };
     this.write(role.xmlOf(work, 'completed'), this.decisionsOf({ ...work, decisions }));
     this.rename(this.files.inprogress, this.files.completed);
-    const now = listedAgain(task);
+    const now = this.noteNow();
     const source = role.goldSource(now);
     if (source) whileSettling(now, pass, () => saveGold(now, pass, note, goldOf(now, source, note.text)));
   }
 
   /** The name changes before the content, while what was skipped is still on record. */
   reopen(work: Work): void {
-    const now = listedAgain(this.task);
+    const now = this.noteNow();
     const source = this.role.goldCopiedFrom(now);
     if (source) withdrawGold(now, source, this.note.text);
     this.rename(this.files.completed, this.files.inprogress);
     this.save({ ...work, decisions: { ...work.decisions, skipped: [] } });
+  }
+
+  private noteNow(): Note {
+    return Project.ofNote(this.task.notePath, { pass: this.task.scheme.pass.name }).notes[0];
   }
 
   private decisionsOf(work: Work): DecisionsFile {
@@ -140,7 +146,7 @@ export class NoteStore {
     const { task, pass, role } = this;
     if (this.onDisk || !role.claim) return this.writeBoth(xml, decisions);
     whileSettling(task, pass, () => {
-      role.claim?.(listedAgain(task));
+      role.claim?.(this.noteNow());
       this.writeBoth(xml, decisions);
     });
   }

@@ -7,17 +7,18 @@ import { Refusal } from '../../core/base/refusal';
 import { applyEdits, type Edit } from '../../core/editing/edits';
 import { followMove, type Move } from '../../core/editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../../core/editing/view';
-import { loginName, type Settings } from '../../project/settings';
-import { listedAgain, type NoteTask } from '../../project/files/tasks';
-import { passOf, stateOf, type NoteState } from '../../project/files/whichFile';
 import type { Range } from '../../core/text/span';
-import type { Lock, NoteSource } from './loadNote';
+import type { Note } from '../../project/files/note';
+import type { NoteTask } from '../../project/files/tasks';
+import { passOf, stateOf, type NoteState } from '../../project/files/whichFile';
+import { Project } from '../../project/project';
+import { viewerOf, type Settings } from '../../project/settings';
 import type { Suggester } from '../../project/suggestions/modelSource';
+import { ANYONE, type Viewer } from '../../project/visibility';
+import type { Lock, NoteSource } from './loadNote';
 import { NoteDocument, type Opening } from './noteDocument';
 import type { Role } from './noteStore';
 import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
-import { hidesOthers } from './shownWork';
-
 const KEPT_MOVES = 16;
 
 export class OpenNote {
@@ -61,21 +62,28 @@ export class OpenNote {
     return this.document.work;
   }
 
-  get task(): NoteTask | undefined {
+  get task(): Note | undefined {
     return this.document.loaded.task;
   }
 
   /** With the files that it has by now. It refuses while other people's answers are hidden. */
-  taskOfAll(): NoteTask {
+  taskOfAll(): Note {
     if (!this.task) throw Refusal.from(this.lock ?? { message: 'That is not a note.' });
-    const task = listedAgain(this.task);
-    if (hidesOthers(task, this.settings))
-      throw new Refusal(
-        this.settings.blind
-          ? "Nobody else's answers can be opened in blind mode."
-          : "This project has the note annotated blind, so nobody else's answers can be opened until two have completed it.",
-      );
-    return task;
+    const project = Project.ofNote(this.task.notePath, this.settings);
+    const reason = project.whyHidden(viewerOf(this.settings), project.notes[0], 'work');
+    if (reason) throw new Refusal(reason);
+    return project.notes[0];
+  }
+
+  /** For what is asked from this note about others, whose answers would give its own away while it is annotated blind. */
+  get viewer(): Viewer {
+    const isAtWork = !this.showsOthers && this.state !== 'completed';
+    return { name: this.me, isBlind: this.isBlindByChoice || (this.isBlindByRule && isAtWork) };
+  }
+
+  /** A colleague's work, gold or an adjudication. */
+  get showsOthers(): boolean {
+    return this.context.contest !== undefined || this.lock?.cause === 'theirs';
   }
 
   get role(): Role | undefined {
@@ -88,7 +96,7 @@ export class OpenNote {
 
   /** Who is at the keyboard, whoever's work is shown. */
   get me(): string {
-    return this.settings.annotator || loginName();
+    return viewerOf(this.settings).name;
   }
 
   get pass(): Pass | undefined {
@@ -109,11 +117,12 @@ export class OpenNote {
   }
 
   get isBlindByRule(): boolean {
-    return this.document.loaded.isBlind ?? false;
+    const { project, task, context } = this.document.loaded;
+    return task !== undefined && !context.contest && !project?.maySee(ANYONE, task, 'suggestions');
   }
 
   get guideline(): string | undefined {
-    return this.document.loaded.guideline;
+    return this.task?.guideline;
   }
 
   get encoding(): string | undefined {
@@ -248,12 +257,11 @@ export class OpenNote {
   configure(settings: Settings): void {
     const old = this.settings;
     this.settings = settings;
-    const showsOthers = this.context.contest !== undefined || this.lock?.cause === 'theirs';
     const ownWork =
       old.pass !== settings.pass || old.annotator !== settings.annotator ? { adjudicates: undefined } : {};
     if ((['annotator', 'pass', 'encoding'] as const).some((name) => old[name] !== settings[name]))
       this.document.open({ settings, ...ownWork });
-    else if (settings.blind && showsOthers) this.open({ viewing: undefined, adjudicates: undefined });
+    else if (settings.blind && this.showsOthers) this.open({ viewing: undefined, adjudicates: undefined });
     if (old.blind !== settings.blind) this.restartSuggestions();
     this.changed();
   }

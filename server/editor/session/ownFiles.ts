@@ -3,11 +3,10 @@ import { fold, type Progress } from '../../core/anafora/names';
 import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { adjudicationName, type Pass } from '../../core/annotation/scheme';
 import { Refusal } from '../../core/base/refusal';
-import { decisionsPath } from '../../project/work/decisionsFile';
+import { decisionsPath, pathOf, type NoteTask, type TaskFile } from '../../project/files/tasks';
+import { annotatorsOf, fileOf } from '../../project/files/whichFile';
 import { completedPath } from '../../project/work/gold';
 import { adjudicationsOf } from '../../project/work/standing';
-import { pathOf, type NoteTask, type TaskFile } from '../../project/files/tasks';
-import { annotatorsOf, fileOf } from '../../project/files/whichFile';
 import { stampOf } from '../../storage/files';
 
 export interface OwnFiles extends Readonly<Record<Progress, string>> {

@@ -4,6 +4,7 @@ import { describeLoss } from '../../core/anafora/losses';
 import { EMPTY_DOCUMENT, readAnafora } from '../../core/anafora/read';
 import { linkKey } from '../../core/annotation/annotations';
 import { plural } from '../../core/base/plural';
+import { unlessRefused } from '../../core/base/refusal';
 import { formatDecisions, readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
 import type { Access } from '../../storage/access';
 import { readAnaforaFile } from '../../storage/files';
@@ -25,14 +26,6 @@ export interface Rescue {
   readonly decisionsPath: string;
 }
 
-function readOr<T>(read: () => T, unreadable: T): T {
-  try {
-    return read();
-  } catch {
-    return unreadable;
-  }
-}
-
 /** What the person decided, without the digests that follow the annotations. */
 function decided(file: DecisionsFile | undefined): string[] {
   return [
@@ -45,8 +38,8 @@ function decided(file: DecisionsFile | undefined): string[] {
 /** Compares what we saved with what is on disk now. */
 export function findLoss(saved: Saved, files: OwnFiles): Rescue | undefined {
   const path = existsSync(files.completed) ? files.completed : files.inprogress;
-  const document = readOr(() => readAnaforaFile(path), EMPTY_DOCUMENT);
-  const kept = new Set(decided(readOr(() => readDecisions(files.decisions), undefined)));
+  const document = unlessRefused(() => readAnaforaFile(path)) ?? EMPTY_DOCUMENT;
+  const kept = new Set(decided(unlessRefused(() => readDecisions(files.decisions))));
   const lostDecisions = decided(saved.decisions).filter((decision) => !kept.has(decision)).length;
   const loss =
     describeLoss(readAnafora(saved.xml, saved.path), document) ??

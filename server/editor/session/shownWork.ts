@@ -1,11 +1,10 @@
 // Whose work a note is opened with, and in which role.
 import { GOLD } from '../../core/annotation/annotations';
-import { unlessRefused } from '../../core/base/refusal';
-import { NoteFacts } from '../../project/noteFacts';
-import { loginName, type Settings } from '../../project/settings';
-import { adjudicationBy, adjudicationsOf, standingOf } from '../../project/work/standing';
-import type { NoteTask } from '../../project/files/tasks';
+import type { Note } from '../../project/files/note';
 import { fileOf, passOf } from '../../project/files/whichFile';
+import { Project } from '../../project/project';
+import { viewerOf, type Settings } from '../../project/settings';
+import { adjudicationBy, adjudicationsOf } from '../../project/work/standing';
 
 /** What was asked for. Without either, the note's files decide. */
 export interface RequestedWork {
@@ -21,26 +20,17 @@ export interface ShownWork {
   readonly isTheirs: boolean;
 }
 
-/** Rules that cannot be read are reported with the note's dates. */
-export function isBlindNote(task: NoteTask): boolean {
-  return unlessRefused(() => new NoteFacts().isBlind(task)) ?? false;
-}
-
-/** In blind mode. So too for a note that the project has annotated blind, until its annotators and this one are done. */
-export function hidesOthers(task: NoteTask, { blind, annotator }: Settings): boolean {
-  if (blind || !isBlindNote(task)) return blind;
-  const me = annotator || loginName();
-  const { stage } = standingOf(task, task.scheme.pass, new NoteFacts());
-  return (
-    ['held', 'open', 'annotating'].includes(stage) || fileOf(task, passOf(task, me), me)?.progress === 'inprogress'
-  );
-}
-
 /** An adjudication is shown unasked to its adjudicator, and while in progress to anyone who has no work of their own. */
-export function workToShow(task: NoteTask, settings: Settings, { viewing, adjudicates }: RequestedWork): ShownWork {
-  const me = settings.annotator || loginName();
+export function workToShow(
+  project: Project,
+  task: Note,
+  settings: Settings,
+  { viewing, adjudicates }: RequestedWork,
+): ShownWork {
+  const viewer = viewerOf(settings);
+  const me = viewer.name;
   const own = { annotator: me, adjudicates: false, isTheirs: false };
-  if (hidesOthers(task, settings)) return own;
+  if (!project.maySee(viewer, task, 'work')) return own;
   if (viewing) {
     const theirPass = passOf(task, viewing);
     const onlyAdjudicates = !fileOf(task, theirPass, viewing) && adjudicationBy(task, theirPass, viewing);

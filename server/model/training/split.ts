@@ -7,11 +7,11 @@ export interface Owned {
   readonly patient?: string;
 }
 
-/** THYME's names start with the patient, as in `ID004_clinic_010`. */
-const THYME_PATIENT = /^([a-z]*\d+)_[a-z]+_/i;
+/** Wider than THYME's `ID004_clinic_010`, since a split loses little by keeping strangers together. */
+const NAME_PREFIX = /^([a-z]*\d+)_[a-z]+_/i;
 
-/** A note whose name does not fit the pattern stands for its own patient. */
-export function patientOf(name: string, pattern: string | RegExp = THYME_PATIENT): string {
+/** For a note that no table gives a patient. A name that does not fit the pattern stands for itself. */
+export function splitKeyOf(name: string, pattern: string | RegExp = NAME_PREFIX): string {
   return new RegExp(pattern).exec(name)?.[1] || name;
 }
 
@@ -20,21 +20,15 @@ function draw(text: string): number {
 }
 
 /** A number from 0 to 1 that depends on the patient alone, and so is the same in every run. */
-export function lotOf({ name, patient = patientOf(name) }: Owned): number {
+export function lotOf({ name, patient = splitKeyOf(name) }: Owned): number {
   return draw(patient);
 }
 
-/** A draw of its own, so that the gate still has its share of the other patients. */
-export function isTestPatient(patient: string, share: number): boolean {
-  return draw(`test ${patient}`) < share;
-}
+export type Share = 'test' | 'double' | 'blind';
 
-export function isDoublePatient(patient: string, share: number): boolean {
-  return draw(`double ${patient}`) < share;
-}
-
-export function isBlindPatient(patient: string, share: number): boolean {
-  return draw(`blind ${patient}`) < share;
+/** Each share has a draw of its own, so that the gate still has its share of the other patients. */
+export function isInShare(name: Share, patient: string, share: number): boolean {
+  return draw(`${name} ${patient}`) < share;
 }
 
 /** Whether a note's patient is among those of these notes. */

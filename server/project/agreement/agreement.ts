@@ -1,20 +1,17 @@
 // Agreement between annotators, on the notes that both completed. docs/agreement.md has the method.
-import { join } from 'node:path';
 import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { addTo } from '../../core/base/collections';
-import { messageOf } from '../../core/base/errors';
 import { plural } from '../../core/base/plural';
-import { Refusal, unlessRefused } from '../../core/base/refusal';
+import { Refusal } from '../../core/base/refusal';
+import { measuresOf, tallyNote, type Measures, type NoteTally } from '../../core/scoring/agreement';
+import { Bootstrap, CONFIDENCE, RESAMPLES } from '../../core/scoring/bootstrap';
 import { Random } from '../../model/network/random';
-import { listTasks } from '../files/listing';
-import { NoteFacts } from '../noteFacts';
-import { labelsOf } from '../files/noteLabels';
+import type { ProjectTask } from '../files/note';
 import { describePassedOver, type PassedOver } from '../files/passedOver';
 import type { Task, TaskFile } from '../files/tasks';
 import { fileOf, passOf } from '../files/whichFile';
-import { measuresOf, tallyNote, type Measures, type NoteTally } from '../../core/scoring/agreement';
-import { Bootstrap, CONFIDENCE, RESAMPLES } from '../../core/scoring/bootstrap';
-import { scoreNotes, type Report } from '../../core/scoring/scoring';
+import { Project } from '../project';
+import type { Viewer } from '../visibility';
 import { CONDITIONS, type Condition } from './condition';
 import { listDisagreements, type Disagreements } from './disagreements';
 import { readDoubleNote, type DoubleNote } from './doubleNotes';
@@ -27,11 +24,7 @@ export interface Group extends Measures {
 
 export interface Agreement {
   readonly annotators: Pair;
-  readonly notes: readonly { readonly name: string; readonly condition: Condition; readonly scores: Report }[];
-  readonly total: Report;
-  /** Notes that both began, and why they do not count. */
-  readonly skipped: readonly string[];
-  /** Those and all other files that were not read, a line for each reason. */
+  /** The notes that do not count and all other files that were not read, a line for each reason. */
   readonly passedOver: readonly string[];
   /** One for each condition that has notes, and then one of all the notes. */
   readonly groups: readonly Group[];
@@ -48,12 +41,11 @@ export interface AllAgreements {
 }
 
 export interface AgreementOptions {
-  readonly encoding?: string;
   readonly seed?: number;
   /** How many disagreements of each kind are listed with their words. By default they are only counted. */
   readonly listed?: number;
-  /** Who is looking. The list leaves out the notes that `blindShare` has them annotating blind. */
-  readonly viewer?: string;
+  /** Who is looking. The list leaves out the notes whose answers are hidden from them. */
+  readonly viewer?: Viewer;
 }
 
 const FEW_PATIENTS = 10;
@@ -62,110 +54,65 @@ function workOn(task: Task, annotator: string): TaskFile | undefined {
   return fileOf(task, passOf(task, annotator), annotator);
 }
 
-/** The tasks of some folders, of which any two annotators can be compared. */
-class Study {
-  readonly tasks: readonly Task[];
-  readonly passedOver: readonly PassedOver[];
-  private readonly names: ReadonlyMap<Task, string>;
-  private readonly facts: NoteFacts;
+function nothingToCompare({ paths, tasks }: Project, whom: string, passedOver: readonly PassedOver[]): Refusal {
+  const lack = `No note in ${paths.join(', ')} has a readable, completed ${tasks.at(0)?.scheme.pass.name ?? 'Anafora'} file by ${whom}.`;
+  return new Refusal([lack, ...describePassedOver(passedOver)].join(' '));
+}
 
-  constructor(
-    private readonly folders: readonly string[],
-    pass: string,
-    private readonly options: AgreementOptions,
-  ) {
-    ({ tasks: this.tasks, passedOver: this.passedOver } = listTasks(folders, pass));
-    const placed = this.tasks.map((task) => ({ ...task, notePath: task.notePath ?? join(task.folder, task.name) }));
-    this.names = new Map(labelsOf(placed, folders).map((label, i) => [this.tasks[i], label]));
-    this.facts = new NoteFacts(folders);
-  }
+/** Both have begun each of `tasks`. `others` are reported with the notes that do not count. */
+async function compare(
+  project: Project,
+  annotators: Pair,
+  tasks: readonly ProjectTask[],
+  others: readonly PassedOver[],
+  { seed = 1, listed = 0, viewer }: AgreementOptions,
+): Promise<Agreement | PassedOver[]> {
+  const notes: DoubleNote[] = [];
+  const filesOf = (task: Task): [TaskFile, TaskFile] =>
+    annotators.map((name) => workOn(task, name)) as [TaskFile, TaskFile];
+  const leftOut = await project.each(tasks, (task) => notes.push(readDoubleNote(project, task, filesOf(task))));
+  if (notes.length === 0) return [...leftOut, ...others];
 
-  nameOf(task: Task): string {
-    return this.names.get(task) as string;
-  }
-
-  refusal(whom: string, passedOver: readonly PassedOver[]): Refusal {
-    const lack = `No note in ${this.folders.join(', ')} has a readable, completed ${this.tasks.at(0)?.scheme.pass.name ?? 'Anafora'} file by ${whom}.`;
-    return new Refusal([lack, ...describePassedOver(passedOver)].join(' '));
-  }
-
-  /** Both have begun each of `tasks`. `others` are reported with the notes that do not count. */
-  compare(annotators: Pair, tasks: readonly Task[], others: readonly PassedOver[]): Agreement | PassedOver[] {
-    const { encoding = 'utf-8', seed = 1, listed = 0 } = this.options;
-    const notes: DoubleNote[] = [];
-    const leftOut: PassedOver[] = [];
-    for (const task of tasks) {
-      try {
-        const files = annotators.map((annotator) => workOn(task, annotator)) as [TaskFile, TaskFile];
-        notes.push(readDoubleNote(task, files, encoding));
-      } catch (error) {
-        leftOut.push({ name: this.nameOf(task), reason: messageOf(error) });
-      }
-    }
-    if (notes.length === 0) return [...leftOut, ...others];
-
-    const { groups, remarks } = this.groupsOf(notes, seed);
-    const shown = notes.filter(({ task }) => !this.isWithheld(task));
-    if (shown.length < notes.length)
-      remarks.push(`The list leaves out ${plural(notes.length - shown.length, 'note')} that you are annotating blind.`);
-    const wordless = shown.flatMap(({ task, textProblem }) =>
-      listed > 0 && textProblem ? [{ name: this.nameOf(task), reason: textProblem }] : [],
+  const { groups, remarks } = groupsOf(notes, seed);
+  const shown = notes.filter(
+    ({ task }) => !viewer || filesOf(task).every((file) => project.maySee(viewer, task, 'work', file)),
+  );
+  if (shown.length < notes.length)
+    remarks.push(
+      `The list leaves out ${plural(notes.length - shown.length, 'note')} whose answers are hidden from you.`,
     );
-    return {
-      annotators,
-      notes: notes.map(({ task, condition, pair }) => ({
-        name: this.nameOf(task),
-        condition,
-        scores: scoreNotes([pair]),
-      })),
-      total: scoreNotes(notes.map(({ pair }) => pair)),
-      skipped: leftOut.map(({ name, reason }) => `${name}: ${reason}`),
-      passedOver: describePassedOver([...leftOut, ...others]),
-      groups,
-      bootstrap: { resamples: RESAMPLES, confidence: CONFIDENCE, seed },
-      remarks: [...remarksOn(notes, wordless), ...remarks],
-      disagreements: listDisagreements(shown, annotators, (task) => this.nameOf(task), listed),
-    };
-  }
+  const wordless = shown.flatMap(({ task, textProblem }) =>
+    listed > 0 && textProblem ? [{ name: task.label, reason: textProblem }] : [],
+  );
+  return {
+    annotators,
+    passedOver: describePassedOver([...leftOut, ...others]),
+    groups,
+    bootstrap: { resamples: RESAMPLES, confidence: CONFIDENCE, seed },
+    remarks: [...remarksOn(notes, wordless), ...remarks],
+    disagreements: listDisagreements(shown, annotators, listed),
+  };
+}
 
-  private isWithheld(task: Task): boolean {
-    const { viewer } = this.options;
-    if (viewer === undefined || workOn(task, viewer)?.progress !== 'inprogress') return false;
-    return unlessRefused(() => this.facts.isBlind(task)) ?? true;
-  }
-
-  private groupsOf(notes: readonly DoubleNote[], seed: number): { groups: Group[]; remarks: string[] } {
-    let unknownPatients: string | undefined;
-    const patientOf = (task: Task): string => {
-      try {
-        return this.facts.patientOf(task);
-      } catch (error) {
-        unknownPatients = messageOf(error);
-        return task.name;
-      }
-    };
-    const tallies = notes.map((note) => ({
-      ...note,
-      patient: patientOf(note.task),
-      tally: tallyNote(note.pair, note.schema),
-    }));
-    const measure = (condition: Group['condition']): Group => {
-      const byPatient = new Map<string, NoteTally[]>();
-      for (const note of tallies)
-        if (condition === 'all' || note.condition === condition) addTo(byPatient, note.patient, note.tally);
-      // In the order of their ids, so that moving notes between folders changes no interval.
-      const patients = [...byPatient].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, own]) => own);
-      const random = new Random(seed);
-      const bootstrap = new Bootstrap(unknownPatients ? 0 : patients.length, (limit) => random.below(limit));
-      return { condition, ...measuresOf(patients, bootstrap) };
-    };
-    const parts = CONDITIONS.filter((condition) => notes.some((note) => note.condition === condition)).map(measure);
-    const groups = [...parts, parts.length === 1 ? { ...parts[0], condition: 'all' as const } : measure('all')];
-    if (unknownPatients)
-      return { groups, remarks: [`There are no intervals, since the patients are not known. ${unknownPatients}`] };
-    const few = `An interval from fewer than ${FEW_PATIENTS} patients is too narrow, and one patient gives none.`;
-    return { groups, remarks: parts.some(({ patients }) => patients < FEW_PATIENTS) ? [few] : [] };
-  }
+function groupsOf(notes: readonly DoubleNote[], seed: number): { groups: Group[]; remarks: string[] } {
+  const unknownPatients = notes.find(({ task }) => task.problem)?.task.problem;
+  const tallies = notes.map((note) => ({ ...note, tally: tallyNote(note.pair, note.schema) }));
+  const measure = (condition: Group['condition']): Group => {
+    const byPatient = new Map<string, NoteTally[]>();
+    for (const note of tallies)
+      if (condition === 'all' || note.condition === condition) addTo(byPatient, note.task.patientLabel, note.tally);
+    // In the order of their ids, so that moving notes between folders changes no interval.
+    const patients = [...byPatient].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, own]) => own);
+    const random = new Random(seed);
+    const bootstrap = new Bootstrap(unknownPatients ? 0 : patients.length, (limit) => random.below(limit));
+    return { condition, ...measuresOf(patients, bootstrap) };
+  };
+  const parts = CONDITIONS.filter((condition) => notes.some((note) => note.condition === condition)).map(measure);
+  const groups = [...parts, parts.length === 1 ? { ...parts[0], condition: 'all' as const } : measure('all')];
+  if (unknownPatients)
+    return { groups, remarks: [`There are no intervals, since the patients are not known. ${unknownPatients}`] };
+  const few = `An interval from fewer than ${FEW_PATIENTS} patients is too narrow, and one patient gives none.`;
+  return { groups, remarks: parts.some(({ patients }) => patients < FEW_PATIENTS) ? [few] : [] };
 }
 
 function remarksOn(notes: readonly DoubleNote[], wordless: readonly PassedOver[]): string[] {
@@ -185,22 +132,19 @@ function remarksOn(notes: readonly DoubleNote[], wordless: readonly PassedOver[]
   return remarks;
 }
 
-export function measureAgreement(
-  folders: readonly string[],
+export async function measureAgreement(
+  project: Project,
   annotators: Pair,
-  pass: string = '',
   options: AgreementOptions = {},
-): Agreement {
-  const study = new Study(folders, pass, options);
-  const shared: Task[] = [];
-  const others = [...study.passedOver];
-  for (const task of study.tasks) {
+): Promise<Agreement> {
+  const others = [...project.otherFiles];
+  const shared = project.tasks.filter((task) => {
     const absent = annotators.find((annotator) => !workOn(task, annotator));
-    if (absent === undefined) shared.push(task);
-    else others.push({ name: study.nameOf(task), reason: `${absent} has not begun it.` });
-  }
-  const result = study.compare(annotators, shared, others);
-  if (Array.isArray(result)) throw study.refusal(`both ${annotators.join(' and ')}`, result);
+    if (absent !== undefined) others.push({ name: task.label, reason: `${absent} has not begun it.` });
+    return absent === undefined;
+  });
+  const result = await compare(project, annotators, shared, others, options);
+  if (Array.isArray(result)) throw nothingToCompare(project, `both ${annotators.join(' and ')}`, result);
   return result;
 }
 
@@ -214,26 +158,24 @@ function pairsOn(task: Task, one: string | undefined): Pair[] {
 }
 
 /** Of every two people who share a note, or of `one` with each of the others. */
-export function measureAllPairs(
-  folders: readonly string[],
-  one: string | undefined,
-  pass: string = '',
+export async function measureAllPairs(
+  project: Project,
+  one?: string,
   options: AgreementOptions = {},
-): AllAgreements {
-  const study = new Study(folders, pass, options);
+): Promise<AllAgreements> {
   const whom = one === undefined ? 'two annotators' : `both ${one} and another annotator`;
-  const passedOver = [...study.passedOver];
-  const shared = new Map<string, Task[]>();
-  for (const task of study.tasks) {
+  const passedOver = [...project.otherFiles];
+  const shared = new Map<string, ProjectTask[]>();
+  for (const task of project.tasks) {
     const pairs = pairsOn(task, one);
     for (const pair of pairs) addTo(shared, JSON.stringify(pair), task);
-    if (pairs.length === 0) passedOver.push({ name: study.nameOf(task), reason: `It was not begun by ${whom}.` });
+    if (pairs.length === 0) passedOver.push({ name: task.label, reason: `It was not begun by ${whom}.` });
   }
-  const results = [...shared.keys()]
-    .sort()
-    .map((pair) => study.compare(JSON.parse(pair) as Pair, shared.get(pair) ?? [], []));
+  const results: (Agreement | PassedOver[])[] = [];
+  for (const pair of [...shared.keys()].sort())
+    results.push(await compare(project, JSON.parse(pair) as Pair, shared.get(pair) ?? [], [], options));
   const pairs = results.flatMap((result) => (Array.isArray(result) ? [] : [result]));
   const unread = [...results.flatMap((result) => (Array.isArray(result) ? result : [])), ...passedOver];
-  if (pairs.length === 0) throw study.refusal(whom, unread);
+  if (pairs.length === 0) throw nothingToCompare(project, whom, unread);
   return { pairs, passedOver: describePassedOver(unread) };
 }

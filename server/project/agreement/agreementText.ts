@@ -1,30 +1,6 @@
 // Agreement as a plain-text report.
-import type { Report } from '../../core/scoring/scoring';
 import type { Agreement, AllAgreements } from './agreement';
 import { footnotesOf, sectionsOf, type Table } from './agreementTables';
-
-const COLUMNS = {
-  eventSpan: 'EVENT',
-  timex3Span: 'TIMEX3',
-  eventDocTimeRel: 'DocTimeRel',
-  containsClosure: 'CONTAINS',
-  allTlinkClosure: 'All TLINKs',
-} as const;
-
-function noteLines({ notes, total }: Agreement): string[] {
-  const width = Math.max(7, ...notes.map(({ name }) => name.length));
-  const row = (name: string, cells: string[]): string =>
-    name.padEnd(width) + cells.map((cell) => cell.padStart(12)).join('');
-  const cells = (report: Report): string[] =>
-    Object.keys(COLUMNS)
-      .map((measure) => report[measure as keyof typeof COLUMNS])
-      .map(({ reference, predicted, f1 }) => (reference + predicted > 0 ? f1.toFixed(3) : '-'));
-  return [
-    row('Note', Object.values(COLUMNS)),
-    ...notes.map(({ name, scores }) => row(name, cells(scores))),
-    row('Overall', cells(total)),
-  ];
-}
 
 function tableLines(table: Table): string[] {
   const widths = table[0].map((_, i) => Math.max(...table.map((row) => row[i].length)));
@@ -57,8 +33,7 @@ function paragraphs(blocks: readonly (readonly string[])[]): string {
 
 export function agreementText(agreement: Agreement): string {
   return paragraphs([
-    [`Agreement between ${agreement.annotators.join(' and ')}: F1, links with closure`],
-    noteLines(agreement),
+    [`Agreement between ${agreement.annotators.join(' and ')}`],
     leftOutLines(agreement.passedOver),
     ...sectionsOf(agreement).flatMap(({ title, tables }) => [[title], ...tables.map(tableLines)]),
     footnotesOf(agreement),

@@ -10,7 +10,6 @@ import {
 import { entityKey, linkKey, type Entity, type ItemKey, type ResolvedLink } from '../../core/annotation/annotations';
 import { choicesOf } from '../../core/annotation/schema';
 import { choiceOf, nameOf } from '../../core/editing/wording';
-import type { Task } from '../files/tasks';
 import { compareSpans, extent, fitsText, formatSpan } from '../../core/text/span';
 import type { DoubleNote } from './doubleNotes';
 
@@ -124,7 +123,6 @@ function findIn(note: DoubleNote, annotators: readonly string[]): Found[] {
 export function listDisagreements(
   notes: readonly DoubleNote[],
   annotators: readonly string[],
-  labelOf: (task: Task) => string,
   listed: number,
 ): Disagreements[] {
   const kinds = new Map<string, { kind: string; count: number; items: Disagreement[] }>();
@@ -136,7 +134,7 @@ export function listDisagreements(
       if (++group.count > listed) continue;
       const place = extent(at.span);
       const context = text !== undefined && fitsText(at.span, text) ? choiceOf(place, text).description : undefined;
-      group.items.push({ note: labelOf(task), path: task.notePath, start: place.start, context, sides: sides() });
+      group.items.push({ note: task.label, path: task.notePath, start: place.start, context, sides: sides() });
     }
   }
   return [...kinds.values()].sort((a, b) => b.count - a.count || (a.kind < b.kind ? -1 : 1));

@@ -4,15 +4,16 @@ import type { Schema } from '../../core/annotation/schema';
 import type { Work } from '../../core/annotation/work';
 import { messageOf } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
-import { readAnnotated } from '../work/annotated';
-import { readNote } from '../work/noteText';
-import { hasNote, type Task, type TaskFile } from '../files/tasks';
 import type { NotePair } from '../../core/scoring/scoring';
 import { extent, holds, type Span } from '../../core/text/span';
+import type { ProjectTask } from '../files/note';
+import { hasNote, type Task, type TaskFile } from '../files/tasks';
+import { Project } from '../project';
+import { readAnnotated } from '../work/annotated';
 import { conditionOf, conditionOfPair, type Condition } from './condition';
 
 export interface DoubleNote {
-  readonly task: Task;
+  readonly task: ProjectTask;
   readonly pair: NotePair;
   readonly schema: Schema;
   readonly condition: Condition;
@@ -29,10 +30,10 @@ interface Side extends Work {
   readonly misfit?: string;
 }
 
-function readText(task: Task, encoding: string): Pick<DoubleNote, 'text' | 'textProblem'> {
+function readText(project: Project, task: Task): Pick<DoubleNote, 'text' | 'textProblem'> {
   if (!hasNote(task)) return { textProblem: 'The note is not beside its annotations.' };
   try {
-    return { text: readNote(task, encoding).text };
+    return { text: project.text(task).text };
   } catch (error) {
     return { textProblem: messageOf(error) };
   }
@@ -48,10 +49,10 @@ function readSide(task: Task, file: TaskFile, text: string | undefined): Side {
   }
 }
 
-export function readDoubleNote(task: Task, files: readonly [TaskFile, TaskFile], encoding: string): DoubleNote {
+export function readDoubleNote(project: Project, task: ProjectTask, files: readonly [TaskFile, TaskFile]): DoubleNote {
   const unfinished = files.find(({ progress }) => progress !== 'completed');
   if (unfinished) throw new Refusal(`${unfinished.annotator} has not completed it.`);
-  const note = readText(task, encoding);
+  const note = readText(project, task);
   const [first, second] = files.map((file) => readSide(task, file, note.text));
   const misfit = first.misfit ?? second.misfit;
   if (misfit && !(first.misfit && second.misfit))

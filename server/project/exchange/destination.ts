@@ -1,13 +1,13 @@
 // The folder that notes are imported into. Whatever has annotations there stays as it is.
 import { existsSync, lstatSync, readdirSync, realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join, resolve, sep } from 'node:path';
 import { parseFileName } from '../../core/anafora/names';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
-import { NOTES_TABLE, NotesTable, NotesTableDraft, type NoteRow } from '../files/notesTable';
 import { accessForCopy, type Access } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
 import { makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
+import { NOTES_TABLE, NotesTable, NotesTableDraft, type NoteRow } from '../files/notesTable';
 
 export interface ImportResult {
   /** Counts of notes. One is kept if it has annotations and the source has another text for it. */
@@ -103,7 +103,7 @@ export class Destination {
       const skipsFlush = !isThere && !note.hasLabels;
       saveFiles([{ path, content: [bytes], access: isThere ? undefined : this.access, skipsFlush }]);
     }
-    if (!this.table.put(name, note, isAnnotated))
+    if (!this.table.put([note.within, name].filter(Boolean).join('/').replaceAll(sep, '/'), note, isAnnotated))
       this.warnings.push(
         `${origin} has another patient or date than the note ${name}, which has annotations. To change them, edit ${NOTES_TABLE}.`,
       );

@@ -6,30 +6,23 @@ import { describeLoss } from '../../core/anafora/losses';
 import { fold } from '../../core/anafora/names';
 import type { AnaforaDocument } from '../../core/anafora/read';
 import { writeAnafora } from '../../core/anafora/write';
-import { isMachineMade } from '../../core/annotation/annotations';
+import { isMachineMade, MACHINE, resolveLinks, withIds } from '../../core/annotation/annotations';
 import type { Problem } from '../../core/annotation/checks';
 import { hasEmptyDefault } from '../../core/annotation/schema';
 import { isAdjudication } from '../../core/annotation/scheme';
 import { messageOf } from '../../core/base/errors';
 import { plural } from '../../core/base/plural';
-import { Refusal, complaintOf } from '../../core/base/refusal';
-import { problemsInFile, readAnnotated, type Annotated } from '../work/annotated';
-import { decisionsPath } from '../work/decisionsFile';
-import { NoteFacts } from '../noteFacts';
-import { readNote } from '../work/noteText';
-import { FolderIndex, hasNote, pathOf, type Task, type TaskFile } from '../files/tasks';
+import { Refusal } from '../../core/base/refusal';
 import { accessForCopy } from '../../storage/access';
 import { LIMITS, readAnaforaFile, readBytes } from '../../storage/files';
 import { copyAside, makeFolder, removeLeftovers, saveFiles, type Change } from '../../storage/save';
-import {
-  markAsExport,
-  planExport,
-  record,
-  type ExportRequest,
-  type ExportResult,
-  type PlannedTask,
-  type Written,
-} from './exportPlan';
+import { decisionsPath, FolderIndex, hasNote, pathOf, type Task, type TaskFile } from '../files/tasks';
+import { filesBy } from '../files/whichFile';
+import { Project } from '../project';
+import { problemsInFile, readAnnotated, type Annotated } from '../work/annotated';
+import { preannotationPath, writePreannotation } from '../work/preannotation';
+import type { ExportedNote } from './exportedNote';
+import { markAsExport, type ExportJob, type PlannedTask, type Writer, type Written } from './exportPlan';
 
 function warningsFor(
   task: Task,
@@ -63,10 +56,10 @@ function warningsFor(
 }
 
 /** The note is copied as bytes, so it need not be readable unless decisions say which text it must be. */
-function textOf(task: Task, file: TaskFile, encoding: string, warnings: string[]): string | undefined {
+function textOf(project: Project, task: Task, file: TaskFile, warnings: string[]): string | undefined {
   if (!hasNote(task)) return undefined;
   try {
-    return readNote(task, encoding, file.annotator).text;
+    return project.text(task, file.annotator).text;
   } catch (error) {
     if (existsSync(decisionsPath(task, file.annotator))) throw error;
     warnings.push(`Its spans were not checked. ${messageOf(error)}`);
@@ -97,36 +90,40 @@ function keepIfMore(path: string, exported: AnaforaDocument): string[] {
   return loss ? [`The file that was there had ${loss} that the export lacks, and is kept as ${copyAside(path)}.`] : [];
 }
 
-function targetOf({ task, out }: PlannedTask): Pick<Task, 'name' | 'folder'> {
+function targetOf(task: PlannedTask): Pick<Task, 'name' | 'folder'> {
+  const { out } = task;
   const folder = join(out, task.name);
   if (existsSync(folder) && realpathSync(folder) === realpathSync(task.folder))
     throw new Refusal(`${task.name} is already in ${out}. Export to another folder.`);
   return { name: task.name, folder };
 }
 
-/** For a task that may get no file of the annotator's. */
-export function exportText(planned: PlannedTask): void {
-  const { name, folder } = targetOf(planned);
+/** In Anafora's files, machine output is always `preannotation`. Its links need ends, so that file has the person's too. */
+function exportSuggestions(task: PlannedTask, { annotations, suggested }: ExportedNote): string[] {
+  const { name, folder } = targetOf(task);
   makeFolder(folder);
-  markAsExport(planned.out);
-  saveFiles(copyOfNote(planned.task.notePath, join(folder, name)));
+  markAsExport(task.out);
+  saveFiles(copyOfNote(task.notePath, join(folder, name)));
+  if (suggested.size === 0) return [];
+  const refs = resolveLinks(annotations).map(({ ref }) => ref);
+  writePreannotation(task.out, task, withIds(annotations.entities, refs, { task: name, annotator: MACHINE }));
+  return [preannotationPath(task.out, task)];
 }
 
-function exportFile(planned: PlannedTask, file: TaskFile, encoding: string, facts: NoteFacts): Written {
-  const { task, out } = planned;
-  const target = targetOf(planned);
+function exportFile(project: Project, task: PlannedTask, file: TaskFile): Written {
+  const target = targetOf(task);
   const warnings: string[] = [];
-  const text = textOf(task, file, encoding, warnings);
+  const text = textOf(project, task, file, warnings);
   const annotated = readAnnotated(task, file, text);
   const { document, annotations, decisions } = annotated;
   const xml =
     Object.keys(decisions.guesses).length > 0
       ? writeAnafora(document, annotations, { schema: file.pass.schema })
       : document.xml;
-  warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text, facts)));
+  warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text)));
 
   makeFolder(target.folder);
-  markAsExport(out);
+  markAsExport(task.out);
   const copy = join(target.folder, task.name);
   const note = copyOfNote(task.notePath, copy);
   // Anafora and the scorer expect one file for an annotator, whichever its progress.
@@ -154,41 +151,13 @@ function exportFile(planned: PlannedTask, file: TaskFile, encoding: string, fact
   return { files: [path], warnings };
 }
 
-/** Where a file stands both in progress and completed, Anafora reads the completed one. */
-export function filesToExport({ files }: Task, annotator: string): TaskFile[] {
-  const own = files.filter((file) => file.annotator === annotator);
-  return own.filter(
-    (file) =>
-      file.progress === 'completed' ||
-      !own.some((other) => other.schema === file.schema && other.progress === 'completed'),
-  );
-}
+export class AnaforaTasks implements Writer {
+  constructor(private readonly job: ExportJob) {}
 
-/** A file at a time, so that those before a failure are still reported. */
-export function* exportWorkOn(
-  planned: PlannedTask,
-  { annotator, encoding }: ExportRequest,
-  facts: NoteFacts,
-): Generator<Written> {
-  for (const file of filesToExport(planned.task, annotator)) yield exportFile(planned, file, encoding, facts);
-}
-
-export function exportWork(
-  path: string,
-  annotator: string,
-  out: string,
-  encoding: string,
-  pass?: string,
-): ExportResult {
-  const request = { path, annotator, out, encoding, pass };
-  const { planned, result } = planExport(request, (task) => filesToExport(task, annotator).length > 0);
-  const facts = new NoteFacts([path]);
-  for (const each of planned) {
-    try {
-      for (const written of exportWorkOn(each, request, facts)) record(result, written, each.label);
-    } catch (error) {
-      result.failures.push(complaintOf(error).message);
-    }
+  async *add(task: PlannedTask): AsyncIterable<Written> {
+    const { project, annotator, hasSuggestions, read } = this.job;
+    const note = hasSuggestions ? await read(task) : undefined;
+    for (const file of filesBy(task, annotator)) yield exportFile(project, task, file);
+    if (note) yield { files: exportSuggestions(task, note), warnings: [] };
   }
-  return result;
 }

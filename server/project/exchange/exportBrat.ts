@@ -8,8 +8,7 @@ import { BratConfiguration, writeBrat } from '../../core/brat/write';
 import { accessForCopy } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
 import { copyAside, makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
-import type { ExportedNote } from './exportedNote';
-import { markAsExport, type Written } from './exportPlan';
+import { markAsExport, type ExportJob, type PlannedTask, type Writer, type Written } from './exportPlan';
 
 /** A file that the export replaces is kept under another name, unless the export has each of its lines. */
 function keepIfMore(path: string, content: string): string[] {
@@ -20,14 +19,14 @@ function keepIfMore(path: string, content: string): string[] {
   return [`The file that was there had lines that the export lacks, and is kept as ${copyAside(path)}.`];
 }
 
-export class BratFolder {
+export class BratFolder implements Writer {
   private readonly configuration = new BratConfiguration();
   private readonly written: string[] = [];
 
-  constructor(private readonly out: string) {}
+  constructor(private readonly job: ExportJob) {}
 
-  /** `folder` is the export's own, or one inside it. */
-  add(note: ExportedNote, folder: string): Written {
+  async *add(planned: PlannedTask): AsyncIterable<Written> {
+    const [note, folder] = [await this.job.read(planned), planned.out];
     const { task, text, schema } = note;
     makeFolder(folder);
     if (realpathSync(folder) === realpathSync(task.folder))
@@ -50,12 +49,12 @@ export class BratFolder {
     markAsExport(folder);
     this.written.push(copy, path);
     saveFiles([...(existsSync(copy) ? [] : [{ path: copy, content: [bytes], access }]), { path, content, access }]);
-    return { files: [path], warnings };
+    yield { files: [path], warnings };
   }
 
   save(): Written {
     if (this.written.length === 0) return { files: [], warnings: [] };
-    const [path, content] = [join(this.out, 'annotation.conf'), this.configuration.toString()];
+    const [path, content] = [join(this.job.out, 'annotation.conf'), this.configuration.toString()];
     const warnings = keepIfMore(path, content);
     saveFiles([{ path, content }]);
     // Once for each folder, since it reads the whole of it.

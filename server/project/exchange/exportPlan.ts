@@ -1,78 +1,73 @@
-// Which tasks an export holds, and where in its folder each goes.
+// Which tasks an export holds, where in its folder each goes, and what a format's writer is given.
 import { existsSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { join, sep } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
-import { EXPORT_MARKER, listTasks } from '../files/listing';
-import { describePassedOver, passOver } from '../files/passedOver';
-import type { Task } from '../files/tasks';
 import { saveFile } from '../../storage/save';
-import { foldersOfNamesakes } from '../files/namesakes';
+import { EXPORT_MARKER } from '../files/listing';
+import type { ProjectTask } from '../files/note';
+import { describePassedOver, passOver, type PassedOver } from '../files/passedOver';
+import type { Task } from '../files/tasks';
+import { Project } from '../project';
+import type { ExportedNote } from './exportedNote';
+import { foldersOfNamesakes } from './namesakes';
 
-export interface ExportResult {
-  readonly files: string[];
-  readonly warnings: string[];
-  /** Notes that could not be exported. The others still are. */
-  readonly failures: string[];
-  readonly passedOver: string[];
+export interface PlannedTask extends ProjectTask {
+  /** The folder that it is written into. Its label is its path within the export. */
+  readonly out: string;
 }
 
-export type Written = Pick<ExportResult, 'files' | 'warnings'>;
-
-export interface ExportRequest {
-  /** A folder of notes, or one note. */
-  readonly path: string;
+export interface ExportJob {
+  readonly project: Project;
   readonly annotator: string;
   readonly out: string;
-  readonly encoding: string;
-  readonly pass?: string;
+  readonly tasks: readonly PlannedTask[];
+  readonly hasSuggestions: boolean;
+  readonly read: (task: PlannedTask) => Promise<ExportedNote>;
 }
 
-export interface PlannedTask {
-  readonly task: Task;
-  /** Its name, or its relative path if another task has that name too. */
-  readonly label: string;
-  /** The folder that it is written into. */
-  readonly out: string;
+export interface Written {
+  readonly files: string[];
+  readonly warnings: string[];
+}
+
+export interface Writer {
+  /** Yields as it writes, so that the files before a failure are still reported. */
+  add(task: PlannedTask): AsyncIterable<Written>;
+  save?(): Written;
 }
 
 export function planExport(
-  { path, annotator, out, pass }: ExportRequest,
-  isWanted: (task: Task) => boolean,
-): { planned: PlannedTask[]; result: ExportResult } {
-  const listing = listTasks([path], pass);
-  const found = listing.tasks.filter(isWanted);
-  // An earlier export, from before they were marked, may lie inside the folder being exported.
-  const isEarlierExport = (task: Task): boolean => task.folder === join(resolve(out), task.name);
-  const tasks = found.every(isEarlierExport) ? found : found.filter((task) => !isEarlierExport(task));
-  const passedOver = describePassedOver([
-    ...listing.passedOver,
-    ...passOver(
-      listing.tasks.filter((task) => !isWanted(task)),
-      `${annotator} has no annotations there.`,
-    ),
-    ...passOver(tasks === found ? [] : found.filter(isEarlierExport), `That is already in ${out}.`),
-  ]);
-  if (tasks.length === 0)
+  project: Project,
+  annotator: string,
+  out: string,
+  whyLeftOut: (task: ProjectTask) => string | undefined,
+): { planned: PlannedTask[]; passedOver: PassedOver[] } {
+  const [path] = project.paths;
+  const passedOver = [...project.otherFiles];
+  const found = project.tasks.filter((task) => {
+    const reason = whyLeftOut(task);
+    if (reason) passedOver.push({ name: task.label, reason });
+    return !reason;
+  });
+  if (found.length === 0) {
+    const others = passedOver.filter(({ reason }) => !reason.startsWith(`${annotator} has no annotations`));
     throw new Refusal(
-      [`${annotator} has no annotations in ${path}.`, ...describePassedOver(listing.passedOver)].join(' '),
+      [`${annotator} has no annotations in ${path} to export.`, ...describePassedOver(others)].join(' '),
     );
+  }
+  // An earlier export, from before they were marked, may lie inside the folder being exported.
+  const isEarlierExport = (task: Task): boolean => task.folder === join(out, task.name);
+  const tasks = found.every(isEarlierExport) ? found : found.filter((task) => !isEarlierExport(task));
+  if (tasks !== found) passedOver.push(...passOver(found.filter(isEarlierExport), `That is already in ${out}.`));
 
   // Among all the tasks, so that a note has the same place whoever's work is exported.
-  const folders = foldersOfNamesakes(
-    listing.tasks.filter((task) => !isEarlierExport(task)),
-    path,
-  );
+  const originals = project.tasks.filter((task) => !isEarlierExport(task));
+  const folders = foldersOfNamesakes(originals, path);
   const planned = tasks.map((task) => {
     const within = folders.get(task) ?? '';
-    return { task, label: join(within, task.name).replaceAll(sep, '/'), out: join(resolve(out), within) };
+    return { ...task, label: join(within, task.name).replaceAll(sep, '/'), out: join(out, within) };
   });
-  return { planned, result: { files: [], warnings: [], failures: [], passedOver } };
-}
-
-/** `label` is the note that the warnings are about, if they are about one. */
-export function record(result: ExportResult, { files, warnings }: Written, label?: string): void {
-  result.files.push(...files);
-  result.warnings.push(...warnings.map((warning) => (label ? `${label}: ${warning}` : warning)));
+  return { planned, passedOver };
 }
 
 export function markAsExport(folder: string): void {

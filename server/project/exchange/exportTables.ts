@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { entityKey, isTime, resolveLinks, VALUE, type Entity, type Link } from '../../core/annotation/annotations';
 import type { Schema } from '../../core/annotation/schema';
 import { plural } from '../../core/base/plural';
-import { accessForCopy, type Access } from '../../storage/access';
-import { copyAside, makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
 import { extent, fitsText, formatSpan, spanText } from '../../core/text/span';
 import { NO_VALUE } from '../../core/time/value';
 import { csv } from '../../core/timeline/tables';
-import type { ExportedNote } from './exportedNote';
-import type { Written } from './exportPlan';
+import { accessForCopy, type Access } from '../../storage/access';
+import { copyAside, makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
+import { requireRules } from '../files/note';
+import type { ExportJob, PlannedTask, Writer, Written } from './exportPlan';
 
 const NOTE = ['note', 'patient', 'note_date', 'id', 'kind'];
 const ENTITY = [...NOTE, 'start', 'end', 'span', 'text'];
@@ -36,17 +36,18 @@ function narrowest(a: Access, b: Access): Access {
   return { ...a, mode: a.mode & b.mode & (a.gid === b.gid ? 0o777 : 0o707) };
 }
 
-export class ExportTables {
+export class ExportTables implements Writer {
   private readonly eventProperties: string[];
   private readonly timeProperties: string[];
   /** As bytes, which take less room than rows. */
   private readonly files: Record<'events' | 'times' | 'links', Buffer[]>;
   private access?: Access;
 
-  constructor(
-    private readonly out: string,
-    schemas: readonly Schema[],
-  ) {
+  constructor(private readonly job: ExportJob) {
+    const schemas = job.tasks.flatMap(({ scheme, files }) => [
+      scheme.pass.schema,
+      ...files.map(({ pass }) => pass.schema),
+    ]);
     this.eventProperties = propertyNames(schemas, false);
     this.timeProperties = propertyNames(schemas, true);
     const header = (...names: string[]): Buffer[] => [Buffer.from(csv([[...names, ...STATUS]]))];
@@ -57,11 +58,13 @@ export class ExportTables {
     };
   }
 
-  add(note: ExportedNote, label: string, patient: string): Written {
+  async *add(planned: PlannedTask): AsyncIterable<Written> {
+    requireRules(planned);
+    const note = await this.job.read(planned);
     const { task, text, annotations, suggested, readings } = note;
     const wordsOf = ({ span }: Entity): string => (fitsText(span, text) ? spanText(span, text) : '');
     const row = (item: Entity | Link, kind: string, cells: readonly string[]): string[] => [
-      ...[label, patient, readings.documentDate ?? '', item.id, kind],
+      ...[planned.label, planned.patientLabel, readings.documentDate ?? '', item.id, kind],
       ...cells,
       ...[suggested.has(item) ? 'suggested' : 'confirmed', suggested.get(item)?.toFixed(4) ?? ''],
     ];
@@ -85,15 +88,15 @@ export class ExportTables {
     const links = resolveLinks(annotations).map(({ link, source, target }) =>
       row(link, link.kind, [source.id, link.type, target.id, wordsOf(source), wordsOf(target)]),
     );
-    makeFolder(this.out);
-    const access = accessForCopy(task.notePath, this.out);
+    makeFolder(this.job.out);
+    const access = accessForCopy(task.notePath, this.job.out);
     this.access = narrowest(this.access ?? access, access);
     this.files.events.push(Buffer.from(csv(events)));
     this.files.times.push(Buffer.from(csv(times)));
     this.files.links.push(Buffer.from(csv(links)));
     const dangling = annotations.links.length - links.length;
     const leftOut = dangling > 0 ? [`Left out ${plural(dangling, 'link')} to an entity that the file lacks.`] : [];
-    return { files: [], warnings: [...note.warnings, ...leftOut] };
+    yield { files: [], warnings: [...note.warnings, ...leftOut] };
   }
 
   /** With no note, nothing is written. Another table of the same name, or one that has been worked on, is kept. */
@@ -101,7 +104,7 @@ export class ExportTables {
     const { access } = this;
     if (!access) return { files: [], warnings: [] };
     const changes = Object.entries(this.files).map(([name, content]) => ({
-      path: join(this.out, `${name}.csv`),
+      path: join(this.job.out, `${name}.csv`),
       content,
       access,
     }));

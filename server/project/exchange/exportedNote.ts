@@ -2,28 +2,23 @@
 import {
   entityKey,
   formatId,
-  GOLD,
   idNumber,
   MACHINE,
-  NO_ANNOTATIONS,
-  peoplesItems,
   type Annotations,
   type Entity,
   type EntityId,
   type Link,
 } from '../../core/annotation/annotations';
 import { emptyProperties, type Schema } from '../../core/annotation/schema';
-import { isAdjudication } from '../../core/annotation/scheme';
-import { NO_DECISIONS, type Work } from '../../core/annotation/work';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
-import { NO_PROPOSAL, viewOf, type NoteView } from '../../core/editing/view';
-import { readAnnotated } from '../work/annotated';
-import { readNote } from '../work/noteText';
-import { hasNote, type NoteTask, type Task, type TaskFile } from '../files/tasks';
-import { contextOf } from '../../editor/session/loadNote';
+import type { NoteView } from '../../core/editing/view';
 import type { Readings } from '../../core/time/reader';
-import { fileToTell, readToTell, type Reading } from '../patient/patientTimeline';
+import type { ProjectTask } from '../files/note';
+import { hasNote, type NoteTask, type TaskFile } from '../files/tasks';
+import { Project } from '../project';
+import type { Suggester } from '../suggestions/modelSource';
+import { viewNote } from '../suggestions/viewNote';
 
 export interface ExportedNote {
   readonly task: NoteTask;
@@ -35,12 +30,6 @@ export interface ExportedNote {
   readonly isFinished: boolean;
   readonly readings: Readings;
   readonly warnings: readonly string[];
-}
-
-/** Their furthest pass. An adjudicator's file holds both sides of each disagreement, and only its gold counts. */
-export function fileToExport(task: Task, annotator: string): TaskFile | undefined {
-  const files = task.files.filter(({ schema }) => annotator === GOLD || !isAdjudication(schema));
-  return fileToTell({ ...task, notePath: task.notePath ?? '', files }, annotator);
 }
 
 function withSuggestions(
@@ -77,21 +66,20 @@ function withSuggestions(
   };
 }
 
-export async function readExported(task: Task, file: TaskFile | undefined, reading: Reading): Promise<ExportedNote> {
+export async function readExported(
+  project: Project,
+  task: ProjectTask,
+  file?: TaskFile,
+  suggester?: Suggester,
+): Promise<ExportedNote> {
   if (!hasNote(task))
     throw new Refusal('The note is not beside its annotations, and this export needs its text.', { file: file?.path });
-  const { text } = readNote(task, reading.encoding, file?.annotator);
-  const stored: Work = file
-    ? readAnnotated(task, file, text)
-    : { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
-  const isCompleted = file?.progress === 'completed';
-  const confirmed = isCompleted ? stored.annotations : peoplesItems(stored.annotations);
+  const work = project.read(task, file);
+  const { text, stored, context } = work;
+  const [confirmed, isCompleted] = [work.confirmed.annotations, file?.progress === 'completed'];
   const pass = file?.pass ?? task.scheme.pass;
-  const context = contextOf(text, pass, reading.facts.datingOf(task));
-  const view = reading.suggester
-    ? (await readToTell(task, file, reading)).view
-    : viewOf(context, { annotations: confirmed, decisions: stored.decisions }, NO_PROPOSAL);
-  const { annotations, suggested } = reading.suggester
+  const { view } = await viewNote(work, suggester);
+  const { annotations, suggested } = suggester
     ? withSuggestions(confirmed, view, task.name, pass.schema)
     : { annotations: confirmed, suggested: new Map<never, never>() };
 

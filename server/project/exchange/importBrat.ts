@@ -11,15 +11,15 @@ import { plural } from '../../core/base/plural';
 import { complaintOf, Refusal } from '../../core/base/refusal';
 import { readBrat } from '../../core/brat/read';
 import type { BratNote } from '../../core/brat/write';
-import { foldersOfNamesakes } from '../files/namesakes';
-import { listNotes } from '../files/listing';
+import { decodeNote, LIMITS, readBytes, unreadable } from '../../storage/files';
+import { saveFiles } from '../../storage/save';
 import { NOTES_TABLE, NotesTable } from '../files/notesTable';
 import { describePassedOver } from '../files/passedOver';
 import { Schemes } from '../files/projectScheme';
 import { FolderIndex, pathOf, type NoteTask, type Task } from '../files/tasks';
-import { decodeNote, LIMITS, readBytes, unreadable } from '../../storage/files';
-import { saveFiles } from '../../storage/save';
+import { Project } from '../project';
 import { Destination, Stopped, type ImportResult, type Watching } from './destination';
+import { foldersOfNamesakes } from './namesakes';
 import { noteNameFault } from './noteNames';
 
 export interface BratOptions extends Watching {
@@ -83,7 +83,7 @@ class BratImport {
     if (existsSync(join(root, NOTES_TABLE))) this.table = NotesTable.read(join(root, NOTES_TABLE));
   }
 
-  add(source: NoteTask, within: string | undefined): void {
+  add(source: NoteTask, within: string | undefined, namesakes: readonly Task[]): void {
     const { destination } = this;
     const { name, notePath } = source;
     const fault = noteNameFault(name);
@@ -93,7 +93,9 @@ class BratImport {
     const { bytes, text } = readUtf8(notePath, LIMITS.noteBytes);
     const labels = this.labelsOf(source, text, scheme.pass);
     const origin = relative(this.root, notePath);
-    const note = { name, within, bytes, origin, hasLabels: labels.length > 0, ...this.table?.rowOf(name) };
+    const { row, doubt } = this.table?.match(source, () => namesakes) ?? {};
+    if (doubt) throw new Refusal(doubt);
+    const note = { name, within, bytes, origin, hasLabels: labels.length > 0, patient: row?.patient, date: row?.date };
     if (!destination.add(note)) return;
     const task = FolderIndex.of(folder, scheme).task(name);
     for (const each of labels) this.save(task, each, origin);
@@ -154,16 +156,16 @@ export async function importBrat(folder: string, out: string, options: BratOptio
   if (problem) throw new Refusal(problem);
   const root = resolve(folder);
   if (root === resolve(out)) throw new Refusal(`The notes are already in ${out}. Import into another folder.`);
-  const listing = listNotes([root]);
+  const source = Project.open([root]);
   // Tasks of an earlier import may lie inside the folder.
-  const tasks = listing.tasks.filter((task) => basename(task.notePath) !== task.name || existsSync(annPathOf(task)));
+  const tasks = source.notes.filter((task) => basename(task.notePath) !== task.name || existsSync(annPathOf(task)));
   if (tasks.length === 0)
     throw new Refusal('The folder has no .txt files, as a brat folder does.', {
       file: folder,
       advice: 'To import a table, name its file.',
     });
   const read = new Set(tasks.map((task) => relative(root, annPathOf(task))));
-  const unread = listing.passedOver.filter(({ name }) => !read.has(name) && !name.endsWith('.conf'));
+  const unread = source.passedOver.filter(({ name }) => !read.has(name) && !name.endsWith('.conf'));
   const isOrphan = ({ name }: { name: string }): boolean => name.endsWith('.ann');
 
   const destination = new Destination(out, tasks[0].notePath, options);
@@ -177,7 +179,10 @@ export async function importBrat(folder: string, out: string, options: BratOptio
   await destination.fill(async () => {
     for (const task of tasks) {
       try {
-        importing.add(task, folders.get(task));
+        const namesakes = folders.has(task)
+          ? tasks.filter((other) => other !== task && fold(other.name) === fold(task.name))
+          : [];
+        importing.add(task, folders.get(task), namesakes);
       } catch (error) {
         if (error instanceof Stopped) throw error;
         destination.failures.push(complaintOf(error).message);

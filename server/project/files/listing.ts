@@ -1,16 +1,15 @@
 // Every task in some folders, and every other file in them with the reason why it is none. Only names are read.
 import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, join, relative, resolve } from 'node:path';
 import { parseFileName } from '../../core/anafora/names';
 import { naturally } from '../../core/base/naturalOrder';
 import { Refusal } from '../../core/base/refusal';
 import { causeOf, fileError } from '../../storage/files';
 import { ifPossible } from '../../storage/retry';
-import { decisionsPath } from '../work/decisionsFile';
 import { adviceOnFormat, extensionOf } from './otherFormats';
-import { passOver, type PassedOver } from './passedOver';
+import type { PassedOver } from './passedOver';
 import { Schemes } from './projectScheme';
-import { FolderIndex, hasNote, taskOfFile, taskOfNote, type NoteTask, type Task } from './tasks';
+import { decisionsPath, FolderIndex, hasNote, homeOf, taskOfFile, taskOfNote, type Task } from './tasks';
 
 /** An empty file in each folder that an export wrote its tasks to. */
 export const EXPORT_MARKER = '.chronolens-export-v1';
@@ -19,8 +18,8 @@ export const EXPORT_MARKER = '.chronolens-export-v1';
 const OURS = /\.decisions\.jsonl(\.lock)?$|\.(xml|jsonl|lock)\.bak\d*$|^chronolens\.json$|^notes\.csv$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|copying|notice|changelog|makefile|dockerfile)$/i;
 
-export interface Listing<T extends Task = Task> {
-  readonly tasks: T[];
+export interface Listing {
+  readonly tasks: Task[];
   readonly passedOver: PassedOver[];
 }
 
@@ -100,11 +99,6 @@ class Walk implements Listing {
   }
 }
 
-/** An export to Anafora has a folder for each task, and one to brat has none. */
-function homeOf({ name, folder }: Pick<Task, 'name' | 'folder'>): string {
-  return basename(folder) === name ? dirname(folder) : folder;
-}
-
 /** Of the tasks with one name, an export gives way to its original. Work that was done in an export makes it one. */
 function withoutCopies({ tasks, passedOver, exports }: Walk): Listing {
   const distance = (task: Task): number => {
@@ -139,14 +133,4 @@ export function listTasks(paths: readonly string[], pass?: string, onFolder?: Fo
     walk.passedOver.push(...task.unread);
   }
   return withoutCopies(walk);
-}
-
-/** For what needs the text. */
-export function listNotes(paths: readonly string[], pass?: string, onFolder?: FolderListener): Listing<NoteTask> {
-  const { tasks, passedOver } = listTasks(paths, pass, onFolder);
-  const textless = passOver(
-    tasks.filter((task) => !hasNote(task)),
-    'An Anafora file is not a note, and its note is not beside it.',
-  );
-  return { tasks: tasks.filter(hasNote), passedOver: [...passedOver, ...textless] };
 }

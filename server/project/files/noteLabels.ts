@@ -1,20 +1,26 @@
 // What notes are called in a list.
-import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { fold } from '../../core/anafora/names';
-import type { NoteTask } from './tasks';
+import { addTo } from '../../core/base/collections';
+import { hasNote, type Task } from './tasks';
 
-function holds(folder: string, path: string): boolean {
+export function isWithin(folder: string, path: string): boolean {
   const way = relative(folder, path);
   return way.split(sep)[0] !== '..' && !isAbsolute(way);
 }
 
-/** A note goes by its name, or where two have the same, by its path from the folder that holds all those that were listed. */
-export function labelsOf(tasks: readonly NoteTask[], listed: readonly string[]): string[] {
-  const counts = new Map<string, number>();
-  for (const { name } of tasks) counts.set(fold(name), (counts.get(fold(name)) ?? 0) + 1);
+/**
+ * A task goes by its name, or where two have the same, by its path from the folder that holds all that were listed.
+ * Annotations without their text, such as the output of `predict`, change no note's label.
+ */
+export function labelsOf(tasks: readonly Task[], listed: readonly string[]): string[] {
+  const byName = new Map<string, Task[]>();
+  for (const task of tasks) addTo(byName, fold(task.name), task);
   let root = resolve(listed.at(0) ?? '');
-  while (dirname(root) !== root && !listed.every((folder) => holds(root, folder))) root = dirname(root);
-  return tasks.map(({ name, notePath }) =>
-    counts.get(fold(name)) === 1 ? name : relative(root, notePath).replaceAll(sep, '/'),
-  );
+  while (dirname(root) !== root && !listed.every((folder) => isWithin(root, folder))) root = dirname(root);
+  return tasks.map((task) => {
+    const { name, folder, notePath = join(folder, name) } = task;
+    const hasNamesake = byName.get(fold(name))?.some((other) => other !== task && (hasNote(other) || !hasNote(task)));
+    return hasNamesake ? relative(root, notePath).replaceAll(sep, '/') : name;
+  });
 }

@@ -1,11 +1,15 @@
 // notes.csv: each note's patient and date. It is patient data, so messages name its rows and never their cells.
-import { existsSync } from 'node:fs';
 import Papa from 'papaparse';
+import { existsSync } from 'node:fs';
+import { LRUCache } from 'lru-cache';
+import { dirname, relative, sep } from 'node:path';
 import { fold } from '../../core/anafora/names';
-import type { Access } from '../../storage/access';
-import { LIMITS, readBytes, unreadable } from '../../storage/files';
-import { saveFiles } from '../../storage/save';
+import { addTo } from '../../core/base/collections';
 import { csv } from '../../core/timeline/tables';
+import type { Access } from '../../storage/access';
+import { LIMITS, readBytes, stampOf, unreadable } from '../../storage/files';
+import { saveFiles } from '../../storage/save';
+import { homeOf, type Task } from './tasks';
 
 export const NOTES_TABLE = 'notes.csv';
 
@@ -15,6 +19,20 @@ export interface NoteRow {
   readonly date?: string;
 }
 
+export interface RowMatch {
+  readonly row?: NoteRow;
+  /** Why the row may be another note's. */
+  readonly doubt?: string;
+}
+
+interface PlacedRow extends NoteRow {
+  /** As a spreadsheet counts. */
+  readonly number: number;
+  /** Those that its cell names above the note. */
+  readonly folders: readonly string[];
+  readonly isAbsolute: boolean;
+}
+
 const COLUMNS = ['note', 'patient', 'date'] as const;
 const ROWS_AT_A_TIME = 1000;
 
@@ -22,10 +40,30 @@ function columnOf(header: readonly string[], name: string): number {
   return header.findIndex((cell) => fold(cell) === name);
 }
 
+/** A note may be named with or without its folders, the folder of its own, and its `.txt`. */
+function pathOfCell(cell: string): string[] {
+  const parts = fold(cell)
+    .replace(/\.txt$/, '')
+    .split(/[/\\]/)
+    .filter((part) => part !== '' && part !== '.');
+  return parts.length > 1 && parts.at(-1) === parts.at(-2) ? parts.slice(0, -1) : parts;
+}
+
+const keyOf = (cell: string): string => pathOfCell(cell).join('/');
+
+/** How many of a note's nearest folders the row names: Infinity if just those, and -1 if it names another. */
+function fitOf({ folders, isAbsolute }: PlacedRow, own: readonly string[]): number {
+  let shared = 0;
+  while (shared < own.length && folders.at(-1 - shared) === own.at(-1 - shared)) shared++;
+  if (shared === folders.length && shared === own.length) return Infinity;
+  // A full path may be from before the project was moved.
+  return shared === Math.min(folders.length, own.length) || isAbsolute ? shared : -1;
+}
+
 interface Cells {
   readonly header: string[];
   readonly records: string[][];
-  /** By note. Of several rows, the last counts. */
+  /** By `keyOf`. Of several rows, the last counts. */
   readonly byName: Map<string, string[]>;
 }
 
@@ -46,7 +84,7 @@ function readCells(path: string): Cells | undefined {
   const byName = new Map<string, string[]>();
   for (const [i, cells] of records.entries()) {
     if (cells.slice(header.length).some(Boolean)) throw refusal(`row ${i + 2} has more cells than the first row`);
-    const name = NotesTable.nameOf(cells[note] ?? '');
+    const name = keyOf(cells[note] ?? '');
     if (name === '') throw refusal(`row ${i + 2} names no note`);
     if (byName.has(name) && (byName.get(name)?.[patient] ?? '') !== (cells[patient] ?? ''))
       throw refusal(`row ${i + 2} gives a note another patient than an earlier row`);
@@ -55,34 +93,67 @@ function readCells(path: string): Cells | undefined {
   return { header, records, byName };
 }
 
+/** The editor asks again at each edit, and a table may have 100,000 rows. */
+const tables = new LRUCache<string, { stamp: string; table?: NotesTable }>({ max: 8 });
+
 export class NotesTable {
   /** Whether any of its dates cannot be month first, which casts doubt on the others. */
-  readonly hasDayFirstDate: boolean;
+  readonly hasDayFirstDate: boolean = false;
+  readonly patients: Set<string> = new Set();
+  private readonly byName = new Map<string, PlacedRow[]>();
 
-  private constructor(private readonly rows: ReadonlyMap<string, NoteRow>) {
-    this.hasDayFirstDate = [...rows.values()].some(({ date = '' }) =>
-      /^(?:1[3-9]|2\d|3[01])[/.-]\d\d?[/.-]\d/.test(date),
-    );
+  private constructor(
+    private readonly path: string,
+    { header, records, byName }: Cells,
+  ) {
+    const [note, patient, date] = COLUMNS.map((name) => columnOf(header, name));
+    for (const [i, cells] of records.entries()) {
+      if (byName.get(keyOf(cells[note])) !== cells) continue;
+      const folders = pathOfCell(cells[note]);
+      const name = folders.pop() as string;
+      const row = { patient: cells[patient] || undefined, date: cells[date] || undefined };
+      addTo(this.byName, name, { ...row, number: i + 2, folders, isAbsolute: /^(?:[a-z]:)?[/\\]/i.test(cells[note]) });
+      if (row.patient) this.patients.add(row.patient);
+      this.hasDayFirstDate ||= /^(?:1[3-9]|2\d|3[01])[/.-]\d\d?[/.-]\d/.test(row.date ?? '');
+    }
   }
 
   /** Undefined if its first row does not name the columns. */
   static read(path: string): NotesTable | undefined {
-    const table = readCells(path);
-    if (!table) return undefined;
-    const [patient, date] = [columnOf(table.header, 'patient'), columnOf(table.header, 'date')];
-    const rows = new Map<string, NoteRow>();
-    for (const [name, cells] of table.byName)
-      rows.set(name, { patient: cells[patient] || undefined, date: cells[date] || undefined });
-    return new NotesTable(rows);
+    const stamp = stampOf(path);
+    if (tables.get(path)?.stamp !== stamp) {
+      const cells = readCells(path);
+      tables.set(path, { stamp, table: cells && new NotesTable(path, cells) });
+    }
+    return tables.get(path)?.table;
   }
 
-  /** A note may be named with or without its folder and its `.txt`. */
+  /** Names that the table cannot tell apart have the same one. */
   static nameOf(cell: string): string {
-    return fold(cell).replace(/^.*[/\\]|\.txt$/g, '');
+    return pathOfCell(cell).at(-1) ?? '';
   }
 
-  rowOf(task: string): NoteRow | undefined {
-    return this.rows.get(NotesTable.nameOf(task));
+  /** `namesakes` gives the other notes of that name. It is asked only if no row has this note's very path. */
+  match(task: Task, namesakes: () => readonly Task[]): RowMatch {
+    const rows = this.byName.get(NotesTable.nameOf(task.name));
+    if (!rows) return {};
+    const fit = (row: PlacedRow, of: Task = task): number =>
+      fitOf(
+        row,
+        fold(relative(dirname(this.path), homeOf(of)))
+          .split(sep)
+          .filter((part) => part !== '' && part !== '..'),
+      );
+    const [row, next] = rows.toSorted((a, b) => (fit(a) === fit(b) ? 0 : fit(b) - fit(a)));
+    if (fit(row) === Infinity) return { row };
+    const rivals = namesakes().map((other) => fit(row, other));
+    if (rivals.some((rival) => rival > fit(row))) return {};
+    const isTied = rivals.includes(fit(row)) || (next && fit(next) === fit(row) && next.patient !== row.patient);
+    if (fit(row) >= 0 && !isTied) return { row };
+    const cause =
+      fit(row) < 0 ? 'has its note in another folder than the one where it lies' : 'could mean more than one note';
+    const doubt = `Row ${row.number} of ${this.path} ${cause}, so its patient and date are not used. Name the note by its path from that folder.`;
+    return { row, doubt };
   }
 }
 
@@ -105,10 +176,10 @@ export class NotesTableDraft {
 
   /** An empty value changes nothing. With `onlyFills`, nor does one for a cell that has another, and then this is false. */
   put(note: string, row: NoteRow, onlyFills: boolean): boolean {
-    let cells = this.byName.get(NotesTable.nameOf(note));
+    let cells = this.byName.get(keyOf(note));
     if (!cells) {
       cells = this.header.map((name) => (fold(name) === 'note' ? note : ''));
-      this.byName.set(NotesTable.nameOf(note), cells);
+      this.byName.set(keyOf(note), cells);
       this.records.push(cells);
       this.isChanged = true;
     }
@@ -128,7 +199,7 @@ export class NotesTableDraft {
     const [note, patient] = [columnOf(this.header, 'note'), columnOf(this.header, 'patient')];
     // A note's rows must all name one patient.
     const lineOf = (cells: string[]): string[] =>
-      this.header.map((_, i) => (i === patient ? this.byName.get(NotesTable.nameOf(cells[note])) : cells)?.[i] ?? '');
+      this.header.map((_, i) => (i === patient ? this.byName.get(keyOf(cells[note])) : cells)?.[i] ?? '');
     const content = [Buffer.from(csv([this.header]))];
     for (let start = 0; start < this.records.length; start += ROWS_AT_A_TIME)
       content.push(Buffer.from(csv(this.records.slice(start, start + ROWS_AT_A_TIME).map(lineOf))));

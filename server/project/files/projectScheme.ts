@@ -1,13 +1,15 @@
 // The scheme of the Anafora project that holds a folder, else THYME's.
 import { join, relative, sep } from 'node:path';
+import { readdirSync } from 'node:fs';
 import { readModes, readSchema, unwritablePart, type ModeSetting } from '../../core/anafora/schemaFile';
 import { THYME, type TypeSchema } from '../../core/annotation/schema';
 import { Scheme, type Mode } from '../../core/annotation/scheme';
 import { messageOf } from '../../core/base/errors';
-import { readXml } from '../../storage/files';
+import { readXml, stampOf } from '../../storage/files';
+import { ifPossible } from '../../storage/retry';
 import { folderWith } from './ancestors';
 
-const SETTINGS = '.setting.xml';
+export const SETTINGS_FILE = '.setting.xml';
 
 /** A file that cannot be read blocks this mode alone. */
 function readMode({ files, ...mode }: ModeSetting, root: string): Mode {
@@ -29,6 +31,15 @@ function readMode({ files, ...mode }: ModeSetting, root: string): Mode {
   }
 }
 
+/** Changes whenever the settings or a schema file that hold for this folder do. */
+export function schemesStamp(folder: string): string {
+  const root = folderWith(SETTINGS_FILE, folder);
+  if (!root) return '';
+  let names: string[] = [];
+  ifPossible(() => (names = readdirSync(join(root, '.schema'))));
+  return [SETTINGS_FILE, ...names.map((name) => join('.schema', name))].map((path) => stampOf(join(root, path))).join();
+}
+
 /** Reads each project's files once, so it serves one listing or one opening of a note. */
 export class Schemes {
   private readonly byProject = new Map<string, Scheme>();
@@ -39,7 +50,7 @@ export class Schemes {
 
   /** Never throws: what cannot be read is the `problem` of the passes that need it. */
   of(folder: string): Scheme {
-    const root = folderWith(SETTINGS, folder, this.roots);
+    const root = folderWith(SETTINGS_FILE, folder, this.roots);
     const [project] = root ? relative(root, folder).split(sep) : [''];
     const key = root ? join(root, project) : '';
     const scheme = this.byProject.get(key) ?? (root ? this.read(root, project) : Scheme.of([], this.pass));
@@ -48,7 +59,7 @@ export class Schemes {
   }
 
   private read(root: string, project: string): Scheme {
-    const path = join(root, SETTINGS);
+    const path = join(root, SETTINGS_FILE);
     try {
       const modes = readModes(readXml(path), path, project).map((mode) => readMode(mode, root));
       return Scheme.of(modes, this.pass);

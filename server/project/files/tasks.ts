@@ -30,12 +30,21 @@ export interface Task {
 
 export type NoteTask = Task & { readonly notePath: string };
 
-export function hasNote(task: Task): task is NoteTask {
+export function hasNote<T extends Task>(task: T): task is T & NoteTask {
   return task.notePath !== undefined;
 }
 
 export function pathOf({ name, folder }: Pick<Task, 'name' | 'folder'>, parts: Omit<FileName, 'task'>): string {
   return join(folder, formatFileName({ ...parts, task: name }));
+}
+
+export function decisionsPath({ folder, name }: Pick<Task, 'folder' | 'name'>, annotator: string): string {
+  return join(folder, `${name}.${annotator}.decisions.jsonl`);
+}
+
+/** The folder that a task lies in, whether or not it has one of its own there. */
+export function homeOf({ name, folder }: Pick<Task, 'name' | 'folder'>): string {
+  return basename(folder) === name ? dirname(folder) : folder;
 }
 
 function withoutTxt(name: string): string {
@@ -116,15 +125,15 @@ export class FolderIndex {
   }
 }
 
-export function taskOfNote(notePath: string, schemes: Schemes = new Schemes()): NoteTask {
+export function taskOfNote(notePath: string, schemes: Schemes): NoteTask {
   const folder = dirname(resolve(notePath));
   const index = FolderIndex.of(folder, schemes.of(folder));
   return index.noteTask((existsSync(notePath) && index.spelling(basename(notePath))) || basename(notePath));
 }
 
 /** With the files that it has by now. */
-export function listedAgain({ folder, scheme, notePath }: NoteTask): NoteTask {
-  return FolderIndex.of(folder, scheme).noteTask(basename(notePath));
+export function listedAgain<T extends Task>(task: T): T {
+  return { ...task, ...FolderIndex.of(task.folder, task.scheme).task(task.name) };
 }
 
 /** A task with this one Anafora file. One of another schema is read as if it were in the scheme's own pass. */

@@ -1,6 +1,7 @@
 // Which of a task's Anafora files counts, for each purpose.
 import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { isAdjudication, type Pass } from '../../core/annotation/scheme';
+import type { PassedOver } from './passedOver';
 import type { Task, TaskFile } from './tasks';
 
 export type Purpose =
@@ -8,6 +9,8 @@ export type Purpose =
   | { readonly for: 'work'; readonly pass: Pass; readonly annotator: string }
   /** The finished entities that a pass starts from: gold's or this annotator's, or with no name anyone's. */
   | { readonly for: 'earlier pass'; readonly pass: Pass; readonly annotator?: string }
+  /** What this person has come to: their furthest pass. An adjudicator's file holds their colleagues' answers. */
+  | { readonly for: 'result'; readonly annotator: string }
   /** What a model learns from. Among equals, this annotator comes after gold. */
   | { readonly for: 'labels'; readonly annotator?: string }
   /** Never a colleague's, which would spoil agreement. Nor gold for a note that the annotator is still working on. */
@@ -58,6 +61,11 @@ function rulesOf(purpose: Purpose, { scheme }: Task): [required: Test, ...prefer
         ...authority(),
       ];
     }
+    case 'result':
+      return [
+        (file) => byPerson(file) && by(purpose.annotator)(file) && (isPlain(file) || isGold(file)),
+        ...authority(),
+      ];
     case 'labels':
       return [byPerson, ...authority(purpose.annotator)];
     case 'live learning': {
@@ -77,12 +85,36 @@ function rulesOf(purpose: Purpose, { scheme }: Task): [required: Test, ...prefer
   }
 }
 
-export function fileFor(task: Task, purpose: Purpose): TaskFile | undefined {
+/** All that are equally good. */
+export function filesFor(task: Task, purpose: Purpose): TaskFile[] {
   const [required, ...preferred] = rulesOf(purpose, task);
   // An adjudication in progress holds two people's items, and is nobody's labels.
   let files = task.files.filter((file) => (isPlain(file) || isCompleted(file)) && required(file));
   for (const test of preferred) if (files.some(test)) files = files.filter(test);
-  return files.sort((a, b) => (a.path < b.path ? -1 : 1)).at(0);
+  return files.sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+export function fileFor(task: Task, purpose: Purpose): TaskFile | undefined {
+  return filesFor(task, purpose).at(0);
+}
+
+/** Says whose equally good files `fileFor` passes over, if anyone's. */
+export function rivalsOf(task: Task, purpose: Purpose): PassedOver[] {
+  const [first, ...others] = new Set(filesFor(task, purpose).map(({ annotator }) => annotator));
+  const reason = `Where a note has no gold, one annotator's file is read, and here that was ${first}'s.`;
+  return others.map((other) => ({ name: `${other}'s file of ${task.name}`, reason }));
+}
+
+/** In every pass. Where one stands both in progress and completed, Anafora reads the completed one. */
+export function filesBy({ files }: Task, annotator: string): TaskFile[] {
+  const own = files.filter(by(annotator));
+  return own.filter(
+    (file) => isCompleted(file) || !own.some((other) => other.schema === file.schema && isCompleted(other)),
+  );
+}
+
+export function isOwnWork(file: TaskFile, annotator: string): boolean {
+  return by(annotator)(file) && isPlain(file) && !isGold(file);
 }
 
 export function fileOf(task: Task, pass: Pass, annotator: string): TaskFile | undefined {

@@ -4,19 +4,19 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
+import { haveSameItems } from '../../core/base/collections';
 import type { Adaptation } from '../../model/live/adaptation';
 import { IncrementalFit } from '../../model/live/incrementalFit';
 import type { Lesson } from '../../model/live/lessons';
 import { OnlineLearner } from '../../model/live/onlineLearner';
-import { haveSameItems } from '../../core/base/collections';
-import { LearningFiles } from './learningFiles';
-import { projectSignature } from '../noteFacts';
 import { STARTER_MODEL } from '../../model/runtime/install';
 import type { Learned, Learner } from '../../model/runtime/modelClient';
 import type { Predictor } from '../../model/runtime/predictor';
-import { digest } from '../../storage/files';
 import { labelsReadAt } from '../../model/training/card';
+import { digest } from '../../storage/files';
+import { rulesStamp } from '../files/note';
 import { readCache, writeCache } from './cache';
+import { LearningFiles } from './learningFiles';
 import { BLOCK, latestOf, ReviewReader, teachTheSame, type Remembered, type ReviewedNote } from './reviewed';
 import { study } from './study';
 
@@ -121,7 +121,7 @@ export class LiveLearning {
   /** All that decides which reviews count, and what they teach. */
   private basisFrom(since: number): string {
     const { folder } = this.learner;
-    return digest(JSON.stringify([version, this.model.model.config, since, folder && projectSignature(folder)]));
+    return digest(JSON.stringify([version, this.model.model.config, since, folder && rulesStamp(folder)]));
   }
 
   private async read(paths: readonly string[], pause: Pause): Promise<void> {

@@ -4,19 +4,18 @@ import { isDeepStrictEqual } from 'node:util';
 import { resolveLinks } from '../../core/annotation/annotations';
 import type { Reviewed } from '../../core/annotation/work';
 import { unlessRefused } from '../../core/base/refusal';
-import { readLabelled } from './labelled';
-import type { LabelledNote } from '../../model/network/targets';
-import { listNotes } from '../files/listing';
-import { NoteFacts } from '../noteFacts';
-import { decisionsPath, readDecisions, recordsOf } from '../work/decisionsFile';
-import type { NoteTask, TaskFile } from '../files/tasks';
-import { fileFor } from '../files/whichFile';
-import type { Learner } from '../../model/runtime/modelClient';
-import { sentenceAt, sentencesOf, type Sentence } from '../../core/text/sentences';
+import { sentenceAt, type Sentence } from '../../core/text/sentences';
 import { extent } from '../../core/text/span';
 import { countWords } from '../../core/text/words';
 import type { Dating } from '../../core/time/reader';
-import { isTestPatient } from '../../model/training/split';
+import type { LabelledNote } from '../../model/network/targets';
+import type { Learner } from '../../model/runtime/modelClient';
+import type { Note } from '../files/note';
+import { decisionsPath, type NoteTask, type TaskFile } from '../files/tasks';
+import { fileFor } from '../files/whichFile';
+import { labelsIn } from '../labels';
+import { Project } from '../project';
+import { readDecisions, recordsOf } from '../work/decisionsFile';
 
 export interface ReviewedNote {
   readonly path: string;
@@ -96,20 +95,19 @@ export function latestOf(notes: Iterable<ReviewedNote>): { remembered: Remembere
 }
 
 export class ReviewReader {
-  private readonly facts: NoteFacts;
-
   /** Only what was reviewed after `since` counts, and none of the notes at the paths `without`. */
   constructor(
     private readonly learner: Learner,
     private readonly since: number,
     private readonly without: ReadonlySet<string> = new Set(),
-  ) {
-    this.facts = new NoteFacts(learner.folder ? [learner.folder] : []);
-  }
+  ) {}
 
   /** A note that cannot be read teaches nothing. What is wrong with it is said when it is opened. */
   at(path: string): ReviewedNote | undefined {
-    return unlessRefused(() => listNotes([path], this.learner.pass).tasks.map((task) => this.read(task))[0]);
+    return unlessRefused(() => {
+      const project = Project.ofNote(path, this.learner);
+      return this.read(project, project.notes[0]);
+    });
   }
 
   /**
@@ -117,9 +115,10 @@ export class ReviewReader {
    * older files are not opened. In a fresh copy of a project all are new, and the decisions alone are read to order them.
    */
   async latest(pause: () => Promise<void>): Promise<ReviewedNote[]> {
-    const { folder, pass } = this.learner;
-    const saved: (Timed & { task: NoteTask; file: TaskFile })[] = [];
-    for (const task of folder ? listNotes([folder], pass).tasks : []) {
+    const { folder } = this.learner;
+    const project = Project.open(folder ? [folder] : [], this.learner);
+    const saved: (Timed & { task: Note; file: TaskFile })[] = [];
+    for (const task of project.notes) {
       const file = this.fileOf(task);
       const time = file && savedAt(task, file);
       if (time && time > this.since) saved.push({ task, file, path: task.notePath, time });
@@ -135,7 +134,7 @@ export class ReviewReader {
       while (waiting.length > 0 && (i + 1 === saved.length || latestFirst(waiting[0], saved[i + 1]) < 0)) {
         const [{ task }] = waiting.splice(0, 1);
         await pause();
-        const note = unlessRefused(() => this.read(task));
+        const note = unlessRefused(() => this.read(project, task));
         if (!note) continue;
         notes.push(note);
         if (latestOf(notes).isFull) return notes;
@@ -149,12 +148,11 @@ export class ReviewReader {
     return fileFor(task, { for: 'live learning', annotator: this.learner.annotator });
   }
 
-  private read(task: NoteTask): ReviewedNote | undefined {
+  private read(project: Project, task: Note): ReviewedNote | undefined {
     const file = this.fileOf(task);
-    const { testShare } = this.facts.rulesOf(task);
-    if (!file || (testShare && isTestPatient(this.facts.patientOf(task), testShare))) return undefined;
-    const { note, decisions } = readLabelled(task, file, this.learner.encoding);
-    const sentences = sentencesOf(note.text);
+    if (!file || task.isTest) return undefined;
+    const work = project.read(task, file);
+    const [{ note }, { decisions }, { sentences }] = [labelsIn(work), work.stored, work.context];
     // Anafora and the first release record no times.
     const times = Array<number>(sentences.length).fill(changedAt(file.path));
     // A later edit moves the file's time, which must not carry an old review past a fresh start.
@@ -172,7 +170,7 @@ export class ReviewReader {
     return {
       path: task.notePath,
       note: narrowed(note, sentences, reviewed),
-      dating: this.facts.datingOf(task),
+      dating: task.dating,
       sentences,
       reviewed,
       time: reviewedAt(task, file),

@@ -1,58 +1,71 @@
-// Reads a patient's notes for their timeline.
-import { GOLD, NO_ANNOTATIONS, peoplesItems } from '../../core/annotation/annotations';
-import { NO_DECISIONS, type Work } from '../../core/annotation/work';
-import { addTo } from '../../core/base/collections';
-import { NO_PROPOSAL, viewOf } from '../../core/editing/view';
-import { readAnnotated } from '../work/annotated';
-import type { NoteFacts } from '../noteFacts';
-import { readNote } from '../work/noteText';
-import type { NoteTask, TaskFile } from '../files/tasks';
-import { fileFor } from '../files/whichFile';
-import { contextOf } from '../../editor/session/loadNote';
-import { ModelSource, type Suggester } from '../suggestions/modelSource';
-import { givenProposal } from '../suggestions/sources';
-import type { ViewedNote } from '../../core/timeline/facts';
+// A patient's dated events across their notes, for the editor and the command line alike.
+import { Refusal } from '../../core/base/refusal';
+import { factsOf, type Fact, type ViewedNote } from '../../core/timeline/facts';
+import { merge, type Row } from '../../core/timeline/merge';
+import type { Note } from '../files/note';
+import type { PassedOver } from '../files/passedOver';
+import type { TaskFile } from '../files/tasks';
+import { fileFor, filesFor } from '../files/whichFile';
+import { Project, type Patient } from '../project';
+import type { Suggester } from '../suggestions/modelSource';
+import { viewNote } from '../suggestions/viewNote';
+import { ANYONE, type Viewer } from '../visibility';
 
-export interface Reading {
-  readonly facts: NoteFacts;
-  readonly encoding: string;
+export interface TimelineRequest {
+  /** A note is read from the first of these who has a file. With none: from gold, else from its only annotator. */
+  readonly annotators: readonly string[];
+  /** Who is looking, and whether they asked for others' work by name. Without one, every file may be read. */
+  readonly seenBy?: { readonly viewer: Viewer; readonly as: 'work' | 'examples' };
   /** With one, what it suggests is added to what people confirmed. */
   readonly suggester?: Suggester;
+  readonly isWanted?: (fact: Fact) => boolean;
+  readonly onRead?: (note: ViewedNote, file: TaskFile | undefined) => void;
 }
 
-export function byPatient(tasks: readonly NoteTask[], facts: NoteFacts): Map<string, NoteTask[]> {
-  const patients = new Map<string, NoteTask[]>();
-  for (const task of tasks) addTo(patients, facts.patientOf(task), task);
-  return patients;
+export interface PatientRows {
+  readonly rows: Row[];
+  /** How many notes were read. */
+  readonly read: number;
+  /** The notes that had nothing to read, or nothing that may be shown. */
+  readonly passedOver: PassedOver[];
+  readonly failures: PassedOver[];
 }
 
-/** The best file of the first of these people who has one. With no names, gold's or else anyone's. */
-export function fileToTell(task: NoteTask, ...annotators: string[]): TaskFile | undefined {
-  if (annotators.length === 0) return fileFor(task, { for: 'labels', annotator: GOLD });
-  const filesOf = (name: string): TaskFile[] =>
-    task.files.filter(({ annotator }) => annotator.normalize() === name.normalize());
-  return annotators.map((name) => fileFor({ ...task, files: filesOf(name) }, { for: 'labels' })).find(Boolean);
+/** Where people may differ, taking one of them would pass their view off as the project's. */
+function onlyFile(note: Note): TaskFile[] {
+  const files = filesFor(note, { for: 'labels' });
+  const names = [...new Set(files.map(({ annotator }) => annotator))];
+  if (names.length < 2) return files;
+  throw new Refusal(
+    `${note.label} is left out: it has no gold, and ${names.join(' and ')} each annotated it. Adjudicate it, or choose one with --annotator.`,
+  );
 }
 
-export async function readToTell(
-  task: NoteTask,
-  file: TaskFile | undefined,
-  { facts, encoding, suggester }: Reading,
-): Promise<ViewedNote> {
-  const { text } = readNote(task, encoding, file?.annotator);
-  const { annotations, decisions } = file
-    ? readAnnotated(task, file, text)
-    : { annotations: NO_ANNOTATIONS, decisions: NO_DECISIONS };
-  const isCompleted = file?.progress === 'completed';
-  const work: Work = { annotations: isCompleted ? annotations : peoplesItems(annotations), decisions };
-  const context = contextOf(text, file?.pass.withLinks ? file.pass : task.scheme.pass, facts.datingOf(task));
-  let proposal = NO_PROPOSAL;
-  if (suggester && !(isCompleted && file.pass.withLinks)) {
-    const given = isCompleted ? NO_PROPOSAL : givenProposal(context, undefined);
-    proposal = await new ModelSource(context, given, !isCompleted, suggester, new AbortController().signal).propose(
-      () => work,
-    );
-  }
-  const takesShownValues = isCompleted || suggester !== undefined;
-  return { note: task.name, path: task.notePath, context, view: viewOf(context, work, proposal), takesShownValues };
+export async function patientRows(
+  project: Project,
+  { notes }: Patient,
+  request: TimelineRequest,
+): Promise<PatientRows> {
+  const { annotators, seenBy, isWanted = () => true, onRead } = request;
+  const facts: Fact[][] = [];
+  const passedOver: PassedOver[] = [];
+  const failures = await project.each(notes, async (note) => {
+    const files =
+      annotators.length > 0
+        ? annotators.flatMap((annotator) => fileFor(note, { for: 'result', annotator }) ?? [])
+        : onlyFile(note);
+    const whyHidden = (file: TaskFile): string | undefined =>
+      seenBy && project.whyHidden(seenBy.viewer, note, seenBy.as, file);
+    const file = files.find((each) => !whyHidden(each));
+    const withheld = request.suggester && project.whyHidden(seenBy?.viewer ?? ANYONE, note, 'suggestions');
+    const suggester = withheld ? undefined : request.suggester;
+    if (!file && !suggester) {
+      const none = `${annotators.length > 0 ? `${annotators[0]} has no` : 'Nobody has'} annotations there.`;
+      return passedOver.push({ name: note.label, reason: withheld ?? files.map(whyHidden).at(0) ?? none });
+    }
+    const viewed = await viewNote(project.read(note, file), suggester);
+    onRead?.(viewed, file);
+    facts.push(factsOf(viewed).filter(isWanted));
+  });
+  return { rows: merge(facts.flat()), read: facts.length, passedOver, failures };
 }

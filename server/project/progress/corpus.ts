@@ -1,12 +1,10 @@
 // The notes of a workspace and how far each has come, as one annotator sees them.
-import { reviewedSentences } from '../../core/editing/view';
-import { listNotes } from '../files/listing';
-import { labelsOf } from '../files/noteLabels';
-import type { Settings } from '../settings';
-import type { NoteTask } from '../files/tasks';
+import { randomUUID } from 'node:crypto';
+import { rememberingLast } from '../../core/base/collections';
+import type { Note } from '../files/note';
+import { groupByReason, type PassedOverGroup } from '../files/passedOver';
 import { annotatorsOf, passOf, stateOf, type NoteState } from '../files/whichFile';
-import { loadNote } from '../../editor/session/loadNote';
-import { LenientFacts } from '../lenientFacts';
+import { Project } from '../project';
 import { begunPasses, noteStatus, type NoteStatus } from './noteStatus';
 
 export interface CorpusEntry extends NoteStatus {
@@ -18,29 +16,36 @@ export interface CorpusEntry extends NoteStatus {
   readonly others: readonly string[];
 }
 
-export function entryOf(task: NoteTask, status: NoteStatus, annotator: string): CorpusEntry {
-  const { name } = passOf(task, annotator);
+export interface CorpusProgress {
+  /** Changes whenever any other field does. */
+  readonly edition: string;
+  /** Whose `state` the entries give. */
+  readonly annotator: string;
+  readonly entries: readonly CorpusEntry[];
+  readonly problems: readonly string[];
+  readonly passedOver: readonly PassedOverGroup[];
+}
+
+/** `begun` is a string, so that an entry is kept while its note and the passes in use stay the same. */
+const entryOf = rememberingLast((note: Note, annotator: string, begun: string): CorpusEntry => {
+  const status = noteStatus(note, new Set(begun.split('\n')));
+  const { name } = passOf(note, annotator);
   return {
     ...status,
     pass: name,
-    state: stateOf(task, annotator),
+    state: stateOf(note, annotator),
     hasRoom: status.passes.some(({ pass, hasRoom }) => pass === name && hasRoom),
-    others: annotatorsOf(task, task.scheme.pass).filter((other) => other !== annotator),
+    others: annotatorsOf(note, note.scheme.pass).filter((other) => other !== annotator),
   };
-}
+});
 
-/** From file names and the project's two files: no note is read. */
-export function listCorpus(folders: readonly string[], pass: string, annotator: string): CorpusEntry[] {
-  const { tasks } = listNotes(folders, pass);
-  const [labels, begun, facts] = [labelsOf(tasks, folders), begunPasses(tasks), new LenientFacts(folders)];
-  return tasks.map((task, i) => entryOf(task, noteStatus(task, labels[i], begun, facts), annotator));
-}
-
-/** The share of a note's sentences that are reviewed. */
-export function reviewedShare(path: string, settings: Settings): number {
-  const { context, store } = loadNote({ path }, settings);
-  const reviewed = store
-    ? reviewedSentences(context, store.initial).filter((_, i) => context.sentences[i].annotated)
-    : [];
-  return reviewed.filter(Boolean).length / Math.max(1, reviewed.length);
-}
+export const progressOf = rememberingLast((project: Project, annotator: string): CorpusProgress => {
+  const begun = [...begunPasses(project.notes)].join('\n');
+  return {
+    edition: randomUUID(),
+    annotator,
+    entries: project.notes.map((note) => entryOf(note, annotator, begun)),
+    problems: project.problems,
+    passedOver: groupByReason(project.passedOver),
+  };
+});

@@ -1,6 +1,6 @@
 // Which note to open next.
-import { readNote } from '../work/noteText';
-import { taskOfNote } from '../files/tasks';
+import type { Note } from '../files/note';
+import { Project } from '../project';
 import type { Suggester } from '../suggestions/modelSource';
 import type { CorpusEntry } from './corpus';
 
@@ -46,11 +46,12 @@ export class UncertaintyOrder {
 
   constructor(private readonly model: Suggester) {}
 
-  async leastSure(notes: readonly CorpusEntry[], encoding: string): Promise<CorpusEntry | undefined> {
+  async leastSure(notes: readonly CorpusEntry[], project: Project): Promise<CorpusEntry | undefined> {
+    const textOf = (path: string): string =>
+      project.text(project.notes.find((note) => note.notePath === path) as Note).text;
     await this.model.describe();
     for (const { path } of notes.filter((note) => !this.scores.has(note.path)).slice(0, SCORED_PER_CALL)) {
-      const score = async (): Promise<number> =>
-        uncertainty(this.model, readNote(taskOfNote(path), encoding).text.slice(0, SCORED_CHARACTERS));
+      const score = async (): Promise<number> => uncertainty(this.model, textOf(path).slice(0, SCORED_CHARACTERS));
       // A note that cannot be read goes last; opening it says why.
       this.scores.set(path, await score().catch(() => -1));
     }

@@ -3,11 +3,10 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Progress } from '../../core/anafora/names';
 import { MACHINE } from '../../core/annotation/annotations';
-import { THYME } from '../../core/annotation/schema';
 import type { Pass } from '../../core/annotation/scheme';
-import { completedFiles, standingOf, type Stage, type Standing } from '../work/standing';
+import type { Note } from '../files/note';
 import type { NoteTask } from '../files/tasks';
-import type { LenientFacts } from '../lenientFacts';
+import { completedFiles, standingOf, type Stage, type Standing } from '../work/standing';
 
 export interface PassStatus {
   readonly pass: string;
@@ -24,7 +23,6 @@ export interface PassStatus {
 
 export interface NoteStatus {
   readonly name: string;
-  /** See `labelsOf`. */
   readonly label: string;
   readonly path: string;
   /** Null while the project's files cannot be read. */
@@ -51,8 +49,8 @@ function waitsFor(standing: Standing, { folder }: NoteTask): string[] {
   }
 }
 
-function passStatus(task: NoteTask, pass: Pass, facts: LenientFacts): PassStatus {
-  const standing = standingOf(task, pass, facts);
+function passStatus(task: Note, pass: Pass): PassStatus {
+  const standing = standingOf(task, pass);
   const { stage, needed, hasRoom, files, adjudication } = standing;
   return {
     pass: pass.name,
@@ -79,22 +77,12 @@ function passesOf(task: NoteTask, begun: ReadonlySet<string>): Pass[] {
   return [...new Set([...own, ...begunPasses([task])])].flatMap((name) => scheme.passNamed(name) ?? []);
 }
 
-export function noteStatus(task: NoteTask, label: string, begun: ReadonlySet<string>, facts: LenientFacts): NoteStatus {
+export function noteStatus(note: Note, begun: ReadonlySet<string>): NoteStatus {
   return {
-    name: task.name,
-    label,
-    path: task.notePath,
-    patient: facts.knownPatientOf(task),
-    passes: passesOf(task, begun).map((pass) => passStatus(task, pass, facts)),
+    name: note.name,
+    label: note.label,
+    path: note.notePath,
+    patient: note.patient ?? (note.problem ? null : note.patientLabel),
+    passes: passesOf(note, begun).map((pass) => passStatus(note, pass)),
   };
-}
-
-/** Why some of what is said of these notes may be wrong. Ask it after their status. */
-export function problemsOf(tasks: readonly NoteTask[], facts: LenientFacts): string[] {
-  // THYME's passes stand in for settings that cannot be read. A faulty schema alone changes no note's stage.
-  const ofSettings = tasks.flatMap(({ scheme: { pass } }) => (pass.schema === THYME ? (pass.problem ?? []) : []));
-  return [
-    ...new Set(ofSettings),
-    ...[...facts.problems].map((problem) => `${problem} Until it is corrected, doubleShare is taken to be 1.`),
-  ];
 }

@@ -1,12 +1,10 @@
 // A project's progress, counted by pass, person and patient.
 import { addTo } from '../../core/base/collections';
 import { naturally } from '../../core/base/naturalOrder';
-import { listNotes } from '../files/listing';
-import { labelsOf } from '../files/noteLabels';
 import type { PassedOver } from '../files/passedOver';
+import { Project } from '../project';
 import type { Stage } from '../work/standing';
-import { LenientFacts } from '../lenientFacts';
-import { begunPasses, noteStatus, problemsOf, type NoteStatus, type PassStatus } from './noteStatus';
+import { begunPasses, noteStatus, type NoteStatus, type PassStatus } from './noteStatus';
 
 /** How many notes are at each stage of one pass. */
 export type StageCounts = { readonly pass: string; notes: number } & Record<Stage, number>;
@@ -70,10 +68,9 @@ function countWork(person: string, [pass, steps]: [string, Step[]]): PersonCount
   return counts;
 }
 
-export function statusOf(folder: string, pass?: string): Status {
-  const { tasks, passedOver } = listNotes([folder], pass);
-  const [labels, begun, facts] = [labelsOf(tasks, [folder]), begunPasses(tasks), new LenientFacts([folder])];
-  const notes = tasks.map((task, i) => noteStatus(task, labels[i], begun, facts));
+export function statusOf(project: Project): Status {
+  const begun = begunPasses(project.notes);
+  const notes = project.notes.map((note) => noteStatus(note, begun));
   const steps = notes.flatMap((note) => note.passes.map((each) => ({ ...each, note })));
   return {
     passes: byPass(steps).map(countStages),
@@ -89,7 +86,7 @@ export function statusOf(folder: string, pass?: string): Status {
         .map(([waitsFor, held]) => ({ pass: name, waitsFor, notes: held.map(({ note }) => note.label) })),
     ),
     notes,
-    problems: problemsOf(tasks, facts),
-    passedOver,
+    problems: project.problems,
+    passedOver: project.passedOver,
   };
 }

@@ -1,13 +1,8 @@
 // "Retrain from Corrections": gather, train from the base model, judge, and keep the result as a new version.
 import { Refusal } from '../../core/base/refusal';
-import { gatherLabels, readUnlabelled } from '../learning/labelled';
 import type { Model } from '../../model/network/model';
 import { Random } from '../../model/network/random';
 import type { LabelledNote } from '../../model/network/targets';
-import { BASE, ModelVersions } from '../models/modelVersions';
-import { describePassedOver } from '../files/passedOver';
-import type { PatientTask } from '../patients';
-import { writePreannotation } from '../work/preannotation';
 import { STARTER_MODEL } from '../../model/runtime/install';
 import { loadModel, saveModel } from '../../model/runtime/modelFolder';
 import { Predictor } from '../../model/runtime/predictor';
@@ -19,10 +14,16 @@ import { partition } from '../../model/training/gate';
 import { buildModel } from '../../model/training/pipeline';
 import { settingsOver } from '../../model/training/settings';
 import { learnedFrom } from '../../model/training/split';
-import { overlapFor, rehearsal, reviewedWords, withProjectThreshold } from './rehearsal';
-import { oddNotes, withoutDocTimeRel } from './oddNotes';
-import type { RetrainProgress, RetrainReport } from './report';
+import type { Note } from '../files/note';
+import { describePassedOver } from '../files/passedOver';
+import { gatherLabels, readUnlabelled } from '../learning/labelled';
+import { BASE, ModelVersions } from '../models/modelVersions';
+import { Project } from '../project';
+import { writePreannotation } from '../work/preannotation';
 import { judge } from './heldOutScores';
+import { oddNotes, withoutDocTimeRel } from './oddNotes';
+import { overlapFor, rehearsal, reviewedWords, withProjectThreshold } from './rehearsal';
+import type { RetrainProgress, RetrainReport } from './report';
 
 /** Shorter than training from a plain BERT, and with the lower layers left alone. */
 const RETRAINING = {
@@ -110,12 +111,8 @@ export async function retrain(
 
   stage('Reading corrections')();
   const labelsRead = new Date().toISOString();
-  const { finished, skimmed, partial, untouched, all, passedOver } = gatherLabels(
-    [folder],
-    encoding,
-    annotator,
-    request.pass,
-  );
+  const project = Project.open([folder], request);
+  const { finished, skimmed, partial, untouched, all, passedOver } = await gatherLabels(project, annotator);
   const [baseFolder, activeFolder] = [versions.folderOf(BASE), versions.folderOf(versions.active)];
   const basePatients = patientsOfModel(baseFolder);
   const seen = {
@@ -138,7 +135,7 @@ export async function retrain(
   const mostWords = Math.max(UNLABELLED_WORDS.least, UNLABELLED_WORDS.perReviewedWord * reviewedWords(training));
   const pool =
     request.silver || request.pretrain ? new Random(seed).shuffled(untouched.filter((task) => !isReserved(task))) : [];
-  const unlabelled = readUnlabelled(pool, encoding, passedOver, annotator, mostWords);
+  const unlabelled = await readUnlabelled(project, pool, passedOver, annotator, mostWords);
   const active = await loadModel(activeFolder);
   const base = baseFolder === activeFolder ? active : await loadModel(baseFolder);
   const unseen = training.filter((note) => finished.includes(note) && !seen.byBase(note));
@@ -185,7 +182,7 @@ export async function retrain(
   if (verdict.verdict === 'better') versions.activate(name);
   if (silverOut) {
     const tasks = new Map(pool.map((task) => [task.name, task]));
-    for (const note of silver) writePreannotation(silverOut, tasks.get(note.name) as PatientTask, note.annotations);
+    for (const note of silver) writePreannotation(silverOut, tasks.get(note.name) as Note, note.annotations);
   }
   const losses = history.map(({ loss }) => loss);
   return {

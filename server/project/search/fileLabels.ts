@@ -1,10 +1,11 @@
 // What a search needs of one Anafora file: offsets and labels, small enough to keep for every note.
 import { resolveLinks, VALUE, type Entity, type Properties } from '../../core/annotation/annotations';
 import { typeSchema, type Schema } from '../../core/annotation/schema';
-import type { NoteTask, TaskFile } from '../files/tasks';
 import { fitsText, type Range } from '../../core/text/span';
-import { readLabelled } from '../learning/labelled';
-
+import type { Note } from '../files/note';
+import type { TaskFile } from '../files/tasks';
+import { labelsIn } from '../labels';
+import { Project } from '../project';
 const TIMEML = /^(?:[\dX]{2,4}[\dA-Z:.+-]*|T[\dA-Z:.+-]+|P[\dXT][\dA-Z.]*|[A-Z]+_REF)$/;
 
 /** Long flat lists, since a search parses thousands of these, and many short lists take several times as long. */
@@ -62,8 +63,8 @@ function joined(ranges: readonly Range[]): Range[] {
 }
 
 /** Only what a person vouched for. */
-export function readFileLabels(task: NoteTask, file: TaskFile, encoding: string): FileLabels {
-  const { text, annotations, coverage } = readLabelled(task, file, encoding).note;
+export function readFileLabels(project: Project, task: Note, file: TaskFile): FileLabels {
+  const { text, annotations, coverage } = labelsIn(project.read(task, file)).note;
   const placed = annotations.entities.filter(({ span }) => fitsText(span, text));
   const indexes = new Map(placed.map((entity, i) => [entity, i]));
   const kinds = new Numbering<FileLabels['kinds'][number]>();

@@ -1,38 +1,27 @@
 // Every use of some words in people's work, with how it was labelled.
-import { setImmediate } from 'node:timers/promises';
 import { GOLD } from '../../core/annotation/annotations';
 import type { Schema } from '../../core/annotation/schema';
-import { isAdjudication } from '../../core/annotation/scheme';
 import { naturally } from '../../core/base/naturalOrder';
 import { complaintOf, Refusal } from '../../core/base/refusal';
-import { decisionsPath } from '../work/decisionsFile';
-import { listNotes } from '../files/listing';
-import { labelsOf } from '../files/noteLabels';
-import { readNote } from '../work/noteText';
-import type { PassedOver } from '../files/passedOver';
-import type { NoteTask, Task, TaskFile } from '../files/tasks';
-import { fileOf, stateOf } from '../files/whichFile';
-import { decodeNote, digest, LIMITS, readBytes, stampOf } from '../../storage/files';
 import { finderOf } from '../../core/text/findWords';
 import type { Range } from '../../core/text/span';
+import { decodeNote, digest, LIMITS, readBytes, stampOf } from '../../storage/files';
+import type { Note } from '../files/note';
+import type { PassedOver } from '../files/passedOver';
+import { decisionsPath, type NoteTask, type TaskFile } from '../files/tasks';
+import { fileFor } from '../files/whichFile';
+import { Project } from '../project';
+import type { Viewer } from '../visibility';
 import { hasFreeText, readFileLabels } from './fileLabels';
-import { LenientFacts } from '../lenientFacts';
-import { fileToTell } from '../patient/patientTimeline';
 import type { SearchCache } from './searchCache';
 import { UNREVIEWED, useAt, type Use } from './uses';
 
 const LONGEST_WORDS = 500;
-/** A first search parses many files, and the annotator's keys must not wait for it. */
-const TURN_MILLISECONDS = 30;
 
 export interface Query {
   readonly words: string;
-  readonly encoding: string;
-  readonly pass?: string;
   /** Their work and gold. With nobody, gold, or where a note has none, everyone's work. */
-  readonly annotator?: string;
-  /** Takes every note for one that `blindShare` has chosen. */
-  readonly isBlind?: boolean;
+  readonly viewer?: Viewer;
 }
 
 /** The uses in one Anafora file. */
@@ -58,30 +47,16 @@ export interface Found {
   readonly passedOver: readonly PassedOver[];
 }
 
-/** An adjudicator's file holds their colleagues' answers, and so is not their own work. */
-function workOf(task: NoteTask, annotator: string): TaskFile | undefined {
-  const counts = (file: TaskFile): boolean =>
-    annotator === GOLD ? file.progress === 'completed' : !isAdjudication(file.schema);
-  return fileToTell({ ...task, files: task.files.filter(counts) }, annotator);
-}
-
-/** Whether gold can no longer sway this annotator. */
-export function hasCompleted(task: Task, annotator: string, { pass }: Pick<TaskFile, 'pass'>): boolean {
-  return stateOf(task, annotator) === 'completed' && fileOf(task, pass, annotator)?.progress === 'completed';
-}
-
-function filesToSearch(
-  task: NoteTask,
-  { annotator, isBlind }: Query,
-  facts: LenientFacts,
-): { files: TaskFile[]; isWithheld?: boolean } {
-  const gold = workOf(task, GOLD);
-  const of = (names: readonly string[]): TaskFile[] => names.flatMap((name) => workOf(task, name) ?? []);
-  if (annotator === undefined)
-    return { files: gold ? [gold] : of([...new Set(task.files.map((file) => file.annotator.normalize()))]) };
-  if (annotator === GOLD || !gold) return { files: of([annotator]) };
-  const isWithheld = (isBlind || facts.isBlind(task)) && !hasCompleted(task, annotator, gold);
-  return { files: isWithheld ? of([annotator]) : [gold, ...of([annotator])], isWithheld };
+function filesToSearch(project: Project, note: Note, viewer?: Viewer): { files: TaskFile[]; isWithheld?: boolean } {
+  const of = (names: Iterable<string>): TaskFile[] =>
+    [...names].flatMap((annotator) => fileFor(note, { for: 'result', annotator }) ?? []);
+  const gold = of([GOLD]).find(({ progress }) => progress === 'completed');
+  const people = new Set(viewer ? [viewer.name] : note.files.map(({ annotator }) => annotator.normalize()));
+  people.delete(GOLD);
+  if (!gold) return { files: of(people) };
+  if (!viewer || viewer.name === GOLD) return { files: [gold] };
+  const isWithheld = !project.maySee(viewer, note, 'examples', gold);
+  return { files: isWithheld ? of(people) : [gold, ...of(people)], isWithheld };
 }
 
 const schemaDigests = new WeakMap<Schema, string>();
@@ -93,9 +68,9 @@ function digestOfSchema(schema: Schema): string {
 
 /** Gives the uses in each file of one note. A file is parsed only if the note has the words, and the cache lacks it. */
 function readerOf(
-  task: NoteTask,
+  project: Project,
+  task: Note,
   find: (text: string) => Range[],
-  asked: string,
   cache: SearchCache,
 ): (file: TaskFile) => Use[] {
   const { notePath } = task;
@@ -103,8 +78,8 @@ function readerOf(
   let reading: { encoding: string; text: string; ranges: Range[] } | undefined;
   return (file) => {
     const decisions = decisionsPath(task, file.annotator);
-    const textStamp = [noteStamp, stampOf(decisions), encodeURIComponent(asked)].join();
-    const encoding = cache.of(decisions, textStamp, () => readNote(task, asked, file.annotator).encoding);
+    const textStamp = [noteStamp, stampOf(decisions), encodeURIComponent(project.options.encoding ?? '')].join();
+    const encoding = cache.of(decisions, textStamp, () => project.text(task, file.annotator).encoding);
     if (reading?.encoding !== encoding) {
       const text = decodeNote(readBytes(notePath, LIMITS.noteBytes), notePath, encoding);
       reading = { encoding, text, ranges: find(text) };
@@ -118,7 +93,7 @@ function readerOf(
     const labels = cache.of(
       file.path,
       [textStamp, digestOfSchema(schema), ...sources.map(({ path }) => stampOf(path))].join(),
-      () => readFileLabels(task, file, asked),
+      () => readFileLabels(project, task, file),
       (read) => !hasFreeText(read, schema),
     );
     return ranges.map((range) => useAt(range, text, labels));
@@ -134,50 +109,46 @@ function commonestFirst(counts: ReadonlyMap<string, number>): Found['labels'] {
 
 /**
  * There is one cache for each folder to search. Uses go to `take` as they are found, since a common word has hundreds of
- * thousands. What was read before `isCancelled` is kept for the next search.
+ * thousands. What was read before `signal` aborts is kept for the next search.
  */
 export async function search(
+  project: Project,
   caches: readonly SearchCache[],
-  query: Query,
+  { words, viewer }: Query,
   take: (file: FileUses) => unknown,
-  isCancelled: () => boolean = () => false,
+  signal?: AbortSignal,
 ): Promise<Found> {
-  const { words, pass, encoding } = query;
   if (words.trim() === '') throw new Refusal('Give some words to look for.');
   if (words.length > LONGEST_WORDS)
     throw new Refusal(`The words to look for may have up to ${LONGEST_WORDS} characters.`);
-  const folders = caches.map(({ folder }) => folder);
-  const { tasks, passedOver } = listNotes(folders, pass);
-  const [find, labels, facts] = [finderOf(words), labelsOf(tasks, folders), new LenientFacts(folders)];
+  const find = finderOf(words);
   const cacheOf = (task: NoteTask): SearchCache =>
     caches.find(({ folder }) => task.notePath.startsWith(folder)) ?? caches[0];
 
   const found = { searched: 0, goldWithheld: 0, unread: [] as PassedOver[] };
   const counts = new Map<string, number>();
-  let turn = performance.now();
-  for (const [i, task] of tasks.entries()) {
-    const { files, isWithheld } = filesToSearch(task, query, facts);
+  const searchNote = async (note: Note): Promise<void> => {
+    const { files, isWithheld } = filesToSearch(project, note, viewer);
     if (isWithheld) found.goldWithheld++;
-    if (files.length === 0) continue;
+    if (files.length === 0) return;
     found.searched++;
-    const usesIn = readerOf(task, find, encoding, cacheOf(task));
+    const usesIn = readerOf(project, note, find, cacheOf(note));
     for (const file of files) {
       try {
         const uses = usesIn(file);
         for (const { label } of uses) counts.set(label, (counts.get(label) ?? 0) + 1);
         if (uses.length > 0)
-          await take({ note: labels[i], path: task.notePath, annotator: file.annotator, pass: file.pass.name, uses });
+          await take({ note: note.label, path: note.notePath, annotator: file.annotator, pass: file.pass.name, uses });
       } catch (error) {
-        found.unread.push({ name: labels[i], reason: complaintOf(error).message });
+        found.unread.push({ name: note.label, reason: complaintOf(error).message });
       }
     }
-    if (performance.now() - turn < TURN_MILLISECONDS) continue;
-    await setImmediate();
-    if (isCancelled()) break;
-    turn = performance.now();
-  }
+  };
+  await project.each(project.notes, searchNote, { signal, onFailure: (failure) => found.unread.push(failure) });
   const present = (): string[] =>
-    tasks.flatMap((task) => task.files.flatMap(({ path, annotator }) => [path, decisionsPath(task, annotator)]));
+    project.notes.flatMap((task) =>
+      task.files.flatMap(({ path, annotator }) => [path, decisionsPath(task, annotator)]),
+    );
   for (const cache of caches) cache.save(present);
-  return { labels: commonestFirst(counts), ...found, problems: [...facts.problems], passedOver };
+  return { labels: commonestFirst(counts), ...found, problems: project.problems, passedOver: project.passedOver };
 }

@@ -2,10 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { version } from '../../../package.json';
 import { unlessRefused } from '../../core/base/refusal';
-import { makePrivateFolder, privateFolder } from '../models/privateFolder';
-import { loginName } from '../settings';
 import { ifPossible } from '../../storage/retry';
 import { saveFiles } from '../../storage/save';
+import { makePrivateFolder, privateFolder } from '../models/privateFolder';
+import { loginName } from '../settings';
 
 /** With the release, since another may read the same file differently. */
 const HEADER = JSON.stringify({ format: 'chronolens-search-cache', version: 1, release: version });
@@ -29,14 +29,6 @@ function readKept(path: string): Map<string, Kept> {
   return new Map(records.map(([key, stamp, json]) => [key, { stamp, json, mayBeSaved: true }]));
 }
 
-function parsed<T>(json: string): T | undefined {
-  try {
-    return JSON.parse(json) as T;
-  } catch {
-    return undefined;
-  }
-}
-
 export class SearchCache {
   private readonly path: string;
   private readonly kept: Map<string, Kept>;
@@ -51,8 +43,12 @@ export class SearchCache {
   of<T>(file: string, stamp: string, read: () => T, mayBeSaved: (value: T) => boolean = () => true): T {
     const key = JSON.stringify(file);
     const known = this.kept.get(key);
-    const before = known?.stamp === stamp ? parsed<T>(known.json) : undefined;
-    if (before !== undefined) return before;
+    try {
+      if (known?.stamp === stamp) return JSON.parse(known.json) as T;
+    } catch (error) {
+      // A line that was cut short is read again from its file.
+      if (!(error instanceof SyntaxError)) throw error;
+    }
     const value = read();
     const kept = { stamp, json: JSON.stringify(value), mayBeSaved: mayBeSaved(value) };
     this.kept.set(key, kept);

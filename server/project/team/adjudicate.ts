@@ -3,20 +3,20 @@ import type { Dispute } from '../../core/adjudication/rulings';
 import { writeGold } from '../../core/anafora/adjudicationFile';
 import { readAnafora } from '../../core/anafora/read';
 import { findProblems } from '../../core/annotation/checks';
+import { adjudicationName } from '../../core/annotation/scheme';
 import { NO_DECISIONS } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import { disputeWords } from '../../core/editing/disputeWording';
-import { isLink, NO_PROPOSAL, rangeOf, viewOf } from '../../core/editing/view';
-import { beginAdjudication, skippedByAll, type Adjudication } from '../work/contest';
-import { goldOf, saveGold, whileSettling } from '../work/gold';
-import type { NoteFacts } from '../noteFacts';
-import { readNote, type NoteText } from '../work/noteText';
-import { adjudicationsOf, completedFiles, standingOf } from '../work/standing';
-import { listedAgain, pathOf, type NoteTask } from '../files/tasks';
-import { adjudicationName } from '../../core/annotation/scheme';
-import { contextOf } from '../../editor/session/loadNote';
+import { contextOf, isLink, NO_PROPOSAL, rangeOf, viewOf } from '../../core/editing/view';
 import { LIMITS } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
+import { requireRules, type Note } from '../files/note';
+import { listedAgain, pathOf, type NoteTask } from '../files/tasks';
+import { Project } from '../project';
+import { beginAdjudication, skippedByAll, type Adjudication } from '../work/contest';
+import { goldOf, saveGold, whileSettling } from '../work/gold';
+import type { NoteText } from '../work/noteText';
+import { adjudicationsOf, completedFiles, standingOf } from '../work/standing';
 
 export interface ListedDispute {
   readonly about: 'entity' | 'link';
@@ -72,14 +72,10 @@ function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteT
   saveFiles([{ path, content: xml, limit: LIMITS.xmlBytes }]);
 }
 
-export function adjudicateNote(
-  task: NoteTask,
-  facts: NoteFacts,
-  adjudicator: string,
-  encoding: string,
-): AdjudicationResult {
+export function adjudicateNote(project: Project, task: Note, adjudicator: string): AdjudicationResult {
+  requireRules(task);
   const { pass } = task.scheme;
-  const standing = standingOf(task, pass, facts);
+  const standing = standingOf(task, pass);
   const { stage, adjudication } = standing;
   const completed = completedFiles(standing);
   const ending = (
@@ -98,7 +94,7 @@ export function adjudicateNote(
   if (!adjudication && stage !== 'ready') return ending('waiting');
   if (pass.problem) throw new Refusal(pass.problem);
 
-  const note = readNote(task, encoding);
+  const note = project.text(task);
   const save = (write: () => void): AdjudicationResult =>
     whileSettling(task, pass, () => {
       if (!adjudication && adjudicationsOf(listedAgain(task), pass).length > 0) return ending('taken');

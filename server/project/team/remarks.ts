@@ -1,15 +1,13 @@
 // Everybody's questions and comments on many notes.
 import { GOLD, MACHINE, parseEntityKey, type EntityKey } from '../../core/annotation/annotations';
-import { messageOf } from '../../core/base/errors';
 import { nameOf } from '../../core/editing/wording';
-import { decisionsPath, readDecisions, recordsOf } from '../work/decisionsFile';
-import { listNotes } from '../files/listing';
-import { readNote } from '../work/noteText';
-import { describePassedOver, type PassedOver } from '../files/passedOver';
-import type { Settings } from '../settings';
-import type { NoteTask } from '../files/tasks';
-import { hidesOthers } from '../../editor/session/shownWork';
 import type { Range } from '../../core/text/span';
+import type { Note } from '../files/note';
+import { describePassedOver } from '../files/passedOver';
+import { decisionsPath } from '../files/tasks';
+import { Project } from '../project';
+import type { Viewer } from '../visibility';
+import { readDecisions, recordsOf } from '../work/decisionsFile';
 
 export interface ListedRemark {
   readonly note: string;
@@ -35,15 +33,15 @@ function wordsOf(about: string | undefined, sentence: Range, text: string): stri
   return ends.map((end) => nameOf(parseEntityKey(end), text)).join(' → ');
 }
 
-export function remarksOn(task: NoteTask, encoding: string): ListedRemark[] {
+export function remarksOn(project: Project, task: Note): ListedRemark[] {
   const people = new Set(task.files.map(({ annotator }) => annotator));
   const names = [...people].filter((name) => ![GOLD, MACHINE].includes(name));
   return names
     .flatMap((by) => {
       const records = recordsOf(readDecisions(decisionsPath(task, by)), 'remark');
-      const noteText = records.length > 0 ? readNote(task, encoding, by).text : '';
+      const noteText = records.length > 0 ? project.text(task, by).text : '';
       return records.map(({ pass, text, about, start, end }) => ({
-        note: task.name,
+        note: task.label,
         path: task.notePath,
         by,
         pass,
@@ -57,16 +55,12 @@ export function remarksOn(task: NoteTask, encoding: string): ListedRemark[] {
 }
 
 /** A remark can give an answer away, so where other people's answers are hidden, their remarks are too. */
-export function listRemarks(folders: readonly string[], settings: Settings, me: string): RemarkList {
-  const unread: PassedOver[] = [];
-  const remarks = listNotes(folders, settings.pass).tasks.flatMap((task) => {
-    try {
-      const all = remarksOn(task, settings.encoding);
-      return all.length > 0 && hidesOthers(task, settings) ? all.filter(({ by }) => by === me) : all;
-    } catch (error) {
-      unread.push({ name: task.name, reason: messageOf(error) });
-      return [];
-    }
-  });
+export async function listRemarks(project: Project, viewer: Viewer): Promise<RemarkList> {
+  const remarks: ListedRemark[] = [];
+  const unread = await project.each(project.notes, (note) =>
+    remarks.push(
+      ...remarksOn(project, note).filter(({ by }) => by === viewer.name || project.maySee(viewer, note, 'questions')),
+    ),
+  );
   return { remarks, unread: describePassedOver(unread) };
 }

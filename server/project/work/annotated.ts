@@ -4,13 +4,13 @@ import { findProblems, misalignment, type Problem } from '../../core/annotation/
 import { completedStretches, Coverage } from '../../core/annotation/coverage';
 import type { Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
-import { digest, readAnaforaFile } from '../../storage/files';
 import { sentencesOf } from '../../core/text/sentences';
 import { problemsOf } from '../../core/time/dateChecks';
-import { decisionsPath, readDecisions } from './decisionsFile';
-import type { NoteFacts } from '../noteFacts';
+import { digest, readAnaforaFile } from '../../storage/files';
+import type { ProjectTask } from '../files/note';
+import { decisionsPath, type Task, type TaskFile } from '../files/tasks';
+import { readDecisions } from './decisionsFile';
 import { workOf } from './storedWork';
-import type { Task, TaskFile } from '../files/tasks';
 
 export const TEXT_CHANGED = 'The note has changed since it was annotated.';
 
@@ -43,7 +43,7 @@ export function readFinished(task: Task, file: TaskFile, text: string): Annotate
 }
 
 /** Dates are checked only where there is a text to read them from. */
-export function problemsInFile(task: Task, work: Work, text: string | undefined, facts: NoteFacts): Problem[] {
+export function problemsInFile({ dating }: ProjectTask, work: Work, text: string | undefined): Problem[] {
   if (text === undefined) return findProblems(work.annotations);
-  return problemsOf({ text, sentences: sentencesOf(text), dating: facts.datingOf(task) }, work);
+  return problemsOf({ text, sentences: sentencesOf(text), dating }, work);
 }

@@ -1,8 +1,8 @@
 // The two people's work that an adjudication is about: from its own file once there is one, and else from theirs.
 import { compare } from '../../core/adjudication/differences';
 import { UNMARKED, workFromMarks, type Marked } from '../../core/adjudication/marks';
-import type { Contest } from '../../core/adjudication/rulings';
 import { joinable, sidesOf, under, type Sides } from '../../core/adjudication/ownership';
+import type { Contest } from '../../core/adjudication/rulings';
 import { beyondAdjudication, readMarks } from '../../core/anafora/adjudicationFile';
 import type { AnaforaDocument } from '../../core/anafora/read';
 import { GOLD, ownerOf, resolveLinks } from '../../core/annotation/annotations';
@@ -10,9 +10,9 @@ import type { Pass } from '../../core/annotation/scheme';
 import type { Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import { overlaps, type Range } from '../../core/text/span';
+import { decisionsPath, type Task, type TaskFile } from '../files/tasks';
 import { readFinished } from './annotated';
-import { decisionsPath, readDecisions, recordsOf } from './decisionsFile';
-import type { Task, TaskFile } from '../files/tasks';
+import { readDecisions, recordsOf } from './decisionsFile';
 
 export interface Adjudication {
   readonly contest: Contest;

@@ -1,12 +1,10 @@
 // <note>.<annotator>.decisions.jsonl, described in docs/formats.md. It holds no note text, but for what a person types.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod';
+import { existsSync } from 'node:fs';
 import { entityKeySchema, itemKeySchema, linkRefSchema } from '../../core/annotation/keys';
 import { DOCUMENT } from '../../core/annotation/work';
 import { describeIssue } from '../../core/base/errors';
 import { LIMITS, readBytes, unreadable } from '../../storage/files';
-import type { Task } from '../files/tasks';
 
 const VERSION = 2;
 
@@ -68,10 +66,6 @@ export interface DecisionsFile {
   /** The one that the text was read in. Version 1 did not say. */
   readonly encoding?: string;
   readonly records: readonly DecisionRecord[];
-}
-
-export function decisionsPath({ folder, name }: Pick<Task, 'folder' | 'name'>, annotator: string): string {
-  return join(folder, `${name}.${annotator}.decisions.jsonl`);
 }
 
 export function readDecisions(path: string): DecisionsFile | undefined {

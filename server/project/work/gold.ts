@@ -8,12 +8,12 @@ import { NO_DECISIONS, type Work } from '../../core/annotation/work';
 import { digest, LIMITS, readXml } from '../../storage/files';
 import { copyAside, removeFile, saveFiles } from '../../storage/save';
 import { whileLocked } from '../../storage/saveLock';
+import { decisionsPath, pathOf, type Task, type TaskFile } from '../files/tasks';
+import { fileOf } from '../files/whichFile';
 import { readFinished } from './annotated';
-import { decisionsPath, formatDecisions, readDecisions } from './decisionsFile';
+import { formatDecisions, readDecisions } from './decisionsFile';
 import type { NoteText } from './noteText';
 import { toRecords } from './storedWork';
-import { pathOf, type Task, type TaskFile } from '../files/tasks';
-import { fileOf } from '../files/whichFile';
 
 export interface Gold extends Work {
   readonly xml: string;

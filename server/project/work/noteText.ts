@@ -1,22 +1,14 @@
 // A note's text, in the encoding that its offsets were counted in.
 import { MACHINE } from '../../core/annotation/annotations';
-import { Refusal } from '../../core/base/refusal';
+import { Refusal, unlessRefused } from '../../core/base/refusal';
 import { decodeNote, digest, LIMITS, readBytes } from '../../storage/files';
-import { decisionsPath, readDecisions } from './decisionsFile';
 import { adviceOnFormat } from '../files/otherFormats';
-import type { NoteTask } from '../files/tasks';
+import { decisionsPath, type NoteTask } from '../files/tasks';
+import { readDecisions } from './decisionsFile';
 
 export interface NoteText {
   readonly text: string;
   readonly encoding: string;
-}
-
-function attempt<T>(read: () => T): T[] {
-  try {
-    return [read()];
-  } catch {
-    return [];
-  }
 }
 
 /**
@@ -34,9 +26,11 @@ export function readNote(task: NoteTask, encoding: string, annotator?: string): 
   const decode = (name: string): NoteText => ({ text: decodeNote(bytes, path, name), encoding: name });
   // A damaged decisions file is reported by whatever needs its decisions.
   const recorded = [...new Set(annotator ? [annotator, ...people] : people)]
-    .flatMap((name) => attempt(() => readDecisions(decisionsPath(task, name))))
-    .find((decisions) => decisions !== undefined);
+    .flatMap((name) => unlessRefused(() => readDecisions(decisionsPath(task, name))) ?? [])
+    .at(0);
   if (!recorded) return decode(encoding);
-  const readings = [recorded.encoding ?? encoding, encoding, 'utf-8'].flatMap((name) => attempt(() => decode(name)));
+  const readings = [recorded.encoding ?? encoding, encoding, 'utf-8'].flatMap(
+    (name) => unlessRefused(() => decode(name)) ?? [],
+  );
   return readings.find(({ text }) => digest(text) === recorded.note) ?? readings.at(0) ?? decode(encoding);
 }

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { isAdjudication, type Pass } from '../../core/annotation/scheme';
-import type { NoteFacts } from '../noteFacts';
+import type { ProjectTask } from '../files/note';
 import type { Task, TaskFile } from '../files/tasks';
 import { annotatorsOf, fileFor, fileOf } from '../files/whichFile';
 
@@ -48,9 +48,8 @@ export function adjudicationBy(task: Task, pass: Pass, adjudicator: string): Tas
   return completedFiles({ files }).at(0) ?? files.at(0);
 }
 
-/** Throws if the project's rules or its table of notes cannot be read. */
-export function standingOf(task: Task, pass: Pass, facts: NoteFacts): Standing {
-  const needed = !pass.isSingle && facts.isDouble(task) ? 2 : 1;
+export function standingOf(task: ProjectTask, pass: Pass): Standing {
+  const needed = !pass.isSingle && task.isDouble ? 2 : 1;
   const files = annotatorsOf(task, pass)
     .filter((name) => name !== GOLD)
     .sort()

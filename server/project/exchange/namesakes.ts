@@ -2,7 +2,7 @@
 import { basename, dirname, join, relative, resolve } from 'node:path';
 import { fold } from '../../core/anafora/names';
 import { addTo } from '../../core/base/collections';
-import type { Task } from './tasks';
+import type { Task } from '../files/tasks';
 
 /** For each task whose name another has too, the folders between `root` and it. */
 export function foldersOfNamesakes(tasks: readonly Task[], root: string): Map<Task, string> {

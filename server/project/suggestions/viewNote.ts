@@ -1,0 +1,22 @@
+// A note as a table or a timeline reads it: what people confirmed, and if it is asked for, what the model would add.
+import { NO_PROPOSAL, viewOf } from '../../core/editing/view';
+import type { ViewedNote } from '../../core/timeline/facts';
+import type { NoteWork } from '../project';
+import { ModelSource, type Suggester } from './modelSource';
+import { givenProposal } from './sources';
+
+/** A note that is completed with its links gets no suggestions. */
+export async function viewNote(
+  { note, file, confirmed, context }: NoteWork,
+  suggester?: Suggester,
+): Promise<ViewedNote> {
+  const isCompleted = file?.progress === 'completed';
+  let proposal = NO_PROPOSAL;
+  if (suggester && !(isCompleted && file.pass.withLinks)) {
+    const given = isCompleted ? NO_PROPOSAL : givenProposal(context, undefined);
+    const model = new ModelSource(context, given, !isCompleted, suggester, new AbortController().signal);
+    proposal = await model.propose(() => confirmed);
+  }
+  const view = viewOf(context, confirmed, proposal);
+  return { note: note.label, path: note.notePath, context, view, takesShownValues: isCompleted || Boolean(suggester) };
+}
