@@ -8,14 +8,19 @@ import { put, scratch } from '../support/files';
 import { tinyModel } from '../support/tinyBert';
 
 const fake = vi.hoisted(() => ({ answers: {}, asked: [], version: '1.0.0' }));
-vi.mock('node:child_process', async (original) => ({
-  ...(await original()),
-  execFile(_node, [, question], _options, done) {
-    fake.asked.push(question);
-    const answer = fake.answers[question] ?? { usable: true };
-    done(answer instanceof Error ? answer : null, { stdout: `A driver's remark\n${JSON.stringify(answer)}` });
-  },
-}));
+vi.mock('node:child_process', async (original) => {
+  const { fakeChild } = await import('../support/fakeChild');
+  const functionsOf = (die) => ({
+    run([kind]) {
+      fake.asked.push(kind);
+      const answer = fake.answers[kind] ?? { usable: true };
+      if (answer === 'hang') return new Promise(() => undefined);
+      return answer === 'crash' ? die('SIGSEGV') : answer;
+    },
+  });
+  const fork = (_path, options) => fakeChild(functionsOf, options);
+  return { ...(await original()), fork };
+});
 vi.mock('../../package.json', () => {
   const dependencies = { 'onnxruntime-node': '1.0.0' };
   return {
@@ -52,7 +57,9 @@ test('a second start neither races nor compares, and the file names no path', as
 });
 
 test('a race that ran out of time is lost, and the next start tries nothing', async () => {
-  fake.answers.race = Object.assign(new Error(), { killed: true });
+  fake.answers.race = 'hang';
+  const soon = AbortSignal.timeout(50);
+  vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(soon);
   const lost = { device: 'cpu', reason: 'the GPU is slower than the CPU here' };
   expect(await start()).toEqual({ ...lost, asked: 'race' });
   expect(await start()).toEqual({ ...lost, asked: '' });
@@ -60,7 +67,7 @@ test('a race that ran out of time is lost, and the next start tries nothing', as
 });
 
 test('a crash is not remembered', async () => {
-  fake.answers.race = new Error();
+  fake.answers.race = 'crash';
   expect(await start()).toMatchObject({ device: 'cpu', reason: 'WebGPU crashed or did not answer' });
   expect((await start()).asked).toBe('race');
 });

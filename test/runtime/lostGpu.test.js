@@ -1,25 +1,22 @@
-import { EventEmitter } from 'node:events';
 import { expect, test, vi } from 'vitest';
 import { ModelClient } from '../../server/model/runtime/modelClient';
 
 // A model process that finds a GPU, and loses it at its first real work.
-vi.mock('node:child_process', async (original) => ({
-  ...(await original()),
-  fork() {
-    const child = new EventEmitter();
+vi.mock('node:child_process', async (original) => {
+  const { fakeChild } = await import('../support/fakeChild');
+  const fork = () => {
     let device;
-    child.kill = () => child.emit('exit', null, 'SIGTERM');
-    child.send = ({ id, request }) =>
-      setImmediate(() => {
-        device ??= request.device === 'cpu' ? 'cpu' : 'gpu';
-        if (request.method === 'load') child.emit('message', { id, result: { name: 'm', device } });
-        else if (device === 'cpu') child.emit('message', { id, result: 'tagged' });
-        else if (request.text === 'crash') child.emit('exit', null, 'SIGSEGV');
-        else child.emit('message', { id, error: 'Device lost' });
-      });
-    return child;
-  },
-}));
+    return fakeChild((die) => ({
+      load: (_folder, choice) => ({ name: 'm', device: (device = choice === 'cpu' ? 'cpu' : 'gpu') }),
+      tag(_job, text) {
+        if (device === 'cpu') return 'tagged';
+        if (text === 'crash') return die('SIGSEGV');
+        throw new Error('Device lost');
+      },
+    }));
+  };
+  return { ...(await original()), fork };
+});
 
 test.each([
   ['error', /the GPU failed: Device lost/],

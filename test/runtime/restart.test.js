@@ -1,24 +1,18 @@
-import { EventEmitter } from 'node:events';
 import { afterEach, expect, test, vi } from 'vitest';
 import { ModelClient } from '../../server/model/runtime/modelClient';
 
 const world = vi.hoisted(() => ({ deaths: 0 }));
 
 // A model process that dies while loading, so many times.
-vi.mock('node:child_process', async (original) => ({
-  ...(await original()),
-  fork() {
-    const child = new EventEmitter();
-    const dies = world.deaths-- > 0;
-    child.kill = () => undefined;
-    child.send = ({ id, request }) =>
-      setImmediate(() => {
-        if (dies) child.emit('exit', null, 'SIGKILL');
-        else child.emit('message', { id, result: request.method === 'load' ? { device: 'cpu' } : 'tagged' });
-      });
-    return child;
-  },
-}));
+vi.mock('node:child_process', async (original) => {
+  const { fakeChild } = await import('../support/fakeChild');
+  const fork = () =>
+    fakeChild((die) => ({
+      load: () => (world.deaths-- > 0 ? die('SIGKILL') : { device: 'cpu' }),
+      tag: () => 'tagged',
+    }));
+  return { ...(await original()), fork };
+});
 
 afterEach(() => vi.useRealTimers());
 

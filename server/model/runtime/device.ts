@@ -1,12 +1,11 @@
-import { execFile, type ExecFileException } from 'node:child_process';
 import { resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { messageOf } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
-import { bundlePath, STARTER_MODEL } from './install';
+import { startChild } from './childProcess';
+import { STARTER_MODEL } from './install';
 import { namedPrecision, Scorer } from './scorer';
 import type { Device } from './session';
-import { remembered, stampOf, verdict, type GpuCheck } from './gpuChecks';
+import { remembered, stampOf, type GpuCheck } from './gpuChecks';
 
 export const DEVICE_CHOICES = ['auto', 'cpu', 'gpu'] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
@@ -37,7 +36,11 @@ export class GpuFallback {
 }
 
 /** `find` only opens the GPU. `compare` is followed by a model's folder. */
-export type Question = ['find'] | ['race'] | ['compare', folder: string];
+export type Probe = ['find'] | ['race'] | ['compare', folder: string];
+
+export interface ProbeApi {
+  run(probe: Probe): Promise<GpuCheck>;
+}
 
 /** A software adapter can take a minute over the race. A GPU that has not finished by now has lost it. */
 const RACE_MILLISECONDS = 10_000;
@@ -46,13 +49,13 @@ const COMPARISON_MILLISECONDS = 120_000;
 
 export const LOST_RACE: GpuCheck = { usable: false, reason: 'the GPU is slower than the CPU here' };
 
-async function probe(...question: Question): Promise<GpuCheck> {
+async function runProbe(...probe: Probe): Promise<GpuCheck> {
+  const timeout = AbortSignal.timeout(probe[0] === 'compare' ? COMPARISON_MILLISECONDS : RACE_MILLISECONDS);
   try {
-    const timeout = question[0] === 'compare' ? COMPARISON_MILLISECONDS : RACE_MILLISECONDS;
-    const { stdout } = await promisify(execFile)(process.execPath, [bundlePath('probe'), ...question], { timeout });
-    return verdict.parse(JSON.parse(stdout.slice(stdout.lastIndexOf('{"'))));
-  } catch (error) {
-    return question[0] !== 'find' && (error as ExecFileException).killed
+    const { rpc, kill } = startChild<ProbeApi>('probe', timeout);
+    return await rpc.run(probe).finally(kill);
+  } catch {
+    return probe[0] !== 'find' && timeout.aborted
       ? LOST_RACE
       : { usable: false, reason: 'WebGPU crashed or did not answer', isTransient: true };
   }
@@ -60,19 +63,19 @@ async function probe(...question: Question): Promise<GpuCheck> {
 
 /** WebGPU does not say whether its adapter is a software one, so it is raced against the CPU. */
 async function judge(folder: string): Promise<GpuCheck> {
-  const race = await remembered('race', () => probe('race'));
+  const race = await remembered('race', () => runProbe('race'));
   if (!race.usable) return race;
   // A GPU that won on another day may be gone, and training could not fall back.
-  const found = await probe('find');
+  const found = await runProbe('find');
   if (!found.usable) return found;
   const model = ['config.json', 'model.safetensors'].map((name) => stampOf(resolve(folder, name)));
-  return remembered([model, namedPrecision()], () => probe('compare', resolve(folder)));
+  return remembered([model, namedPrecision()], () => runProbe('compare', resolve(folder)));
 }
 
 /** `auto` takes a GPU that is faster than the CPU, and gives its scores with the model in `folder`. */
 export async function chooseDevice(choice: DeviceChoice, folder: string = STARTER_MODEL): Promise<ChosenDevice> {
   if (choice === 'cpu') return { device: 'cpu' };
-  const { usable, precision, reason } = await (choice === 'auto' ? judge(folder) : probe('find'));
+  const { usable, precision, reason } = await (choice === 'auto' ? judge(folder) : runProbe('find'));
   if (!usable && choice === 'gpu')
     throw new Refusal(`Cannot use the GPU: ${reason}. Choose the device "auto" or "cpu".`);
   Scorer.trustsHalves = precision !== 'fp32';

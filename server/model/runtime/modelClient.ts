@@ -1,13 +1,12 @@
 // Starts the model's process when it is first needed, and again if it dies.
-import { fork, type ChildProcess } from 'node:child_process';
 import type { Mention } from '../../core/annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
 import { messageOf } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
 import type { Range } from '../../core/text/span';
 import type { Dating } from '../../core/time/reader';
+import { ProcessEnded, startChild, type Child } from './childProcess';
 import { GpuFallback, type ChosenDevice, type DeviceChoice } from './device';
-import { bundlePath } from './install';
 
 /** Whose live learning is meant. Without a folder, it knows only the notes that it is told of. */
 export interface Learner {
@@ -49,20 +48,13 @@ export interface Ask {
   readonly signal?: AbortSignal;
 }
 
-export type ModelRequest =
-  | { method: 'load'; folder: string; device: DeviceChoice }
-  | { method: 'learn'; learner: Learner; changes: Changes }
-  | (Omit<Ask, 'signal'> & { text: string } & ({ method: 'tag' } | { method: 'relate'; mentions: readonly Mention[] }));
-
-export interface ModelMessage {
-  id: number;
-  request: ModelRequest | 'cancel';
-}
-
-export interface ModelReply {
-  id: number;
-  result?: unknown;
-  error?: string;
+/** What the model's process does. The caller numbers each `job`, so that it can cancel it. */
+export interface ModelApi {
+  load(folder: string, device: DeviceChoice): Promise<RunningModel>;
+  learn(job: number, learner: Learner, changes: Changes): Promise<Learned>;
+  tag(job: number, text: string, ask: Omit<Ask, 'signal'>): Promise<Tagging>;
+  relate(job: number, text: string, mentions: readonly Mention[], ask: Omit<Ask, 'signal'>): Promise<Relating>;
+  cancel(job: number): void;
 }
 
 export interface RunningModel extends ChosenDevice {
@@ -73,51 +65,8 @@ export interface RunningModel extends ChosenDevice {
 export type ModelStatus =
   { state: 'loading' } | ({ state: 'ready' } & RunningModel) | { state: 'failed'; message: string };
 
-class ProcessEnded extends Refusal {}
-
-class Connection {
-  ended = false;
-  private readonly child: ChildProcess = fork(bundlePath('model'), {
-    execArgv: [],
-    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
-  });
-  private readonly waiting = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
-  private lastId = 0;
-
-  constructor() {
-    this.child.on('message', ({ id, result, error }: ModelReply) => {
-      if (error === undefined) this.waiting.get(id)?.resolve(result);
-      else this.waiting.get(id)?.reject(new Refusal(error));
-      this.waiting.delete(id);
-    });
-    const end = (cause: string): void => {
-      this.ended = true;
-      for (const call of this.waiting.values()) call.reject(new ProcessEnded(`The model's process ended (${cause}).`));
-      this.waiting.clear();
-    };
-    this.child
-      .on('exit', (code, signal) => end(signal ?? `exit code ${code}`))
-      .on('error', (error) => end(error.message));
-  }
-
-  send<T>(request: ModelRequest, signal?: AbortSignal): Promise<T> {
-    const id = ++this.lastId;
-    const cancel = (): void => void this.child.send({ id, request: 'cancel' } satisfies ModelMessage);
-    signal?.addEventListener('abort', cancel);
-    return new Promise<T>((resolve, reject) => {
-      this.waiting.set(id, { resolve, reject });
-      this.child.send({ id, request } satisfies ModelMessage);
-    }).finally(() => signal?.removeEventListener('abort', cancel));
-  }
-
-  close(): void {
-    this.ended = true;
-    this.child.kill();
-  }
-}
-
 interface Running {
-  readonly connection: Connection;
+  readonly child: Child<ModelApi>;
   readonly model: RunningModel;
 }
 
@@ -126,7 +75,8 @@ const RETRY_MILLISECONDS = 10_000;
 
 export class ModelClient {
   private running?: Promise<Running>;
-  private connection?: Connection;
+  private child?: Child<ModelApi>;
+  private lastJob = 0;
   private loading = false;
   private retryAt?: number;
   private closed = false;
@@ -145,18 +95,18 @@ export class ModelClient {
   }
 
   tag(text: string, { signal, ...ask }: Ask = {}): Promise<Tagging> {
-    return this.call({ method: 'tag', text, ...ask }, signal);
+    return this.call((api, job) => api.tag(job, text, ask), signal);
   }
 
   relate(text: string, mentions: readonly Mention[], { signal, ...ask }: Ask = {}): Promise<Relating> {
-    return this.call({ method: 'relate', text, mentions, ...ask }, signal);
+    return this.call((api, job) => api.relate(job, text, mentions, ask), signal);
   }
 
   /** A failure leaves the model running, and suggesting as it did. */
   async learn(learner: Learner, changes: Changes, retry: boolean = true): Promise<Learned> {
-    const { connection } = await this.start();
+    const { child } = await this.start();
     try {
-      return await connection.send({ method: 'learn', learner, changes });
+      return await child.rpc.learn(++this.lastJob, learner, changes);
     } catch (error) {
       if (retry && error instanceof ProcessEnded) return this.learn(learner, changes, false);
       throw error;
@@ -165,14 +115,14 @@ export class ModelClient {
 
   close(): void {
     this.closed = true;
-    this.connection?.close();
+    this.child?.kill();
   }
 
   /** A model that failed to load is left alone for a while, since every edit asks for it. */
   private start(): Promise<Running> {
     if (this.closed) throw new Refusal('The model was closed.');
     const needsStart =
-      this.retryAt === undefined ? !this.loading && this.connection?.ended : performance.now() > this.retryAt;
+      this.retryAt === undefined ? !this.loading && this.child?.hasEnded() : performance.now() > this.retryAt;
     if (this.running && !needsStart) return this.running;
     this.retryAt = undefined;
     this.loading = true;
@@ -189,12 +139,11 @@ export class ModelClient {
   }
 
   private async load(attempt: number = 1): Promise<Running> {
-    const connection = new Connection();
-    this.connection = connection;
+    const child = startChild<ModelApi>('model');
+    this.child = child;
     try {
-      const { device } = this.fallback;
-      const model = await connection.send<RunningModel>({ method: 'load', folder: this.folder, device });
-      return { connection, model: { ...model, reason: this.fallback.reason ?? model.reason } };
+      const model = await child.rpc.load(this.folder, this.fallback.device);
+      return { child, model: { ...model, reason: this.fallback.reason ?? model.reason } };
     } catch (error) {
       if (!(error instanceof ProcessEnded) || this.closed || attempt === MOST_STARTS) throw error;
       // A process that dies twice while loading may be dying of the GPU's driver.
@@ -203,15 +152,22 @@ export class ModelClient {
     }
   }
 
-  private async call<T>(request: ModelRequest, signal?: AbortSignal, retry: boolean = true): Promise<T> {
-    const { connection, model } = await this.start();
+  private async call<T>(
+    request: (api: ModelApi, job: number) => Promise<T>,
+    signal?: AbortSignal,
+    retry: boolean = true,
+  ): Promise<T> {
+    const { child, model } = await this.start();
     signal?.throwIfAborted();
+    const job = ++this.lastJob;
+    const cancel = (): void => void child.rpc.cancel.asEvent(job);
+    signal?.addEventListener('abort', cancel);
     try {
-      return await connection.send<T>(request, signal);
+      return await request(child.rpc, job).finally(() => signal?.removeEventListener('abort', cancel));
     } catch (error) {
       if (signal?.aborted) throw error;
       if (!this.closed && this.fallback.leaves(model.device, error)) {
-        connection.close();
+        child.kill();
         return this.call(request, signal, retry);
       }
       if (retry && error instanceof ProcessEnded) return this.call(request, signal, false);
@@ -221,7 +177,7 @@ export class ModelClient {
   }
 
   private fail(error: unknown): void {
-    this.connection?.close();
+    this.child?.kill();
     if (!this.closed) this.onStatus({ state: 'failed', message: messageOf(error) });
   }
 }

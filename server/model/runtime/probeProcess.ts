@@ -1,11 +1,11 @@
-// Answers a `Question` about the GPU, and prints its `GpuCheck`. It has its own process, since drivers write to standard
-// error, hold memory and sometimes crash.
+// Tries the GPU in a process of its own, since drivers write to standard error, hold memory and sometimes crash.
 import { messageOf } from '../../core/base/errors';
 import { Graph, zeros } from '../graph/graph';
 import { toOnnx } from '../graph/onnx';
 import { matmul } from '../graph/ops';
+import { serveParent } from './childProcess';
 import { compareWithCpu } from './comparison';
-import { LOST_RACE, type Question } from './device';
+import { LOST_RACE, type Probe, type ProbeApi } from './device';
 import { loadModel } from './modelFolder';
 import { namedPrecision } from './scorer';
 import { openSession, type Device, type Session } from './session';
@@ -31,7 +31,7 @@ async function milliseconds(session: Session): Promise<number> {
   return best;
 }
 
-async function probe([kind, folder]: Question): Promise<GpuCheck> {
+async function run([kind, folder]: Probe): Promise<GpuCheck> {
   try {
     if (kind === 'compare') {
       const named = namedPrecision();
@@ -51,4 +51,4 @@ async function probe([kind, folder]: Question): Promise<GpuCheck> {
   }
 }
 
-process.stdout.write(JSON.stringify(await probe(process.argv.slice(2) as Question)));
+serveParent<ProbeApi>({ run });

@@ -1,18 +1,10 @@
 // The child process that holds the model. ONNX Runtime blocks while it runs, and a GPU driver can crash.
 import { setImmediate } from 'node:timers/promises';
-import { messageOf } from '../../core/base/errors';
 import { Recent } from '../../core/base/recent';
 import { unlessRefused } from '../../core/base/refusal';
+import { serveParent } from '../../model/runtime/childProcess';
 import { chooseDevice } from '../../model/runtime/device';
-import type {
-  Changes,
-  Learned,
-  Learner,
-  ModelMessage,
-  ModelReply,
-  ModelRequest,
-  RunningModel,
-} from '../../model/runtime/modelClient';
+import type { Changes, Learned, Learner, ModelApi } from '../../model/runtime/modelClient';
 import { loadModel } from '../../model/runtime/modelFolder';
 import { Predictor } from '../../model/runtime/predictor';
 import { Turns } from '../../model/runtime/turns';
@@ -64,32 +56,20 @@ async function learn(
   return learned;
 }
 
-async function answer(id: number, request: ModelRequest): Promise<unknown> {
-  if (request.method === 'load') {
-    const [chosen, model] = await Promise.all([
-      chooseDevice(request.device, request.folder),
-      loadModel(request.folder),
-    ]);
-    const predictor = await Predictor.open(model, chosen.device, { cachedWindows: CACHED_WINDOWS });
-    loaded = { predictor, folder: request.folder };
-    return { name: model.config.name, thresholds: model.config.thresholds, ...chosen } satisfies RunningModel;
-  }
-  if (request.method === 'learn') return turns.run(id, true, (wait) => learn(request.learner, request.changes, wait));
-  const { text, within, dating, learner, background = false } = request;
-  const { predictor } = learner ? learningOf(learner).live : loaded;
-  return turns.run<unknown>(id, background, (beforeBatch) =>
-    request.method === 'tag'
-      ? predictor.tag(text, { within, beforeBatch })
-      : predictor.relate(text, request.mentions, { within, dating, beforeBatch }),
-  );
+function predictorOf(learner: Learner | undefined): Predictor {
+  return (learner ? learningOf(learner).live : loaded).predictor;
 }
 
-process.on('message', ({ id, request }: ModelMessage) => {
-  if (request === 'cancel') return turns.cancel(id);
-  const reply = (message: ModelReply): void => void process.send?.(message);
-  answer(id, request).then(
-    (result) => reply({ id, result }),
-    (error: unknown) => reply({ id, error: messageOf(error) }),
-  );
+serveParent<ModelApi>({
+  async load(folder, device) {
+    const [chosen, model] = await Promise.all([chooseDevice(device, folder), loadModel(folder)]);
+    loaded = { predictor: await Predictor.open(model, chosen.device, { cachedWindows: CACHED_WINDOWS }), folder };
+    return { name: model.config.name, thresholds: model.config.thresholds, ...chosen };
+  },
+  learn: (job, learner, changes) => turns.run(job, true, (wait) => learn(learner, changes, wait)),
+  tag: (job, text, { learner, background = false, within }) =>
+    turns.run(job, background, (beforeBatch) => predictorOf(learner).tag(text, { within, beforeBatch })),
+  relate: (job, text, mentions, { learner, background = false, ...ask }) =>
+    turns.run(job, background, (beforeBatch) => predictorOf(learner).relate(text, mentions, { ...ask, beforeBatch })),
+  cancel: (job) => turns.cancel(job),
 });
-process.on('disconnect', () => process.exit());

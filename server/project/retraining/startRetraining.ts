@@ -1,33 +1,30 @@
-import { fork } from 'node:child_process';
 import { Refusal } from '../../core/base/refusal';
+import { ProcessEnded, startChild } from '../../model/runtime/childProcess';
 import type { DeviceChoice } from '../../model/runtime/device';
-import { bundlePath } from '../../model/runtime/install';
 import type { RetrainProgress, RetrainReport } from './report';
 import type { RetrainRequest } from './retrain';
 
-export type RetrainMessage = { progress: RetrainProgress } | { report: RetrainReport } | { error: string };
+export interface RetrainApi {
+  retrain(request: RetrainRequest, device: DeviceChoice): Promise<RetrainReport>;
+}
+
+export interface RetrainCallbacks {
+  onProgress(progress: RetrainProgress): void;
+}
 
 /** Resolves to null if it was cancelled. */
-export function startRetraining(
+export async function startRetraining(
   request: RetrainRequest,
   device: DeviceChoice,
-  onProgress: (progress: RetrainProgress) => void,
+  onProgress: RetrainCallbacks['onProgress'],
   signal: AbortSignal,
 ): Promise<RetrainReport | null> {
-  return new Promise((resolve, reject) => {
-    const child = fork(bundlePath('retrain'), { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'], signal });
-    const ended = (cause: string): void =>
-      signal.aborted
-        ? resolve(null)
-        : reject(new Refusal(`Retraining ended early (${cause}). The active model is unchanged.`));
-    child.on('message', (message: RetrainMessage) => {
-      if ('progress' in message) onProgress(message.progress);
-      else if ('report' in message) resolve(message.report);
-      else reject(new Refusal(message.error));
-    });
-    child
-      .on('error', (error) => ended(error.message))
-      .on('close', (code, killedBy) => ended(killedBy ?? `exit code ${code}`));
-    child.send({ request, device });
-  });
+  const { rpc, kill } = startChild<RetrainApi>('retrain', signal, { onProgress } satisfies RetrainCallbacks);
+  try {
+    return await rpc.retrain(request, device).finally(kill);
+  } catch (error) {
+    if (!(error instanceof ProcessEnded)) throw error;
+    if (signal.aborted) return null;
+    throw new Refusal(`Retraining ended early (${error.exit}). The active model is unchanged.`);
+  }
 }
