@@ -19,7 +19,7 @@ import {
 } from '../annotation/annotations';
 import { typeSchema, type Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
-import { rememberingLast } from '../base/collections';
+import { memoizeLast } from '../base/memoize';
 import { EMPTY_DOCUMENT, markOf, readAnnotations, type AnaforaDocument } from './read';
 import { nodeOf, writeAnafora, writeTree } from './write';
 import {
@@ -105,12 +105,12 @@ function withAddition(node: XmlNode, fields: Readonly<Record<string, string>>): 
   );
 }
 
-const markedNode = rememberingLast((item: Entity | Link, schema: Schema, mark?: Mark, pair?: string): XmlNode => {
+const markedNode = memoizeLast((item: Entity | Link, schema: Schema, mark?: Mark, pair?: string): XmlNode => {
   const fields = { ...(mark && { adjudication: mark }), ...(pair && { comparePair: pair }) };
   return prebuilt(withAddition(nodeOf(item, schema), fields));
 });
 
-const stubNode = rememberingLast((match: Match, id: string, schema: Schema): XmlNode => {
+const stubNode = memoizeLast((match: Match, id: string, schema: Schema): XmlNode => {
   const items = itemsOf(match);
   const whole = nodeOf({ ...items[0], id } as Entity | Link, schema);
   const fields = elementsOf(whole).filter((child) => !['properties', 'addition'].includes(tagOf(child)));

@@ -2,7 +2,7 @@
 import { entityKey, givenValues, VALUE, type Entity, type Properties } from '../annotation/annotations';
 import { likeliestValues, scoresWithin, type PropertyScores } from '../annotation/candidates';
 import { typeSchema, type Schema } from '../annotation/schema';
-import { rememberingLast } from '../base/collections';
+import { memoizeLast } from '../base/memoize';
 import type { ProposedEntity, ShownEntity, ShownValue } from './view';
 
 /** An empty value is undecided. A missing one is the default, as in Anafora. */
@@ -56,4 +56,4 @@ function show(
 }
 
 /** An edit leaves nearly every entity as it was. */
-export const showEntity: typeof show = rememberingLast(show);
+export const showEntity: typeof show = memoizeLast(show);

@@ -1,7 +1,7 @@
 // The values of times, as suggestions in a view and as edits that others follow.
 import { entityKey, VALUE, type EntityKey, type Mention } from '../annotation/annotations';
 import type { Work } from '../annotation/work';
-import { rememberingLast } from '../base/collections';
+import { memoizeLast } from '../base/memoize';
 import { spanText } from '../text/span';
 import type { DatedText } from '../time/dateChecks';
 import { plainWords } from '../time/plainWords';
@@ -15,7 +15,7 @@ export function sayValueOf(time: Marked, value: string): string {
 }
 
 /** A value that only repeats the time's words counts as a default, and is not drawn. */
-const valued = rememberingLast(
+const valued = memoizeLast(
   (time: ShownEntity, text: string, value: string, confirmed: boolean, isRead: boolean): ShownEntity => {
     const isYearless = value.startsWith('XXXX') && isRead;
     const isDefault = isYearless || [value, sayValueOf(time, value)].includes(plainWords(spanText(time.span, text)));

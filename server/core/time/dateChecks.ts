@@ -9,7 +9,7 @@ import {
 } from '../annotation/annotations';
 import { findProblems, namer, problem, type Problem } from '../annotation/checks';
 import type { Work } from '../annotation/work';
-import { rememberingLast } from '../base/collections';
+import { memoizeLast } from '../base/memoize';
 import { fitsText, type Range } from '../text/span';
 import { datedEvents, type DatedEvent, type Relation } from './datedEvents';
 import { readTimes, type Dating, type Readings } from './reader';
@@ -25,7 +25,7 @@ export interface DatedText {
   readonly dating: Dating;
 }
 
-const marked = rememberingLast((entity: Entity): Marked => {
+const marked = memoizeLast((entity: Entity): Marked => {
   const values = Object.entries(entity.properties).flatMap(([name, value]) =>
     value ? [{ name, value, confirmed: true }] : [],
   );
@@ -127,7 +127,7 @@ class DateChecks {
   }
 }
 
-const problemsIn = rememberingLast((note: DatedText, work: Work, quote: boolean): Problem[] => {
+const problemsIn = memoizeLast((note: DatedText, work: Work, quote: boolean): Problem[] => {
   const dates = new DateChecks(note, work, quote);
   return [
     ...findProblems(work.annotations, note.text, quote),

@@ -1,5 +1,5 @@
 // What a time's words say, before anything is known of the dates around it. These are rules, and no part of the model.
-import { remembering } from '../base/collections';
+import { memoize } from '../base/memoize';
 import { readAmount, readShorthand, UNIT, type Measured } from './amounts';
 import { MONTH, readDate, splitClock, type DateOrder, type WrittenDate } from './calendar';
 import { isFrequency, readFrequency } from './frequencies';
@@ -236,4 +236,4 @@ function parse(wording: Wording, order: DateOrder): Expression | undefined {
   return clock && isBare ? { kind: 'clock', clock, from: 'story' } : undefined;
 }
 
-export const readExpression: typeof parse = remembering(parse);
+export const readExpression: typeof parse = memoize(parse);

@@ -1,6 +1,6 @@
 // The document time that a note's header declares.
 import type { Mention } from '../annotation/annotations';
-import { remembering } from '../base/collections';
+import { memoize } from '../base/memoize';
 import { extent, overlaps } from '../text/span';
 import { MONTH, readDate } from './calendar';
 import { plainWords } from './plainWords';
@@ -48,7 +48,7 @@ function findIn(header: string): Mention | undefined {
   return undefined;
 }
 
-const foundIn = remembering(findIn, 16);
+const foundIn = memoize(findIn, 16);
 
 export function docTimeOf(text: string): Mention | undefined {
   return foundIn(text.slice(0, HEADER_CHARACTERS));

@@ -1,5 +1,5 @@
 // A time's words in the one spelling that the grammar reads: lower case, single spaces, and numbers in digits.
-import { remembering } from '../base/collections';
+import { memoize } from '../base/memoize';
 
 const SMALL =
   'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen';
@@ -47,4 +47,4 @@ function plainly(words: string): string {
   return withDigits(plain.trim());
 }
 
-export const plainWords: typeof plainly = remembering(plainly);
+export const plainWords: typeof plainly = memoize(plainly);

@@ -1,6 +1,6 @@
 // TimeML's values, such as `2019-03-04`, `2019-W10`, `XXXX-03-08T14:30` and `P3W`, and the stretch of time that each names.
 import { DateTime, Duration } from 'luxon';
-import { remembering } from '../base/collections';
+import { memoize } from '../base/memoize';
 import { plural } from '../base/plural';
 
 /** From coarse to fine. */
@@ -74,7 +74,7 @@ function parsePeriod(value: string | undefined): Period | undefined {
 }
 
 /** Undefined for a duration, and for a date whose year is unknown. */
-export const periodOf: typeof parsePeriod = remembering(parsePeriod);
+export const periodOf: typeof parsePeriod = memoize(parsePeriod);
 
 export function isValue(value: string): boolean {
   if (REFERENCES.has(value) || isDuration(value)) return true;

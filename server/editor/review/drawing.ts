@@ -2,7 +2,7 @@
 import { isTime } from '../../core/annotation/annotations';
 import type { Problem } from '../../core/annotation/checks';
 import type { Schema } from '../../core/annotation/schema';
-import { rememberingLast } from '../../core/base/collections';
+import { memoizeLast } from '../../core/base/memoize';
 import type { Complaint } from '../../core/base/refusal';
 import { disputeWords, type DisputeWords } from '../../core/editing/disputeWording';
 import {
@@ -142,7 +142,7 @@ function drawLink({ key, sentence, confirmed, score, ref: { source, type, target
   return { key, sentence, confirmed, score: rounded(score), type, source, target, words: linkWords(type), by };
 }
 
-const drawEntity = rememberingLast((entity: ShownEntity, anchorWords?: string, anchorKey?: string): DrawnEntity => {
+const drawEntity = memoizeLast((entity: ShownEntity, anchorWords?: string, anchorKey?: string): DrawnEntity => {
   const { key, sentence, confirmed, score, type, span, suggestedBy: by } = entity;
   return {
     key,

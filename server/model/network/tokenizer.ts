@@ -1,5 +1,6 @@
 // The only file that imports the tokenizer library. It is built from JSON, so it never goes to the network.
 import { BertTokenizer } from '@xenova/transformers/src/tokenizers.js';
+import { LRUCache } from 'lru-cache';
 
 export interface TokenizerFiles {
   /** The contents of tokenizer.json and tokenizer_config.json. */
@@ -23,17 +24,14 @@ const SPECIAL_TOKENS = ['[CLS]', '[SEP]', '[MASK]', '[UNK]'];
 export function createTokenizer({ tokenizer, config }: TokenizerFiles): Tokenizer {
   const bert = new BertTokenizer(tokenizer, config);
   const [cls, sep, mask, unknown] = bert.model.convert_tokens_to_ids(SPECIAL_TOKENS);
-  const cache = new Map<string, number[]>();
-  const encodeWord = (word: string): number[] => {
-    let pieces = cache.get(word);
-    if (pieces) return pieces;
-    pieces = bert.encode(word, null, { add_special_tokens: false });
-    if (pieces.length === 0) pieces = [unknown];
-    if (cache.size >= CACHED_WORDS) cache.clear();
-    cache.set(word, pieces);
-    return pieces;
-  };
-  return { cls, sep, mask, encodeWord };
+  const cache = new LRUCache<string, number[]>({
+    max: CACHED_WORDS,
+    memoMethod(word) {
+      const pieces = bert.encode(word, null, { add_special_tokens: false });
+      return pieces.length > 0 ? pieces : [unknown];
+    },
+  });
+  return { cls, sep, mask, encodeWord: (word) => cache.memo(word) };
 }
 
 function configured(normalizer: Json, config: Json): object {

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import type { Adaptation } from '../live/adaptation';
 import { PRIOR_FLOOR } from '../live/rows';
 import type { Mention } from '../../core/annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
-import { Recent } from '../../core/base/recent';
 import { withDocTime } from '../../core/time/header';
 import type { Dating } from '../../core/time/reader';
 import {
@@ -62,7 +62,7 @@ export class Predictor {
   private constructor(
     readonly model: Model,
     readonly scorer: Scorer,
-    private readonly cache: Recent<WindowScores>,
+    private readonly cache: LRUCache<string, WindowScores> | undefined,
     private readonly encoded: { text: string; sections: EncodedSection[] } = { text: '', sections: [] },
     private readonly adaptation?: Adaptation,
   ) {}
@@ -71,7 +71,7 @@ export class Predictor {
     return new Predictor(
       model,
       await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options }),
-      new Recent(options.cachedWindows ?? 0),
+      options.cachedWindows ? new LRUCache({ max: options.cachedWindows }) : undefined,
     );
   }
 
@@ -156,14 +156,14 @@ export class Predictor {
   }
 
   private async score(windows: readonly Window[], { beforeBatch }: Job): Promise<WindowScores[]> {
-    const keys = new Map(windows.map((window) => [window, this.cache.size > 0 ? windowKey(window) : '']));
+    const keys = new Map(windows.map((window) => [window, this.cache ? windowKey(window) : '']));
     const scores = new Map<Window, WindowScores>();
     const keep = (window: Window, found: WindowScores | undefined): void => {
       if (!found) return;
       scores.set(window, found);
-      this.cache.set(keys.get(window) as string, found);
+      this.cache?.set(keys.get(window) as string, found);
     };
-    for (const [window, key] of keys) keep(window, this.cache.get(key));
+    for (const [window, key] of keys) keep(window, this.cache?.get(key));
     for (const batch of this.scorer.batches(windows.filter((window) => !scores.has(window)))) {
       await beforeBatch?.();
       (await this.scorer.score(batch)).forEach((found, b) => keep(batch[b], found));

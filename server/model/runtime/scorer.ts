@@ -1,6 +1,6 @@
 // Runs windows through the model.
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import { Recent } from '../../core/base/recent';
 import { sizeOf, zeros, type Tensor } from '../graph/graph';
 import { ALL_PROPERTIES, byProperty } from '../network/allProperties';
 import { groupByLength, lookUpRows, makeBatch } from '../network/batch';
@@ -54,7 +54,7 @@ export class Scorer {
   static trustsHalves = true;
 
   private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
-  private readonly vectors: Recent<Float32Array>;
+  private readonly vectors?: LRUCache<string, Float32Array>;
   private readonly resident: ResidentVectors;
 
   private constructor(
@@ -64,7 +64,7 @@ export class Scorer {
     private readonly batchTokens: number,
     sharedWindows: number,
   ) {
-    this.vectors = new Recent(sharedWindows);
+    if (sharedWindows > 0) this.vectors = new LRUCache({ max: sharedWindows });
     this.resident = new ResidentVectors(sharedWindows, precision === 'fp16');
   }
 
@@ -116,13 +116,13 @@ export class Scorer {
   /** For each window, the shared layers' vectors of its tokens. */
   private async shared(windows: readonly Window[]): Promise<Float32Array[]> {
     const keys = windows.map(keyOf);
-    const found = keys.map((key) => this.vectors.get(key));
+    const found = keys.map((key) => this.vectors?.get(key));
     const missing = [...windows.keys()].filter((i) => !found[i]);
     const plain = missing.map((i) => bare(windows[i]));
     for (const [n, { vectors }] of (plain.length > 0 ? await this.scores('shared', plain) : []).entries()) {
       const own = vectors.subarray(0, tokenCount(plain[n]) * this.model.config.encoder.hidden_size);
       found[missing[n]] = own;
-      this.vectors.set(keys[missing[n]], own);
+      this.vectors?.set(keys[missing[n]], own);
     }
     return found as Float32Array[];
   }

@@ -1,5 +1,5 @@
 // The dates of a table's column, as notes.csv holds them.
-import { remembering } from '../../core/base/collections';
+import { memoize } from '../../core/base/memoize';
 import { plural } from '../../core/base/plural';
 import { RULES_FILE } from '../files/projectRules';
 import type { DateOrder } from '../../core/time/calendar';
@@ -7,7 +7,7 @@ import { readAlone, type Dating } from '../../core/time/reader';
 
 const CLOCK = /(?:[ ,]+|(?<=\d)[T:])\d\d?:\d\d.*$/;
 
-const dayIn = remembering((written: string, order: DateOrder) => {
+const dayIn = memoize((written: string, order: DateOrder) => {
   const value = readAlone(written, order);
   return /^\d{4}-\d\d-\d\d/.exec(value ?? '')?.[0];
 }, 50_000);

@@ -1,6 +1,6 @@
 // The child process that holds the model. ONNX Runtime blocks while it runs, and a GPU driver can crash.
 import { setImmediate } from 'node:timers/promises';
-import { Recent } from '../../core/base/recent';
+import { LRUCache } from 'lru-cache';
 import { unlessRefused } from '../../core/base/refusal';
 import { serveParent } from '../../model/runtime/childProcess';
 import { chooseDevice } from '../../model/runtime/device';
@@ -24,7 +24,7 @@ interface Learning {
 }
 
 const turns = new Turns();
-const learners = new Recent<Learning>(LEARNERS);
+const learners = new LRUCache<string, Learning>({ max: LEARNERS });
 let loaded: { predictor: Predictor; folder: string };
 
 function learningOf(learner: Learner): Learning {
