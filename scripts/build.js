@@ -25,9 +25,9 @@ const builds = await Promise.all([
   build({
     ...common,
     entryPoints: {
-      timeline: 'src/pages/timeline.ts',
-      retraining: 'src/pages/retraining.ts',
-      agreement: 'src/pages/agreement.ts',
+      timeline: 'src/pages/timeline.tsx',
+      retraining: 'src/pages/retraining.tsx',
+      agreement: 'src/pages/agreement.tsx',
       arcs: 'src/arcs/view/main.tsx',
     },
     target: 'es2022',

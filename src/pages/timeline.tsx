@@ -1,0 +1,84 @@
+import type { ComponentChild, VNode } from 'preact';
+import { plural } from '../../server/core/base/plural';
+import type { PatientTimeline, Timeline, TimelineNode, TimelineZone } from '../../server/protocol';
+import { Axis, chipLabel } from './axis';
+import { host, renderOnMessage } from './page';
+
+export type Scope = 'note' | 'patient';
+
+export interface TimelinePage {
+  readonly scope: Scope;
+  readonly timeline?: Timeline | PatientTimeline | null;
+  readonly failure?: string;
+}
+
+const TITLES: Record<TimelineZone['name'], string> = {
+  before: 'No date: before the note',
+  at: 'No date: at the time of the note',
+  after: 'No date: after the note',
+  unplaced: 'No date, and no DocTimeRel yet',
+};
+
+const stateOf = ({ confirmed }: TimelineNode): string => (confirmed ? 'confirmed' : 'suggested');
+const remark = (text: string): VNode => <p class="legend">{text}</p>;
+
+function chip(node: TimelineNode): VNode {
+  const { key, kind, label, doubts } = node;
+  const [classes, title] = [[kind, stateOf(node), ...doubts].join(' '), `Go to this ${stateOf(node)} ${kind}`];
+  return (
+    <button class={classes} title={title} onClick={() => host.postMessage({ key })}>
+      {chipLabel(label, doubts)}
+    </button>
+  );
+}
+
+function tree(node: TimelineNode): VNode {
+  if (node.children.length === 0) return chip(node);
+  return (
+    <div class={`container ${node.kind} ${stateOf(node)}`}>
+      <div class="head">{chip(node)}</div>
+      <div class="chips">{node.children.map(tree)}</div>
+    </div>
+  );
+}
+
+function zone({ name, containers, unanchored }: TimelineZone): VNode | null {
+  const [trees, singles] = [containers, unanchored].map((nodes) => nodes.filter(({ isOnAxis }) => !isOnAxis));
+  if (trees.length + singles.length === 0) return null;
+  return (
+    <section class={name}>
+      <h2>{TITLES[name]}</h2>
+      <ol>
+        {trees.map((node) => (
+          <li>{tree(node)}</li>
+        ))}
+      </ol>
+      <div class="chips">{singles.map(chip)}</div>
+    </section>
+  );
+}
+
+function scopeTabs(shown: Scope): VNode {
+  const tab = (scope: Scope, title: string): VNode => (
+    <button class="scope" aria-pressed={scope === shown} onClick={() => host.postMessage({ scope })}>
+      {title}
+    </button>
+  );
+  return <nav>{[tab('note', 'This note'), tab('patient', 'The patient')]}</nav>;
+}
+
+const LEGEND = 'Solid is confirmed; dotted is only suggested. Long gaps on the axis are shortened.';
+const UNDATED =
+  'The note has no date, so words such as “yesterday” have none. Mark its DOCTIME, or give it one in notes.csv.';
+
+function content(timeline: Timeline | PatientTimeline): ComponentChild {
+  const axis = <Axis lines={timeline.axis} showsSources={'patient' in timeline} />;
+  if (!('patient' in timeline)) return [!timeline.documentDate && remark(UNDATED), axis, timeline.zones.map(zone)];
+  const { patient, notes, unread } = timeline;
+  return [<h2>{`${patient}: what is confirmed in ${plural(notes, 'note')}`}</h2>, axis, unread.map(remark)];
+}
+
+renderOnMessage<TimelinePage>(({ scope, timeline, failure = 'Open a note to see its timeline.' }) => [
+  scopeTabs(scope),
+  timeline ? [content(timeline), remark(LEGEND)] : remark(failure),
+]);
