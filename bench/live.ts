@@ -1,6 +1,6 @@
 // What live learning adds: npm run bench:live -- --help
 import { Command } from 'commander';
-import type { Lesson } from '../server/model/live/lessons';
+import type { LabelledSentence } from '../server/model/live/labelledSentences';
 import { OnlineLearner } from '../server/model/live/onlineLearner';
 import { study } from '../server/project/learning/study';
 import { Random } from '../server/model/network/random';
@@ -30,8 +30,8 @@ const [pool, scored] = options.public
 const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: Infinity });
 const { config } = predictor.model;
 
-async function measure(student: OnlineLearner): Promise<Record<string, number>> {
-  const adaptation = student.learned.length > 0 ? student.adaptation() : undefined;
+async function measure(learner: OnlineLearner): Promise<Record<string, number>> {
+  const adaptation = learner.learned.length > 0 ? learner.adaptation() : undefined;
   const adapted = predictor.adapted(adaptation);
   const inEditor: NotePair[] = [];
   for (const { name, text, annotations } of scored) {
@@ -46,18 +46,18 @@ async function measure(student: OnlineLearner): Promise<Record<string, number>> 
   return { ...scores, fixes: fixesPerLink(inEditor), recall: scoreLinks(inEditor, 'CONTAINS').recall };
 }
 
-const byNote: Lesson[][] = [];
+const byNote: LabelledSentence[][] = [];
 for (const note of pool) {
   const sentences = sentencesOf(note.text);
   byNote.push(await study(predictor, note, sentences, [...sentences.keys()]));
 }
 for (const seed of options.seeds.split(',').map(Number)) {
   const order = new Random(seed).shuffled(byNote);
-  const student = OnlineLearner.of(config);
+  const learner = OnlineLearner.of(config);
   for (const count of options.after.split(',').map(Number)) {
-    const lessons = options.sentences ? order.flat().slice(0, count) : order.slice(0, count).flat();
-    for (const lesson of lessons.slice(student.learned.length)) student.learn(lesson);
-    const figures = Object.entries(await measure(student)).map(
+    const sentences = options.sentences ? order.flat().slice(0, count) : order.slice(0, count).flat();
+    for (const sentence of sentences.slice(learner.learned.length)) learner.learn(sentence);
+    const figures = Object.entries(await measure(learner)).map(
       ([name, value]) => [name, Number(value.toFixed(4))] as const,
     );
     const after = { [options.sentences ? 'sentences' : 'notes']: count };

@@ -111,7 +111,7 @@ async function run(path: string, options: Options): Promise<void> {
     try {
       return await predictor.adapted(adaptation?.learned).annotate(...note);
     } catch (error) {
-      if (fallback.reason || !fallback.leaves(device, error)) throw error;
+      if (fallback.reason || !fallback.switchesToCpu(device, error)) throw error;
       say(`Going on with the CPU (${fallback.reason}).`);
       predictor = await Predictor.open(model, 'cpu');
       return predictor.adapted(adaptation?.learned).annotate(...note);

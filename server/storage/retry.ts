@@ -1,9 +1,9 @@
-// Saves are synchronous, so that no other request can come between a check and its write. Their short waits are too.
+// Saves are synchronous, so that no other request can come between a check and its write. So these waits block too.
 
 const STEP_MILLISECONDS = 20;
-const HELD_MILLISECONDS = 2000;
-/** How Windows answers while a virus scanner or an indexer holds a file. */
-const HELD = ['EPERM', 'EACCES', 'EBUSY'];
+const LOCK_WAIT_MILLISECONDS = 2000;
+/** The error codes of Windows while a virus scanner or an indexer holds a file. */
+const LOCKED_CODES = ['EPERM', 'EACCES', 'EBUSY'];
 
 export function codeOf(error: unknown): string {
   return (error as NodeJS.ErrnoException).code ?? '';
@@ -20,25 +20,25 @@ export function waitUntil(condition: () => boolean, milliseconds: number): boole
 }
 
 /** Repeats a rename or a removal while another program holds the file. */
-export function persistently(operation: () => void): void {
+export function retryWhileLocked(operation: () => void): void {
   let failure: unknown;
   const succeeds = (): boolean => {
     try {
       operation();
       return true;
     } catch (error) {
-      if (!HELD.includes(codeOf(error))) throw error;
+      if (!LOCKED_CODES.includes(codeOf(error))) throw error;
       failure = error;
       return false;
     }
   };
-  if (!waitUntil(succeeds, HELD_MILLISECONDS)) throw failure;
+  if (!waitUntil(succeeds, LOCK_WAIT_MILLISECONDS)) throw failure;
 }
 
-/** For a step whose failure harms nothing, and must not hide the outcome of the real work. */
-export function ifPossible(step: () => void): void {
+/** Ignores errors that have a `code`, as the operating system's do, and then returns undefined. For optional steps. */
+export function ifPossible<T>(step: () => T): T | undefined {
   try {
-    step();
+    return step();
   } catch (error) {
     if (!codeOf(error)) throw error;
   }

@@ -17,7 +17,7 @@ import {
 import { basename, dirname, join } from 'node:path';
 import { accessOf, grant, type Access } from './access';
 import { fileError, requireWithin } from './files';
-import { codeOf, ifPossible, persistently } from './retry';
+import { codeOf, ifPossible, retryWhileLocked } from './retry';
 
 export interface Change {
   readonly path: string;
@@ -70,14 +70,14 @@ function naming<T>(verb: string, path: string, step: () => T): T {
 
 export function removeFile(path: string): void {
   try {
-    persistently(() => unlinkSync(path));
+    retryWhileLocked(() => unlinkSync(path));
   } catch (error) {
     if (codeOf(error) !== 'ENOENT') throw fileError('remove a file', path, error);
   }
 }
 
 export function renameFile(from: string, to: string): void {
-  naming('rename', from, () => persistently(() => renameSync(from, to)));
+  naming('rename', from, () => retryWhileLocked(() => renameSync(from, to)));
   flushFolder(dirname(to));
 }
 
@@ -92,13 +92,13 @@ function stage({ path, content, access, limit, skipsFlush }: Change, temporaries
     );
   const replaces = existsSync(path);
   // A rename would get round a file's being read-only.
-  if (replaces) persistently(() => closeSync(openSync(path, 'r+')));
+  if (replaces) retryWhileLocked(() => closeSync(openSync(path, 'r+')));
   const target = replaces ? realpathSync(path) : path;
   const temporary = temporaryFor(target);
   temporaries.add(temporary);
   write(temporary, chunks, access ?? (replaces ? accessOf(target) : undefined), skipsFlush);
   return () => {
-    naming('save', path, () => persistently(() => renameSync(temporary, target)));
+    naming('save', path, () => retryWhileLocked(() => renameSync(temporary, target)));
     temporaries.delete(temporary);
   };
 }

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { Refusal } from '../core/base/refusal';
 import { fileError } from './files';
-import { codeOf, ifPossible, persistently, waitUntil } from './retry';
+import { codeOf, ifPossible, retryWhileLocked, waitUntil } from './retry';
 import { moveAside, removeFile, removeLeftovers } from './save';
 
 /** A save takes milliseconds, so a lock is waited for this long. Only one that outlasts the wait is judged by its date. */
@@ -87,7 +87,7 @@ export function whileLocked<T>(guarded: readonly string[], save: () => T): T {
   try {
     return save();
   } finally {
-    ifPossible(() => persistently(() => unlinkSync(path)));
+    ifPossible(() => retryWhileLocked(() => unlinkSync(path)));
   }
 }
 

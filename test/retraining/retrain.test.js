@@ -11,7 +11,7 @@ import { Predictor } from '../../server/model/runtime/predictor';
 import { assess } from '../../server/model/training/assess';
 import { loadCard } from '../../server/model/training/card';
 import { trainingSettings } from '../../server/model/training/settings';
-import { lotOf } from '../../server/model/training/split';
+import { patientHash } from '../../server/model/training/split';
 import { train } from '../../server/model/training/train';
 import { ModelVersions } from '../../server/project/models/modelVersions';
 import { cli, GOLD, makeTask, put, readAnnotations, scratch, snapshot } from '../support/files';
@@ -74,7 +74,7 @@ test('a better model becomes active, and the next retraining starts from the bas
     'toy',
     ['training', 'silver', 'dev', 'pre-training', 'held out'],
   ]);
-  expect(readdirSync(silverOut).filter((name) => lotOf({ name }) < 0.2)).toEqual([]);
+  expect(readdirSync(silverOut).filter((name) => patientHash({ name }) < 0.2)).toEqual([]);
   const [silver] = readdirSync(silverOut);
   expect(
     readAnnotations(join(silverOut, silver, `${silver}.Temporal-Relation.preannotation.completed.xml`)).links[0].id,
@@ -100,7 +100,7 @@ test("a note whose DocTimeRel goes against the others' is named, and the model d
 
 test('a worse model is kept, but does not become active', async () => {
   const { versions, request } = workspace(40, (markup, name) =>
-    lotOf({ name }) < 0.2 ? markup : ownConvention(markup),
+    patientHash({ name }) < 0.2 ? markup : ownConvention(markup),
   );
   expect(await retrain(request(), 'cpu')).toMatchObject({
     verdict: 'worse',

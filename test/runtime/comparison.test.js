@@ -34,7 +34,7 @@ test.each([
     { usable: false, reason: "the GPU's fp32 scores differ from the CPU's by up to 0.010" },
   ],
   ['failure in both', { fp16: fails, fp32: fails }, { usable: false, reason: 'the GPU failed in fp32: Device lost' }],
-])('the verdict on a GPU whose fault is %s', async (_, faults, verdict) => {
+])('the result on a GPU whose fault is %s', async (_, faults, result) => {
   // The CPU stands in for the GPU.
   vi.spyOn(Scorer, 'open').mockImplementation(async (_model, device, { precision }) => ({
     async score(windows) {
@@ -44,5 +44,5 @@ test.each([
     },
     close: async () => undefined,
   }));
-  expect(await compareWithCpu(model, ['fp16', 'fp32'])).toEqual(verdict);
+  expect(await compareWithCpu(model, ['fp16', 'fp32'])).toEqual(result);
 });

@@ -72,7 +72,7 @@ test('a crash is not remembered', async () => {
   expect((await start()).asked).toBe('race');
 });
 
-test('a GPU that has gone is not taken on its old verdict', async () => {
+test('a GPU that has gone is not taken on its old check', async () => {
   await start();
   fake.answers.find = { usable: false, reason: 'WebGPU found no GPU' };
   expect(await start()).toMatchObject({ device: 'cpu', reason: 'WebGPU found no GPU' });
@@ -81,10 +81,10 @@ test('a GPU that has gone is not taken on its old verdict', async () => {
 test.each([
   [{ usable: true, precision: 'fp32', reason: 'fp16 differs' }, 'gpu'],
   [{ usable: false, reason: 'fp32 differs' }, 'cpu'],
-])('every start says why it fell back: %j', async (verdict, device) => {
-  fake.answers.compare = verdict;
+])('every start says why it fell back: %j', async (result, device) => {
+  fake.answers.compare = result;
   for (const asked of ['race find compare', 'find'])
-    expect(await start()).toEqual({ device, reason: verdict.reason, asked });
+    expect(await start()).toEqual({ device, reason: result.reason, asked });
 });
 
 test('once fp16 has differed, models are opened in fp32 without trying it', async () => {

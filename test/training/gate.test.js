@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { partition, regressions } from '../../server/model/training/gate';
-import { learnedFrom, lotOf, patientOf } from '../../server/model/training/split';
+import { learnedFrom, patientHash, patientOf } from '../../server/model/training/split';
 import { toyNotes } from '../support/tinyBert';
 
 const notes = toyNotes(60).map((note, i) => ({
@@ -24,7 +24,7 @@ test("a held-out patient's unfinished note is not learned from, and one that the
   const [first] = partition(notes, [], UNSEEN).heldOut;
   const unfinished = { ...first, name: `${patientOf(first.name)}_clinic_999` };
   expect(partition(notes, [unfinished], UNSEEN).training).not.toContain(unfinished);
-  expect(partition(notes, [], { ...UNSEEN, byActive: learnedFrom([lotOf(first)], notes) }).heldOut).not.toContain(
+  expect(partition(notes, [], { ...UNSEEN, byActive: learnedFrom([patientHash(first)], notes) }).heldOut).not.toContain(
     first,
   );
 });
@@ -63,7 +63,7 @@ test('CONTAINS may not drop, and another task by at most 0.02', () => {
 test('a patient whom the base model learned from neither judges nor tunes', () => {
   const { heldOut, dev } = partition(notes, [], UNSEEN);
   const seen = [heldOut[0], dev[0]];
-  const parts = partition(notes, [], { ...UNSEEN, byBase: learnedFrom(seen.map(lotOf), notes) });
+  const parts = partition(notes, [], { ...UNSEEN, byBase: learnedFrom(seen.map(patientHash), notes) });
   expect(seen.map((note) => parts.training.includes(note))).toEqual([true, true]);
   expect([parts.heldOut.length, parts.dev.length > 0]).toEqual([heldOut.length - 2, true]);
 });
@@ -74,5 +74,5 @@ test("a released card, whose lots come from notes' names, still names the patien
     { name: 'letter2', patient: '007' },
     { name: 'letter3', patient: '008' },
   ];
-  expect(project.map(learnedFrom([lotOf({ name: 'letter1' })], project))).toEqual([true, true, false]);
+  expect(project.map(learnedFrom([patientHash({ name: 'letter1' })], project))).toEqual([true, true, false]);
 });

@@ -2,16 +2,16 @@ import type { $brand } from 'zod';
 import { extent, formatSpan, parseSpan, type Span } from '../text/span';
 import { isSymmetric } from './linkTypes';
 
-/** An entity's name within one file. */
+/** Identifies an entity within one file. */
 export type EntityId = string & $brand<'EntityId'>;
-/** An entity's name by type and span, which is the same in every file and model run. */
+/** Identifies an entity by type and span, so it is the same in every file and model run. */
 export type EntityKey = string & $brand<'EntityKey'>;
 export type LinkKey = string & $brand<'LinkKey'>;
 export type ItemKey = EntityKey | LinkKey;
 
 export type Properties = Readonly<Record<string, string>>;
 
-/** Without those that are undecided. */
+/** The properties that have a value. */
 export function givenValues(properties: Properties): Properties {
   return Object.fromEntries(Object.entries(properties).filter(([, value]) => value));
 }
@@ -97,7 +97,7 @@ export function reversed(ref: LinkRef): LinkRef {
   return { ...ref, source: ref.target, target: ref.source };
 }
 
-/** The one key of links that say the same, such as an OVERLAP and its reverse. */
+/** A key that equivalent links share, such as an OVERLAP and its reverse. */
 export function canonicalKey(ref: LinkRef): LinkKey {
   return linkKey(isSymmetric(ref.type) && ref.target < ref.source ? reversed(ref) : ref);
 }
@@ -123,7 +123,7 @@ export function tlinkRefs(annotations: Annotations): LinkRef[] {
     .filter(({ kind }) => kind === 'TLINK');
 }
 
-/** Whose name the ids of new annotations carry. */
+/** The task and annotator that go into the ids of new annotations. */
 export interface Author {
   readonly task: string;
   readonly annotator: string;
@@ -178,7 +178,7 @@ export function withIds(
   return { entities, links };
 }
 
-/** Without what the machine made, and without links to that. */
+/** Drops machine-made items, and links to machine-made entities. */
 export function peoplesItems({ entities, links }: Annotations): Annotations {
   const machine = new Set(entities.filter(isMachineMade).map(({ id }) => id));
   return {

@@ -25,7 +25,7 @@ export interface Tagging {
 export interface Relating {
   /** By entity key. */
   readonly properties: Readonly<Record<string, PropertyScores>>;
-  /** Far more than are worth suggesting: the unlikely ones rank the choices when a person adds a link. */
+  /** Includes links that are not worth suggesting: the unlikely ones rank the choices when a person adds a link. */
   readonly links: readonly ScoredLink[];
 }
 

@@ -64,7 +64,7 @@ export function cutsWord(span: Span, text: string): boolean {
   return span.some(({ start, end }) => inWord(start) || inWord(end) || /^\s|\s$/.test(text.slice(start, end)));
 }
 
-/** Says so when the offsets seem to belong to another version of the text. A few odd spans are normal. */
+/** A warning if the offsets seem to belong to another version of the text. A few odd spans are normal. */
 export function misalignment({ entities }: Annotations, text: string): string | undefined {
   const inside = entities.filter(({ span }) => fitsText(span, text));
   const cutting = (version: string): number => inside.filter(({ span }) => cutsWord(span, version)).length;
@@ -217,7 +217,7 @@ export function namer(text: string | undefined, quote: boolean): Name {
     quote && text && fitsText(span, text) ? `“${spanText(span, text)}”` : `${id} (${formatSpan(span)})`;
 }
 
-/** Those that need no dates. It works without the text too. */
+/** The problems that can be found without reading dates. The text is optional. */
 export function findProblems(annotations: Annotations, text?: string, quote: boolean = false): Problem[] {
   const name = namer(text, quote);
   const misaligned = text === undefined ? undefined : misalignment(annotations, text);

@@ -1,4 +1,4 @@
-// What a person vouched for: where something that is not annotated is known to be absent.
+// The parts of a note that a person has reviewed. There, whatever is not annotated is known to be absent.
 import { compareSpans, extent, firstEndingAfter, type Range } from '../text/span';
 import { isMachineMade, resolveLinks, type Annotations, type Entity, type EntityKey } from './annotations';
 import type { Decisions } from './work';
@@ -6,7 +6,7 @@ import type { Decisions } from './work';
 /** A stretch of text in which nothing is missing: no entity, and no link of these types (of any type, if not given). */
 export interface Stretch extends Range {
   readonly linkTypes?: readonly string[];
-  /** See `Reviewed`. A stretch without one speaks for every entity. */
+  /** See `Reviewed`. Without an order, the stretch covers every entity, whenever it was added. */
   readonly order?: number;
 }
 
@@ -56,15 +56,15 @@ export class Coverage {
   }
 
   /** False for a note of the entity pass, which says nothing about links. */
-  get speaksOfLinks(): boolean {
-    return this.stretches.some(speaksOfLinks);
+  get coversLinks(): boolean {
+    return this.stretches.some(coversLinks);
   }
 
   hasEntitiesAt(offset: number): boolean {
     return this.at(offset).length > 0;
   }
 
-  /** A link belongs to its later end, and a review there speaks only for ends that existed by then. */
+  /** A link belongs to its later end, and a review there covers it only if both ends existed by then. */
   hasLinksBetween(a: End, b: End, type: string): boolean {
     const arrival = Math.max(this.arrivals[a.key] ?? -1, this.arrivals[b.key] ?? -1);
     return this.at(Math.max(a.start, b.start)).some(
@@ -76,7 +76,7 @@ export class Coverage {
   hasRead({ start, end }: Range, withLinks: boolean): boolean {
     for (let i = firstEndingAfter(this.pieces, start); i < this.pieces.length && this.pieces[i].start < end; i++) {
       const piece = this.pieces[i];
-      if (piece.stretches.some((stretch) => !withLinks || speaksOfLinks(stretch))) continue;
+      if (piece.stretches.some((stretch) => !withLinks || coversLinks(stretch))) continue;
       if (/\S/.test(this.text.slice(Math.max(start, piece.start), Math.min(end, piece.end)))) return false;
     }
     return true;
@@ -103,7 +103,7 @@ export class Coverage {
       .join(' ');
   }
 
-  /** Anafora copies a pre-annotation into the annotator's file. Its items are the person's only where covered. */
+  /** Anafora copies a pre-annotation into the annotator's file. Its items count as the person's only in covered text. */
   vouchedFor(stored: Annotations): Annotations {
     const isCovered = ({ span }: Entity): boolean => this.hasEntitiesAt(extent(span).start);
     const links = resolveLinks(stored).filter(
@@ -122,7 +122,7 @@ export class Coverage {
   }
 }
 
-function speaksOfLinks({ linkTypes }: Stretch): boolean {
+function coversLinks({ linkTypes }: Stretch): boolean {
   return linkTypes?.length !== 0;
 }
 

@@ -1,4 +1,4 @@
-// Keys that come from outside: in a file or a message.
+// Validates the entity and link keys that come from a file or a message.
 import * as z from 'zod';
 
 export const entityKeySchema = z.string().brand<'EntityKey'>();

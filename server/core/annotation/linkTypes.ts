@@ -103,7 +103,7 @@ export function crossesDocTime(source: string | undefined, type: string, target:
   );
 }
 
-/** A link between ends that are named in any one way. */
+/** A link whose two ends are both ids or both keys. */
 export interface Ends {
   readonly source: string;
   readonly type: string;

@@ -12,11 +12,11 @@ export interface Pass {
   readonly isSingle?: boolean;
   /** Anafora's `needPreannotation`: a note waits for that file. */
   readonly needsPreannotation?: boolean;
-  /** Why nothing may be written in it. */
+  /** If set, the pass is read-only, and this says why. */
   readonly problem?: string;
 }
 
-/** A mode as a project's settings give it. A schema with no modes is its own only one. */
+/** A mode as a project's settings give it. A schema with no modes counts as one mode. */
 export interface Mode extends Omit<Pass, 'withLinks'> {
   readonly schemaName: string;
 }
@@ -70,10 +70,10 @@ function defaultOf(passes: readonly Pass[]): Pass {
 export class Scheme {
   private constructor(
     private readonly passes: readonly Pass[],
-    /** The one to work in. */
+    /** The pass to work in. */
     readonly pass: Pass,
-    /** Holds for files that are named for THYME's passes although the project has no such mode. */
-    private readonly standIn: Pick<Pass, 'schema' | 'problem'>,
+    /** The schema for files that are named for THYME's passes although the project has no such mode. */
+    private readonly fallback: Pick<Pass, 'schema' | 'problem'>,
   ) {}
 
   /** Of a project's schemas, the one that has the wanted pass, or else its default pass. */
@@ -87,7 +87,7 @@ export class Scheme {
     const temporal = ofSchema(TEMPORAL);
     const scheme = new Scheme(passes, chosen, temporal.length > 0 ? defaultOf(temporal) : { schema: THYME });
     if (named || wanted !== ENTITY_PASS) return scheme;
-    return new Scheme(passes, scheme.passNamed(chosen.follows ?? ENTITY_PASS) ?? chosen, scheme.standIn);
+    return new Scheme(passes, scheme.passNamed(chosen.follows ?? ENTITY_PASS) ?? chosen, scheme.fallback);
   }
 
   /** For a project whose settings cannot be read. */
@@ -110,12 +110,12 @@ export class Scheme {
     return [...new Set([...this.ownNames, ...THYME_PASSES])];
   }
 
-  /** THYME's name for the pass to work in, under which releases that knew no other saved their files. */
+  /** THYME's name for the pass to work in, under which earlier releases saved every project's files. */
   get formerPass(): Pass {
     return this.passNamed(this.pass.withLinks ? RELATION_PASS : ENTITY_PASS) as Pass;
   }
 
-  /** Those that start from this one's gold. */
+  /** The passes that start from this pass's gold. */
   passesAfter({ name }: Pass): Pass[] {
     return this.passes.filter(({ follows }) => follows === name);
   }
@@ -124,12 +124,12 @@ export class Scheme {
     return this.passes.includes(pass);
   }
 
-  /** Of a file's name, with or without its mark of adjudication. Undefined for another schema. */
+  /** The pass that a file's name gives, with or without the adjudication suffix. Undefined for another schema. */
   passNamed(fullName: string): Pass | undefined {
     const name = fullName.replace(ADJUDICATION, '');
     const own = this.passes.find(isNamed(name));
     if (own || !name.toLowerCase().startsWith(TEMPORAL.toLowerCase())) return own;
-    const { schema, problem } = this.standIn;
+    const { schema, problem } = this.fallback;
     const known = THYME_PASSES.find((each) => isNamed(name)({ name: each })) ?? name;
     return {
       name: known,

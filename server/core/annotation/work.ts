@@ -2,7 +2,7 @@ import type { Range } from '../text/span';
 import type { Annotations, EntityKey, ItemKey, LinkRef, Properties } from './annotations';
 
 interface Decided {
-  /** The model whose suggestions were on show. */
+  /** The model whose suggestions were shown. */
   readonly model?: string;
 }
 
@@ -15,14 +15,14 @@ export interface RejectedLink extends LinkRef, Decided {}
 /** A person read this stretch, and left out no entity and no link of these types. */
 export interface Reviewed extends Range, Decided {
   readonly linkTypes: readonly string[];
-  /** A later review has a higher one. */
+  /** A sequence number: a later review has a higher one. */
   readonly order: number;
   /** When it was made, in ISO 8601. */
   readonly at?: string;
   /** How many entities and links were suggested in it, and how many of those stayed. */
   readonly offered?: number;
   readonly kept?: number;
-  /** Whether suggestions were hidden. The first release did not say. */
+  /** Whether suggestions were hidden. The first release did not record it. */
   readonly blind?: boolean;
 }
 

@@ -1,7 +1,7 @@
-// What Chronolens will not or cannot do, told apart from its own faults.
+// Expected errors, whose messages are written for the user, as opposed to bugs.
 import { messageOf } from './errors';
 
-/** What a button beside the message can do about it. */
+/** The action of the button that is shown beside the message. */
 export type Cure =
   | 'reopen'
   | 'resume'
@@ -31,8 +31,8 @@ export class Refusal extends Error implements Complaint {
   readonly cure?: Cure;
 
   constructor(reason: string, { file, advice, cure, cause }: Details = {}) {
-    const said = file ? `${reason.replace(/\.$/, '')} (${file}).` : reason;
-    super(advice ? `${said} ${advice}` : said, { cause });
+    const sentence = file ? `${reason.replace(/\.$/, '')} (${file}).` : reason;
+    super(advice ? `${sentence} ${advice}` : sentence, { cause });
     this.file = file;
     this.cure = cure;
   }
@@ -42,14 +42,14 @@ export class Refusal extends Error implements Complaint {
   }
 }
 
-/** Anything but a refusal, or an error of the operating system, is our fault and must not pass for advice. */
+/** Any error but a refusal or one from the operating system is a bug, and its message says so. */
 export function complaintOf(error: unknown): Complaint {
   if (error instanceof Refusal) return { message: error.message, file: error.file, cure: error.cure };
-  const isSystems = error instanceof Error && 'syscall' in error;
-  return { message: isSystems ? error.message : `Chronolens met a fault of its own: ${messageOf(error)}` };
+  const isSystemError = error instanceof Error && 'syscall' in error;
+  return { message: isSystemError ? error.message : `Chronolens met a fault of its own: ${messageOf(error)}` };
 }
 
-/** For a step that may be left out, and whose refusal the user hears of elsewhere. */
+/** Ignores a refusal, for an optional step or one whose refusal is reported elsewhere. */
 export function unlessRefused<T>(step: () => T): T | undefined {
   try {
     return step();

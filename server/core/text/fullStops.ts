@@ -15,7 +15,7 @@ const ABBREVIATION = new RegExp(
 );
 const LIST_NUMBER = /(?:^\W*(?:\d\d?|\p{L})|:\s+1)\.$/u;
 const INITIAL = /(?:^|[\s(])\p{Lu}\.$/u;
-/** What a capital letter after these words names is no person. */
+/** After these words a capital letter is a grade or a type, not a person's initial. */
 const GRADED =
   /(?:(?<!\p{L})(?!(?:by|with|to|and|of|for|from) )\p{Ll}\p{L}*|Hepatitis|Hep|Vitamin|Vit|Stage|Grade|Type|Class) \p{Lu}\.$/u;
 const OPENER =

@@ -15,7 +15,7 @@ const GAP =
 /** Enough on either side of a gap to see an abbreviation and its neighbours. */
 const NEAR = 24;
 
-/** Every visible character is in exactly one. */
+/** Every visible character is in exactly one sentence. */
 export function sentencesOf(note: string): Sentence[] {
   const text = unwrap(note);
   const annotated = sectionsOf(text).filter((section) => section.annotated);

@@ -21,7 +21,7 @@ export function wordsOf(text: string, { start, end }: Range): Word[] {
   return words[0]?.text === LINE_END ? words.slice(1) : words;
 }
 
-/** As people count them: between white space. */
+/** Counts the runs of text between white space, as a word processor does. */
 export function countWords(text: string): number {
   return text.match(/\S+/g)?.length ?? 0;
 }

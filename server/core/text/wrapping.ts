@@ -3,7 +3,7 @@
 const LINE = /^([^\r\n\u2028\u2029]*)(\r\n|\r|\n)(?=[ \t]*(\S*))/gm;
 const NARROWEST = 50;
 const WIDEST = 132;
-/** Fewer full lines than this may be chance. */
+/** It takes this many full lines to conclude that a text is hard-wrapped. */
 const FEWEST_FULL_LINES = 3;
 const LIST_ITEM = /^(?:[-*•#]|\d+[.)]$|\[(?:start|end|meta))/i;
 const FIELD = /^[ \t]*\p{Lu}[\p{L} /-]{0,30}:(?:\s|$)/u;

@@ -95,7 +95,7 @@ export class Graph {
     return { graph: this, name, shape };
   }
 
-  /** Likewise, with an output for each shape. */
+  /** An operation with no gradient, and an output for each shape. */
   several(op: string, inputs: readonly Value[], shapes: readonly Dim[][], attributes: Attributes = {}): Value[] {
     const outputs = shapes.map((_, i) => `${op} ${this.nodes.length} ${i}`);
     this.nodes.push({ op, inputs: inputs.map((input) => input.name), outputs, attributes });

@@ -2,7 +2,7 @@
 import type { EntityKey } from '../../core/annotation/annotations';
 import { reaches, type PropertyScores, type Relating, type ScoredLink } from '../../core/annotation/candidates';
 import type { LabelSets } from '../network/config';
-import { FAINT, type ScoredEntities, type ScoredWords } from '../network/decode';
+import { MIN_SCORE, type ScoredEntities, type ScoredWords } from '../network/decode';
 import { headWidth, kindOf, pairRow, TIMEX } from '../network/labels';
 import { sentencesOf } from '../../core/text/sentences';
 import { shifted, type Linear, type Shape } from './linear';
@@ -11,7 +11,7 @@ import type { LearnedThresholds } from './tally';
 
 export interface Term {
   readonly linear: Linear;
-  /** How much of it is added. */
+  /** From 0 to 1: what the term is multiplied by before it is added. */
   readonly share: number;
 }
 
@@ -65,7 +65,7 @@ export class Adaptation {
       const probabilities = this.adapt('pairs', row);
       this.labels.linkTypes.forEach((type, t) => {
         const offer = (source: EntityKey, target: EntityKey, score: number): void => {
-          if (score >= FAINT) links.push({ kind: kindOf(this.labels, type), source, type, target, score });
+          if (score >= MIN_SCORE) links.push({ kind: kindOf(this.labels, type), source, type, target, score });
         };
         offer(row.first.key, row.second.key, probabilities[pairRow(t, true)]);
         offer(row.second.key, row.first.key, probabilities[pairRow(t, false)]);

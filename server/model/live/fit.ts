@@ -1,77 +1,76 @@
-// One way of fitting a head's term, with its record on the sentences that it had not learned yet.
+// Fits a head's term with one set of options, and tracks its loss on each sentence before training on that sentence.
 import type { Term } from './adaptation';
-import { chanceOf, Linear, shifted, type Scales, type Shape, type TaughtRow } from './linear';
+import { chanceOf, Linear, shifted, type Scales, type Shape, type LabelledRow } from './linear';
 
-interface ActionOptions extends Scales {
-  /** The share of the model's own loss that the term has to save before it is trusted. */
-  readonly bar: number;
-  readonly doubt?: number;
-  /** If given, the term is an average over about the last 1/`averaging` of the sentences, so the latest do not rule it. */
+interface FitOptions extends Scales {
+  /** The term is used only if it removes more than this share of the model's own loss. */
+  readonly minGain: number;
+  readonly smoothing?: number;
+  /** If given, the term is an average over about the last 1/`averaging` of the sentences, so the latest do not dominate. */
   readonly averaging?: number;
 }
 
 /**
- * Chosen on dev notes. Pairs have two. The narrow one mends the words that were corrected, and can do little
- * harm. The broad one learns another project's conventions from a few notes, but would also take one odd note for a
- * rule, so it has a higher bar.
+ * Chosen on dev notes. Pairs have two fits. The first only changes the scores of words that were corrected. The second
+ * learns a project's conventions from a few notes, but could overfit one odd note, so it has a higher `minGain`.
  */
-function mannersOf(head: string): ActionOptions[] {
-  if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, note: 0, bar: 0.03 }];
-  if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 0.9, sketch: 0.5, note: 2, bar: 0.03 }];
+function optionsFor(head: string): FitOptions[] {
+  if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, note: 0, minGain: 0.03 }];
+  if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 0.9, sketch: 0.5, note: 2, minGain: 0.03 }];
   return [
-    { prior: 0, general: 0.02, lexical: 0.25, sketch: 0, note: 0, bar: 0.06 },
-    { prior: 0.1, general: 0.35, lexical: 0.4, sketch: 2, note: 0.5, bar: 0.12, doubt: 0.01, averaging: 5 },
+    { prior: 0, general: 0.02, lexical: 0.25, sketch: 0, note: 0, minGain: 0.06 },
+    { prior: 0.1, general: 0.35, lexical: 0.4, sketch: 2, note: 0.5, minGain: 0.12, smoothing: 0.01, averaging: 5 },
   ];
 }
 
 /** The shares of a term that may be added. */
 const SHARES = [0, 0.25, 0.5, 0.75, 1];
-/** In nats: what the whole of any term has to save. It takes a few like corrections. */
+/** In nats: the loss that a term must remove to be added in full. That takes a few similar corrections. */
 const LEAST_SAVING = 3;
 
-export interface Offer extends Term {
-  /** In nats, against the model alone. */
+export interface ScoredTerm extends Term {
+  /** The loss that it removes from the model's own, in nats. */
   readonly saving: number;
 }
 
 export class Fit {
   private constructor(
-    private readonly manner: ActionOptions,
+    private readonly options: FitOptions,
     private readonly linear: Linear,
-    /** That itself, or the average of its weights with its present leanings. */
+    /** `linear` itself, or with `averaging` a moving average of its weights, which shares its note biases. */
     private readonly average: Linear,
     /** For each of `SHARES`. */
     private losses: readonly number[],
-    private readonly pulls: Map<TaughtRow, readonly number[]>,
+    private readonly duals: Map<LabelledRow, readonly number[]>,
   ) {}
 
   static allFor(head: string, shape: Shape): Fit[] {
     const losses = SHARES.map(() => 0);
-    return mannersOf(head).map((manner) => {
-      const linear = Linear.doubting(shape, manner.doubt ?? 0);
-      return new Fit(manner, linear, manner.averaging ? linear.copy(linear.leanings) : linear, losses, new Map());
+    return optionsFor(head).map((options) => {
+      const linear = Linear.withSmoothing(shape, options.smoothing ?? 0);
+      return new Fit(options, linear, options.averaging ? linear.copy(linear.noteBiases) : linear, losses, new Map());
     });
   }
 
   copy(): Fit {
     const linear = this.linear.copy();
-    const average = this.manner.averaging ? this.average.copy(linear.leanings) : linear;
-    return new Fit(this.manner, linear, average, this.losses, new Map(this.pulls));
+    const average = this.options.averaging ? this.average.copy(linear.noteBiases) : linear;
+    return new Fit(this.options, linear, average, this.losses, new Map(this.duals));
   }
 
-  /** The share of the term that has done best. Later practice changes its weights. */
-  offer(): Offer {
+  /** The term, at the share with the lowest loss so far. Its weights are not copied, so later training changes them. */
+  bestTerm(): ScoredTerm {
     const [own] = this.losses;
     const savings = SHARES.map((share, i) => own - this.losses[i] - share * LEAST_SAVING);
     const saving = Math.max(...savings);
     const linear = this.average;
-    if (saving <= this.manner.bar * own) return { linear, share: 0, saving: 0 };
+    if (saving <= this.options.minGain * own) return { linear, share: 0, saving: 0 };
     return { linear, share: SHARES[savings.indexOf(saving)], saving };
   }
 
-  /** Records how it fares on these rows, after the record so far has faded. */
-  sit(rows: readonly TaughtRow[], fading: number): void {
-    const losses = this.losses.map((loss) => loss * fading);
+  /** Multiplies the running losses by `decay`, and adds those of these rows. */
+  evaluate(rows: readonly LabelledRow[], decay: number): void {
+    const losses = this.losses.map((loss) => loss * decay);
     for (const row of rows) {
       const term = this.average.termOf(row);
       SHARES.forEach((share, i) => (losses[i] -= Math.log(chanceOf(shifted(row.prior, term, share), row.allowed))));
@@ -79,16 +78,16 @@ export class Fit {
     this.losses = losses;
   }
 
-  /** After the `count`th sentence has been practised. */
-  settle(count: number): void {
-    const { averaging } = this.manner;
-    if (averaging) this.average.approach(this.linear, Math.min(1, averaging / count));
+  /** Call it after training on the `count`th sentence. */
+  updateAverage(count: number): void {
+    const { averaging } = this.options;
+    if (averaging) this.average.moveTowards(this.linear, Math.min(1, averaging / count));
   }
 
-  practise(rows: readonly TaughtRow[]): void {
+  train(rows: readonly LabelledRow[]): void {
     for (const row of rows) {
-      const pull = this.linear.step(row, this.manner, this.pulls.get(row));
-      if (pull) this.pulls.set(row, pull);
+      const dual = this.linear.step(row, this.options, this.duals.get(row));
+      if (dual) this.duals.set(row, dual);
     }
   }
 }

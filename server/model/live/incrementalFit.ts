@@ -1,49 +1,50 @@
-// Keeps a student in step with a list of lessons that changes, mostly at its end.
+// Keeps an online learner up to date with a list of sentences that changes, mostly at its end.
 import type { Adaptation } from './adaptation';
-import type { Lesson } from './lessons';
+import type { LabelledSentence } from './labelledSentences';
 import type { OnlineLearner } from './onlineLearner';
 
-/** Copies of the student are kept from this many lessons apart, to go on from when a recent one changes. */
+/** The learner is copied after every so many sentences, so that a change to a recent one resumes from a copy. */
 const SPACING = 16;
 const KEPT_COPIES = 3;
 
-function isOnTheWay({ learned }: OnlineLearner, lessons: readonly Lesson[]): boolean {
-  return learned.every((lesson, i) => lesson === lessons[i]);
+function hasLearnedPrefixOf({ learned }: OnlineLearner, sentences: readonly LabelledSentence[]): boolean {
+  return learned.every((sentence, i) => sentence === sentences[i]);
 }
 
 export class IncrementalFit {
-  private students: OnlineLearner[] = [];
-  private successor?: OnlineLearner;
+  private learners: OnlineLearner[] = [];
+  private prepared?: OnlineLearner;
 
-  constructor(private readonly beginner: () => OnlineLearner) {}
+  constructor(private readonly newLearner: () => OnlineLearner) {}
 
-  /** `pause` is awaited between lessons. */
-  async teach(lessons: readonly Lesson[], pause: () => Promise<void>): Promise<Adaptation> {
-    this.students = this.students.filter((student) => isOnTheWay(student, lessons));
-    if (this.students.length === 0 && this.successor && isOnTheWay(this.successor, lessons))
-      [this.students, this.successor] = [[this.successor], undefined];
-    const copies = this.students.filter(({ learned }) => learned.length % SPACING === 0);
-    const latest = this.students.at(-1) ?? this.beginner();
-    const student = copies.includes(latest) ? latest.copy() : latest;
-    for (const lesson of lessons.slice(student.learned.length)) {
-      student.learn(lesson);
-      const left = lessons.length - student.learned.length;
-      if (student.learned.length % SPACING === 0 && left > 0 && left < KEPT_COPIES * SPACING)
-        copies.push(student.copy());
+  /** `pause` is awaited between sentences. */
+  async fit(sentences: readonly LabelledSentence[], pause: () => Promise<void>): Promise<Adaptation> {
+    this.learners = this.learners.filter((learner) => hasLearnedPrefixOf(learner, sentences));
+    if (this.learners.length === 0 && this.prepared && hasLearnedPrefixOf(this.prepared, sentences))
+      [this.learners, this.prepared] = [[this.prepared], undefined];
+    const copies = this.learners.filter(({ learned }) => learned.length % SPACING === 0);
+    const latest = this.learners.at(-1) ?? this.newLearner();
+    const learner = copies.includes(latest) ? latest.copy() : latest;
+    for (const sentence of sentences.slice(learner.learned.length)) {
+      learner.learn(sentence);
+      const left = sentences.length - learner.learned.length;
+      if (learner.learned.length % SPACING === 0 && left > 0 && left < KEPT_COPIES * SPACING)
+        copies.push(learner.copy());
       await pause();
     }
-    this.students = [...copies.slice(-KEPT_COPIES), student];
-    return student.adaptation();
+    this.learners = [...copies.slice(-KEPT_COPIES), learner];
+    return learner.adaptation();
   }
 
   /**
-   * Gets ready to teach a list that begins with these, for as long as `mayGoOn`. The last ones are left, since they may
+   * Trains ahead for a later list that begins with these, while `shouldContinue`. The last ones are left, since they may
    * yet change. This only saves time: what is learned is the same without it.
    */
-  async prepare(lessons: readonly Lesson[], mayGoOn: () => Promise<boolean>): Promise<void> {
-    if (!this.successor || !isOnTheWay(this.successor, lessons)) this.successor = this.beginner();
-    const { successor } = this;
-    const settled = SPACING * Math.floor(lessons.length / SPACING - 0.5);
-    while (successor.learned.length < settled && (await mayGoOn())) successor.learn(lessons[successor.learned.length]);
+  async prepare(sentences: readonly LabelledSentence[], shouldContinue: () => Promise<boolean>): Promise<void> {
+    if (!this.prepared || !hasLearnedPrefixOf(this.prepared, sentences)) this.prepared = this.newLearner();
+    const { prepared } = this;
+    const settled = SPACING * Math.floor(sentences.length / SPACING - 0.5);
+    while (prepared.learned.length < settled && (await shouldContinue()))
+      prepared.learn(sentences[prepared.learned.length]);
   }
 }

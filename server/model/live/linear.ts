@@ -1,4 +1,4 @@
-// A linear term that is added to one head's log-probabilities. It is fitted with an L2 pull towards zero, by dual
+// A linear term that is added to one head's log-probabilities. It is fitted with an L2 penalty, by dual
 // coordinate ascent (Shalev-Shwartz and Zhang 2013), which takes one row at a time and has no learning rate.
 import { SKETCH_SIZE } from '../network/sketch';
 import { NoteBiases } from './noteBiases';
@@ -13,7 +13,7 @@ export interface Shape {
 /** For each kind of input, how far its weights may stray under the penalty ½‖w‖². */
 export type Scales = Readonly<Record<'prior' | 'general' | 'lexical' | 'sketch' | 'note', number>>;
 
-export interface TaughtRow extends Row {
+export interface LabelledRow extends Row {
   /** The answers that may be right. */
   readonly allowed: readonly number[];
 }
@@ -24,7 +24,7 @@ const NEGLIGIBLE = 0.005;
 const BISECTIONS = 6;
 
 /** The first weights: how much the model's own scores are sharpened, and a probability that is added to each of them. */
-const [SHARPNESS, DOUBT, HASHED] = [0, 1, 2];
+const [SHARPNESS, SMOOTHING, HASHED] = [0, 1, 2];
 
 export function weightCount({ answers, slots }: Shape): number {
   return HASHED + slots + answers + MOST_SKETCHES * answers * SKETCH_SIZE;
@@ -34,7 +34,7 @@ function dot(a: readonly number[], b: readonly number[]): number {
   return a.reduce((sum, x, i) => sum + x * b[i], 0);
 }
 
-/** Most of learning's time is spent here, and four sums run side by side where one would wait for itself. */
+/** Most of learning's time is spent here, and the processor can run four independent sums in parallel. */
 function dotAt(weights: Float32Array, at: number, sketch: Float32Array): number {
   let a = 0,
     b = 0,
@@ -73,22 +73,22 @@ export class Linear {
   constructor(
     readonly shape: Shape,
     readonly weights: Float32Array = new Float32Array(weightCount(shape)),
-    readonly leanings: NoteBiases = new NoteBiases(shape.answers),
+    readonly noteBiases: NoteBiases = new NoteBiases(shape.answers),
   ) {}
 
-  /** The doubt is not fitted. It lets a few sentences teach what the model holds to be impossible. */
-  static doubting(shape: Shape, doubt: number): Linear {
+  /** Smoothing is not fitted. It lets a few sentences raise an answer to which the model gives almost no probability. */
+  static withSmoothing(shape: Shape, smoothing: number): Linear {
     const linear = new Linear(shape);
-    linear.weights[DOUBT] = doubt;
+    linear.weights[SMOOTHING] = smoothing;
     return linear;
   }
 
-  copy(leanings: NoteBiases = this.leanings.copy()): Linear {
-    return new Linear(this.shape, this.weights.slice(), leanings);
+  copy(noteBiases: NoteBiases = this.noteBiases.copy()): Linear {
+    return new Linear(this.shape, this.weights.slice(), noteBiases);
   }
 
   /** Moves its weights this share of the way to the other's. */
-  approach(other: Linear, share: number): void {
+  moveTowards(other: Linear, share: number): void {
     const [own, goal] = [this.weights, other.weights];
     for (let i = 0; i < own.length; i++) own[i] += share * (goal[i] - own[i]);
   }
@@ -97,7 +97,7 @@ export class Linear {
     const { weights } = this;
     const { answers, slots } = this.shape;
     const term = this.logsOf(prior).map((log, a) => (1 + weights[SHARPNESS]) * log - Math.log(prior[a] + PRIOR_FLOOR));
-    this.leanings.of(note).forEach((leaning, a) => (term[a] += leaning));
+    this.noteBiases.of(note).forEach((bias, a) => (term[a] += bias));
     for (const features of [general, lexical]) {
       for (const feature of features) {
         const at = HASHED + (feature & (slots - 1));
@@ -117,29 +117,29 @@ export class Linear {
   }
 
   /**
-   * The weights are the sum of each row's inputs times its `pull`, which at the optimum is the row's error. This moves
-   * the pull towards that, and returns it if it changed.
+   * The weights are the sum of each row's inputs times its `dual` variable, which at the optimum is the row's error. This
+   * moves the dual towards that, and returns it if it changed.
    */
-  step(row: TaughtRow, scales: Scales, pull?: readonly number[]): number[] | undefined {
-    if (scales.note > 0) this.leanings.enter(row.note);
+  step(row: LabelledRow, scales: Scales, dual?: readonly number[]): number[] | undefined {
+    if (scales.note > 0) this.noteBiases.register(row.note);
     const term = this.termOf(row);
     const now = shifted(row.prior, term);
     const wanted = Array<number>(now.length).fill(0);
     const chance = chanceOf(now, row.allowed);
     for (const answer of row.allowed) wanted[answer] = now[answer] / chance;
-    const goal = wanted.map((p, a) => p - (pull?.[a] ?? 0));
+    const goal = wanted.map((p, a) => p - (dual?.[a] ?? 0));
     const direction = goal.map((p, a) => (Math.abs(p - now[a]) < NEGLIGIBLE ? 0 : p - now[a]));
     if (direction.every((d) => d === 0)) return undefined;
-    // What is left out goes to the likeliest answer, so that the pull still sums to zero.
+    // What is left out goes to the likeliest answer, so that the dual still sums to zero.
     direction[now.indexOf(Math.max(...now))] -= direction.reduce((a, b) => a + b);
 
-    const reach = squaredLength(row, scales);
+    const squaredNorm = squaredLength(row, scales);
     const logs = this.logsOf(row.prior);
     const sharpening = scales.prior ** 2 * dot(direction, logs);
     const overshoots = (size: number): boolean => {
       const then = shifted(
         row.prior,
-        term.map((t, a) => t + size * (reach * direction[a] + sharpening * logs[a])),
+        term.map((t, a) => t + size * (squaredNorm * direction[a] + sharpening * logs[a])),
       );
       return direction.reduce((sum, d, a) => sum + d * (goal[a] - size * d - then[a]), 0) < 0;
     };
@@ -148,15 +148,15 @@ export class Linear {
     direction.forEach((d, a) => d !== 0 && this.add(row, scales, a, size * d));
     this.weights[SHARPNESS] += size * sharpening;
     if (scales.note > 0)
-      this.leanings.add(
+      this.noteBiases.add(
         row.note,
         direction.map((d) => size * d * scales.note ** 2),
       );
-    return direction.map((d, a) => (pull?.[a] ?? 0) + size * d);
+    return direction.map((d, a) => (dual?.[a] ?? 0) + size * d);
   }
 
   private logsOf(prior: readonly number[]): number[] {
-    return prior.map((p) => Math.log(p + PRIOR_FLOOR + this.weights[DOUBT]));
+    return prior.map((p) => Math.log(p + PRIOR_FLOOR + this.weights[SMOOTHING]));
   }
 
   private add({ general, lexical, sketches }: Row, scales: Scales, answer: number, amount: number): void {

@@ -1,8 +1,8 @@
 // What is added to each of a head's answers throughout one note. A habit that holds for a whole note, such as calling
-// every event OVERLAP, is put down to that note, and reaches others only once most notes share it.
+// every event OVERLAP, is attributed to that note, and reaches others only once most notes share it.
 
-/** The usual leaning is found as if this many further notes had none. */
-const ASSUMED_UPRIGHT = 2;
+/** The median bias is taken as if this many further notes had a bias of zero. */
+const PRIOR_NOTES = 2;
 
 /** Of two middle values, the one nearer to zero. */
 function median(values: readonly number[]): number {
@@ -12,7 +12,7 @@ function median(values: readonly number[]): number {
 }
 
 export class NoteBiases {
-  private usual?: readonly number[];
+  private fallback?: readonly number[];
 
   constructor(
     private readonly answers: number,
@@ -23,25 +23,25 @@ export class NoteBiases {
     return new NoteBiases(this.answers, new Map(this.byNote));
   }
 
-  /** A note that has taught nothing yet leans as most others do. */
+  /** A note that has not been trained on gets the median of the others' biases. */
   of(note: number): readonly number[] {
-    return this.byNote.get(note) ?? (this.usual ??= this.medians());
+    return this.byNote.get(note) ?? (this.fallback ??= this.medians());
   }
 
-  /** From here on the note has a say in what is usual, even if nothing in it is corrected. */
-  enter(note: number): void {
+  /** From here on the note counts towards the median, even if nothing in it is corrected. */
+  register(note: number): void {
     if (!this.byNote.has(note)) this.add(note, Array<number>(this.answers).fill(0));
   }
 
   add(note: number, amounts: readonly number[]): void {
-    const moved = this.of(note).map((leaning, answer) => leaning + amounts[answer]);
+    const moved = this.of(note).map((bias, answer) => bias + amounts[answer]);
     this.byNote.set(note, moved);
-    this.usual = undefined;
+    this.fallback = undefined;
   }
 
   private medians(): number[] {
     const none = Array<number>(this.answers).fill(0);
-    const all = [...this.byNote.values(), ...Array<number[]>(ASSUMED_UPRIGHT).fill(none)];
-    return none.map((_, answer) => median(all.map((leaning) => leaning[answer])));
+    const all = [...this.byNote.values(), ...Array<number[]>(PRIOR_NOTES).fill(none)];
+    return none.map((_, answer) => median(all.map((bias) => bias[answer])));
   }
 }

@@ -1,18 +1,18 @@
-// Learns sentence after sentence: tries its hand at each, learns it, and goes over some earlier ones again. What it knows
-// depends on the list of lessons and nothing else, so one that is taken out leaves no trace.
+// Online learning with replay: evaluates on each sentence, trains on it, and then on some earlier ones. The result depends
+// on the list of sentences and nothing else, so one that is taken out leaves no trace.
 import type { ModelConfig } from '../network/config';
 import { pairRow } from '../network/labels';
 import { Random } from '../network/random';
 import { Adaptation, shapesOf } from './adaptation';
-import { Fit, type Offer } from './fit';
-import type { Lesson } from './lessons';
-import { shifted, type TaughtRow } from './linear';
+import { Fit, type ScoredTerm } from './fit';
+import type { LabelledSentence } from './labelledSentences';
+import { shifted, type LabelledRow } from './linear';
 import { Tally, thresholdsOf } from './tally';
 
-/** How much of the record is left after each sentence, so that the last 200 or so count. */
-const FADING = 0.995;
-/** With each sentence, at least this many earlier ones are gone over, and at first all of them. */
-const REPEATS = { least: 6, timesLearned: 100 };
+/** Running losses and counts are multiplied by this after each sentence, so that the last 200 or so count. */
+const DECAY = 0.995;
+/** With each sentence, at least this many earlier ones are replayed, and at first all of them. */
+const REPLAYS = { least: 6, timesLearned: 100 };
 
 function mapValues<A, B>(
   record: Readonly<Record<string, A>>,
@@ -21,40 +21,40 @@ function mapValues<A, B>(
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 }
 
-function bestOf(fits: readonly Fit[]): Offer {
-  return fits.map((fit) => fit.offer()).reduce((best, offer) => (offer.saving > best.saving ? offer : best));
+function bestOf(fits: readonly Fit[]): ScoredTerm {
+  return fits.map((fit) => fit.bestTerm()).reduce((best, term) => (term.saving > best.saving ? term : best));
 }
 
 export class OnlineLearner {
   private constructor(
     private readonly config: ModelConfig,
-    private readonly practises: boolean,
+    private readonly fitsWeights: boolean,
     private readonly heads: Readonly<Record<string, readonly Fit[]>>,
     private tallies: Readonly<Record<string, Tally>>,
-    readonly learned: Lesson[],
+    readonly learned: LabelledSentence[],
   ) {}
 
-  /** One that never `practises` learns only the thresholds. */
-  static of(config: ModelConfig, practises: boolean = true): OnlineLearner {
+  /** Without `fitsWeights` it learns only the thresholds. */
+  static of(config: ModelConfig, fitsWeights: boolean = true): OnlineLearner {
     const heads = mapValues(shapesOf(config.labels), (shape, head) => Fit.allFor(head, shape));
     const tallies = mapValues(config.thresholds, () => new Tally());
-    return new OnlineLearner(config, practises, heads, tallies, []);
+    return new OnlineLearner(config, fitsWeights, heads, tallies, []);
   }
 
   copy(): OnlineLearner {
     const heads = mapValues(this.heads, (fits) => fits.map((fit) => fit.copy()));
-    return new OnlineLearner(this.config, this.practises, heads, this.tallies, [...this.learned]);
+    return new OnlineLearner(this.config, this.fitsWeights, heads, this.tallies, [...this.learned]);
   }
 
-  learn(lesson: Lesson): void {
-    this.sit(lesson);
-    const count = this.learned.push(lesson);
-    if (!this.practises) return;
+  learn(sentence: LabelledSentence): void {
+    this.evaluate(sentence);
+    const count = this.learned.push(sentence);
+    if (!this.fitsWeights) return;
     const random = new Random(count);
-    this.practise(lesson);
-    const repeats = Math.min(count, Math.max(REPEATS.least, Math.ceil(REPEATS.timesLearned / count)));
-    for (let i = 0; i < repeats; i++) this.practise(this.learned[random.below(count)]);
-    for (const fit of Object.values(this.heads).flat()) fit.settle(count);
+    this.train(sentence);
+    const replays = Math.min(count, Math.max(REPLAYS.least, Math.ceil(REPLAYS.timesLearned / count)));
+    for (let i = 0; i < replays; i++) this.train(this.learned[random.below(count)]);
+    for (const fit of Object.values(this.heads).flat()) fit.updateAverage(count);
   }
 
   adaptation(): Adaptation {
@@ -63,15 +63,15 @@ export class OnlineLearner {
     return new Adaptation(labels, terms, thresholdsOf(this.tallies, thresholds, terms.pairs.share));
   }
 
-  /** Records how the suggestions for a sentence would have fared. */
-  private sit(lesson: Lesson): void {
-    this.tallies = mapValues(this.tallies, (tally) => tally.faded(FADING));
+  /** Scores the suggestions that it would have made for a sentence, before training on it. */
+  private evaluate(sentence: LabelledSentence): void {
+    this.tallies = mapValues(this.tallies, (tally) => tally.decayed(DECAY));
     const { linear, share } = bestOf(this.heads.pairs);
-    for (const row of lesson.pairs ?? []) this.tally(row, shifted(row.prior, linear.termOf(row), share));
-    for (const [head, rows] of Object.entries(lesson)) for (const fit of this.heads[head]) fit.sit(rows, FADING);
+    for (const row of sentence.pairs ?? []) this.tally(row, shifted(row.prior, linear.termOf(row), share));
+    for (const [head, rows] of Object.entries(sentence)) for (const fit of this.heads[head]) fit.evaluate(rows, DECAY);
   }
 
-  private tally({ allowed }: TaughtRow, probabilities: readonly number[]): void {
+  private tally({ allowed }: LabelledRow, probabilities: readonly number[]): void {
     for (const [type, tally] of Object.entries(this.tallies)) {
       for (const forwards of [true, false]) {
         const answer = pairRow(this.config.labels.linkTypes.indexOf(type), forwards);
@@ -81,7 +81,7 @@ export class OnlineLearner {
     }
   }
 
-  private practise(lesson: Lesson): void {
-    for (const [head, rows] of Object.entries(lesson)) for (const fit of this.heads[head]) fit.practise(rows);
+  private train(sentence: LabelledSentence): void {
+    for (const [head, rows] of Object.entries(sentence)) for (const fit of this.heads[head]) fit.train(rows);
   }
 }

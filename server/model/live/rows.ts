@@ -2,7 +2,7 @@
 import type { EntityKey } from '../../core/annotation/annotations';
 import type { End } from '../../core/annotation/coverage';
 import type { LabelSets } from '../network/config';
-import { FAINT, type ScoredEntities, type ScoredWords } from '../network/decode';
+import { MIN_SCORE, type ScoredEntities, type ScoredWords } from '../network/decode';
 import { pairCount, pairRow } from '../network/labels';
 import { pairFeatures } from '../network/pairFeatures';
 import type { EncodedWord } from '../network/windows';
@@ -12,9 +12,9 @@ import type { Range } from '../../core/text/span';
 export interface Row {
   /** The model's probability of each answer. */
   readonly prior: readonly number[];
-  /** A hash of the note's words. A word's own row has none, and says 0. */
+  /** A hash of the note's words. It is 0 in the rows of words. */
   readonly note: number;
-  /** Hashes of what many rows have in common, and of this one's words. */
+  /** Hashed features: `general` ones are shared by many rows, and `lexical` ones come from this row's words. */
   readonly general: readonly number[];
   readonly lexical: readonly number[];
   readonly sketches: readonly Float32Array[];
@@ -183,7 +183,7 @@ export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: r
     });
     for (const { source, target, score } of scored.links) {
       const [i, j] = [positions.get(source), positions.get(target)];
-      if (i !== undefined && j !== undefined && score >= FAINT) earlier[Math.max(i, j)].add(Math.min(i, j));
+      if (i !== undefined && j !== undefined && score >= MIN_SCORE) earlier[Math.max(i, j)].add(Math.min(i, j));
     }
     return earlier.flatMap((firsts, j) => [...firsts].map((i) => rowOf(i, j)));
   });

@@ -1,4 +1,4 @@
-// How the suggested links fared on each sentence before it was learned from, which decides their thresholds.
+// Counts right and wrong links by score, on each sentence before it is trained on, and chooses thresholds from the counts.
 import type { Thresholds } from '../../core/annotation/candidates';
 
 const BINS = 20;
@@ -6,8 +6,8 @@ const BINS = 20;
 /** Above any score. */
 export const NEVER = 2;
 
-/** Before any evidence, each bin leans this many links towards the model's own threshold. */
-const LEANING = 4;
+/** A prior towards the model's own threshold, which weighs as much as this many links in each bin. */
+const PRIOR_COUNT = 4;
 /** An F1 is estimated as if this many further suggestions and links, together, had all matched. */
 const ASSUMED_MATCHES = 3;
 /** Chosen on dev notes. It gives about 0.2 on E3C, and 0.45 where the conventions match. */
@@ -21,9 +21,9 @@ export class Tally {
   ) {}
 
   /** A copy in which all that is counted so far weighs less. */
-  faded(factor: number): Tally {
-    const fade = (counts: number[]): number[] => counts.map((count) => count * factor);
-    return new Tally(fade(this.right), fade(this.wrong));
+  decayed(factor: number): Tally {
+    const decay = (counts: number[]): number[] => counts.map((count) => count * factor);
+    return new Tally(decay(this.right), decay(this.wrong));
   }
 
   count(score: number, isRight: boolean): void {
@@ -34,7 +34,7 @@ export class Tally {
   forEffort(own: number): number {
     let [gain, most, threshold] = [0, 0, NEVER];
     for (let bin = BINS - 1; bin >= BINS / 2; bin--) {
-      gain += this.right[bin] - this.wrong[bin] + LEANING * ((bin + 0.5) / BINS - own);
+      gain += this.right[bin] - this.wrong[bin] + PRIOR_COUNT * ((bin + 0.5) / BINS - own);
       if (gain > most) [most, threshold] = [gain, bin / BINS];
     }
     return threshold;

@@ -19,14 +19,14 @@ export interface ScoredWords {
   readonly sketches: readonly Float32Array[];
 }
 
-/** What the one pass says of a note, with what it read: the entities that were scored, placed on their sections' words. */
+/** A note's property and link scores, with their input: the entities that were scored, placed on their sections' words. */
 export interface ScoredEntities extends Relating {
   readonly sections: readonly { readonly words: readonly EncodedWord[]; readonly entities: readonly PlacedEntity[] }[];
   readonly sketches: ReadonlyMap<EntityKey, Float32Array>;
 }
 
 /** Less likely links and entities are dropped. */
-export const FAINT = 0.003;
+export const MIN_SCORE = 0.003;
 
 class Average {
   private readonly sums: number[];
@@ -46,7 +46,7 @@ class Average {
   }
 }
 
-/** Of the sketches that windows offer for one word or entity, keeps that of the window that sees it best. */
+/** Keeps, for a word or entity, the sketch from the window in which it is most central. */
 class MostCentral<K> {
   readonly best = new Map<K, Float32Array>();
   private readonly weights = new Map<K, number>();
@@ -114,7 +114,7 @@ export function decodeTags({ words, probabilities }: ScoredWords, labels: LabelS
     if (tag === 0 && /^[\p{L}\p{N}]/u.test(word.text)) {
       labels.entityTypes.forEach((type, t) => {
         const score = probabilities[first][tagRow(t, true)] + probabilities[first][tagRow(t, false)];
-        if (score >= FAINT) nearMisses.push({ type, span: [{ start: word.start, end: word.end }], score });
+        if (score >= MIN_SCORE) nearMisses.push({ type, span: [{ start: word.start, end: word.end }], score });
       });
     }
     if (tag % 2 === 0) return;
@@ -191,15 +191,15 @@ function decodeLinks(
   windows: readonly Window[],
   scores: readonly WindowScores[],
   labels: LabelSets,
-  faint: number,
+  minScore: number,
 ): ScoredLink[] {
   const near: ScoredLink[] = [];
   for (const { first, second, probabilities } of decodePairs(windows, scores, labels, 'pairs')) {
     labels.linkTypes.forEach((type, t) => {
       const [forwards, backwards] = [probabilities[pairRow(t, true)], probabilities[pairRow(t, false)]];
-      if (forwards >= faint)
+      if (forwards >= minScore)
         near.push({ kind: kindOf(labels, type), source: first, type, target: second, score: forwards });
-      if (backwards >= faint)
+      if (backwards >= minScore)
         near.push({ kind: kindOf(labels, type), source: second, type, target: first, score: backwards });
     });
   }
@@ -209,14 +209,14 @@ function decodeLinks(
     second,
     score: probabilities[SIBLING_ROWS.together],
   }));
-  return withChains(near, siblings).filter(({ score }) => score >= faint);
+  return withChains(near, siblings).filter(({ score }) => score >= minScore);
 }
 
 export function decodeRelations(
   windows: readonly Window[],
   scores: readonly WindowScores[],
   labels: LabelSets,
-  faint: number = FAINT,
+  minScore: number = MIN_SCORE,
 ): Omit<ScoredEntities, 'sections'> {
   const sketches = new MostCentral<EntityKey>();
   windows.forEach((window, w) =>
@@ -226,7 +226,7 @@ export function decodeRelations(
   );
   return {
     properties: decodeProperties(windows, scores, labels),
-    links: decodeLinks(windows, scores, labels, faint),
+    links: decodeLinks(windows, scores, labels, minScore),
     sketches: sketches.best,
   };
 }

@@ -61,7 +61,7 @@ export function taggingHeads(scope: Scope, { labels }: ModelConfig, tokens: Valu
   return { tags: reshape(dense(scope, 'head.tags', tokens, tagCount(labels)), ['B', 'T', tagCount(labels)]) };
 }
 
-/** Likewise `pairs` and `siblings` [B, P, ·], and [B, E, ·] for each property. */
+/** From the same vectors, the logits of `pairs` and `siblings` [B, P, ·], and [B, E, ·] for each property. */
 export function relatingHeads(scope: Scope, config: ModelConfig, tokens: Value): Record<string, Value> {
   const { architecture, labels } = config;
   const features = { scope, tokens, hasContext: architecture.context !== 'none' };

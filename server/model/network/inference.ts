@@ -17,7 +17,7 @@ export type Precision = (typeof PRECISIONS)[number];
 
 export type ForwardPass = 'shared' | 'tagging' | 'relating';
 
-/** Up to MiniLM's width, one int8 scale will do for a window. Some tokens of bert-base would drown the others in it. */
+/** Up to MiniLM's width, one int8 scale will do for a window. In bert-base, outlier tokens would make that scale too coarse. */
 const NARROW = 384;
 
 export function inferenceScope(weights: Tensors): Scope {

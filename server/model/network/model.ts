@@ -32,7 +32,7 @@ export function wordEmbeddings({ config: { encoder }, weights }: Pick<Model, 'co
 
 /**
  * Every weight that `build` asks for: the parent's where it has one, else a new one. A head that has gained labels
- * keeps its old rows. A pretrained weight is never made up.
+ * keeps its old rows. A missing pretrained weight is an error.
  */
 export function initialWeights(build: (scope: Scope) => unknown, parent: Tensors, random: Random): Tensors {
   const weights: Tensors = { [WORD_EMBEDDINGS]: parent[WORD_EMBEDDINGS] };

@@ -29,7 +29,7 @@ export class Prediction {
     private readonly thresholds: Thresholds,
   ) {}
 
-  /** What a project's schema shares with the model's labels, so that the next best value or link stands in for one it lacks. */
+  /** Limits the scores to what a project's schema allows, so that the next best value or link replaces one that it lacks. */
   within(schema: Schema): Prediction {
     const entities = this.entities.filter(({ type }) => typeSchema(schema, type));
     const keys = new Set(entities.map(entityKey));

@@ -43,7 +43,7 @@ function configured(normalizer: Json, config: Json): object {
   };
 }
 
-/** A checkpoint's tokenizer.json as Hugging Face reads it. `config` is its tokenizer_config.json, which has the last word. */
+/** A checkpoint's tokenizer.json as Hugging Face reads it. `config` is its tokenizer_config.json, which takes precedence. */
 export function tokenizerOfCheckpoint(tokenizer: Json, config: Json): object {
   const { model, normalizer } = tokenizer as Partial<Record<string, Json | null>>;
   return {

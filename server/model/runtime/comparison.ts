@@ -55,7 +55,11 @@ async function scoresOn(model: Model, device: Device, precision: Precision): Pro
   }
 }
 
-async function faultOf(model: Model, precision: Precision, expected: readonly number[]): Promise<string | undefined> {
+async function mismatchOf(
+  model: Model,
+  precision: Precision,
+  expected: readonly number[],
+): Promise<string | undefined> {
   try {
     const found = await scoresOn(model, 'gpu', precision);
     const gap = expected.reduce((most, score, i) => Math.max(most, Math.abs(score - found[i])), 0);
@@ -75,7 +79,7 @@ export async function compareWithCpu(model: Model, precisions: readonly Precisio
   const expected = await scoresOn(model, 'cpu', 'fp32');
   let reason: string | undefined;
   for (const precision of precisions) {
-    const fault = await faultOf(model, precision, expected);
+    const fault = await mismatchOf(model, precision, expected);
     if (!fault) return { usable: true, precision, reason };
     reason = fault;
   }

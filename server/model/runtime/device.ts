@@ -5,7 +5,7 @@ import { startChild } from './childProcess';
 import { STARTER_MODEL } from './install';
 import { namedPrecision, Scorer } from './scorer';
 import type { Device } from './session';
-import { remembered, stampOf, type GpuCheck } from './gpuChecks';
+import { cachedCheck, stampOf, type GpuCheck } from './gpuChecks';
 
 export const DEVICE_CHOICES = ['auto', 'cpu', 'gpu'] as const;
 export type DeviceChoice = (typeof DEVICE_CHOICES)[number];
@@ -16,9 +16,9 @@ export interface ChosenDevice {
   readonly reason?: string;
 }
 
-/** `auto` leaves a GPU that fails, and stays on the CPU from then on. One that was asked for by name is not left. */
+/** With `auto`, the first failure on the GPU moves all later work to the CPU. With `gpu` there is no fallback. */
 export class GpuFallback {
-  /** Why the GPU was left, once it has been. */
+  /** How the GPU failed, once it has. */
   reason?: string;
 
   constructor(private readonly choice: DeviceChoice) {}
@@ -27,15 +27,15 @@ export class GpuFallback {
     return this.reason ? 'cpu' : this.choice;
   }
 
-  /** Whether to try again, on the CPU, what has failed on this device. */
-  leaves(device: Device, error: unknown): boolean {
+  /** Records a failure on `device`, and says whether to retry on the CPU. */
+  switchesToCpu(device: Device, error: unknown): boolean {
     if (device !== 'gpu' || this.choice !== 'auto') return false;
     this.reason ??= `the GPU failed: ${messageOf(error).split('\n')[0]}`;
     return true;
   }
 }
 
-/** `find` only opens the GPU. `compare` is followed by a model's folder. */
+/** `find` only opens the GPU, `race` times it against the CPU, and `compare` checks a model's scores against the CPU's. */
 export type Probe = ['find'] | ['race'] | ['compare', folder: string];
 
 export interface ProbeApi {
@@ -62,22 +62,22 @@ async function runProbe(...probe: Probe): Promise<GpuCheck> {
 }
 
 /** WebGPU does not say whether its adapter is a software one, so it is raced against the CPU. */
-async function judge(folder: string): Promise<GpuCheck> {
-  const race = await remembered('race', () => runProbe('race'));
+async function checkGpu(folder: string): Promise<GpuCheck> {
+  const race = await cachedCheck('race', () => runProbe('race'));
   if (!race.usable) return race;
-  // A GPU that won on another day may be gone, and training could not fall back.
+  // The GPU may have gone since the race was cached, and training has no fallback to the CPU.
   const found = await runProbe('find');
   if (!found.usable) return found;
   const model = ['config.json', 'model.safetensors'].map((name) => stampOf(resolve(folder, name)));
-  return remembered([model, namedPrecision()], () => runProbe('compare', resolve(folder)));
+  return cachedCheck([model, namedPrecision()], () => runProbe('compare', resolve(folder)));
 }
 
 /** `auto` takes a GPU that is faster than the CPU, and gives its scores with the model in `folder`. */
 export async function chooseDevice(choice: DeviceChoice, folder: string = STARTER_MODEL): Promise<ChosenDevice> {
   if (choice === 'cpu') return { device: 'cpu' };
-  const { usable, precision, reason } = await (choice === 'auto' ? judge(folder) : runProbe('find'));
+  const { usable, precision, reason } = await (choice === 'auto' ? checkGpu(folder) : runProbe('find'));
   if (!usable && choice === 'gpu')
     throw new Refusal(`Cannot use the GPU: ${reason}. Choose the device "auto" or "cpu".`);
-  Scorer.trustsHalves = precision !== 'fp32';
+  Scorer.allowsFp16 = precision !== 'fp32';
   return { device: usable ? 'gpu' : 'cpu', reason };
 }

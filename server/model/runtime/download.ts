@@ -1,4 +1,4 @@
-// The only code that uses the network. It goes through the user's proxy, and says what stood in a file's way.
+// The only code that uses the network. It goes through the user's proxy, and explains why a download failed.
 import { STATUS_CODES } from 'node:http';
 import type * as Undici from 'undici';
 import { messageOf } from '../../core/base/errors';
@@ -17,7 +17,7 @@ function status(code: number): string {
   return `HTTP ${code} ${STATUS_CODES[code] ?? ''}`.trim();
 }
 
-/** Fetch wraps what went wrong in errors that say only that something did. */
+/** The innermost cause, since fetch wraps it in errors such as "fetch failed". */
 function rootOf(error: unknown): NodeJS.ErrnoException {
   const { cause } = error as Error;
   return cause instanceof Error ? rootOf(cause) : (error as NodeJS.ErrnoException);

@@ -1,4 +1,4 @@
-// Remembers what trying the GPU showed, so that a start does not try it again.
+// Caches the results of GPU checks on disk, so that a start does not repeat them.
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { arch, cpus, homedir, hostname, release } from 'node:os';
@@ -7,46 +7,39 @@ import * as z from 'zod';
 import { dependencies, version } from '../../../package.json';
 import { unlessRefused } from '../../core/base/refusal';
 import { PRECISIONS } from '../network/inference';
+import { ifPossible } from '../../storage/retry';
 import { makeFolder, saveFile } from '../../storage/save';
 import { threadCount } from './session';
 
 const FORMAT = { format: 'chronolens-gpu-verdicts', formatVersion: 1 } as const;
-const MOST_VERDICTS = 50;
-/** A race can be lost to a busy moment, and not every change of driver can be seen. */
+const MOST_CHECKS = 50;
+/** Results expire, since a busy GPU can time as slow, and not every change of driver can be detected. */
 const LIFE_MILLISECONDS = 7 * 24 * 3600 * 1000;
 
-export const verdict = z.object({
+const gpuCheck = z.object({
   usable: z.boolean(),
   precision: z.enum(PRECISIONS).optional(),
   /** Why the GPU, or its fp16, is not to be used. */
   reason: z.string().optional(),
-  /** It says nothing of the next try. */
+  /** The next try may succeed, so the result is not cached. */
   isTransient: z.boolean().optional(),
 });
-export type GpuCheck = z.infer<typeof verdict>;
+export type GpuCheck = z.infer<typeof gpuCheck>;
 
 const stored = z.object({
   format: z.literal(FORMAT.format),
   formatVersion: z.literal(FORMAT.formatVersion),
-  verdicts: z.array(verdict.extend({ key: z.string(), at: z.number() })),
+  verdicts: z.array(gpuCheck.extend({ key: z.string(), at: z.number() })),
 });
-
-function orNothing<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Changes when the file is replaced, or the folder gains or loses an entry. */
 export function stampOf(path: string): unknown {
-  const stats = orNothing(() => statSync(path));
+  const stats = ifPossible(() => statSync(path));
   return [path, stats?.size, stats?.ctimeMs];
 }
 
-/** WebGPU names neither its adapter nor its driver, so these are the traces that a new one leaves. */
-function driverMarks(): unknown[] {
+/** WebGPU names neither its adapter nor its driver, so this gathers the files and variables that change with them. */
+function driverFingerprint(): unknown[] {
   const variables = Object.entries(process.env).filter(([name]) => /^(VK_|MESA_|NVIDIA_|DRI_PRIME|__NV_)/.test(name));
   const manifests = variables.flatMap(([name, value = '']) => (/FILE/.test(name) ? value.split(delimiter) : []));
   const installed = [
@@ -59,40 +52,45 @@ function driverMarks(): unknown[] {
     release(),
     variables.sort(),
     [...manifests, ...installed].map(stampOf),
-    orNothing(() => readdirSync('/dev/dri')),
-    orNothing(() => readFileSync('/proc/driver/nvidia/version', 'utf8')),
+    ifPossible(() => readdirSync('/dev/dri')),
+    ifPossible(() => readFileSync('/proc/driver/nvidia/version', 'utf8')),
   ];
 }
 
-/** The machine is part of it, since those of a cluster share a home folder. */
-function keyOf(question: unknown): string {
+/** The key includes the machine, since the machines of a cluster share a home folder. */
+function keyOf(subject: unknown): string {
   const machine = [hostname(), arch(), cpus().at(0)?.model, threadCount()];
-  const software = [version, dependencies['onnxruntime-node'], driverMarks()];
+  const software = [version, dependencies['onnxruntime-node'], driverFingerprint()];
   return createHash('sha256')
-    .update(JSON.stringify([question, machine, software]))
+    .update(JSON.stringify([subject, machine, software]))
     .digest('hex');
 }
 
-function pathOfVerdicts(): string {
+function cachePath(): string {
   return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'chronolens', 'gpu-verdicts.json');
 }
 
-function readVerdicts(): z.infer<typeof stored>['verdicts'] {
-  const { verdicts = [] } = orNothing(() => stored.parse(JSON.parse(readFileSync(pathOfVerdicts(), 'utf8')))) ?? {};
-  return verdicts.filter(({ at }) => Math.abs(Date.now() - at) < LIFE_MILLISECONDS);
+function readChecks(): z.infer<typeof stored>['verdicts'] {
+  try {
+    const file = stored.safeParse(ifPossible((): unknown => JSON.parse(readFileSync(cachePath(), 'utf8'))));
+    return file.data?.verdicts.filter(({ at }) => Math.abs(Date.now() - at) < LIFE_MILLISECONDS) ?? [];
+  } catch (error) {
+    if (error instanceof SyntaxError) return [];
+    throw error;
+  }
 }
 
-/** A file that cannot be read or written only means asking again. */
-export async function remembered(question: unknown, ask: () => Promise<GpuCheck>): Promise<GpuCheck> {
-  const key = keyOf(question);
-  const known = readVerdicts().find((each) => each.key === key);
+/** A file that cannot be read or written only means checking again. */
+export async function cachedCheck(subject: unknown, check: () => Promise<GpuCheck>): Promise<GpuCheck> {
+  const key = keyOf(subject);
+  const known = readChecks().find((each) => each.key === key);
   if (known) return known;
-  const found = await ask();
+  const found = await check();
   if (found.isTransient) return found;
-  const verdicts = [{ key, at: Date.now(), ...found }, ...readVerdicts()].slice(0, MOST_VERDICTS);
+  const verdicts = [{ key, at: Date.now(), ...found }, ...readChecks()].slice(0, MOST_CHECKS);
   unlessRefused(() => {
-    makeFolder(dirname(pathOfVerdicts()));
-    saveFile(pathOfVerdicts(), `${JSON.stringify({ ...FORMAT, verdicts }, null, 2)}\n`);
+    makeFolder(dirname(cachePath()));
+    saveFile(cachePath(), `${JSON.stringify({ ...FORMAT, verdicts }, null, 2)}\n`);
   });
   return found;
 }

@@ -8,7 +8,7 @@ import type { Dating } from '../../core/time/reader';
 import { ProcessEnded, startChild, type Child } from './childProcess';
 import { GpuFallback, type ChosenDevice, type DeviceChoice } from './device';
 
-/** Whose live learning is meant. Without a folder, it knows only the notes that it is told of. */
+/** Identifies one annotator's live learning. Without a folder, it learns only from the notes named in `Changes`. */
 export interface Learner {
   readonly folder?: string;
   readonly annotator: string;
@@ -19,21 +19,21 @@ export interface Learner {
 export interface Changes {
   /** The notes whose files may have changed. */
   readonly paths: readonly string[];
-  /** Any other note's may have too. */
+  /** Whether the files of any other note may have changed too. */
   readonly anywhere?: boolean;
-  /** Until the annotator edits something, no cache is begun. */
+  /** No cache file is created until the annotator has edited something. */
   readonly hasEdited?: boolean;
 }
 
 export interface Learned {
   /** Changes whenever the suggestions may. It is empty until something is learned. */
   readonly revision: string;
-  /** How many it has learned from. */
+  /** How many sentences and notes it has learned from. */
   readonly sentences: number;
   readonly notes: number;
   /** Whether newer sentences now push the oldest out. */
   readonly isFull: boolean;
-  /** Of the entities and links that were suggested in recent notes. */
+  /** How many entities and links were suggested in recent notes, and how many of those were kept. */
   readonly offered: number;
   readonly kept: number;
 }
@@ -43,7 +43,7 @@ export interface Ask {
   /** Asks for the results in this part of the text alone. */
   readonly within?: Range;
   readonly dating?: Dating;
-  /** Gives way to every other request. */
+  /** Runs only while no other request is waiting. */
   readonly background?: boolean;
   readonly signal?: AbortSignal;
 }
@@ -146,8 +146,8 @@ export class ModelClient {
       return { child, model: { ...model, reason: this.fallback.reason ?? model.reason } };
     } catch (error) {
       if (!(error instanceof ProcessEnded) || this.closed || attempt === MOST_STARTS) throw error;
-      // A process that dies twice while loading may be dying of the GPU's driver.
-      if (attempt === MOST_STARTS - 1) this.fallback.leaves('gpu', error);
+      // A process that dies twice while loading may be crashing in the GPU's driver.
+      if (attempt === MOST_STARTS - 1) this.fallback.switchesToCpu('gpu', error);
       return this.load(attempt + 1);
     }
   }
@@ -166,7 +166,7 @@ export class ModelClient {
       return await request(child.rpc, job).finally(() => signal?.removeEventListener('abort', cancel));
     } catch (error) {
       if (signal?.aborted) throw error;
-      if (!this.closed && this.fallback.leaves(model.device, error)) {
+      if (!this.closed && this.fallback.switchesToCpu(model.device, error)) {
         child.kill();
         return this.call(request, signal, retry);
       }

@@ -51,8 +51,8 @@ async function fromFolder<T>(folder: string, read: (files: Files) => Promise<T>)
   }
 }
 
-/** What a browser or git saves under a file's name when it did not get the file. */
-function refuseStandIn(bytes: Buffer): void {
+/** Refuses what a browser or git saves in place of a file that it did not download. */
+function refusePlaceholder(bytes: Buffer): void {
   const start = new TextDecoder().decode(bytes.subarray(0, 512));
   if (/^\s*<(!doctype|!--|\?xml|html|head|body|meta|script)/i.test(start))
     throw new Error('it is a web page, such as a sign-in page, and not the file itself');
@@ -64,7 +64,7 @@ async function readIfPresent<T>(files: Files, name: string, parse: (bytes: Buffe
   const bytes = await files(name);
   if (!bytes) return undefined;
   try {
-    refuseStandIn(bytes);
+    refusePlaceholder(bytes);
     return parse(bytes);
   } catch (error) {
     throw new Error(`${name}: ${describeIssue(error)}`, { cause: error });

@@ -10,7 +10,7 @@ import {
   decodeRelations,
   decodeTags,
   decodeWords,
-  FAINT,
+  MIN_SCORE,
   type ScoredEntities,
   type ScoredWords,
   type WindowScores,
@@ -46,7 +46,7 @@ export interface PredictorOptions extends ScorerOptions {
   readonly cachedWindows?: number;
 }
 
-/** Those of about 7,000 words, which take 40 MB. */
+/** The windows of about 7,000 words, whose shared vectors take 40 MB. */
 const SHARED_WINDOWS = 200;
 
 function windowKey({ words, entities }: Window): string {
@@ -79,7 +79,7 @@ export class Predictor {
     return this.scorer.close();
   }
 
-  /** Those with the best F1. */
+  /** The thresholds with the best F1. */
   get thresholds(): Thresholds {
     return this.adaptation?.thresholds.forScore ?? this.model.config.thresholds;
   }
@@ -106,7 +106,7 @@ export class Predictor {
   async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
     const scored = await this.scoreEntities(text, mentions, job);
     const { properties, links } = this.adaptation?.relations(text, scored) ?? scored;
-    return { properties, links: links.filter(({ score }) => score >= FAINT) };
+    return { properties, links: links.filter(({ score }) => score >= MIN_SCORE) };
   }
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
@@ -131,7 +131,7 @@ export class Predictor {
     return windows.map((run) => decodeWords(run, scores.splice(0, run.length), config.labels));
   }
 
-  /** Likewise, and with fainter links than are ever offered. */
+  /** The model's own scores for properties and links, including links too unlikely to be offered. */
   async scoreEntities(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<ScoredEntities> {
     const { within = { start: 0, end: text.length } } = job;
     const { architecture, labels } = this.model.config;

@@ -20,7 +20,7 @@ export interface Wanted {
 const rowsIn = ({ native }: Output): number => native.dims[0];
 
 export class ResidentVectors {
-  /** Those used last come first. */
+  /** The most recently used come first. */
   private blocks: Block[] = [];
   private joiner?: Promise<Session>;
   private queue: Promise<unknown> = Promise.resolve();
@@ -34,7 +34,7 @@ export class ResidentVectors {
    * `encode` runs the shared layers on the missing windows. `use` is given the inputs `vectors` and `rows`.
    * Calls take turns, since one could free what another is about to read.
    */
-  lend<T>(
+  withVectors<T>(
     wanted: readonly Wanted[],
     encode: (missing: number[]) => Promise<Output>,
     use: (inputs: Inputs) => Promise<T>,

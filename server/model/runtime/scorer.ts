@@ -45,13 +45,13 @@ function keyOf({ words }: Window): string {
   return words.map(({ pieces, shape }) => `${pieces.join()}:${shape}`).join(' ');
 }
 
-function bare(window: Window): Window {
+function withoutEntities(window: Window): Window {
   return { ...window, entities: [] };
 }
 
 export class Scorer {
   /** False once the GPU's fp16 has failed `auto`'s comparison. That holds for every model that the process runs. */
-  static trustsHalves = true;
+  static allowsFp16 = true;
 
   private readonly sessions: Partial<Record<ForwardPass, Promise<Session>>> = {};
   private readonly vectors?: LRUCache<string, Float32Array>;
@@ -74,7 +74,7 @@ export class Scorer {
       new Scorer(model, device, precision, options.batchTokens ?? BATCH_TOKENS[device], options.sharedWindows ?? 0);
     const precision = options.precision ?? named ?? (device === 'cpu' ? 'int8' : undefined);
     if (precision) return scorer(precision);
-    if (!Scorer.trustsHalves) return scorer('fp32');
+    if (!Scorer.allowsFp16) return scorer('fp32');
     const half = scorer('fp16');
     if (await half.works()) return half;
     await half.close();
@@ -87,7 +87,7 @@ export class Scorer {
       if (opened.status === 'fulfilled') await opened.value.close();
   }
 
-  /** Groups of like length. */
+  /** Groups windows of similar length. */
   batches(windows: readonly Window[]): Window[][] {
     return groupByLength(windows, tokenCount, this.batchTokens);
   }
@@ -98,13 +98,13 @@ export class Scorer {
     const { architecture, encoder } = this.model.config;
     if (architecture.sharedLayers === 0) return this.scores(pass, windows);
     if (this.device === 'gpu')
-      return this.resident.lend(
+      return this.resident.withVectors(
         windows.map((window) => ({ key: keyOf(window), tokens: tokenCount(window) })),
         async (missing) =>
           (
             await this.run(
               'shared',
-              missing.map((i) => bare(windows[i])),
+              missing.map((i) => withoutEntities(windows[i])),
             )
           ).vectors,
         (shared) => this.scores(pass, windows, shared),
@@ -118,7 +118,7 @@ export class Scorer {
     const keys = windows.map(keyOf);
     const found = keys.map((key) => this.vectors?.get(key));
     const missing = [...windows.keys()].filter((i) => !found[i]);
-    const plain = missing.map((i) => bare(windows[i]));
+    const plain = missing.map((i) => withoutEntities(windows[i]));
     for (const [n, { vectors }] of (plain.length > 0 ? await this.scores('shared', plain) : []).entries()) {
       const own = vectors.subarray(0, tokenCount(plain[n]) * this.model.config.encoder.hidden_size);
       found[missing[n]] = own;

@@ -39,7 +39,7 @@ async function copy(x: Tensor | Output, rank: number, to: Device): Promise<Outpu
   return (await (await copier).run({ x })).copy;
 }
 
-/** For what many runs will read. It must be released. */
+/** Copies a tensor to the GPU, for many runs to read. The caller must release it. */
 export function upload(tensor: Tensor): Promise<Output> {
   return copy(tensor, tensor.dims.length, 'gpu');
 }

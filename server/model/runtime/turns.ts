@@ -1,4 +1,4 @@
-/** Lets jobs share the model batch by batch: an open note's go first, and a cancelled one ends at its next batch. */
+/** Lets jobs share the model batch by batch: background jobs wait for the others, and a cancelled one ends at its next batch. */
 export class Turns {
   private readonly urgent = new Set<number>();
   private readonly cancelled = new Map<number, boolean>();

@@ -86,7 +86,7 @@ export async function assessRunning(
       reference: annotations,
       predicted: given[i].annotations(thresholds),
     }));
-  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.speaksOfLinks);
+  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.coversLinks);
   const chosen = (): [string, number][] =>
     model.config.labels.linkTypes.flatMap((type) => {
       const threshold = chooseLinkThreshold(decodeLinked, type, kindOf(model.config.labels, type));

@@ -11,7 +11,7 @@ import type { TrainingSettings } from './settings';
 
 const TEMPERATURES = Array.from({ length: 51 }, (_, i) => (10 + i) / 20);
 
-/** A head with fewer mistakes than this on dev says too little about how often it is wrong. */
+/** A head with fewer mistakes than this on dev has too little data to be calibrated. */
 const FEWEST_MISTAKES = 10;
 
 export interface LabelledScores {

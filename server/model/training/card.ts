@@ -26,13 +26,13 @@ export interface Card {
   readonly parent: string;
   /** By role, such as `training` and `dev`. */
   readonly data: Readonly<Record<string, DataCounts>>;
-  /** By the notes that were scored. */
+  /** By the name of the set of notes that was scored. */
   readonly scores: Readonly<Record<string, TaskScores>>;
   readonly settings: TrainingSettings;
   readonly seed: number;
   readonly bestEpoch: number;
   readonly history: readonly EpochRecord[];
-  /** The lots (see split.ts) of the patients that it or its parents learned from or were tuned on. */
+  /** The hashes (see split.ts) of the patients that it or its parents learned from or were tuned on. */
   readonly patients?: readonly number[];
 }
 

@@ -2,7 +2,7 @@
 import { plural } from '../../core/base/plural';
 import type { LabelledNote } from '../network/targets';
 import { TASKS, type TaskScores } from './assess';
-import { lotOf, setAside, sharesPatientWith, type Owned } from './split';
+import { patientHash, setAside, sharesPatientWith, type Owned } from './split';
 
 const HELD_OUT_SHARE = 0.2;
 /** With fewer labelled notes than this, none can be spared. */
@@ -20,22 +20,23 @@ export interface Partition {
   readonly heldOut: LabelledNote[];
   /** True for any note of a held-out patient, finished or not. */
   readonly isHeldOut: (note: Owned) => boolean;
-  /** Likewise, and for a dev patient's. */
+  /** True for any note of a held-out or dev patient. */
   readonly isReserved: (note: Owned) => boolean;
-  /** What is missing, if the held-out notes cannot judge. */
+  /** What is missing, if the held-out notes are too few to compare models on. */
   readonly lack?: string;
 }
 
 /** Whether each model has learned from a note's patient. */
 export interface Seen {
-  /** The new model inherits this, so such a patient can neither judge nor tune it. */
+  /** The new model inherits what the base learned, so such a patient is neither held out nor dev. */
   readonly byBase: (note: Owned) => boolean;
-  /** The new model is compared with it, so such a patient cannot judge. */
+  /** The new model is compared with the active one, so such a patient is not held out. */
   readonly byActive: (note: Owned) => boolean;
 }
 
 export function partition(finished: readonly LabelledNote[], partial: readonly LabelledNote[], seen: Seen): Partition {
-  const drawn = (note: Owned): boolean => lotOf(note) < HELD_OUT_SHARE && !seen.byBase(note) && !seen.byActive(note);
+  const drawn = (note: Owned): boolean =>
+    patientHash(note) < HELD_OUT_SHARE && !seen.byBase(note) && !seen.byActive(note);
   const all = [...finished, ...partial];
   const canSpare = all.length >= FEWEST_TO_SPARE && !all.every(drawn);
   const isHeldOut = (note: Owned): boolean => canSpare && drawn(note);
@@ -65,8 +66,7 @@ function lackOf(
     return `it takes ${plural(missing, 'more completed note')} of patients who are held out (${hint})`;
   }
   const links = heldOut.flatMap(({ annotations }) => annotations.links).filter(({ type }) => type === 'CONTAINS');
-  if (links.length >= FEWEST_LINKS_TO_JUDGE || heldOut.every(({ coverage }) => !coverage.speaksOfLinks))
-    return undefined;
+  if (links.length >= FEWEST_LINKS_TO_JUDGE || heldOut.every(({ coverage }) => !coverage.coversLinks)) return undefined;
   return `the ${heldOut.length} held-out notes have ${plural(links.length, 'CONTAINS link')}, and it takes ${FEWEST_LINKS_TO_JUDGE}`;
 }
 

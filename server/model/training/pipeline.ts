@@ -10,11 +10,11 @@ import { removeCheckpoint } from './checkpoint';
 import type { TrainingProgress } from './epochs';
 import { pretrain } from './pretrain';
 import { makeSilver, type UnlabelledNote } from './silver';
-import { lotOf, type Owned } from './split';
+import { patientHash, type Owned } from './split';
 import { train, type Trained, type TrainingRun } from './train';
 
 export interface Plan extends TrainingRun {
-  /** The lots of the patients that the base model learned from. */
+  /** The hashes of the patients that the base model learned from. */
   readonly basePatients: readonly number[];
   readonly pretrainOn: readonly (Owned & { readonly text: string })[];
   readonly onPretraining?: (progress: TrainingProgress) => void;
@@ -58,12 +58,12 @@ export async function buildModel(plan: Plan): Promise<Built> {
   const trained = await train({ ...roundOf(run, 'model'), notes: [...notes, ...silver, ...rehearsal] });
 
   const roles = { training: notes, silver, 'rehearsal (synthetic)': rehearsal, dev, 'pre-training': pretrainOn };
-  const lots = [...notes, ...silver, ...dev, ...pretrainOn].map(lotOf);
-  const patients = [...new Set([...plan.basePatients, ...lots])].sort();
+  const hashes = [...notes, ...silver, ...dev, ...pretrainOn].map(patientHash);
+  const patients = [...new Set([...plan.basePatients, ...hashes])].sort();
   return { ...trained, silver, card: { ...makeCard(run, trained, roles), patients } };
 }
 
-/** Once the model is saved. */
+/** Call it once the model is saved. */
 export function removeCheckpoints(folder: string): void {
   for (const round of ROUNDS) removeCheckpoint(join(folder, round));
   ifPossible(() => rmdirSync(folder));

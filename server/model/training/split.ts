@@ -1,9 +1,9 @@
-// Notes are divided by patient, so that nobody is on both sides.
+// Notes are divided by patient, so that no patient is in both training and evaluation.
 import { createHash } from 'node:crypto';
 
 export interface Owned {
   readonly name: string;
-  /** By default the one that the name gives. */
+  /** By default it is read from the note's name. */
   readonly patient?: string;
 }
 
@@ -15,35 +15,35 @@ export function patientOf(name: string, pattern: string | RegExp = THYME_PATIENT
   return new RegExp(pattern).exec(name)?.[1] || name;
 }
 
-function draw(text: string): number {
+function hashToUnit(text: string): number {
   return createHash('sha256').update(text).digest().readUInt32BE() / 2 ** 32;
 }
 
 /** A number from 0 to 1 that depends on the patient alone, and so is the same in every run. */
-export function lotOf({ name, patient = patientOf(name) }: Owned): number {
-  return draw(patient);
+export function patientHash({ name, patient = patientOf(name) }: Owned): number {
+  return hashToUnit(patient);
 }
 
-/** A draw of its own, so that the gate still has its share of the other patients. */
+/** Hashed with a prefix, so that it is independent of which patients the gate holds out. */
 export function isTestPatient(patient: string, share: number): boolean {
-  return draw(`test ${patient}`) < share;
+  return hashToUnit(`test ${patient}`) < share;
 }
 
 export function isDoublePatient(patient: string, share: number): boolean {
-  return draw(`double ${patient}`) < share;
+  return hashToUnit(`double ${patient}`) < share;
 }
 
 export function isBlindPatient(patient: string, share: number): boolean {
-  return draw(`blind ${patient}`) < share;
+  return hashToUnit(`blind ${patient}`) < share;
 }
 
 /** Whether a note's patient is among those of these notes. */
 export function sharesPatientWith(notes: readonly Owned[]): (note: Owned) => boolean {
-  const lots = new Set(notes.map(lotOf));
-  return (note) => lots.has(lotOf(note));
+  const hashes = new Set(notes.map(patientHash));
+  return (note) => hashes.has(patientHash(note));
 }
 
-/** The same between two folders, where a bare name such as `note1` shows nothing unless the text is the same too. */
+/** `sharesPatientWith` across two folders. A name with no patient, such as `note1`, matches only if the text does too. */
 export function sharesKnownPatientWith(
   notes: readonly (Owned & { text: string })[],
 ): (note: Owned & { text: string }) => boolean {
@@ -53,13 +53,13 @@ export function sharesKnownPatientWith(
 }
 
 /**
- * Whether a model whose card has these lots learned from a note's patient. Older cards drew the lot from the note's name
+ * Whether a model whose card has these hashes learned from a note's patient. Older cards hashed the note's name
  * alone, so any of the patient's notes in `project` can show it.
  */
-export function learnedFrom(lots: readonly number[], project: readonly Owned[]): (note: Owned) => boolean {
-  const known = new Set(lots);
-  const hasLearnedNote = sharesPatientWith(project.filter(({ name }) => known.has(lotOf({ name }))));
-  return (note) => known.has(lotOf(note)) || hasLearnedNote(note);
+export function learnedFrom(hashes: readonly number[], project: readonly Owned[]): (note: Owned) => boolean {
+  const known = new Set(hashes);
+  const hasLearnedNote = sharesPatientWith(project.filter(({ name }) => known.has(patientHash({ name }))));
+  return (note) => known.has(patientHash(note)) || hasLearnedNote(note);
 }
 
 /** Sets aside about this share of the patients, and at least one if there are two. One who `isSeen` cannot be. */
@@ -68,11 +68,11 @@ export function setAside<N extends Owned>(
   share: number,
   isSeen: (note: Owned) => boolean = () => false,
 ): { kept: N[]; aside: N[] } {
-  const patients = new Set(notes.map(lotOf)).size;
-  const lots = [...new Set(notes.filter((note) => !isSeen(note)).map(lotOf))].sort((a, b) => b - a);
-  const chosen = new Set(lots.slice(0, patients < 2 ? 0 : Math.max(1, Math.round(share * patients))));
+  const patients = new Set(notes.map(patientHash)).size;
+  const hashes = [...new Set(notes.filter((note) => !isSeen(note)).map(patientHash))].sort((a, b) => b - a);
+  const chosen = new Set(hashes.slice(0, patients < 2 ? 0 : Math.max(1, Math.round(share * patients))));
   return {
-    kept: notes.filter((note) => !chosen.has(lotOf(note))),
-    aside: notes.filter((note) => chosen.has(lotOf(note))),
+    kept: notes.filter((note) => !chosen.has(patientHash(note))),
+    aside: notes.filter((note) => chosen.has(patientHash(note))),
   };
 }

@@ -27,14 +27,14 @@ function sha256Of(text: string): string {
   return createHash('sha256').update(text).digest('hex');
 }
 
-function inkOffsets(text: string): number[] {
+function nonSpaceOffsets(text: string): number[] {
   return Array.from(text.matchAll(/\S/g), ({ index }) => index);
 }
 
 /** Where each character of a copy stands in the original. The two may differ in white space alone. */
 function alignCopy({ name, text: copy }: MarkedNote, original: string): Map<number, number> {
-  const from = inkOffsets(copy);
-  const to = inkOffsets(original);
+  const from = nonSpaceOffsets(copy);
+  const to = nonSpaceOffsets(original);
   for (let i = 0; i < Math.max(from.length, to.length); i++) {
     if (copy[from[i]] === original[to[i]]) continue;
     const offset = to[i] ?? original.length;

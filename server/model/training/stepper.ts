@@ -40,7 +40,7 @@ export function weightsOf({ tensors }: TrainingState): Tensors {
 }
 
 const MASK_OFFSETS = 1 << 20;
-/** Of a weight and its two moments. */
+/** The prefixes of the names of a weight and its two moments. */
 const PREFIXES = ['', 'm:', 'v:'];
 
 /** By token id, summed over the places where it was looked up. */
@@ -203,7 +203,7 @@ export class Stepper {
     return inputs;
   }
 
-  /** A longer one begins as the shorter did. */
+  /** A longer mask starts with the same values as a shorter one. */
   private async makeNoise(length: number): Promise<void> {
     const [fixed, { dropout }] = [new Random(0), this.settings];
     this.noise = new Float32Array(length);

@@ -41,8 +41,8 @@ export interface Trained {
   readonly bestEpoch: number;
 }
 
-/** CONTAINS is the headline, so it counts double. A task that is not being learned does not count. */
-function merit(scores: TaskScores | undefined, { links, docTimeRel, tags }: LossWeights): number {
+/** CONTAINS is the main task, so it counts double. A task that is not being learned does not count. */
+function devScore(scores: TaskScores | undefined, { links, docTimeRel, tags }: LossWeights): number {
   if (!scores) return -1;
   return (
     Math.sign(links) * 2 * scores.contains +
@@ -155,7 +155,7 @@ export async function train(run: TrainingRun): Promise<Trained> {
       history.push(record);
       if (
         !record.scores ||
-        merit(record.scores, settings.lossWeights) > merit(history[best.epoch - 1]?.scores, settings.lossWeights)
+        devScore(record.scores, settings.lossWeights) > devScore(history[best.epoch - 1]?.scores, settings.lossWeights)
       ) {
         best = { epoch, weights };
       }

@@ -21,7 +21,7 @@ export interface Objective {
 
 export interface Target {
   readonly device: Device;
-  /** Of the large products. The GPU has no int8. */
+  /** The precision of the large matrix products. The GPU has no int8. */
   readonly precision: 'int8' | 'fp32';
   /** The weights at the start. */
   readonly parent: Tensors;

@@ -14,6 +14,7 @@ const thresholds = z.record(z.string(), z.number());
 const term = z.object({
   share: z.number().min(0).max(1),
   weights: z.string(),
+  /** The note biases. */
   leanings: z.array(z.tuple([z.int(), z.array(z.number()).readonly()])),
 });
 const cacheFile = z.object({
@@ -27,13 +28,13 @@ const cacheFile = z.object({
 export function writeCache(path: string, basis: string, { terms, thresholds }: Adaptation): void {
   const packed = Object.entries(terms).map(([head, { share, linear }]): [string, z.infer<typeof term>] => [
     head,
-    { share, weights: Buffer.from(linear.weights.buffer).toString('base64'), leanings: [...linear.leanings.byNote] },
+    { share, weights: Buffer.from(linear.weights.buffer).toString('base64'), leanings: [...linear.noteBiases.byNote] },
   ]);
   const file: z.infer<typeof cacheFile> = { version: VERSION, basis, terms: Object.fromEntries(packed), thresholds };
   saveFiles([{ path, content: [gzipSync(JSON.stringify(file), { level: 1 })] }]);
 }
 
-/** Nothing, if it is missing, damaged or of another basis. */
+/** Undefined if it is missing, damaged or of another basis. */
 export function readCache(path: string, basis: string, labels: LabelSets): Adaptation | undefined {
   try {
     const json = gunzipSync(readBytes(path, LIMITS.xmlBytes), { maxOutputLength: LIMITS.xmlBytes }).toString();

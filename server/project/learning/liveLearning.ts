@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
 import type { Adaptation } from '../../model/live/adaptation';
 import { IncrementalFit } from '../../model/live/incrementalFit';
-import type { Lesson } from '../../model/live/lessons';
+import type { LabelledSentence } from '../../model/live/labelledSentences';
 import { OnlineLearner } from '../../model/live/onlineLearner';
 import { haveSameItems } from '../../core/base/collections';
 import { LearningFiles } from './learningFiles';
@@ -40,8 +40,8 @@ export class LiveLearning {
   private basis?: string;
   private notes = new Map<string, ReviewedNote>();
   private isFull = false;
-  private studied = new Map<string, { note: ReviewedNote; wanted: readonly number[]; lessons: Lesson[] }>();
-  private lessons?: readonly Lesson[];
+  private studied = new Map<string, { note: ReviewedNote; wanted: readonly number[]; lessons: LabelledSentence[] }>();
+  private lessons?: readonly LabelledSentence[];
   private revision = '';
   private updatesDue = 0;
   private queue: Promise<unknown> = Promise.resolve();
@@ -160,7 +160,7 @@ export class LiveLearning {
     this.studied = studied;
     const lessons = [...studied.values()].flatMap((each) => each.lessons);
     if (this.lessons && haveSameItems(lessons, this.lessons)) return;
-    const adaptation = lessons.length > 0 ? await this.course.teach(lessons, pause) : undefined;
+    const adaptation = lessons.length > 0 ? await this.course.fit(lessons, pause) : undefined;
     if (adaptation ?? this.adaptation) this.revision = randomUUID();
     [this.lessons, this.adaptation] = [lessons, adaptation];
   }

@@ -1,5 +1,5 @@
 // Runs the model over a note's reviewed sentences, to find what they teach.
-import { lessonsOf, type Lesson } from '../../model/live/lessons';
+import { labelSentences, type LabelledSentence } from '../../model/live/labelledSentences';
 import type { LabelledNote } from '../../model/network/targets';
 import type { Job, Predictor } from '../../model/runtime/predictor';
 import type { Range } from '../../core/text/span';
@@ -15,7 +15,7 @@ export async function study(
   sentences: readonly Range[],
   wanted: readonly number[],
   job: Job = {},
-): Promise<Lesson[]> {
+): Promise<LabelledSentence[]> {
   if (wanted.length === 0) return [];
   const within = { start: sentences[Math.min(...wanted)].start, end: sentences[Math.max(...wanted)].end };
   const around = { start: within.start - MARGIN, end: within.end + MARGIN };
@@ -23,5 +23,5 @@ export async function study(
   const mentions = [...note.annotations.entities, ...context].map(({ type, span }) => ({ type, span }));
   const words = await predictor.scoreWords(note.text, { ...job, within });
   const entities = await predictor.scoreEntities(note.text, mentions, { ...job, within });
-  return lessonsOf({ note, sentences, words, entities }, wanted, predictor.model.config.labels);
+  return labelSentences({ note, sentences, words, entities }, wanted, predictor.model.config.labels);
 }

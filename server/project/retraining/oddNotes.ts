@@ -1,7 +1,7 @@
 // Finds the notes whose DocTimeRel follows another convention than the rest. A model that learned both would guess a
 // note's convention from its subject, and get whole notes wrong.
 import { shapesOf } from '../../model/live/adaptation';
-import { Linear, shifted, type Scales, type Shape, type TaughtRow } from '../../model/live/linear';
+import { Linear, shifted, type Scales, type Shape, type LabelledRow } from '../../model/live/linear';
 import { study } from '../learning/study';
 import { Random } from '../../model/network/random';
 import type { LabelledNote } from '../../model/network/targets';
@@ -13,9 +13,9 @@ const FOLDS = 5;
 const PASSES = 5;
 const SCALES: Scales = { prior: 0.05, general: 0.3, lexical: 0.5, sketch: 1.5, note: 0 };
 
-type Rows = readonly TaughtRow[];
+type Rows = readonly LabelledRow[];
 
-function isMostlyWrong(rows: Rows, scoresOf: (row: TaughtRow) => readonly number[]): boolean {
+function isMostlyWrong(rows: Rows, scoresOf: (row: LabelledRow) => readonly number[]): boolean {
   const wrong = rows.filter((row) => {
     const scores = scoresOf(row);
     return !row.allowed.includes(scores.indexOf(Math.max(...scores)));
@@ -25,7 +25,7 @@ function isMostlyWrong(rows: Rows, scoresOf: (row: TaughtRow) => readonly number
 
 function fitted(rows: Rows, shape: Shape): Linear {
   const linear = new Linear(shape);
-  const pulls = new Map<TaughtRow, readonly number[] | undefined>();
+  const pulls = new Map<LabelledRow, readonly number[] | undefined>();
   for (let pass = 0; pass < PASSES; pass++) {
     for (const row of new Random(pass).shuffled(rows))
       pulls.set(row, linear.step(row, SCALES, pulls.get(row)) ?? pulls.get(row));

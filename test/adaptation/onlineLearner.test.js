@@ -18,35 +18,35 @@ const pair = (words, score, isLinked) => ({
   sketches: [],
   allowed: [isLinked ? 1 : 0],
 });
-const lessons = (count, make) => Array.from({ length: count }, (_, i) => ({ pairs: make(i) }));
+const sentences = (count, make) => Array.from({ length: count }, (_, i) => ({ pairs: make(i) }));
 
-function taught(all) {
-  const student = OnlineLearner.of(config);
-  for (const lesson of all) student.learn(lesson);
-  return student.adaptation();
+function trainedOn(all) {
+  const learner = OnlineLearner.of(config);
+  for (const sentence of all) learner.learn(sentence);
+  return learner.adaptation();
 }
 
 function scoreOf({ terms: { pairs } }, row) {
   return shifted(row.prior, pairs.linear.termOf(row), pairs.share)[1];
 }
 
-describe('a student', () => {
+describe('an online learner', () => {
   const agreeing = (i) => [pair(100 + i, 0.97, true), pair(200 + i, 0.02, false)];
 
   test('learns a mistake that is mended again and again, and keeps what was right', () => {
-    const learned = taught(lessons(8, (i) => [pair(1, 0.9, false), ...agreeing(i)]));
+    const learned = trainedOn(sentences(8, (i) => [pair(1, 0.9, false), ...agreeing(i)]));
     expect(scoreOf(learned, pair(1, 0.9))).toBeLessThan(0.4);
     expect(scoreOf(learned, pair(2, 0.97))).toBeGreaterThan(0.9);
   });
 
   test('is not moved by one slip', () => {
-    const learned = taught(lessons(6, (i) => (i === 2 ? [pair(1, 0.99, false)] : agreeing(i))));
+    const learned = trainedOn(sentences(6, (i) => (i === 2 ? [pair(1, 0.99, false)] : agreeing(i))));
     expect(learned.terms.pairs.share).toBe(0);
     expect(learned.thresholds.forEffort).toEqual(config.thresholds);
   });
 
   test('does not trust a term that fails on the sentences after it', () => {
-    const learned = taught(lessons(12, (i) => [pair(1, 0.5, i % 2 === 0)]));
+    const learned = trainedOn(sentences(12, (i) => [pair(1, 0.5, i % 2 === 0)]));
     expect(learned.terms.pairs.share).toBe(0);
   });
 });
@@ -66,12 +66,12 @@ describe('a habit that holds for a whole note', () => {
 
   /** What it answers for a new event in the last of these notes, and in a further one. */
   function answersAfter(habits) {
-    const student = OnlineLearner.of(withValues);
+    const learner = OnlineLearner.of(withValues);
     habits.forEach((answer, n) => {
       for (let word = 0; word < 20; word += 2)
-        student.learn({ DocTimeRel: [event(n + 1, word, answer), event(n + 1, word + 1, answer)] });
+        learner.learn({ DocTimeRel: [event(n + 1, word, answer), event(n + 1, word + 1, answer)] });
     });
-    const { linear, share } = student.adaptation().terms.DocTimeRel;
+    const { linear, share } = learner.adaptation().terms.DocTimeRel;
     return [habits.length, habits.length + 1].map((note) => {
       const row = event(note, 50);
       return Math.round(shifted(row.prior, linear.termOf(row), share)[OVERLAP]);
@@ -114,29 +114,29 @@ describe('thresholds', () => {
   });
 });
 
-test('a course knows only its present lessons, whatever it was taught before', async () => {
-  const all = lessons(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
-  const course = new IncrementalFit(() => OnlineLearner.of(config));
+test('an incremental fit depends only on its present sentences, whatever it learned before', async () => {
+  const all = sentences(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
+  const incremental = new IncrementalFit(() => OnlineLearner.of(config));
   const changes = [all.slice(0, 40), all, all.slice(0, 69), all.toSpliced(50, 1), all.slice(3), all.slice(3, 20)];
   for (const now of changes) {
-    const [learned, fresh] = [await course.teach(now, async () => undefined), taught(now)];
+    const [learned, fresh] = [await incremental.fit(now, async () => undefined), trainedOn(now)];
     const bytes = ({ terms }) => Buffer.from(terms.pairs.linear.weights.buffer);
     expect(bytes(learned).equals(bytes(fresh))).toBe(true);
     expect([learned.terms.pairs.share, learned.thresholds]).toEqual([fresh.terms.pairs.share, fresh.thresholds]);
   }
 });
 
-test('a course that is prepared for its first lessons to drop out has little left to learn, and learns the same', async () => {
-  const all = lessons(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
-  const course = new IncrementalFit(() => OnlineLearner.of(config));
-  await course.teach(all.slice(0, 69), async () => undefined);
+test('an incremental fit that is prepared for its first sentences to drop out has little left to learn, and learns the same', async () => {
+  const all = sentences(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
+  const incremental = new IncrementalFit(() => OnlineLearner.of(config));
+  await incremental.fit(all.slice(0, 69), async () => undefined);
   let turns = 0;
-  await course.prepare(all.slice(10, 69), async () => turns++ < 20);
-  await course.prepare(all.slice(10, 69), async () => true);
-  let taughtNow = 0;
-  const learned = await course.teach(all.slice(10), async () => void taughtNow++);
-  expect(taughtNow).toBe(12);
-  const fresh = taught(all.slice(10));
+  await incremental.prepare(all.slice(10, 69), async () => turns++ < 20);
+  await incremental.prepare(all.slice(10, 69), async () => true);
+  let learnedNow = 0;
+  const learned = await incremental.fit(all.slice(10), async () => void learnedNow++);
+  expect(learnedNow).toBe(12);
+  const fresh = trainedOn(all.slice(10));
   const bytes = ({ terms }) => Buffer.from(terms.pairs.linear.weights.buffer);
   expect(bytes(learned).equals(bytes(fresh))).toBe(true);
   expect(learned.thresholds).toEqual(fresh.thresholds);
