@@ -42,7 +42,7 @@ export interface Job {
 }
 
 export interface PredictorOptions extends ScorerOptions {
-  /** How many recent windows to remember, so that an entity edit reruns only those it touches. */
+  /** How many recent windows to remember, so that an entity edit reruns only those it touches. It may be Infinity. */
   readonly cachedWindows?: number;
 }
 
@@ -62,17 +62,16 @@ export class Predictor {
   private constructor(
     readonly model: Model,
     readonly scorer: Scorer,
-    private readonly cache: LRUCache<string, WindowScores> | undefined,
+    private readonly cache: Map<string, WindowScores> | LRUCache<string, WindowScores> | undefined,
     private readonly encoded: { text: string; sections: EncodedSection[] } = { text: '', sections: [] },
     private readonly adaptation?: Adaptation,
   ) {}
 
   static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
-    return new Predictor(
-      model,
-      await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options }),
-      options.cachedWindows ? new LRUCache({ max: options.cachedWindows }) : undefined,
-    );
+    const { cachedWindows: max = 0 } = options;
+    const scorer = await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options });
+    // LRUCache takes neither 0 nor Infinity as its size.
+    return new Predictor(model, scorer, max === 0 ? undefined : max === Infinity ? new Map() : new LRUCache({ max }));
   }
 
   close(): Promise<void> {
