@@ -128,6 +128,6 @@ test('outside its definition, no source file spells a pass name', () => {
       .map((name) => join(folder, name)),
   );
   expect(files.filter((path) => /Temporal-(Entity|Relation)/.test(readFileSync(path, 'utf8')))).toEqual([
-    join('server', 'annotation', 'scheme.ts'),
+    join('server', 'core', 'annotation', 'scheme.ts'),
   ]);
 });
