@@ -42,7 +42,7 @@ export class LocalModel implements Suggester {
     try {
       return await job(this.predictor.adapted(this.adaptation));
     } catch (error) {
-      if (this.fallback.reason || !this.fallback.leaves(this.device, error)) throw error;
+      if (this.fallback.reason || !this.fallback.switchesToCpu(this.device, error)) throw error;
       say(`Going on with the CPU (${this.fallback.reason}).`);
       this.predictor = await Predictor.open(this.model, 'cpu');
       return this.run(job);

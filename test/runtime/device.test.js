@@ -8,14 +8,19 @@ import { put, scratch } from '../support/files';
 import { tinyModel } from '../support/tinyBert';
 
 const fake = vi.hoisted(() => ({ answers: {}, asked: [], version: '1.0.0' }));
-vi.mock('node:child_process', async (original) => ({
-  ...(await original()),
-  execFile(_node, [, question], _options, done) {
-    fake.asked.push(question);
-    const answer = fake.answers[question] ?? { usable: true };
-    done(answer instanceof Error ? answer : null, { stdout: `A driver's remark\n${JSON.stringify(answer)}` });
-  },
-}));
+vi.mock('node:child_process', async (original) => {
+  const { fakeChild } = await import('../support/fakeChild');
+  const functionsOf = (die) => ({
+    run([kind]) {
+      fake.asked.push(kind);
+      const answer = fake.answers[kind] ?? { usable: true };
+      if (answer === 'hang') return new Promise(() => undefined);
+      return answer === 'crash' ? die('SIGSEGV') : answer;
+    },
+  });
+  const fork = (_path, options) => fakeChild(functionsOf, options);
+  return { ...(await original()), fork };
+});
 vi.mock('../../package.json', () => {
   const dependencies = { 'onnxruntime-node': '1.0.0' };
   return {
@@ -52,7 +57,9 @@ test('a second start neither races nor compares, and the file names no path', as
 });
 
 test('a race that ran out of time is lost, and the next start tries nothing', async () => {
-  fake.answers.race = Object.assign(new Error(), { killed: true });
+  fake.answers.race = 'hang';
+  const soon = AbortSignal.timeout(50);
+  vi.spyOn(AbortSignal, 'timeout').mockReturnValueOnce(soon);
   const lost = { device: 'cpu', reason: 'the GPU is slower than the CPU here' };
   expect(await start()).toEqual({ ...lost, asked: 'race' });
   expect(await start()).toEqual({ ...lost, asked: '' });
@@ -60,12 +67,12 @@ test('a race that ran out of time is lost, and the next start tries nothing', as
 });
 
 test('a crash is not remembered', async () => {
-  fake.answers.race = new Error();
+  fake.answers.race = 'crash';
   expect(await start()).toMatchObject({ device: 'cpu', reason: 'WebGPU crashed or did not answer' });
   expect((await start()).asked).toBe('race');
 });
 
-test('a GPU that has gone is not taken on its old verdict', async () => {
+test('a GPU that has gone is not taken on its old check', async () => {
   await start();
   fake.answers.find = { usable: false, reason: 'WebGPU found no GPU' };
   expect(await start()).toMatchObject({ device: 'cpu', reason: 'WebGPU found no GPU' });
@@ -74,10 +81,10 @@ test('a GPU that has gone is not taken on its old verdict', async () => {
 test.each([
   [{ usable: true, precision: 'fp32', reason: 'fp16 differs' }, 'gpu'],
   [{ usable: false, reason: 'fp32 differs' }, 'cpu'],
-])('every start says why it fell back: %j', async (verdict, device) => {
-  fake.answers.compare = verdict;
+])('every start says why it fell back: %j', async (result, device) => {
+  fake.answers.compare = result;
   for (const asked of ['race find compare', 'find'])
-    expect(await start()).toEqual({ device, reason: verdict.reason, asked });
+    expect(await start()).toEqual({ device, reason: result.reason, asked });
 });
 
 test('once fp16 has differed, models are opened in fp32 without trying it', async () => {

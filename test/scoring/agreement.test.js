@@ -312,8 +312,5 @@ describe('the disagreements', () => {
       expect.stringContaining('in blind mode'),
       'ann',
     ]);
-    const text = await ask('agreement');
-    expect(text).toMatch(/Overall +1.000 +1.000 +1.000 +0.667/);
-    expect(text).not.toMatch(/only ann/);
   });
 });

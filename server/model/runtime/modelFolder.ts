@@ -1,10 +1,14 @@
 // Model folders on disk: ours, and the BERT checkpoints that training can start from. Loading runs none of their code.
+import * as z from 'zod';
 import { existsSync, readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import * as z from 'zod';
 import { describeIssue, messageOf } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
+import { codeOf } from '../../storage/retry';
+import { makeFolder, moveAside, removeLeftovers, saveFiles } from '../../storage/save';
+import { readSafetensors, writeSafetensors } from '../checkpoints/safetensors';
+import { readTorchFile } from '../checkpoints/torchFile';
 import type { Tensors } from '../graph/graph';
 import {
   DEFAULT_ARCHITECTURE,
@@ -20,16 +24,12 @@ import { inferenceScope } from '../network/inference';
 import { NO_LABELS } from '../network/labels';
 import { initialWeights, isPretrained, wordEmbeddings, type Model } from '../network/model';
 import { Random } from '../network/random';
-import { readSafetensors, writeSafetensors } from '../checkpoints/safetensors';
 import {
   createTokenizer,
   tokenizerFromVocabulary,
   tokenizerOfCheckpoint,
   type TokenizerFiles,
 } from '../network/tokenizer';
-import { readTorchFile } from '../checkpoints/torchFile';
-import { codeOf } from '../../storage/retry';
-import { makeFolder, moveAside, removeLeftovers, saveFiles } from '../../storage/save';
 
 /** A model's file by its name, from a folder or a download. Undefined if it has no such file. */
 type Files = (name: string) => Promise<Buffer | undefined>;
@@ -51,8 +51,8 @@ async function fromFolder<T>(folder: string, read: (files: Files) => Promise<T>)
   }
 }
 
-/** What a browser or git saves under a file's name when it did not get the file. */
-function refuseStandIn(bytes: Buffer): void {
+/** Refuses what a browser or git saves in place of a file that it did not download. */
+function refusePlaceholder(bytes: Buffer): void {
   const start = new TextDecoder().decode(bytes.subarray(0, 512));
   if (/^\s*<(!doctype|!--|\?xml|html|head|body|meta|script)/i.test(start))
     throw new Error('it is a web page, such as a sign-in page, and not the file itself');
@@ -64,7 +64,7 @@ async function readIfPresent<T>(files: Files, name: string, parse: (bytes: Buffe
   const bytes = await files(name);
   if (!bytes) return undefined;
   try {
-    refuseStandIn(bytes);
+    refusePlaceholder(bytes);
     return parse(bytes);
   } catch (error) {
     throw new Error(`${name}: ${describeIssue(error)}`, { cause: error });

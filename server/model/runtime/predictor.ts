@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
-import type { Adaptation } from '../live/adaptation';
-import { PRIOR_FLOOR } from '../live/rows';
+import { LRUCache } from 'lru-cache';
 import type { Mention } from '../../core/annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
-import { Recent } from '../../core/base/recent';
+import { extent, holds, overlaps, type Range } from '../../core/text/span';
 import { withDocTime } from '../../core/time/header';
 import type { Dating } from '../../core/time/reader';
+import type { Adaptation } from '../live/adaptation';
+import { PRIOR_FLOOR } from '../live/rows';
 import {
   decodeRelations,
   decodeTags,
   decodeWords,
-  FAINT,
+  MIN_SCORE,
   type ScoredEntities,
   type ScoredWords,
   type WindowScores,
@@ -28,7 +29,6 @@ import {
   type EncodedSection,
   type Window,
 } from '../network/windows';
-import { extent, holds, overlaps, type Range } from '../../core/text/span';
 import { Scorer, type ScorerOptions } from './scorer';
 import type { Device } from './session';
 
@@ -42,11 +42,11 @@ export interface Job {
 }
 
 export interface PredictorOptions extends ScorerOptions {
-  /** How many recent windows to remember, so that an entity edit reruns only those it touches. */
+  /** How many recent windows to remember, so that an entity edit reruns only those it touches. It may be Infinity. */
   readonly cachedWindows?: number;
 }
 
-/** Those of about 7,000 words, which take 40 MB. */
+/** The windows of about 7,000 words, whose shared vectors take 40 MB. */
 const SHARED_WINDOWS = 200;
 
 function windowKey({ words, entities }: Window): string {
@@ -62,24 +62,23 @@ export class Predictor {
   private constructor(
     readonly model: Model,
     readonly scorer: Scorer,
-    private readonly cache: Recent<WindowScores>,
+    private readonly cache: Map<string, WindowScores> | LRUCache<string, WindowScores> | undefined,
     private readonly encoded: { text: string; sections: EncodedSection[] } = { text: '', sections: [] },
     private readonly adaptation?: Adaptation,
   ) {}
 
   static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
-    return new Predictor(
-      model,
-      await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options }),
-      new Recent(options.cachedWindows ?? 0),
-    );
+    const { cachedWindows: max = 0 } = options;
+    const scorer = await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options });
+    // LRUCache takes neither 0 nor Infinity as its size.
+    return new Predictor(model, scorer, max === 0 ? undefined : max === Infinity ? new Map() : new LRUCache({ max }));
   }
 
   close(): Promise<void> {
     return this.scorer.close();
   }
 
-  /** Those with the best F1. */
+  /** The thresholds with the best F1. */
   get thresholds(): Thresholds {
     return this.adaptation?.thresholds.forScore ?? this.model.config.thresholds;
   }
@@ -106,7 +105,7 @@ export class Predictor {
   async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
     const scored = await this.scoreEntities(text, mentions, job);
     const { properties, links } = this.adaptation?.relations(text, scored) ?? scored;
-    return { properties, links: links.filter(({ score }) => score >= FAINT) };
+    return { properties, links: links.filter(({ score }) => score >= MIN_SCORE) };
   }
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
@@ -131,7 +130,7 @@ export class Predictor {
     return windows.map((run) => decodeWords(run, scores.splice(0, run.length), config.labels));
   }
 
-  /** Likewise, and with fainter links than are ever offered. */
+  /** The model's own scores for properties and links, including links too unlikely to be offered. */
   async scoreEntities(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<ScoredEntities> {
     const { within = { start: 0, end: text.length } } = job;
     const { architecture, labels } = this.model.config;
@@ -156,14 +155,14 @@ export class Predictor {
   }
 
   private async score(windows: readonly Window[], { beforeBatch }: Job): Promise<WindowScores[]> {
-    const keys = new Map(windows.map((window) => [window, this.cache.size > 0 ? windowKey(window) : '']));
+    const keys = new Map(windows.map((window) => [window, this.cache ? windowKey(window) : '']));
     const scores = new Map<Window, WindowScores>();
     const keep = (window: Window, found: WindowScores | undefined): void => {
       if (!found) return;
       scores.set(window, found);
-      this.cache.set(keys.get(window) as string, found);
+      this.cache?.set(keys.get(window) as string, found);
     };
-    for (const [window, key] of keys) keep(window, this.cache.get(key));
+    for (const [window, key] of keys) keep(window, this.cache?.get(key));
     for (const batch of this.scorer.batches(windows.filter((window) => !scores.has(window)))) {
       await beforeBatch?.();
       (await this.scorer.score(batch)).forEach((found, b) => keep(batch[b], found));

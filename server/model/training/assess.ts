@@ -1,6 +1,7 @@
 // Scores a model on finished notes.
 import type { Annotations, EntityId } from '../../core/annotation/annotations';
 import type { Thresholds } from '../../core/annotation/candidates';
+import { scoreEntities, scoreLinks, type NotePair } from '../../core/scoring/scoring';
 import { kindOf } from '../network/labels';
 import type { Model } from '../network/model';
 import type { GivenEntity, Prediction } from '../network/prediction';
@@ -8,7 +9,6 @@ import type { LabelledNote } from '../network/targets';
 import { Predictor } from '../runtime/predictor';
 import type { ScorerOptions } from '../runtime/scorer';
 import type { Device } from '../runtime/session';
-import { scoreEntities, scoreLinks, type NotePair } from '../../core/scoring/scoring';
 import { chooseEntityThreshold, chooseLinkThreshold, type Decoder } from './thresholds';
 
 export const TASKS = {
@@ -86,7 +86,7 @@ export async function assessRunning(
       reference: annotations,
       predicted: given[i].annotations(thresholds),
     }));
-  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.speaksOfLinks);
+  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.coversLinks);
   const chosen = (): [string, number][] =>
     model.config.labels.linkTypes.flatMap((type) => {
       const threshold = chooseLinkThreshold(decodeLinked, type, kindOf(model.config.labels, type));

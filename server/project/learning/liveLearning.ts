@@ -7,7 +7,7 @@ import { version } from '../../../package.json';
 import { haveSameItems } from '../../core/base/collections';
 import type { Adaptation } from '../../model/live/adaptation';
 import { IncrementalFit } from '../../model/live/incrementalFit';
-import type { Lesson } from '../../model/live/lessons';
+import type { LabelledSentence } from '../../model/live/labelledSentences';
 import { OnlineLearner } from '../../model/live/onlineLearner';
 import { STARTER_MODEL } from '../../model/runtime/install';
 import type { Learned, Learner } from '../../model/runtime/modelClient';
@@ -35,13 +35,13 @@ export interface LiveOptions {
 export class LiveLearning {
   adaptation?: Adaptation;
   private readonly files?: LearningFiles;
-  private readonly course: IncrementalFit;
+  private readonly incremental: IncrementalFit;
   /** Of the last reading of the whole folder. */
   private basis?: string;
   private notes = new Map<string, ReviewedNote>();
   private isFull = false;
-  private studied = new Map<string, { note: ReviewedNote; wanted: readonly number[]; lessons: Lesson[] }>();
-  private lessons?: readonly Lesson[];
+  private studied = new Map<string, { note: ReviewedNote; wanted: readonly number[]; examples: LabelledSentence[] }>();
+  private examples?: readonly LabelledSentence[];
   private revision = '';
   private updatesDue = 0;
   private queue: Promise<unknown> = Promise.resolve();
@@ -53,7 +53,7 @@ export class LiveLearning {
     private readonly options: LiveOptions = {},
   ) {
     this.files = learner.folder === undefined ? undefined : new LearningFiles(learner.folder, learner.annotator);
-    this.course = new IncrementalFit(() => OnlineLearner.of(model.model.config, !options.onlyThresholds));
+    this.incremental = new IncrementalFit(() => OnlineLearner.of(model.model.config, !options.onlyThresholds));
   }
 
   /** The model, with what has been learned so far. */
@@ -87,9 +87,9 @@ export class LiveLearning {
   prepare(pause: Pause = () => Promise.resolve()): Promise<void> {
     return this.inTurn(async () => {
       if (!this.isFull) return;
-      const [oldest = [], ...others] = [...this.studied.values()].map(({ lessons }) => lessons);
+      const [oldest = [], ...others] = [...this.studied.values()].map(({ examples }) => examples);
       const left = [...oldest.slice(BLOCK), ...others.flat()];
-      await this.course.prepare(left, () => pause().then(() => this.updatesDue === 0));
+      await this.incremental.prepare(left, () => pause().then(() => this.updatesDue === 0));
     });
   }
 
@@ -146,23 +146,23 @@ export class LiveLearning {
     const studied: typeof this.studied = new Map();
     for (const [note, wanted] of remembered) {
       const known = this.studied.get(note.path);
-      const isKnown = known?.note === note && known.lessons.length === wanted.length;
+      const isKnown = known?.note === note && known.examples.length === wanted.length;
       const found = isKnown
-        ? known.lessons
+        ? known.examples
         : await study(this.model, note.note, note.sentences, wanted, { dating: note.dating, beforeBatch: pause });
-      // The course goes on from the last lesson that is the very same.
-      const lessons = found.map((lesson, i) => {
-        const before = known?.lessons[known.wanted.indexOf(wanted[i])];
-        return before && isDeepStrictEqual(lesson, before) ? before : lesson;
+      // The fit goes on from the last sentence that is the very same.
+      const examples = found.map((example, i) => {
+        const before = known?.examples[known.wanted.indexOf(wanted[i])];
+        return before && isDeepStrictEqual(example, before) ? before : example;
       });
-      studied.set(note.path, { note, wanted, lessons });
+      studied.set(note.path, { note, wanted, examples });
     }
     this.studied = studied;
-    const lessons = [...studied.values()].flatMap((each) => each.lessons);
-    if (this.lessons && haveSameItems(lessons, this.lessons)) return;
-    const adaptation = lessons.length > 0 ? await this.course.teach(lessons, pause) : undefined;
+    const examples = [...studied.values()].flatMap((each) => each.examples);
+    if (this.examples && haveSameItems(examples, this.examples)) return;
+    const adaptation = examples.length > 0 ? await this.incremental.fit(examples, pause) : undefined;
     if (adaptation ?? this.adaptation) this.revision = randomUUID();
-    [this.lessons, this.adaptation] = [lessons, adaptation];
+    [this.examples, this.adaptation] = [examples, adaptation];
   }
 
   private describe(remembered: readonly Remembered[]): Learned {
@@ -170,7 +170,7 @@ export class LiveLearning {
     const total = (count: 'offered' | 'kept'): number => reviews.reduce((sum, review) => sum + (review[count] ?? 0), 0);
     return {
       revision: this.revision,
-      sentences: this.lessons?.length ?? 0,
+      sentences: this.examples?.length ?? 0,
       notes: remembered.length,
       isFull: this.isFull,
       offered: total('offered'),

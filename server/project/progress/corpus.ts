@@ -1,6 +1,6 @@
 // The notes of a workspace and how far each has come, as one annotator sees them.
 import { randomUUID } from 'node:crypto';
-import { rememberingLast } from '../../core/base/collections';
+import { memoizeLast } from '../../core/base/memoize';
 import type { Note } from '../files/note';
 import { groupByReason, type PassedOverGroup } from '../files/passedOver';
 import { annotatorsOf, passOf, stateOf, type NoteState } from '../files/whichFile';
@@ -27,7 +27,7 @@ export interface CorpusProgress {
 }
 
 /** `begun` is a string, so that an entry is kept while its note and the passes in use stay the same. */
-const entryOf = rememberingLast((note: Note, annotator: string, begun: string): CorpusEntry => {
+const entryOf = memoizeLast((note: Note, annotator: string, begun: string): CorpusEntry => {
   const status = noteStatus(note, new Set(begun.split('\n')));
   const { name } = passOf(note, annotator);
   return {
@@ -39,7 +39,7 @@ const entryOf = rememberingLast((note: Note, annotator: string, begun: string): 
   };
 });
 
-export const progressOf = rememberingLast((project: Project, annotator: string): CorpusProgress => {
+export const progressOf = memoizeLast((project: Project, annotator: string): CorpusProgress => {
   const begun = [...begunPasses(project.notes)].join('\n');
   return {
     edition: randomUUID(),
