@@ -6,11 +6,11 @@ import { DOCUMENT } from '../../core/annotation/work';
 import { describeIssue } from '../../core/base/errors';
 import { LIMITS, readBytes, unreadable } from '../../storage/files';
 
-const VERSION = 2;
+const VERSION = 3;
 
 const header = z.object({
   format: z.literal('chronolens-decisions'),
-  version: z.literal([1, VERSION], 'this release reads versions 1 and 2; a later version needs a later Chronolens'),
+  version: z.literal([1, 2, VERSION], 'this release reads versions 1 to 3; a later version needs a later Chronolens'),
   note: z.string(),
   encoding: z.string().optional(),
 });
