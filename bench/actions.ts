@@ -3,10 +3,10 @@
 // With --public, the gold is the test set of models/labels, and the first folder holds its texts.
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
+import { readPublicNotes } from '../models/publicNotes';
 import { scoreNotes, type NotePair } from '../server/core/scoring/scoring';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
-import { readPublicNotes } from '../server/model/training/publicNotes';
 import { LiveLearning } from '../server/project/learning/liveLearning';
 import { annotate } from './annotator/annotator';
 import type { Counts, Purpose } from './annotator/screen';

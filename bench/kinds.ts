@@ -1,8 +1,8 @@
 // Writes the model-labelled public notes as Anafora gold, for `compare`: npm run bench:kinds -- <folder of texts> <output>
 import { basename, dirname, join } from 'node:path';
-import { Random } from '../server/model/network/random';
+import { readPublicNotes } from '../models/publicNotes';
 import { countWords } from '../server/core/text/words';
-import { readPublicNotes } from '../server/model/training/publicNotes';
+import { Random } from '../server/model/network/random';
 import { addGoldNote } from './workspace';
 
 /** `compare` starts from a plain encoder, so the starter's splits need not hold. Its test notes of one source are too few. */

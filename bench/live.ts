@@ -1,5 +1,6 @@
 // What live learning adds: npm run bench:live -- --help
 import { Command } from 'commander';
+import { readPublicNotes } from '../models/publicNotes';
 import { fixesPerLink, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
 import { sentencesOf } from '../server/core/text/sentences';
 import type { LabelledSentence } from '../server/model/live/labelledSentences';
@@ -9,7 +10,6 @@ import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
 import { assessRunning, withoutAnswers } from '../server/model/training/assess';
-import { readPublicNotes } from '../server/model/training/publicNotes';
 import { study } from '../server/project/learning/study';
 import { readGold } from './workspace';
 

@@ -1,24 +1,24 @@
 // Scores a model on the model-labelled public notes of models/labels, each source apart:
 // npm run bench:public -- <folder of texts> [<model folder>] [--dev]
 import { parseArgs } from 'node:util';
+import { readPublicNotes } from '../models/publicNotes';
 import {
-  resolveLinks,
   linkKey,
+  resolveLinks,
   tlinkRefs,
   type Annotations,
   type LinkRef,
 } from '../server/core/annotation/annotations';
 import { Closure } from '../server/core/annotation/closure';
 import { addTo } from '../server/core/base/collections';
+import { fixesPerLink, scoreEntities, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
 import type { Prediction } from '../server/model/network/prediction';
 import type { LabelledNote } from '../server/model/network/targets';
 import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
-import { fixesPerLink, scoreEntities, scoreLinks, type NotePair } from '../server/core/scoring/scoring';
 import { withoutAnswers } from '../server/model/training/assess';
 import { markdownTable } from '../server/model/training/card';
-import { readPublicNotes } from '../server/model/training/publicNotes';
 
 /** A note's labels beside what was suggested with its entities given, and from its raw text. */
 interface Result {

@@ -11,8 +11,7 @@ import type { Predictor } from '../server/model/runtime/predictor';
 import { gatherLabels } from '../server/project/learning/labelled';
 import { Project } from '../server/project/project';
 import { parseSettings } from '../server/project/settings';
-import { suggesterOf } from '../server/project/suggestions/modelSource';
-
+import type { Suggester } from '../server/project/suggestions/modelSource';
 export const ANNOTATOR = 'script';
 
 const root = mkdtempSync(join(tmpdir(), 'chronolens-bench-'));
@@ -45,4 +44,13 @@ export function printJson(report: object): void {
   const rounded = (_: string, value: unknown): unknown =>
     typeof value === 'number' ? Number(value.toFixed(3)) : value;
   console.log(JSON.stringify(report, rounded, 2));
+}
+
+/** For a model in this process. */
+export function suggesterOf(model: { readonly predictor: Predictor }): Suggester {
+  return {
+    describe: () => Promise.resolve(model.predictor.model.config),
+    tag: (text, ask) => model.predictor.tag(text, ask),
+    relate: (text, mentions, ask) => model.predictor.relate(text, mentions, ask),
+  };
 }

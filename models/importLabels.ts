@@ -3,7 +3,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseMarkupFile } from '../server/core/annotation/markup';
-import { STAND_OFF_HEADER, toStandOff } from '../server/model/training/standOff';
+import { STAND_OFF_HEADER, toStandOff } from './standOff';
 
 const [texts, out, ...markedFiles] = process.argv.slice(2);
 const labels = markedFiles

@@ -8,10 +8,10 @@ import { loadModel, saveModel } from '../server/model/runtime/modelFolder';
 import { assess } from '../server/model/training/assess';
 import { cardFiles, makeCard } from '../server/model/training/card';
 import { removeCheckpoint } from '../server/model/training/checkpoint';
-import { readPublicNotes } from '../server/model/training/publicNotes';
 import { trainingSettings } from '../server/model/training/settings';
 import { readStarterCorpus } from '../server/model/training/starterCorpus';
 import { train, type TrainingRun } from '../server/model/training/train';
+import { readPublicNotes } from './publicNotes';
 
 const ENCODER = 'sentence-transformers/all-MiniLM-L6-v2';
 const SETTINGS = {

@@ -1,75 +1,42 @@
 // The custom messages between the extension and the server, described in docs/protocol.md.
 // The extension imports this file, so of the server's other code it imports only types.
 import type { Action } from './actions';
-import type { Complaint, Cure } from './core/base/refusal';
+import type { Complaint } from './core/base/refusal';
 import type { Choice } from './core/editing/wording';
 import type { Range } from './core/text/span';
-import type { AxisEvent, AxisLine } from './core/timeline/axis';
-import type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
+import type { AxisLine } from './core/timeline/axis';
+import type { Timeline } from './core/timeline/zones';
 import type { Answer, Question } from './editor/review/dialogue';
-import type {
-  Drawing,
-  DrawnEntity,
-  DrawnItem,
-  DrawnLink,
-  DrawnProblem,
-  DrawnSentence,
-  DrawnValue,
-} from './editor/review/drawing';
+import type { Drawing } from './editor/review/drawing';
 import type { Learned } from './model/runtime/modelClient';
-import type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
-import type { Disagreement, Disagreements } from './project/agreement/disagreements';
+import type { AgreementPage } from './project/agreement/agreementTables';
 import type { Columns } from './project/exchange/columns';
 import type { ImportResult } from './project/exchange/destination';
 import type { ExportResult } from './project/exchange/exportProject';
 import type { ExportFormat } from './project/exchange/formats';
-import type { PassedOverGroup } from './project/files/passedOver';
 import type { ProjectRules } from './project/files/projectRules';
 import type { NoteState } from './project/files/whichFile';
 import type { CorpusEntry, CorpusProgress } from './project/progress/corpus';
-import type { PassStatus } from './project/progress/noteStatus';
-import type { CurvePoint, RetrainProgress, RetrainReport } from './project/retraining/report';
-import type { ListedRemark, RemarkList } from './project/team/remarks';
-import type { Stage } from './project/work/standing';
+import type { RetrainProgress, RetrainReport } from './project/retraining/report';
+import type { RemarkList } from './project/team/remarks';
 
 export * from './actions';
-export type {
-  AgreementPage,
-  Answer,
-  AxisEvent,
-  AxisLine,
-  Choice,
-  Columns,
-  Complaint,
-  CorpusEntry,
-  CorpusProgress,
-  Cure,
-  CurvePoint,
-  Disagreement,
-  Disagreements,
-  Drawing,
-  DrawnEntity,
-  DrawnItem,
-  DrawnLink,
-  DrawnProblem,
-  DrawnSentence,
-  DrawnValue,
-  ListedRemark,
-  NoteState,
-  PairPage,
-  PassedOverGroup,
-  PassStatus,
-  ExportFormat,
-  ProjectRules,
-  Question,
-  RetrainProgress,
-  RetrainReport,
-  Stage,
-  Table,
-  Timeline,
-  TimelineNode,
-  TimelineZone,
-};
+export type { Complaint } from './core/base/refusal';
+export type { Choice } from './core/editing/wording';
+export type { AxisEvent, AxisLine } from './core/timeline/axis';
+export type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
+export type { Answer, Question } from './editor/review/dialogue';
+export type { Drawing, DrawnEntity, DrawnItem, DrawnLink } from './editor/review/drawing';
+export type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
+export type { Disagreement, Disagreements } from './project/agreement/disagreements';
+export type { Columns } from './project/exchange/columns';
+export type { PassedOverGroup } from './project/files/passedOver';
+export type { ProjectRules } from './project/files/projectRules';
+export type { NoteState } from './project/files/whichFile';
+export type { CorpusEntry, CorpusProgress } from './project/progress/corpus';
+export type { PassStatus } from './project/progress/noteStatus';
+export type { RetrainProgress, RetrainReport } from './project/retraining/report';
+export type { Stage } from './project/work/standing';
 
 export interface Position {
   readonly line: number;

@@ -7,7 +7,7 @@ import { search, type FileUses, type Found } from '../project/search/search';
 import { SearchCache } from '../project/search/searchCache';
 import { detailsOf, inContext, type Use } from '../project/search/uses';
 import { columns, printable } from './columns';
-import { encodingOption, print, say, sayPassedOver } from './options';
+import { encodingOption, print, say, sayFailure, sayPassedOver } from './options';
 
 /** The JSON is written a file at a time, and the rest of the object after them. */
 const OPENING = '{"files":[';
@@ -45,14 +45,14 @@ async function run(folder: string, parts: string[], { annotator, json, encoding 
     (file) => print(json ? asJson(file) : linesOf(file)),
   );
   sayPassedOver([...found.passedOver, ...found.unread]);
-  for (const problem of found.problems) say(`chronolens: ${problem}`);
+  for (const reason of found.problems) sayFailure({ reason });
   if (found.searched + found.goldWithheld === 0)
     throw new Refusal(`${folder} has no note with gold or with ${annotator ?? 'anyone'}'s annotations.`);
   await print(json ? `${files === 0 ? OPENING : ''}],${JSON.stringify(found).slice(1)}\n` : countsOf(found));
   if (found.goldWithheld > 0)
     say(`Left out the gold of ${plural(found.goldWithheld, 'blind note')} whose answers are hidden from ${annotator}.`);
   if (found.labels.length === 0) say(`No use was found in ${plural(found.searched, 'annotated note')}.`);
-  if (found.unread.length + found.problems.length > 0) process.exitCode = 1;
+  if (found.unread.length > 0) process.exitCode = 1;
 }
 
 export const searchCommand: Command = new Command('search')

@@ -3,7 +3,7 @@ import { Refusal } from '../core/base/refusal';
 import { statusOf, type StageCounts, type Status } from '../project/progress/status';
 import { Project } from '../project/project';
 import { columns } from './columns';
-import { print, say, sayPassedOver } from './options';
+import { print, sayFailure, sayPassedOver } from './options';
 
 const STAGES = ['notes', 'held', 'open', 'annotating', 'ready', 'adjudicating', 'gold'] as const;
 const MOST_NAMES = 5;
@@ -46,8 +46,7 @@ async function run(folder: string, { pass, json }: { pass?: string; json?: boole
   sayPassedOver(status.passedOver);
   if (status.notes.length === 0) throw new Refusal(`${folder} has no notes.`);
   await print(json ? `${JSON.stringify(status)}\n` : statusTables(status));
-  for (const problem of status.problems) say(`chronolens: ${problem}`);
-  if (status.problems.length > 0) process.exitCode = 1;
+  for (const reason of status.problems) sayFailure({ reason });
 }
 
 export const statusCommand: Command = new Command('status')

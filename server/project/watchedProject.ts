@@ -78,8 +78,7 @@ export class WatchedProject {
   private takeIn(folder: string): boolean {
     const before = this.names.get(folder);
     if (!before || !this.project) return true;
-    let names: string[] = [];
-    ifPossible(() => (names = readdirSync(folder)));
+    const names = ifPossible(() => readdirSync(folder)) ?? [];
     const changed = difference(before, relevant(names));
     if (changed.length === 0) return true;
     const here = this.project.notes.filter((note) => note.folder === folder);

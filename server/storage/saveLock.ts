@@ -31,8 +31,7 @@ function signatureOf(pid: number): string {
 }
 
 function holderOf(path: string): Holder | undefined {
-  let signature = '';
-  ifPossible(() => (signature = readFileSync(path, 'utf8')));
+  const signature = ifPossible(() => readFileSync(path, 'utf8')) ?? '';
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats && { signature, modified: stats.mtimeMs };
 }

@@ -6,7 +6,7 @@ import { LearningFiles } from '../../server/project/learning/learningFiles';
 import { STARTER_MODEL } from '../../server/model/runtime/install';
 import { loadModel } from '../../server/model/runtime/modelFolder';
 import { Predictor } from '../../server/model/runtime/predictor';
-import { suggesterOf } from '../../server/project/suggestions/modelSource';
+import { suggesterOf } from '../../bench/workspace';
 import { cli, GOLD, makeTask, put, scratch } from '../support/files';
 import { CORRECTED, DRUG_NOTE, DRUGS } from '../support/learning';
 import { keyboard, keyOf, openNote, shown } from '../support/notes';

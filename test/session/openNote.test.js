@@ -41,7 +41,7 @@ describe('saving', () => {
     await keyboard(note)('3', 'x', 'enter');
     const content = readFileSync(`${path}.ann.decisions.jsonl`, 'utf8');
     expect(content.trim().split('\n').map(JSON.parse)).toMatchObject([
-      { version: 2, encoding: 'utf-8' },
+      { version: 3, encoding: 'utf-8' },
       { decision: 'rejectEntity', model: 'scripted' },
       { decision: 'reviewed' },
       { decision: 'words' },
@@ -175,7 +175,7 @@ describe('saving', () => {
       '{"format":"chronolens-decisions","version":1,"note":""}\n{"dec',
       /line 2 is not JSON.*decisions.jsonl/,
     ],
-    ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":3}', /needs a later Chronolens/],
+    ['ann.decisions.jsonl', '{"format":"chronolens-decisions","version":4}', /needs a later Chronolens/],
   ])('a damaged %s is named and never overwritten', async (suffix, content, message) => {
     const { path, reopen } = await suggesting(NOTE);
     put(`${path}.${suffix}`, content);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseMarkup } from '../../server/core/annotation/markup';
-import { fromStandOff, toStandOff } from '../../server/model/training/standOff';
+import { fromStandOff, toStandOff } from '../../models/standOff';
 import { sayLinks } from '../support/files';
 
 const marked = parseMarkup('{Stopped|B asp terminates:a in:d} {aspirin|B neg #a}\non {May 2|DATE #d}.', 'source/a.txt');

@@ -5,7 +5,7 @@ import { STARTER_MODEL } from '../../server/model/runtime/install';
 import { loadModel } from '../../server/model/runtime/modelFolder';
 import { assess } from '../../server/model/training/assess';
 import { countData, loadCard } from '../../server/model/training/card';
-import { readPublicNotes } from '../../server/model/training/publicNotes';
+import { readPublicNotes } from '../../models/publicNotes';
 import { DATA, hasData } from '../support/files';
 
 const read = (split) => readPublicNotes(join(DATA, 'unlabelled'), split);

@@ -1,8 +1,8 @@
 // Tells the model process when an annotator's work has changed, and the open notes when it has learned from that.
 import { complaintOf } from '../../core/base/refusal';
-import type { LearningState } from '../../protocol';
 import type { Learner, ModelClient } from '../../model/runtime/modelClient';
-import type { Suggester } from '../../project/suggestions/modelSource';
+import { forwardTo, type Suggester } from '../../project/suggestions/modelSource';
+import type { LearningState } from '../../protocol';
 
 export class Learning {
   state?: LearningState;
@@ -20,12 +20,7 @@ export class Learning {
   ) {}
 
   get suggester(): Suggester {
-    const { model, learner } = this;
-    return {
-      describe: () => model.describe(),
-      tag: (text, ask) => model.tag(text, { ...ask, learner }),
-      relate: (text, mentions, ask) => model.relate(text, mentions, { ...ask, learner }),
-    };
+    return forwardTo(() => this.model, { learner: this.learner });
   }
 
   /** Returns at once. Changes that come during an update share the next. */

@@ -3,7 +3,7 @@ import { progressOf } from '../../project/progress/corpus';
 import { notesAfter } from '../../project/progress/nextNote';
 import { Project } from '../../project/project';
 import type { Settings } from '../../project/settings';
-import type { Suggester } from '../../project/suggestions/modelSource';
+import { forwardTo, type Suggester } from '../../project/suggestions/modelSource';
 import { OpenNote } from '../session/openNote';
 
 /** Listing the corpus holds up the server, so it waits until the open note has been drawn. */
@@ -35,13 +35,9 @@ export class LookAhead {
       const { entries } = progressOf(await this.project(), annotator);
       const next = notesAfter(entries, task?.notePath).at(0);
       if (!next) return;
-      const model = this.modelOf(next.path);
+      const model = forwardTo(() => this.modelOf(next.path), { background: true });
       this.next?.close();
-      this.next = new OpenNote({ path: next.path }, settings, {
-        describe: () => model.describe(),
-        tag: (text, ask) => model.tag(text, { ...ask, background: true }),
-        relate: (text, mentions, ask) => model.relate(text, mentions, { ...ask, background: true }),
-      });
+      this.next = new OpenNote({ path: next.path }, settings, model);
     } catch {
       // Whatever is wrong with the corpus is reported when somebody asks for it.
     }

@@ -6,12 +6,12 @@ import { Refusal } from '../../core/base/refusal';
 import { isPending } from '../../core/editing/view';
 import { describePassedOver } from '../../project/files/passedOver';
 import type { Settings } from '../../project/settings';
+import { forwardTo } from '../../project/suggestions/modelSource';
 import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../../protocol';
 import { ArcSession } from '../review/arcSession';
 import { entityPassNotice } from '../review/entityPass';
 import { Reviewer, type NamePrompt } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
-import type { Suggester } from '../../project/suggestions/modelSource';
 import { OpenNote } from '../session/openNote';
 import type { ActiveModel } from './activeModels';
 import type { Client } from './client';
@@ -69,12 +69,7 @@ export class NoteSession {
     private learning: Learning | undefined,
     askName: NamePrompt,
   ) {
-    const current = (): Suggester => this.learning?.suggester ?? this.model.suggester;
-    const suggester: Suggester = {
-      describe: () => current().describe(),
-      tag: (...values) => current().tag(...values),
-      relate: (...values) => current().relate(...values),
-    };
+    const suggester = forwardTo(() => this.learning?.suggester ?? this.model.suggester);
     this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule(), client.historyFolder);
     this.reviewer = new Reviewer(this.note, client, askName);
     this.arcSession = new ArcSession(this.note, this.reviewer);

@@ -1,7 +1,7 @@
 // What the server holds for one editor window: the settings, the folders, their models and the open notes.
-import { join, sep } from 'node:path';
 import { annotatorNameProblem } from '../../core/anafora/names';
 import { Refusal } from '../../core/base/refusal';
+import { isWithin } from '../../project/files/noteLabels';
 import { Project } from '../../project/project';
 import { loginName, parseSettings, viewerOf, type Settings } from '../../project/settings';
 import type { Viewer } from '../../project/visibility';
@@ -177,7 +177,7 @@ export class Workspace {
   }
 
   private folderHolding(path: string): string | undefined {
-    const holding = this.roots.filter((root) => (path + sep).startsWith(join(root, sep)));
+    const holding = this.roots.filter((root) => path !== '' && isWithin(root, path));
     return holding.sort((a, b) => b.length - a.length).at(0);
   }
 

@@ -158,8 +158,7 @@ export class NoteStore {
       { path, content: xml, limit: LIMITS.xmlBytes },
       { path: this.files.decisions, content: decisions && formatDecisions(decisions), limit: LIMITS.xmlBytes },
     ]);
-    let access = this.onDisk?.access;
-    if (xml !== undefined) ifPossible(() => (access ??= accessOf(path)));
+    const access = this.onDisk?.access ?? ifPossible(() => accessOf(path));
     this.onDisk = xml === undefined ? undefined : { path, xml, decisions, access };
   }
 

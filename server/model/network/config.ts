@@ -89,7 +89,6 @@ export const modelConfig = z.object({
   temperatures: z.record(z.string(), z.number().positive()),
 });
 
-export type EncoderConfig = z.infer<typeof encoderConfig>;
 export type Architecture = z.infer<typeof architecture>;
 export type LabelSets = z.infer<typeof labelSets>;
 export type ModelConfig = z.infer<typeof modelConfig>;

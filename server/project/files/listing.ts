@@ -69,8 +69,7 @@ class Walk implements Listing {
     const files: string[] = [];
     const folders: Dirent[] = [];
     for (const entry of entries.filter(({ name }) => !name.startsWith('.') && name !== 'node_modules')) {
-      let kind: Pick<Dirent, 'isFile' | 'isDirectory'> = entry;
-      if (entry.isSymbolicLink()) ifPossible(() => (kind = statSync(join(folder, entry.name))));
+      const kind = (entry.isSymbolicLink() && ifPossible(() => statSync(join(folder, entry.name)))) || entry;
       if (kind.isDirectory()) folders.push(entry);
       else if (kind.isFile()) files.push(entry.name);
       else pass(entry.name, 'That is a broken link, or no ordinary file.');

@@ -35,8 +35,7 @@ function readMode({ files, ...mode }: ModeSetting, root: string): Mode {
 export function schemesStamp(folder: string): string {
   const root = folderWith(SETTINGS_FILE, folder);
   if (!root) return '';
-  let names: string[] = [];
-  ifPossible(() => (names = readdirSync(join(root, '.schema'))));
+  const names = ifPossible(() => readdirSync(join(root, '.schema'))) ?? [];
   return [SETTINGS_FILE, ...names.map((name) => join('.schema', name))].map((path) => stampOf(join(root, path))).join();
 }
 

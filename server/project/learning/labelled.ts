@@ -36,13 +36,8 @@ const TEST_NOTE = `The testShare of ${RULES_FILE} keeps that patient from every 
 export function learnableNotes(project: Project): { notes: OwnedNote[]; all: OwnedNote[]; passedOver: PassedOver[] } {
   project.notes.forEach(requireRules);
   const all = project.notes.map((note) => ({ ...note, patient: note.splitKey }));
-  const passedOver = [
-    ...project.passedOver,
-    ...passOver(
-      all.filter(({ isTest }) => isTest),
-      TEST_NOTE,
-    ),
-  ];
+  const kept = all.filter(({ isTest }) => isTest);
+  const passedOver = [...project.passedOver, ...passOver(kept, TEST_NOTE)];
   return { notes: all.filter(({ isTest }) => !isTest), all, passedOver };
 }
 

@@ -23,8 +23,7 @@ interface Kept {
 
 /** After the header, a line has a file's path as JSON, its stamp and what was read of it, with tabs between them. */
 function readKept(path: string): Map<string, Kept> {
-  let lines: string[] = [];
-  ifPossible(() => (lines = readFileSync(path).toString().split('\n')));
+  const lines = ifPossible(() => readFileSync(path).toString().split('\n')) ?? [];
   const records = lines[0] === HEADER ? lines.slice(1).map((line) => line.split('\t')) : [];
   return new Map(records.map(([key, stamp, json]) => [key, { stamp, json, mayBeSaved: true }]));
 }

@@ -10,9 +10,8 @@ import {
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
 import type { Work } from '../../core/annotation/work';
 import { openEntities, type NoteContext, type Proposal } from '../../core/editing/view';
-import type { Ask } from '../../model/runtime/modelClient';
-import type { Predictor } from '../../model/runtime/predictor';
 import { extent, type Range } from '../../core/text/span';
+import type { Ask } from '../../model/runtime/modelClient';
 
 export interface ModelInfo {
   readonly name: string;
@@ -25,12 +24,12 @@ export interface Suggester {
   relate(text: string, mentions: readonly Mention[], ask?: Ask): Promise<Relating>;
 }
 
-/** For a model in this process. */
-export function suggesterOf(model: { readonly predictor: Predictor }): Suggester {
+/** Passes each call on to whichever model is `current` by then, with `more` added to what is asked. */
+export function forwardTo(current: () => Suggester, more: Ask = {}): Suggester {
   return {
-    describe: () => Promise.resolve(model.predictor.model.config),
-    tag: (text, ask) => model.predictor.tag(text, ask),
-    relate: (text, mentions, ask) => model.predictor.relate(text, mentions, ask),
+    describe: () => current().describe(),
+    tag: (text, ask) => current().tag(text, { ...ask, ...more }),
+    relate: (text, mentions, ask) => current().relate(text, mentions, { ...ask, ...more }),
   };
 }
 

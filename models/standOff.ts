@@ -8,9 +8,9 @@ import {
   withIds,
   type LinkKind,
   type Properties,
-} from '../../core/annotation/annotations';
-import type { MarkedNote } from '../../core/annotation/markup';
-import { completeProperties, THYME } from '../../core/annotation/schema';
+} from '../server/core/annotation/annotations';
+import type { MarkedNote } from '../server/core/annotation/markup';
+import { completeProperties, THYME } from '../server/core/annotation/schema';
 
 export const STAND_OFF_HEADER = { format: 'chronolens-labels', version: 1 };
 

@@ -2,10 +2,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fullyLabelled, type LabelledNote } from '../network/targets';
-import { INSTALL_ROOT } from '../runtime/install';
+import { fullyLabelled, type LabelledNote } from '../server/model/network/targets';
+import { INSTALL_ROOT } from '../server/model/runtime/install';
+import type { Split } from '../server/model/training/starterCorpus';
 import { fromStandOff, STAND_OFF_HEADER, type StandOff } from './standOff';
-import type { Split } from './starterCorpus';
 
 const LABELS = join(INSTALL_ROOT, 'models', 'labels');
 
