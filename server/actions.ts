@@ -42,6 +42,7 @@ export const ACTIONS = {
   takeSecond: { key: 'shift+z', title: "Take the Second Annotator's Side" },
   askModel: { key: 'shift+m', title: "Ask the Model's Opinion of a Disagreement" },
   remark: { key: 'shift+q', title: 'Question or Comment…' },
+  answer: { title: 'Answer the Question…' },
   undo: { key: 'u', title: 'Undo' },
   redo: { key: 'shift+u', title: 'Redo' },
   complete: { key: 'shift+c', title: 'Mark Completed' },
@@ -69,6 +70,11 @@ export const CURES = {
   openFile: { title: 'Open the File' },
 } as const satisfies Record<Cure, { title: string; action?: ActionName }>;
 
+export interface QuestionName {
+  readonly by: string;
+  readonly id: string;
+}
+
 export type Action =
   | { readonly name: ActionName }
   /** The nth entity of the sentence in focus, from 1. */
@@ -78,6 +84,7 @@ export type Action =
   | { readonly name: 'adjudicate' }
   /** Goes to an item, or else to some text, in the work of gold or of this annotator. By default it is one's own. */
   | { readonly name: 'visit'; readonly annotator?: string; readonly key?: string; readonly range?: Range }
+  | ({ readonly name: 'answerTo' } & QuestionName)
   /** Does nothing, but the server learns from it where the arc view's focus is. */
   | { readonly name: 'tellPlace' }
   | Gesture;

@@ -18,9 +18,10 @@ import type { ProjectRules } from './project/files/projectRules';
 import type { NoteState } from './project/files/whichFile';
 import type { CorpusEntry, CorpusProgress } from './project/progress/corpus';
 import type { RetrainProgress, RetrainReport } from './project/retraining/report';
-import type { RemarkList } from './project/team/remarks';
+import type { ListedRemark, RemarkList } from './project/team/remarks';
 
 export * from './actions';
+export type { ListedRemark } from './project/team/remarks';
 export type { Complaint } from './core/base/refusal';
 export type { Choice } from './core/editing/wording';
 export type { AxisEvent, AxisLine } from './core/timeline/axis';
@@ -232,6 +233,7 @@ export interface Notifications {
   'chronolens/retrainProgress': RetrainProgress;
   'chronolens/openReview': { uri: string; key: string };
   'chronolens/complaint': Complaint & { type: 'Error' | 'Warning'; uri: string };
+  'chronolens/answered': { message: string; remark: ListedRemark };
   'chronolens/annotatorChosen': { name: string };
 }
 
@@ -241,6 +243,8 @@ export interface ClientOptions {
   readonly settings?: object;
   /** A folder in which the undo history of each note may be kept from one run to the next. */
   readonly historyFolder?: string;
+  /** One of the person's own, for what they were shown and told in any workspace. By default it is the same. */
+  readonly marksFolder?: string;
 }
 
 /** VS Code draws `$(name)` as an icon in lenses, lists and the status bar. A note's words must stay words. */

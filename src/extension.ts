@@ -1,29 +1,31 @@
 import type * as vscode from 'vscode';
-import { registerActions } from './commands/actions';
 import { registerActiveNote } from './activeNote';
-import { registerAgreement } from './commands/agreement';
 import { ArcPanels } from './arcs/panels';
-import { registerCorpusView } from './corpus/view';
-import { registerDecorations } from './text/decorations';
+import { registerActions } from './commands/actions';
+import { registerAgreement } from './commands/agreement';
 import { registerExample } from './commands/example';
 import { registerHowLabelled } from './commands/howLabelled';
 import { registerLearning } from './commands/learning';
-import { registerLensRoom } from './text/lensRoom';
-import { Notes } from './notes';
-import { Prompts } from './prompts';
 import { registerReports } from './commands/reports';
 import { registerRetraining } from './commands/retraining';
-import { Reviews } from './review';
-import { registerScrolling } from './text/scrolling';
-import { Server } from './server';
 import { registerSetUp } from './commands/setUp';
-import { registerStatus } from './status';
 import { registerTeam } from './commands/team';
 import { registerTimeline } from './commands/timeline';
+import { registerCorpusView } from './corpus/view';
+import { Notes } from './notes';
+import { Prompts } from './prompts';
+import { Reviews } from './review';
+import { Server } from './server';
+import { registerSettings } from './settings';
+import { registerStatus } from './status';
+import { registerDecorations } from './text/decorations';
+import { registerLensRoom } from './text/lensRoom';
+import { registerScrolling } from './text/scrolling';
 
 let server: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
+  registerSettings(context);
   server = new Server(context);
   registerActiveNote(context);
   registerLensRoom(context);

@@ -16,7 +16,7 @@ import {
   type Requests,
 } from '../server/protocol';
 import { noteUriOf, showsNote } from './documents';
-import { currentSettings, encodingOf } from './settings';
+import { currentSettings, encodingOf, onSettingsChange } from './settings';
 import { hintsNearView } from './text/hints';
 import { keepRoomForLenses } from './text/lensRoom';
 
@@ -37,6 +37,7 @@ export class Server implements vscode.Disposable {
           views: true,
           settings: currentSettings(),
           historyFolder: vscode.Uri.joinPath(context.storageUri ?? context.globalStorageUri, 'history').fsPath,
+          marksFolder: vscode.Uri.joinPath(context.globalStorageUri, 'marks').fsPath,
         }),
         middleware: {
           didOpen: (document, next) => {
@@ -56,12 +57,8 @@ export class Server implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => {
         if (this.client.isRunning() && showsNote(document)) void this.sendEncoding(document.uri);
       }),
-      vscode.workspace.onDidChangeConfiguration((change) => {
-        if (
-          !this.client.isRunning() ||
-          !['chronolens', 'files.encoding'].some((section) => change.affectsConfiguration(section))
-        )
-          return;
+      onSettingsChange(() => {
+        if (!this.client.isRunning()) return;
         void this.client.sendNotification(DidChangeConfigurationNotification.type, {
           settings: { chronolens: currentSettings() },
         });

@@ -14,19 +14,49 @@ function encodingLabel(name: string): string {
   return ENCODINGS[name] ?? name.replace(/^iso8859/, 'iso-8859-').replace(/^(utf|windows|euc|koi8)/, '$1-');
 }
 
-export function setting<T>(name: string): T | undefined {
-  return vscode.workspace.getConfiguration('chronolens').get<T>(name);
+/** What a person chooses for themselves. A workspace's settings file is shared with colleagues, so these never go there. */
+const CHOICES = ['annotator', 'pass', 'blind', 'liveLearning'] as const;
+type Choice = (typeof CHOICES)[number];
+
+/** It holds until the person changes their own user setting. */
+interface Chosen {
+  readonly value: unknown;
+  readonly userSetting: unknown;
 }
 
-/** Where it is set already, and else for the workspace if it is about the project. */
-export async function changeSetting(
-  name: 'annotator' | 'pass' | 'blind' | 'liveLearning',
-  value: unknown,
-): Promise<void> {
-  const settings = vscode.workspace.getConfiguration('chronolens');
-  const isOfProject = name !== 'annotator' && vscode.workspace.workspaceFolders !== undefined;
-  const inWorkspace = isOfProject || settings.inspect(name)?.workspaceValue !== undefined;
-  await settings.update(name, value, vscode.ConfigurationTarget[inWorkspace ? 'Workspace' : 'Global']);
+let state: vscode.Memento;
+const changed = new vscode.EventEmitter<void>();
+
+/** For the settings of Chronolens, and for the encoding. */
+export const onSettingsChange: vscode.Event<void> = changed.event;
+
+const configuration = (): vscode.WorkspaceConfiguration => vscode.workspace.getConfiguration('chronolens');
+
+/** The person's own choice in this workspace, or else what the settings say. */
+export function setting<T>(name: string): T | undefined {
+  const chosen = state.get<Chosen>(`choice.${name}`);
+  const holds = chosen && chosen.userSetting === configuration().inspect(name)?.globalValue;
+  return holds ? (chosen.value as T) : configuration().get<T>(name);
+}
+
+/** A name is the person's in every workspace, so it is a user setting too. */
+export async function changeSetting(name: Choice, value: unknown): Promise<void> {
+  const userSetting = name === 'annotator' ? value : configuration().inspect(name)?.globalValue;
+  if (name === 'annotator') await configuration().update(name, value, vscode.ConfigurationTarget.Global);
+  await state.update(`choice.${name}`, { value, userSetting } satisfies Chosen);
+  changed.fire();
+}
+
+export function registerSettings({ workspaceState, subscriptions }: vscode.ExtensionContext): void {
+  state = workspaceState;
+  subscriptions.push(
+    vscode.workspace.onDidChangeConfiguration((change) => {
+      for (const name of CHOICES)
+        if (state.get<Chosen>(`choice.${name}`)?.userSetting !== configuration().inspect(name)?.globalValue)
+          void state.update(`choice.${name}`, undefined);
+      if (['chronolens', 'files.encoding'].some((section) => change.affectsConfiguration(section))) changed.fire();
+    }),
+  );
 }
 
 /** VS Code says which encoding an open document has from version 1.100 on. Before that, the setting has to do. */
@@ -41,5 +71,6 @@ export function encodingOf(uri?: vscode.Uri): string {
 }
 
 export function currentSettings(): object {
-  return { ...vscode.workspace.getConfiguration().get<object>('chronolens'), encoding: encodingOf() };
+  const choices = Object.fromEntries(CHOICES.map((name) => [name, setting(name)]));
+  return { ...vscode.workspace.getConfiguration().get<object>('chronolens'), ...choices, encoding: encodingOf() };
 }

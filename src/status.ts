@@ -5,10 +5,14 @@ import { withoutIcons, type LearningState, type ModelState, type NoteSummary } f
 import { activeNote, onActiveNoteChange } from './activeNote';
 import { activeNoteEditor, isReview } from './documents';
 import type { Server } from './server';
-import { setting } from './settings';
+import { onSettingsChange, setting } from './settings';
 
 function describeModel(model: ModelState | undefined): [text: string, tooltip: string] {
-  if (setting('blind')) return ['$(eye-closed) Blind mode', 'Suggestions are hidden by the setting chronolens.blind.'];
+  if (setting('blind'))
+    return [
+      '$(eye-closed) Blind mode',
+      'Suggestions are hidden. The Blind box in the header of a note shows them again.',
+    ];
   if (!model) return ['$(circle-large-outline) Model idle', 'The model loads when a note needs suggestions.'];
   if (model.state === 'loading') return ['$(loading~spin) Loading model', 'Annotating by hand works meanwhile.'];
   if (model.state === 'failed') return ['$(error) No model', model.message ?? ''];
@@ -80,5 +84,5 @@ export function registerStatus(context: vscode.ExtensionContext, server: Server)
   server.on('chronolens/summary', (summary) => summaries.set(summary.uri, summary) && draw());
   server.on('chronolens/focus', ({ uri, title }) => titles.set(uri, title) && draw());
   server.on('chronolens/model', (state) => models.set(state.folder, state) && draw());
-  context.subscriptions.push(onActiveNoteChange(draw));
+  context.subscriptions.push(onActiveNoteChange(draw), onSettingsChange(draw));
 }

@@ -16,7 +16,8 @@ interface Options {
   readonly json?: boolean;
 }
 
-type Report = AdjudicationResult & { readonly comments: readonly Omit<ListedRemark, 'note' | 'path'>[] };
+type Comment = Pick<ListedRemark, 'by' | 'pass' | 'text' | 'words' | 'offset' | 'key' | 'answers'>;
+type Report = AdjudicationResult & { readonly comments: readonly Comment[] };
 
 function oneLine(text: string): string {
   return text.replace(/[\s\p{Cc}]+/gu, ' ');
@@ -38,7 +39,10 @@ function lines({ note, annotators, outcome, disagreements, reason, comments }: R
       const said = Object.entries(sides).map(([name, side]) => `${name}: ${side}`);
       return `  ${start} ${oneLine(`“${words}”: ${said.join(' | ')}`)}`;
     }),
-    ...comments.map(({ offset, by, words, text }) => `  ${offset} ${oneLine(`${by} on “${words}”: ${text}`)}`),
+    ...comments.flatMap(({ offset, by, words, text, answers }) => [
+      `  ${offset} ${oneLine(`${by} on “${words}”: ${text}`)}`,
+      ...answers.map((answer) => `    ${oneLine(`${answer.by} answers: ${answer.text}`)}`),
+    ]),
   ];
 }
 
@@ -58,13 +62,14 @@ async function run(folder: string, { annotator, pass, encoding, json }: Options)
 
   const reports: Report[] = [];
   const adjudicate = async (task: Note): Promise<void> => {
-    const comments = remarksOn(project, task).map(({ by, pass, text, words, offset, key }) => ({
+    const comments = remarksOn(project, task).map(({ by, pass, text, words, offset, key, answers }) => ({
       by,
       pass,
       text,
       words,
       offset,
       key,
+      answers,
     }));
     const report = { ...adjudicateNote(project, task, annotator), comments };
     reports.push(report);

@@ -13,7 +13,13 @@ import { trainingSettings } from '../model/training/settings';
 import type { UnlabelledNote } from '../model/training/silver';
 import { learnedFrom, setAside, sharesKnownPatientWith, sharesPatientWith } from '../model/training/split';
 import { passOver } from '../project/files/passedOver';
-import { gatherLabels, learnableNotes, readUnlabelled, type Gathered } from '../project/learning/labelled';
+import {
+  accessOfModel,
+  gatherLabels,
+  learnableNotes,
+  readUnlabelled,
+  type Gathered,
+} from '../project/learning/labelled';
 import { Project } from '../project/project';
 import { makeFolder } from '../storage/save';
 import { announceDevice, deviceOption, encodingOption, say, sayPassedOver, seedOption } from './options';
@@ -96,6 +102,10 @@ async function run(folder: string, options: Options): Promise<void> {
     throw new Refusal('--out must not be the folder of the model that training starts from.');
   const base = await loadBase(baseFolder, baseFolder === source ? basename(resolve(source)) : source);
   makeFolder(options.out);
+  const read = Project.open(
+    [folder, options.dev, options.silver, options.pretrain].filter((each) => each !== undefined),
+  );
+  const access = accessOfModel(options.out, read.notes, [...notes, ...dev, ...forSilver, ...pretrainOn], baseFolder);
 
   say(`Training from ${base.config.name} on ${plural(notes.length, 'note')}, with ${dev.length} for dev.`);
   const checkpoints = { folder: join(options.out, 'checkpoint'), everySeconds: 30 };
@@ -116,7 +126,7 @@ async function run(folder: string, options: Options): Promise<void> {
     onPretraining: progressBar(),
     ...trainingReporter(),
   });
-  saveModel(options.out, model, cardFiles(card));
+  saveModel(options.out, model, cardFiles(card), access);
   removeCheckpoints(checkpoints.folder);
   process.stdout.write(renderCard(card));
 }

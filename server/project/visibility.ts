@@ -14,8 +14,15 @@ export interface Viewer {
 /** For a command, which has no name or mode of its own. */
 export const ANYONE: Viewer = { name: '', isBlind: false };
 
-/** `work` is someone else's or gold, asked for by name. `examples` is the same where it comes unasked, as in a search. */
-export type Viewable = 'suggestions' | 'questions' | 'work' | 'examples';
+export type Viewable =
+  | 'suggestions'
+  /** Someone else's, or gold, asked for by name. */
+  | 'work'
+  /** The same where it comes unasked, as in a search. */
+  | 'examples'
+  | 'questions'
+  /** Questions, for someone who gives up annotating the note blind in order to read them. */
+  | 'sealed questions';
 
 function hasUnfinished(task: Task, name: string): boolean {
   return task.files.some(({ pass }) => fileOf(task, pass, name)?.progress === 'inprogress');
@@ -24,8 +31,13 @@ function hasUnfinished(task: Task, name: string): boolean {
 function isHiddenIn(task: ProjectTask, pass: Pass, name: string, what: Viewable): boolean {
   const { stage, hasRoom } = standingOf(task, pass);
   const own = fileOf(task, pass, name);
+  if (what === 'sealed questions') return own !== undefined;
   if (what === 'questions' && stage === 'annotating') return hasRoom || own !== undefined;
   return ['held', 'open', 'annotating'].includes(stage) || (what === 'examples' && !own);
+}
+
+export function hiddenUntilReadable(problem: string): string {
+  return `Suggestions and other people's answers are hidden until this is corrected. ${problem}`;
 }
 
 /** Undefined if they may see it. `ofPatient` gives the patient's notes, since one's answers give away another's. */
@@ -39,7 +51,7 @@ export function reasonToHide(
   if (file && isOwnWork(file, name)) return undefined;
   if (isBlind) return `${what === 'suggestions' ? 'Suggestions' : "Other people's answers"} are hidden in blind mode.`;
   if (!task.isBlind) return undefined;
-  if (task.problem) return `Suggestions and other people's answers are hidden until this is corrected. ${task.problem}`;
+  if (task.problem) return hiddenUntilReadable(task.problem);
   const blind = 'This project has the note annotated blind';
   if (what === 'suggestions') return `${blind}, so it gets no suggestions.`;
   if ([passOf(task, name), file?.pass].some((pass) => pass && isHiddenIn(task, pass, name, what)))

@@ -13,7 +13,7 @@ import { Project, type ProjectOptions } from './project';
 /** The annotator's keys are served between one batch of folders and the next. */
 const FOLDERS_AT_ONCE = 32;
 const MARKS = ['.noassign', '.nolimit'];
-const IGNORED = /^\.|\.decisions\.jsonl|\.lock$|\.bak\d*$/;
+const IGNORED = /^\.|\.(decisions|answers)\.jsonl|\.lock$|\.bak\d*$/;
 
 function relevant(names: readonly string[]): Set<string> {
   return new Set(names.filter((name) => MARKS.includes(name) || !IGNORED.test(name)));

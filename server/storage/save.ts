@@ -14,8 +14,8 @@ import {
   unlinkSync,
   writeFileSync,
 } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { accessOf, grant, type Access } from './access';
+import { basename, dirname, join, resolve } from 'node:path';
+import { accessForCopy, accessOf, grant, shareFile, shareFolder, type Access } from './access';
 import { fileError, requireWithin } from './files';
 import { codeOf, ifPossible, retryWhileLocked } from './retry';
 
@@ -25,6 +25,8 @@ export interface Change {
   readonly content?: string | readonly Uint8Array[];
   /** By default that of the file which is replaced. */
   readonly access?: Access;
+  /** The note that a new file is made from, which decides its access. */
+  readonly madeFrom?: string;
   /** The most bytes that the file's reader takes. */
   readonly limit?: number;
   /** For one of very many files that can be made again, so that a power cut may lose it. */
@@ -41,6 +43,7 @@ function write(temporary: string, chunks: readonly Uint8Array[], access: Access 
   const descriptor = openSync(temporary, 'wx', access ? 0o600 : 0o666);
   try {
     if (access) grant(descriptor, access);
+    else ifPossible(() => shareFile(descriptor, dirname(temporary)));
     for (const chunk of chunks) writeFileSync(descriptor, chunk);
     if (!skipsFlush) fsyncSync(descriptor);
   } finally {
@@ -82,7 +85,7 @@ export function renameFile(from: string, to: string): void {
 }
 
 /** Writes the new content beside its file, and returns the step that puts it in place. */
-function stage({ path, content, access, limit, skipsFlush }: Change, temporaries: Set<string>): () => void {
+function stage({ path, content, access, madeFrom, limit, skipsFlush }: Change, temporaries: Set<string>): () => void {
   if (content === undefined) return () => removeFile(path);
   const chunks = typeof content === 'string' ? [Buffer.from(content)] : content;
   if (limit)
@@ -96,7 +99,9 @@ function stage({ path, content, access, limit, skipsFlush }: Change, temporaries
   const target = replaces ? realpathSync(path) : path;
   const temporary = temporaryFor(target);
   temporaries.add(temporary);
-  write(temporary, chunks, access ?? (replaces ? accessOf(target) : undefined), skipsFlush);
+  const usual = (): Access | undefined =>
+    replaces ? accessOf(target) : madeFrom ? accessForCopy(madeFrom, dirname(path)) : undefined;
+  write(temporary, chunks, access ?? usual(), skipsFlush);
   return () => {
     naming('save', path, () => retryWhileLocked(() => renameSync(temporary, target)));
     temporaries.delete(temporary);
@@ -131,7 +136,11 @@ export function removeLeftovers(paths: readonly string[]): void {
 }
 
 export function makeFolder(path: string): void {
-  naming('create', path, () => mkdirSync(path, { recursive: true }));
+  const first = naming('create', path, () => mkdirSync(path, { recursive: true }));
+  const made: string[] = [];
+  for (let folder = resolve(path); first && folder.length >= resolve(first).length; folder = dirname(folder))
+    made.unshift(folder);
+  ifPossible(() => made.forEach(shareFolder));
 }
 
 /** A free name beside the file, which Anafora ignores. */

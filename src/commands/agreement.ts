@@ -4,6 +4,7 @@ import type { FromPage, ToPage } from '../pages/agreement';
 import { createPanel } from '../panel';
 import type { Reviews } from '../review';
 import type { Server } from '../server';
+import { onSettingsChange } from '../settings';
 import { command, showError } from './command';
 
 export function registerAgreement(context: vscode.ExtensionContext, server: Server, reviews: Reviews): void {
@@ -42,10 +43,5 @@ export function registerAgreement(context: vscode.ExtensionContext, server: Serv
     panel.webview.onDidReceiveMessage((message: FromPage) => serve(message).catch(showError));
   };
 
-  context.subscriptions.push(
-    command('disagreements', open),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (['blind', 'pass'].some((name) => change.affectsConfiguration(`chronolens.${name}`))) void refresh();
-    }),
-  );
+  context.subscriptions.push(command('disagreements', open), onSettingsChange(refresh));
 }

@@ -1,11 +1,11 @@
 // Adjudicating, and what a project's people tell each other: questions, comments and the guideline.
-import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { withoutIcons, withoutLinks, type CorpusEntry } from '../../server/protocol';
+import { existsSync } from 'node:fs';
+import { withoutIcons, withoutLinks, type CorpusEntry, type ListedRemark } from '../../server/protocol';
 import { requireNote } from '../activeNote';
-import { command } from './command';
 import type { Reviews } from '../review';
 import type { Server } from '../server';
+import { command, showError } from './command';
 
 /** A command is run on a file, on a row of the corpus view, or on the note at hand. */
 function noteOf(subject: unknown): vscode.Uri {
@@ -14,22 +14,36 @@ function noteOf(subject: unknown): vscode.Uri {
   return path ? vscode.Uri.file(path) : requireNote();
 }
 
+/** Where the asker's work is hidden, the question is answered over one's own view of the note. */
+function goTo(reviews: Reviews, { path, by, id, offset, key, hidden }: ListedRemark): Promise<void> {
+  const range = { start: offset, end: offset };
+  return reviews.act(
+    vscode.Uri.file(path),
+    hidden ? { name: 'answerTo', by, id } : { name: 'visit', annotator: by, key, range },
+  );
+}
+
+function answersOf({ answers }: ListedRemark): string {
+  const said = answers.map(
+    ({ by, text, isOutdated }) => `${by} answered${isOutdated ? ' an earlier wording' : ''}${text && `: ${text}`}`,
+  );
+  return said.join(' · ') || 'No answer yet';
+}
+
 async function showRemarks(server: Server, reviews: Reviews): Promise<void> {
   const { remarks, unread } = await server.request('chronolens/remarks', {});
   if (unread.length > 0) void vscode.window.showWarningMessage(withoutLinks(unread.join(' ')));
   if (remarks.length === 0)
     return void vscode.window.showInformationMessage('No question or comment was found. Shift+Q adds one to a note.');
   const rows = remarks.map((remark) => ({
-    label: withoutIcons(remark.text),
+    label: withoutIcons(remark.text || 'A question on a note that is annotated blind'),
     description: withoutIcons(`${remark.by} · ${remark.note} · ${remark.pass}`),
-    detail: withoutIcons(remark.words),
+    detail: withoutIcons([remark.words, answersOf(remark)].filter(Boolean).join(' · ')),
     remark,
   }));
   const options = { title: 'Questions and comments', matchOnDescription: true, matchOnDetail: true };
   const chosen = (await vscode.window.showQuickPick(rows, options))?.remark;
-  if (!chosen) return;
-  const { path, by: annotator, offset, key } = chosen;
-  await reviews.act(vscode.Uri.file(path), { name: 'visit', annotator, key, range: { start: offset, end: offset } });
+  if (chosen) await goTo(reviews, chosen);
 }
 
 async function showGuideline(server: Server): Promise<void> {
@@ -41,6 +55,10 @@ async function showGuideline(server: Server): Promise<void> {
 }
 
 export function registerTeam(context: vscode.ExtensionContext, server: Server, reviews: Reviews): void {
+  server.on('chronolens/answered', async ({ message, remark }) => {
+    if (await vscode.window.showInformationMessage(withoutLinks(message), 'Show the Answer'))
+      await goTo(reviews, remark).catch(showError);
+  });
   context.subscriptions.push(
     command('adjudicate', (subject?: unknown) => reviews.act(noteOf(subject), { name: 'adjudicate' })),
     command('showRemarks', () => showRemarks(server, reviews)),

@@ -1,6 +1,6 @@
 // The notes of the workspace and how far each has come, and "Next Note".
-import { dirname } from 'node:path';
 import * as vscode from 'vscode';
+import { dirname } from 'node:path';
 import {
   withoutLinks,
   type CorpusEntry,
@@ -10,6 +10,10 @@ import {
 } from '../../server/protocol';
 import { activeNote } from '../activeNote';
 import { command } from '../commands/command';
+import type { Notes } from '../notes';
+import type { Reviews } from '../review';
+import type { Server } from '../server';
+import { onSettingsChange, setting } from '../settings';
 import { CorpusFeed } from './feed';
 import {
   contextOf,
@@ -22,10 +26,6 @@ import {
   type Grouping,
   type NoteRow,
 } from './rows';
-import type { Notes } from '../notes';
-import type { Reviews } from '../review';
-import type { Server } from '../server';
-import { setting } from '../settings';
 
 const GROUPING_KEY = 'corpusGrouping';
 
@@ -209,8 +209,7 @@ export function registerCorpusView(
     watcher,
     watcher.onDidCreate(onFile),
     watcher.onDidDelete(onFile),
-    vscode.workspace.onDidChangeConfiguration((change) => {
-      if (!change.affectsConfiguration('chronolens')) return;
+    onSettingsChange(() => {
       tree.forgetShares();
       feed.suspect();
     }),

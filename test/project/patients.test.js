@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { gatherLabels } from '../../server/project/learning/labelled';
 import { Project } from '../../server/project/project';
-import { GOLD, makeTask, put, scratch } from '../support/files';
+import { cli, GOLD, makeTask, put, scratch } from '../support/files';
 
 const NOTE = 'A {scan|B}.';
 
@@ -55,4 +55,70 @@ test('testShare keeps whole patients from labelled and unlabelled learning, from
     true,
     40 - 2 * finished.length,
   ]);
+});
+
+describe("a note's patient is never a guess", () => {
+  function withNotes(paths, table) {
+    const folder = scratch();
+    for (const path of paths) put(join(folder, path), `The text of ${path}.`);
+    if (table) put(join(folder, 'notes.csv'), `note,patient,date\n${table}\n`);
+    return folder;
+  }
+  const NAMESAKES = ['jones/n.txt', 'smith/n.txt'];
+
+  test.each([
+    ['no table', NAMESAKES, undefined, [undefined, undefined]],
+    ['their paths', NAMESAKES, 'smith/n,A\njones\\n.txt,B', ['B', 'A']],
+    ['paths from above the table', NAMESAKES, 'study/smith/n,A\nC:\\study\\jones\\n.txt,B', ['B', 'A']],
+    ["Anafora's folders", ['jones/n/n', 'smith/n/n'], 'smith/n/n,A\njones/n,B', ['B', 'A']],
+    ["one note's path", NAMESAKES, 'smith/n,A', [undefined, 'A']],
+    ['a name that one of them has as its path', ['n.txt', 'old/n.txt'], 'n,A', ['A', undefined]],
+    ['a name that only one note has', ['ward/n.txt'], 'n,A', ['A']],
+    [
+      'a name that both have',
+      NAMESAKES,
+      'n,A,2019-01-01',
+      [undefined, undefined],
+      /^Row 2 .* could mean more than one/,
+    ],
+    ['another folder', ['jones/n.txt'], 'smith/n,A', [undefined], /^Row 2 .* another folder/],
+    ["names that only resemble THYME's", ['2019_march_jones.txt', 'ID4_clinic_1.txt'], undefined, [undefined, 'ID4']],
+  ])('with %s, whichever part of the project is opened', (_, paths, table, patients, problem) => {
+    const folder = withNotes(paths, table);
+    const project = Project.open([folder]);
+    for (const notes of [project.notes, paths.map((path) => Project.ofNote(join(folder, path)).notes[0])]) {
+      expect(notes.map(({ patient }) => patient)).toEqual(patients);
+      expect(notes.map(({ dating }) => dating.tableDate).filter(Boolean)).toEqual([]);
+    }
+    expect(project.patients).toHaveLength(paths.length);
+    expect(project.problems).toEqual(problem ? [expect.stringMatching(problem)] : []);
+  });
+
+  test('a copy of a note makes its row no less sure', () => {
+    const folder = withNotes([], 'n,A');
+    for (const path of NAMESAKES) put(join(folder, path), 'The same.');
+    expect(patientsOf(folder)).toEqual(['A', 'A']);
+  });
+
+  test('a note without one does not join the patient whose id is its name', () => {
+    const folder = scratch();
+    const dated = (event) => `A {${event}|B in:d} on {May 2, 2019|DATE #d}.`;
+    for (const [name, event] of [
+      ['7', 'stroke'],
+      ['8', 'fall'],
+    ])
+      makeTask(folder, name, dated(event), { [GOLD]: dated(event) });
+    put(join(folder, 'notes.csv'), 'note,patient\n8,7\n');
+    expect(cli('timeline', folder).stdout).toMatch(/^7,fall,.*\r\n7 \(no patient\),stroke,/m);
+    expect(Project.ofNote(join(folder, '7', '7')).notes[0].patientLabel).toBe('7 (no patient)');
+  });
+
+  test('names that gave a patient before keep their shares', () => {
+    const folder = withNotes(Array.from({ length: 40 }, (_, i) => `p${i}_clinic_1.txt`));
+    const testNotes = (rules) => {
+      put(join(folder, 'chronolens.json'), JSON.stringify({ testShare: 0.5, ...rules }));
+      return Project.open([folder]).notes.map(({ isTest }) => isTest);
+    };
+    expect(testNotes({})).toEqual(testNotes({ patientPattern: '^(p\\d+)_' }));
+  });
 });

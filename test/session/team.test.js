@@ -17,14 +17,14 @@ const showOthers = { action: { name: 'showAnnotationsOf' } };
 const withBob = () => makeTask(scratch(), 'note', NOTE, { [`${RELATION}.bob.completed`]: NOTE });
 
 describe('blind', () => {
-  test('each review records whether it was, and one that had help stays so', async () => {
+  test('no review is blind after suggestions were shown', async () => {
     const path = withBob();
     const note = await openNote(path, model);
     await keyboard(note)('enter');
     note.configure(parseSettings({ annotator: 'ann', blind: true }));
     await keyboard(note)('enter');
     note.edit({ op: 'accept', keys: [], reviewed: note.context.sentences[0] });
-    expect((await openNote(path, model)).work.decisions.reviewed.map(({ blind }) => blind)).toEqual([false, true]);
+    expect((await openNote(path, model)).work.decisions.reviewed.map(({ blind }) => blind)).toEqual([false, false]);
   });
 
   test("nobody else's answers can be opened, and those on show are put away", async () => {
@@ -52,7 +52,7 @@ describe('blind', () => {
     await view.send(showOthers);
     expect(view.state.complaint.message).toContain('annotated blind');
     await view.type('enter', 'enter', 'shift+c');
-    expect(note.work.decisions.reviewed.map(({ blind }) => blind)).toEqual([true, true]);
+    expect(note.work.decisions.reviewed.map(({ blind }) => blind)).toEqual([false, false]);
     expect((await judging(path)).note.view.disputes.size).toBe(5);
   });
 });
@@ -67,7 +67,15 @@ describe('questions and comments', () => {
     await view.type('3');
     await ask(view, 'Is it "large"?');
     await view.type(',');
-    const remark = { by: 'ann', text: 'Is it "large"?', sentence: 0, key: keyOf(note, 'large mass') };
+    const remark = {
+      id: expect.any(String),
+      answers: [],
+      mayAnswer: false,
+      by: 'ann',
+      text: 'Is it "large"?',
+      sentence: 0,
+      key: keyOf(note, 'large mass'),
+    };
     expect(drawingOf(await openNote(path, model)).remarks).toEqual([remark]);
     await view.type('shift+q');
     expect(view.state.choosing.typed).toBe(remark.text);
@@ -93,8 +101,8 @@ describe('questions and comments', () => {
     const list = async (settings) =>
       (await listRemarks(Project.open([dirname(path)]), { name: 'ann', isBlind: settings.blind })).remarks;
     expect((await list({})).map(({ by, words }) => `${by}: ${words}`)).toEqual([
-      'ann: May → scan',
       'bob: In May a scan showed a large mass.',
+      'ann: May → scan',
     ]);
     expect((await list({ blind: true })).map(({ by }) => by)).toEqual(['ann']);
   });

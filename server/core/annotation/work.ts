@@ -35,6 +35,8 @@ export interface Reviewed extends Range, Decided {
 
 /** A question or comment on a sentence, or on an item in it. */
 export interface Remark extends Range {
+  /** What its answers name it by. It stays when the remark is reworded or moves. */
+  readonly id: string;
   readonly about?: ItemKey;
   readonly text: string;
 }
@@ -58,6 +60,8 @@ export interface Decisions {
   /** By a time's key, the anchor that a person chose. */
   readonly anchors: Readonly<Record<string, Anchor | undefined>>;
   readonly remarks: readonly Remark[];
+  /** Some of it was done after the person was shown the note's suggestions, or other people's answers. */
+  readonly isAssisted?: boolean;
   /** The digest of the entity pass whose changes the annotator has just taken or declined. */
   readonly answered?: string;
 }

@@ -26,13 +26,13 @@ import {
   type Work,
 } from '../annotation/work';
 import { Refusal } from '../base/refusal';
+import { sentenceAt } from '../text/sentences';
 import { extent, holds, overlaps, type Range } from '../text/span';
 import { adopted } from './adoption';
 import { AnnotationTable } from './annotationTable';
 import { countKeptSuggestions } from './keptSuggestions';
 import type { Revised } from './revised';
 import { isLink, type NoteContext, type NoteView, type Proposal, type ShownEntity } from './view';
-import { sentenceAt } from '../text/sentences';
 
 export interface EditContext extends NoteContext {
   readonly view: NoteView;
@@ -42,6 +42,7 @@ export interface EditContext extends NoteContext {
   /** The link types under review. */
   readonly linkTypes: readonly string[];
   readonly proposal: Proposal;
+  /** The person has never been shown the note's suggestions, or other people's answers. */
   readonly isBlind: boolean;
   readonly revised?: Revised;
   /** In ISO 8601. */
@@ -279,9 +280,11 @@ export class Draft {
   }
 
   /** It takes the place of an earlier one on the same thing. */
-  remark(remark: Remark): void {
-    const others = this.remarks.filter((other) => other.about !== remark.about || !overlaps(other, remark));
-    this.remarks = remark.text ? [...others, remark] : others;
+  remark(remark: Omit<Remark, 'id'>): void {
+    const earlier = this.remarks.find((other) => other.about === remark.about && overlaps(other, remark));
+    const id = earlier?.id ?? `${this.context.now} ${remark.about ?? remark.start}`;
+    const others = this.remarks.filter((other) => other !== earlier);
+    this.remarks = remark.text ? [...others, { id, ...remark }] : others;
   }
 
   answer(entityPass: string | undefined): void {

@@ -221,7 +221,8 @@ export function applyEdits(work: Work, edits: readonly Edit[], context: EditCont
     haveSameItems(next.annotations.entities, work.annotations.entities) &&
     haveSameItems(next.annotations.links, work.annotations.links) &&
     JSON.stringify(next.decisions) === JSON.stringify(before);
-  return unchanged ? work : next;
+  if (unchanged) return work;
+  return context.isBlind ? next : { ...next, decisions: { ...next.decisions, isAssisted: true } };
 }
 
 /** The items that an edit is about, and that must be on show. */

@@ -46,6 +46,10 @@ export class Client implements Prompter {
     return this.options.historyFolder;
   }
 
+  get marksFolder(): string | undefined {
+    return this.options.marksFolder ?? this.historyFolder;
+  }
+
   handle<M extends keyof Requests>(
     method: M,
     handler: (params: Requests[M][0], token: CancellationToken) => Requests[M][1] | Promise<Requests[M][1]>,

@@ -3,11 +3,12 @@ import { DiagnosticSeverity, type CodeAction, type Diagnostic } from 'vscode-lan
 import { resolveLinks } from '../../core/annotation/annotations';
 import { fixesFor, type Fix } from '../../core/editing/fixes';
 import { nameOf } from '../../core/editing/wording';
-import { describePassedOver } from '../../project/files/passedOver';
-import { withoutIcons } from '../../protocol';
-import type { OpenNote } from '../session/openNote';
 import { extent, fitsText } from '../../core/text/span';
 import { problemsOf } from '../../core/time/dateChecks';
+import { describePassedOver } from '../../project/files/passedOver';
+import { withoutIcons } from '../../protocol';
+import { placedRemarks } from '../review/remarks';
+import type { OpenNote } from '../session/openNote';
 import { COMMANDS, type Surface } from './surface';
 
 const SEVERITIES = {
@@ -17,10 +18,21 @@ const SEVERITIES = {
 };
 const START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
 
-export function diagnostics(
-  { uri, text, layout }: Surface,
-  { work, context, lock, loaderFaults, task }: OpenNote,
-): Diagnostic[] {
+/** The text views have no margin for questions, so one that is answered stands among the problems. */
+function answeredQuestions({ layout }: Surface, note: OpenNote): Diagnostic[] {
+  return placedRemarks(note)
+    .filter(({ answers, sentence }) => answers.length > 0 && sentence in note.context.sentences)
+    .map((remark) => ({
+      range: layout.range(note.context.sentences[remark.sentence]),
+      severity: DiagnosticSeverity.Information,
+      source: 'Chronolens',
+      code: 'answer',
+      message: [remark, ...remark.answers].map(({ by, text }) => `${by}: ${text}`).join('\n'),
+    }));
+}
+
+export function diagnostics(surface: Surface, note: OpenNote): Diagnostic[] {
+  const [{ uri, text, layout }, { work, context, lock, loaderFaults, task }] = [surface, note];
   const resolved = new Map(resolveLinks(work.annotations).map((each) => [each.link, each]));
   const problems = problemsOf(context, work, true).map((problem): Diagnostic => {
     const places = [...new Set(problem.spans)].filter((span) => fitsText(span, text));
@@ -54,6 +66,7 @@ export function diagnostics(
   return [
     ...(blocked ? [aboutNote(DiagnosticSeverity.Error, lock.cause, lock.message)] : []),
     ...problems,
+    ...answeredQuestions(surface, note),
     ...loaderFaults.map((message) => aboutNote(DiagnosticSeverity.Warning, 'anafora-refuses', message)),
     ...describePassedOver(task?.unread ?? []).map((message) =>
       aboutNote(DiagnosticSeverity.Warning, 'not-read', message),

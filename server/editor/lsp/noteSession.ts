@@ -13,6 +13,7 @@ import { entityPassNotice } from '../review/entityPass';
 import { Reviewer, type NamePrompt } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
 import { OpenNote } from '../session/openNote';
+import { PersonalMarks } from '../session/personalMarks';
 import type { ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { diagnostics } from './diagnostics';
@@ -68,9 +69,17 @@ export class NoteSession {
     private model: ActiveModel,
     private learning: Learning | undefined,
     askName: NamePrompt,
+    marks: PersonalMarks,
   ) {
     const suggester = forwardTo(() => this.learning?.suggester ?? this.model.suggester);
-    this.note = new OpenNote(sourceOf(uri, buffer), settings, suggester, () => this.schedule(), client.historyFolder);
+    this.note = new OpenNote(
+      sourceOf(uri, buffer),
+      settings,
+      suggester,
+      () => this.schedule(),
+      client.historyFolder,
+      marks,
+    );
     this.reviewer = new Reviewer(this.note, client, askName);
     this.arcSession = new ArcSession(this.note, this.reviewer);
   }

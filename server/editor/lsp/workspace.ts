@@ -7,6 +7,7 @@ import { loginName, parseSettings, viewerOf, type Settings } from '../../project
 import type { Viewer } from '../../project/visibility';
 import { WatchedProject } from '../../project/watchedProject';
 import type { Prompter } from '../review/prompter';
+import { PersonalMarks } from '../session/personalMarks';
 import { ActiveModels, type ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { Learning } from './learning';
@@ -18,6 +19,7 @@ const POLL_MILLISECONDS = 1000;
 
 export class Workspace {
   settings: Settings;
+  readonly marks: PersonalMarks;
   private readonly models: ActiveModels;
   private readonly lookAhead: LookAhead;
   /** By learner. */
@@ -35,6 +37,7 @@ export class Workspace {
     settings: unknown,
   ) {
     this.settings = parseSettings(settings);
+    this.marks = new PersonalMarks(client.marksFolder);
     this.models = new ActiveModels(client);
     this.lookAhead = new LookAhead(
       () => this.project(),
@@ -118,6 +121,7 @@ export class Workspace {
         this.modelOf(pathOfUri(noteUriOf(uri))),
         this.learningOf(pathOfUri(noteUriOf(uri))),
         (prompter, afresh) => this.ensureAnnotator(prompter, afresh),
+        this.marks,
       );
     if (!this.sessions.has(session.uri) && this.client.hasViews)
       void this.lookAhead.prepareAfter(session.note, this.settings);

@@ -1,6 +1,7 @@
 // What the annotator should know of the note's place in its project. None of it stops the work.
 import { GOLD } from '../../core/annotation/annotations';
 import type { Complaint } from '../../core/base/refusal';
+import { hiddenUntilReadable } from '../../project/visibility';
 import { completedFiles } from '../../project/work/standing';
 import type { OpenNote } from '../session/openNote';
 import { entityPassNotice } from './entityPass';
@@ -24,6 +25,17 @@ function tooLate({ role, lock, isBlindByChoice }: OpenNote): Complaint | undefin
   );
 }
 
+function unreadRules({ task }: OpenNote): Complaint | undefined {
+  const message = task?.problem && task.isBlind && hiddenUntilReadable(task.problem);
+  return message ? { message } : undefined;
+}
+
+function notBlind({ isBlind, countsAsBlind, lock }: OpenNote): Complaint | undefined {
+  const message =
+    "You were shown suggestions or other people's answers for this note, so your work on it does not count as blind.";
+  return isBlind && !countsAsBlind && !lock ? { message } : undefined;
+}
+
 export function noticeOf(note: OpenNote): Complaint | undefined {
-  return entityPassNotice(note) ?? tooLate(note);
+  return unreadRules(note) ?? entityPassNotice(note) ?? tooLate(note) ?? notBlind(note);
 }

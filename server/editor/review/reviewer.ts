@@ -2,9 +2,10 @@
 import { GOLD } from '../../core/annotation/annotations';
 import { Refusal } from '../../core/base/refusal';
 import { isLink, isPending, type Item } from '../../core/editing/view';
+import type { Range } from '../../core/text/span';
 import type { Action, ActionName, Place } from '../../protocol';
 import type { OpenNote } from '../session/openNote';
-import type { Range } from '../../core/text/span';
+import { focusedItem, GONE, type ActionContext, type Handler } from './actionContext';
 import { adjudicate, completeAdjudication, leaveSentence, takeSide } from './adjudication';
 import { containAll, containRest, putInContainer, putInSameContainer } from './containers';
 import { Cursor } from './cursor';
@@ -17,8 +18,7 @@ import { askModel } from './opinion';
 import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
-import { remark } from './remarks';
-import { focusedItem, GONE, type Handler, type ActionContext } from './actionContext';
+import { answer, remark } from './remarks';
 import { chooseAnchor, typeValue } from './timeValues';
 import { showAnnotationsOf, visit } from './visiting';
 
@@ -39,12 +39,13 @@ const LOOKING = {
   askModel,
 } satisfies Partial<Record<ActionName, Handler>>;
 
-/** They work on a locked note, since they are what unlocks it. */
+/** They work on a locked note, since they unlock it or leave its work alone. */
 const UNLOCKING = {
   reopen: ({ note }) => note.reopen(),
   resume,
   showOwnWork: ({ note }) => note.open({ viewing: undefined, adjudicates: false }),
   adjudicate,
+  answer: (ctx) => answer(ctx),
   // The name is asked for before any handler runs.
   chooseName: () => undefined,
 } satisfies Partial<Record<Action['name'], Handler>>;
@@ -98,6 +99,8 @@ function handlerOf(action: Action): Handler {
       return ({ cursor }) => cursor.focus(cursor.entitiesHere()[action.number - 1]?.key);
     case 'visit':
       return (ctx) => visit(ctx, action);
+    case 'answerTo':
+      return (ctx) => answer(ctx, action);
     case 'tellPlace':
       return () => undefined;
     case 'markSelection':
@@ -159,7 +162,9 @@ export class Reviewer {
     const { note, cursor, memory } = this;
     const { at, visible, prompter = this.prompter } = options;
     if (options.isChosen) memory.fellOn = undefined;
+    if (action.name === 'remark' && note.lock?.cause === 'theirs') action = { name: 'answer' };
     const handler = handlerOf(action);
+    const ignoresLock = action.name in UNLOCKING || action.name === 'answerTo';
     const edits = !(action.name in LOOKING) && !['focus', 'jump', 'visit', 'tellPlace'].includes(action.name);
     try {
       if (edits && !(await this.askName(prompter, action.name === 'chooseName'))) return undefined;
@@ -168,10 +173,9 @@ export class Reviewer {
       if (action.name === 'acceptSentence' && note.waiting) await note.settled();
       return await note.asSeen(revision, async () => {
         // Another name brings other items, and these actions are about none.
-        if (at && !cursor.moveTo(at) && !(action.name in UNLOCKING)) throw new Refusal(GONE);
+        if (at && !cursor.moveTo(at) && !ignoresLock) throw new Refusal(GONE);
         cursor.hold();
-        if (edits && note.lock && note.lock.cause !== 'away' && !(action.name in UNLOCKING))
-          throw Refusal.from(note.lock);
+        if (edits && note.lock && note.lock.cause !== 'away' && !ignoresLock) throw Refusal.from(note.lock);
         return (await handler({ note, cursor, memory, prompter, visible })) ?? undefined;
       });
     } catch (error) {

@@ -4,8 +4,9 @@ import type { Entity, Link } from '../../core/annotation/annotations';
 import { typeSchema, type Schema } from '../../core/annotation/schema';
 import type { Decisions, Work } from '../../core/annotation/work';
 import { formatDecisions } from '../../project/work/decisionsFile';
+import { OWNER_ONLY } from '../../storage/access';
 import { digest, LIMITS, readBytes } from '../../storage/files';
-import { makeFolder, saveFile } from '../../storage/save';
+import { makeFolder, saveFiles } from '../../storage/save';
 import { NO_STEPS, type Direction, type Steps } from './history';
 import type { NoteStore } from './noteStore';
 
@@ -86,7 +87,7 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, save
   const packed: Packed = { version: VERSION, files: filesDigest(store), items, undo, redo };
   try {
     makeFolder(folder);
-    saveFile(pathIn(folder, store), JSON.stringify(packed));
+    saveFiles([{ path: pathIn(folder, store), content: JSON.stringify(packed), access: OWNER_ONLY }]);
   } catch {
     // The work itself is saved. Only Undo after a reload is lost.
   }

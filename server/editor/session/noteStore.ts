@@ -153,10 +153,15 @@ export class NoteStore {
 
   /** The XML goes first, and wins where a crash leaves the two apart. */
   private writeBoth(xml: string | undefined, decisions: DecisionsFile | undefined): void {
-    const path = this.files.inprogress;
+    const { inprogress: path, note: madeFrom } = this.files;
     saveFiles([
-      { path, content: xml, limit: LIMITS.xmlBytes },
-      { path: this.files.decisions, content: decisions && formatDecisions(decisions), limit: LIMITS.xmlBytes },
+      { path, content: xml, madeFrom, limit: LIMITS.xmlBytes },
+      {
+        path: this.files.decisions,
+        content: decisions && formatDecisions(decisions),
+        madeFrom,
+        limit: LIMITS.xmlBytes,
+      },
     ]);
     const access = this.onDisk?.access ?? ifPossible(() => accessOf(path));
     this.onDisk = xml === undefined ? undefined : { path, xml, decisions, access };

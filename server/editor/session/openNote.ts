@@ -8,16 +8,21 @@ import { applyEdits, type Edit } from '../../core/editing/edits';
 import { followMove, type Move } from '../../core/editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../../core/editing/view';
 import type { Range } from '../../core/text/span';
+import { wasAssisted } from '../../project/agreement/condition';
 import type { Note } from '../../project/files/note';
-import type { NoteTask } from '../../project/files/tasks';
+import { answersPath, type NoteTask } from '../../project/files/tasks';
 import { passOf, stateOf, type NoteState } from '../../project/files/whichFile';
 import { Project } from '../../project/project';
 import { viewerOf, type Settings } from '../../project/settings';
 import type { Suggester } from '../../project/suggestions/modelSource';
+import type { SignedRemark } from '../../project/team/answers';
 import { ANYONE, type Viewer } from '../../project/visibility';
+import { recordsOf } from '../../project/work/decisionsFile';
+import { stampOf } from '../../storage/files';
 import type { Lock, NoteSource } from './loadNote';
 import { NoteDocument, type Opening } from './noteDocument';
 import type { Role } from './noteStore';
+import { PersonalMarks } from './personalMarks';
 import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
 const KEPT_MOVES = 16;
 
@@ -33,6 +38,7 @@ export class OpenNote {
   private basis?: { readonly context: NoteContext; readonly content: string };
   private moves: readonly Move[] = [];
   private readonly notices: string[] = [];
+  private answersStamp = '';
 
   constructor(
     source: NoteSource,
@@ -40,6 +46,7 @@ export class OpenNote {
     readonly suggester: Suggester,
     private readonly onChange: () => void = () => undefined,
     historyFolder?: string,
+    private readonly marks: PersonalMarks = new PersonalMarks(),
   ) {
     this.document = new NoteDocument(
       { source, settings, historyFolder },
@@ -66,10 +73,15 @@ export class OpenNote {
     return this.document.loaded.task;
   }
 
-  /** With the files that it has by now. It refuses while other people's answers are hidden. */
-  taskOfAll(): Note {
+  /** Of this note alone, with the files that it has by now. */
+  projectNow(): Project {
     if (!this.task) throw Refusal.from(this.lock ?? { message: 'That is not a note.' });
-    const project = Project.ofNote(this.task.notePath, this.settings);
+    return Project.ofNote(this.task.notePath, this.settings);
+  }
+
+  /** It refuses while other people's answers are hidden. */
+  taskOfAll(): Note {
+    const project = this.projectNow();
     const reason = project.whyHidden(viewerOf(this.settings), project.notes[0], 'work');
     if (reason) throw new Refusal(reason);
     return project.notes[0];
@@ -110,6 +122,22 @@ export class OpenNote {
 
   get isBlind(): boolean {
     return this.isBlindByChoice || this.isBlindByRule;
+  }
+
+  /** Only for someone who was never shown the note's suggestions or others' answers, in any editor or pass. */
+  get countsAsBlind(): boolean {
+    if (!this.isBlind || this.marks.has(this.shownMark) || wasAssisted(this.work)) return false;
+    const recorded = this.document.loaded.store?.decisions;
+    return (
+      recordsOf(recorded, 'assisted').length === 0 &&
+      recordsOf(recorded, 'reviewed').every(({ blind }) => blind !== false)
+    );
+  }
+
+  /** Those of the work on show. An adjudicator sees the annotators' too. */
+  get remarks(): SignedRemark[] {
+    const own = this.work.decisions.remarks.map((remark) => ({ ...remark, by: this.annotator }));
+    return [...(this.role?.theirRemarks ?? []), ...own];
   }
 
   get isBlindByChoice(): boolean {
@@ -211,7 +239,7 @@ export class OpenNote {
         highestId: store.start.document.highestId,
         linkTypes: this.context.withLinks ? [...linkTypes] : [],
         proposal,
-        isBlind: this.isBlind,
+        isBlind: this.countsAsBlind,
         revised: store.role.revised,
         now: new Date().toISOString(),
       });
@@ -246,7 +274,16 @@ export class OpenNote {
   }
 
   refresh(): boolean {
-    return this.document.refresh();
+    const isReloaded = this.document.refresh();
+    const { task, answersStamp: before } = this;
+    this.answersStamp = task ? this.remarks.map(({ by }) => stampOf(answersPath(task, by))).join('') : '';
+    if (this.answersStamp !== before) this.changed();
+    return isReloaded;
+  }
+
+  /** From now on, nothing that this person does on the note counts as blind. */
+  recordShown(): void {
+    this.marks.add(this.shownMark);
   }
 
   /** With another source, or to show someone else's file. */
@@ -332,7 +369,14 @@ export class OpenNote {
     return view;
   }
 
+  private get shownMark(): string {
+    return `shown the answers to ${this.context.text}`;
+  }
+
   private changed(): void {
+    const { model, entities, givenLinks } = this.proposals.current.proposal;
+    const suggests = model !== undefined || givenLinks.length > 0 || entities.some(({ source }) => source !== 'header');
+    if (suggests || (this.showsOthers && this.annotator !== this.me) || this.context.contest) this.recordShown();
     this.views.clear();
     this.onChange();
   }

@@ -5,6 +5,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { describeIssue, messageOf } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
+import type { Access } from '../../storage/access';
 import { codeOf } from '../../storage/retry';
 import { makeFolder, moveAside, removeLeftovers, saveFiles } from '../../storage/save';
 import { readSafetensors, writeSafetensors } from '../checkpoints/safetensors';
@@ -204,6 +205,7 @@ export function saveModel(
   folder: string,
   { config, weights, tokenizerFiles }: Model,
   card: Readonly<Record<string, string>> = {},
+  access?: Access,
 ): void {
   const contents = {
     ...card,
@@ -212,9 +214,9 @@ export function saveModel(
     'tokenizer_config.json': `${JSON.stringify(tokenizerFiles.config, null, 2)}\n`,
     'config.json': `${JSON.stringify(config, null, 2)}\n`,
   };
-  const changes = Object.entries(contents).map(([name, content]) => ({ path: join(folder, name), content }));
-  const paths = changes.map(({ path }) => path);
   makeFolder(folder);
+  const changes = Object.entries(contents).map(([name, content]) => ({ path: join(folder, name), content, access }));
+  const paths = changes.map(({ path }) => path);
   removeLeftovers(paths);
   if (!holdsOurModel(folder)) paths.filter((path) => existsSync(path)).forEach(moveAside);
   saveFiles([{ path: join(folder, 'config.json') }, ...changes]);

@@ -2,10 +2,11 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Tensors } from '../graph/graph';
-import { readSafetensors, writeSafetensors } from '../checkpoints/safetensors';
+import { OWNER_ONLY } from '../../storage/access';
 import { ifPossible } from '../../storage/retry';
 import { makeFolder, removeFile, removeLeftovers, saveFile, saveFiles } from '../../storage/save';
+import { readSafetensors, writeSafetensors } from '../checkpoints/safetensors';
+import type { Tensors } from '../graph/graph';
 import type { Assessment } from './assess';
 import type { TrainingState } from './stepper';
 
@@ -56,7 +57,7 @@ export function saveCheckpoint(
   makeFolder(folder);
   removeLeftovers([INDEX, ...files].map((name) => join(folder, name)));
   for (const [i, tensors] of [state.tensors, average, best.weights].entries())
-    saveFiles([{ path: join(folder, files[i]), content: writeSafetensors(tensors, 'F32') }]);
+    saveFiles([{ path: join(folder, files[i]), content: writeSafetensors(tensors, 'F32'), access: OWNER_ONLY }]);
   saveFile(join(folder, INDEX), JSON.stringify(index));
   removeTensors(folder, files);
 }

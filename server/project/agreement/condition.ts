@@ -7,8 +7,9 @@ export const CONDITIONS = ['blind', 'assisted', 'unknown'] as const;
 export type Condition = (typeof CONDITIONS)[number];
 
 /** Reviews from before `blind` was recorded still show a model at work, and a file from Anafora the machine's ids. */
-function wasAssisted({ annotations: { entities, links }, decisions }: Work): boolean {
+export function wasAssisted({ annotations: { entities, links }, decisions }: Work): boolean {
   return (
+    decisions.isAssisted === true ||
     decisions.reviewed.some(({ blind, model, offered }) => blind === false || (!blind && Boolean(model ?? offered))) ||
     [...decisions.rejectedEntities, ...decisions.rejectedLinks].some(({ model }) => model) ||
     [...entities, ...links].some(isMachineMade)

@@ -15,7 +15,7 @@ import { decisionsPath, FolderIndex, hasNote, homeOf, taskOfFile, taskOfNote, ty
 export const EXPORT_MARKER = '.chronolens-export-v1';
 
 /** The files that we and a project keep beside notes. */
-const OURS = /\.decisions\.jsonl(\.lock)?$|\.(xml|jsonl|lock)\.bak\d*$|^chronolens\.json$|^notes\.csv$/i;
+const OURS = /\.(decisions|answers)\.jsonl(\.lock)?$|\.(xml|jsonl|lock)\.bak\d*$|^chronolens\.json$|^notes\.csv$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|copying|notice|changelog|makefile|dockerfile)$/i;
 
 export interface Listing {

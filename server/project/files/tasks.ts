@@ -42,6 +42,10 @@ export function decisionsPath({ folder, name }: Pick<Task, 'folder' | 'name'>, a
   return join(folder, `${name}.${annotator}.decisions.jsonl`);
 }
 
+export function answersPath({ folder, name }: Task, asker: string): string {
+  return join(folder, `${name}.${asker}.answers.jsonl`);
+}
+
 /** The folder that a task lies in, whether or not it has one of its own there. */
 export function homeOf({ name, folder }: Pick<Task, 'name' | 'folder'>): string {
   return basename(folder) === name ? dirname(folder) : folder;

@@ -5,6 +5,7 @@ import { Adaptation, shapesOf } from '../../model/live/adaptation';
 import { Linear, weightCount } from '../../model/live/linear';
 import { NoteBiases } from '../../model/live/noteBiases';
 import type { LabelSets } from '../../model/network/config';
+import { OWNER_ONLY } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
 
@@ -31,7 +32,7 @@ export function writeCache(path: string, basis: string, { terms, thresholds }: A
     { share, weights: Buffer.from(linear.weights.buffer).toString('base64'), leanings: [...linear.noteBiases.byNote] },
   ]);
   const file: z.infer<typeof cacheFile> = { version: VERSION, basis, terms: Object.fromEntries(packed), thresholds };
-  saveFiles([{ path, content: [gzipSync(JSON.stringify(file), { level: 1 })] }]);
+  saveFiles([{ path, content: [gzipSync(JSON.stringify(file), { level: 1 })], access: OWNER_ONLY }]);
 }
 
 /** Undefined if it is missing, damaged or of another basis. */

@@ -1,9 +1,13 @@
 // The notes of a folder as training data.
 import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
 import { countWords } from '../../core/text/words';
 import type { LabelledNote } from '../../model/network/targets';
+import { STARTER_MODEL } from '../../model/runtime/install';
+import { patientsOfModel } from '../../model/training/card';
 import type { UnlabelledNote } from '../../model/training/silver';
+import { accessForAll, type Access } from '../../storage/access';
 import { digest } from '../../storage/files';
 import { requireRules, type Note } from '../files/note';
 import { passOver, type PassedOver } from '../files/passedOver';
@@ -39,6 +43,19 @@ export function learnableNotes(project: Project): { notes: OwnedNote[]; all: Own
   const kept = all.filter(({ isTest }) => isTest);
   const passedOver = [...project.passedOver, ...passOver(kept, TEST_NOTE)];
   return { notes: all.filter(({ isTest }) => !isTest), all, passedOver };
+}
+
+/** Weights can retain what they learned, so a model has no more readers than the notes that were `used`, or its parent. */
+export function accessOfModel(
+  folder: string,
+  notes: readonly Note[],
+  used: readonly { name: string }[],
+  parent: string,
+): Access {
+  const names = new Set(used.map(({ name }) => name));
+  const paths = notes.filter(({ name }) => names.has(name)).map(({ notePath }) => notePath);
+  const isPublic = resolve(parent) === STARTER_MODEL || patientsOfModel(parent).length === 0;
+  return accessForAll(isPublic ? paths : [...paths, join(parent, 'model.safetensors')], folder);
 }
 
 /** Where a note has several people's files and no gold, that of `annotator` counts. */

@@ -16,7 +16,7 @@ import { settingsOver } from '../../model/training/settings';
 import { learnedFrom } from '../../model/training/split';
 import type { Note } from '../files/note';
 import { describePassedOver } from '../files/passedOver';
-import { gatherLabels, readUnlabelled } from '../learning/labelled';
+import { accessOfModel, gatherLabels, readUnlabelled } from '../learning/labelled';
 import { BASE, ModelVersions } from '../models/modelVersions';
 import { Project } from '../project';
 import { writePreannotation } from '../work/preannotation';
@@ -138,6 +138,7 @@ export async function retrain(
   const unlabelled = await readUnlabelled(project, pool, passedOver, annotator, mostWords);
   const active = await loadModel(activeFolder);
   const base = baseFolder === activeFolder ? active : await loadModel(baseFolder);
+  const access = accessOfModel(folder, all, [...training, ...dev, ...unlabelled], baseFolder);
   const unseen = training.filter((note) => finished.includes(note) && !seen.byBase(note));
   const { odd, start } = await sizeUp(base, unseen, dev.length > 0, device);
   for (const { name } of odd) passedOver.push({ name: `DocTimeRel in ${name}`, reason: ODD });
@@ -178,7 +179,7 @@ export async function retrain(
         scores: { ...card.scores, 'held out': scores },
       }
     : card;
-  versions.add(name, (staging) => saveModel(staging, model, cardFiles({ ...judged, labelsRead })));
+  versions.add(name, (staging) => saveModel(staging, model, cardFiles({ ...judged, labelsRead }), access));
   if (verdict.verdict === 'better') versions.activate(name);
   if (silverOut) {
     const tasks = new Map(pool.map((task) => [task.name, task]));

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { version } from '../../../package.json';
 import { unlessRefused } from '../../core/base/refusal';
+import { OWNER_ONLY } from '../../storage/access';
 import { ifPossible } from '../../storage/retry';
 import { saveFiles } from '../../storage/save';
 import { makePrivateFolder, privateFolder } from '../models/privateFolder';
@@ -11,8 +12,6 @@ import { loginName } from '../settings';
 const HEADER = JSON.stringify({ format: 'chronolens-search-cache', version: 1, release: version });
 /** Fewer are soon read again, so a small folder is left without a cache. */
 const LEAST_NEWS_TO_SAVE = 50;
-/** Whoever may enter the folder may not be allowed to read each note's labels. */
-const OWNER_ONLY = { mode: 0o600, uid: -1, gid: -1 };
 
 interface Kept {
   readonly stamp: string;

@@ -69,7 +69,7 @@ function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteT
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
   const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest) };
   saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions });
-  saveFiles([{ path, content: xml, limit: LIMITS.xmlBytes }]);
+  saveFiles([{ path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes }]);
 }
 
 export function adjudicateNote(project: Project, task: Note, adjudicator: string): AdjudicationResult {

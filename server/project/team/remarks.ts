@@ -1,13 +1,15 @@
-// Everybody's questions and comments on many notes.
+// Everybody's questions and comments on many notes, with their answers.
 import { GOLD, MACHINE, parseEntityKey, type EntityKey } from '../../core/annotation/annotations';
 import { nameOf } from '../../core/editing/wording';
 import type { Range } from '../../core/text/span';
 import type { Note } from '../files/note';
 import { describePassedOver } from '../files/passedOver';
-import { decisionsPath } from '../files/tasks';
+import { decisionsPath, type Task } from '../files/tasks';
 import { Project } from '../project';
 import type { Viewer } from '../visibility';
 import { readDecisions, recordsOf } from '../work/decisionsFile';
+import { remarksIn } from '../work/storedWork';
+import { repliesTo, type Reply, type SignedRemark } from './answers';
 
 export interface ListedRemark {
   readonly note: string;
@@ -19,6 +21,10 @@ export interface ListedRemark {
   readonly words: string;
   readonly offset: number;
   readonly key?: string;
+  readonly id: string;
+  readonly answers: readonly Reply[];
+  /** The asker's work may not be opened. If the question is `sealed` too, its words are left out. */
+  readonly hidden?: 'work' | 'sealed';
 }
 
 export interface RemarkList {
@@ -27,40 +33,75 @@ export interface RemarkList {
   readonly unread: readonly string[];
 }
 
-function wordsOf(about: string | undefined, sentence: Range, text: string): string {
+export function wordsOfRemark(about: string | undefined, sentence: Range, text: string): string {
   if (!about) return nameOf({ type: '', span: [sentence] }, text, 80);
   const ends = about.split('|').filter((part) => part.includes('@')) as EntityKey[];
   return ends.map((end) => nameOf(parseEntityKey(end), text)).join(' → ');
 }
 
-export function remarksOn(project: Project, task: Note): ListedRemark[] {
-  const people = new Set(task.files.map(({ annotator }) => annotator));
-  const names = [...people].filter((name) => ![GOLD, MACHINE].includes(name));
-  return names
-    .flatMap((by) => {
-      const records = recordsOf(readDecisions(decisionsPath(task, by)), 'remark');
-      const noteText = records.length > 0 ? project.text(task, by).text : '';
-      return records.map(({ pass, text, about, start, end }) => ({
+/** In every pass, an adjudicator's too. */
+export function remarksBy(task: Task, by: string): (SignedRemark & { readonly pass: string })[] {
+  const decisions = readDecisions(decisionsPath(task, by));
+  const passes = new Set(recordsOf(decisions, 'remark').map(({ pass }) => pass));
+  return [...passes].flatMap((pass) => remarksIn(decisions, pass).map((remark) => ({ ...remark, by, pass })));
+}
+
+export function remarksOn(
+  project: Project,
+  task: Note,
+  people: readonly string[] = task.files.map(({ annotator }) => annotator),
+): ListedRemark[] {
+  return [...new Set(people)]
+    .filter((name) => ![GOLD, MACHINE].includes(name))
+    .flatMap((name) => remarksBy(task, name))
+    .map((remark) => {
+      const { by, pass, text, about: key, start: offset, id } = remark;
+      const words = wordsOfRemark(key, remark, project.text(task, by).text);
+      return {
         note: task.label,
         path: task.notePath,
         by,
         pass,
         text,
-        words: wordsOf(about, { start, end }, noteText),
-        offset: start,
-        key: about,
-      }));
+        words,
+        offset,
+        key,
+        id,
+        answers: repliesTo(task, remark),
+      };
     })
     .sort((a, b) => a.offset - b.offset);
 }
 
-/** A remark can give an answer away, so where other people's answers are hidden, their remarks are too. */
+/**
+ * A question can give an answer away. Where it is hidden only because this person might yet annotate the note, it is
+ * `sealed`: a lead can open it, and then cannot annotate the note blind.
+ */
+export function accessToQuestion(
+  project: Project,
+  viewer: Viewer,
+  note: Note,
+  asker: string,
+): 'open' | 'work' | 'sealed' | 'none' {
+  if (asker === viewer.name || project.maySee(viewer, note, 'work')) return 'open';
+  if (project.maySee(viewer, note, 'questions')) return 'work';
+  return project.maySee(viewer, note, 'sealed questions') ? 'sealed' : 'none';
+}
+
+/** Other people's that wait for an answer come first. */
 export async function listRemarks(project: Project, viewer: Viewer): Promise<RemarkList> {
   const remarks: ListedRemark[] = [];
-  const unread = await project.each(project.notes, (note) =>
-    remarks.push(
-      ...remarksOn(project, note).filter(({ by }) => by === viewer.name || project.maySee(viewer, note, 'questions')),
-    ),
-  );
-  return { remarks, unread: describePassedOver(unread) };
+  const unread = await project.each(project.notes, (note) => {
+    for (const remark of remarksOn(project, note)) {
+      const hidden = accessToQuestion(project, viewer, note, remark.by);
+      if (hidden === 'open') remarks.push(remark);
+      if (hidden === 'work') remarks.push({ ...remark, hidden });
+      if (hidden !== 'sealed') continue;
+      const answers = remark.answers.map((answer) => ({ ...answer, text: '' }));
+      remarks.push({ ...remark, hidden, text: '', words: '', offset: 0, key: undefined, answers });
+    }
+  });
+  const waits = ({ by, answers }: ListedRemark): number =>
+    Number(by !== viewer.name && answers.every(({ isOutdated }) => isOutdated));
+  return { remarks: remarks.sort((a, b) => waits(b) - waits(a)), unread: describePassedOver(unread) };
 }

@@ -3,8 +3,7 @@ import * as z from 'zod';
 import { existsSync } from 'node:fs';
 import { entityKeySchema, itemKeySchema, linkRefSchema } from '../../core/annotation/keys';
 import { DOCUMENT } from '../../core/annotation/work';
-import { describeIssue } from '../../core/base/errors';
-import { LIMITS, readBytes, unreadable } from '../../storage/files';
+import { jsonLines, readJsonLines } from '../../storage/jsonLines';
 
 const VERSION = 3;
 
@@ -50,7 +49,15 @@ const record = z.discriminatedUnion('decision', [
     entity: entityKeySchema,
     anchor: z.union([z.literal(DOCUMENT), entityKeySchema]),
   }),
-  z.object({ decision: z.literal('remark'), ...common, ...range, about: itemKeySchema.optional(), text: z.string() }),
+  z.object({
+    decision: z.literal('remark'),
+    ...common,
+    id: z.string().optional(),
+    ...range,
+    about: itemKeySchema.optional(),
+    text: z.string(),
+  }),
+  z.object({ decision: z.literal('assisted'), ...common }),
   z.object({ decision: z.literal('basis'), ...common, entities: z.record(z.string(), z.string()) }),
   z.object({ decision: z.literal('words'), ...common, spans: z.string(), digest: z.string() }),
   // Written by version 1, and carried along until its pass is next saved.
@@ -70,27 +77,12 @@ export interface DecisionsFile {
 
 export function readDecisions(path: string): DecisionsFile | undefined {
   if (!existsSync(path)) return undefined;
-  const lines = new TextDecoder().decode(readBytes(path, LIMITS.xmlBytes)).trimEnd().split('\n');
-  const parse = <T>(schema: z.ZodType<T>, line: number): T => {
-    try {
-      return schema.parse(JSON.parse(lines[line]));
-    } catch (error) {
-      const fault = error instanceof SyntaxError ? 'is not JSON' : `is damaged (${describeIssue(error)})`;
-      throw unreadable(path, `line ${line + 1} ${fault}`, error);
-    }
-  };
-  const { note, encoding } = parse(header, 0);
-  return {
-    note,
-    encoding,
-    records: lines.flatMap((line, i) => (i > 0 && line.trim() ? [parse(record, i)] : [])),
-  };
+  const { note, encoding, records } = readJsonLines(path, header, record);
+  return { note, encoding, records };
 }
 
 export function formatDecisions({ note, encoding, records }: DecisionsFile): string {
-  return [{ format: 'chronolens-decisions', version: VERSION, note, encoding }, ...records]
-    .map((line) => `${JSON.stringify(line)}\n`)
-    .join('');
+  return jsonLines([{ format: 'chronolens-decisions', version: VERSION, note, encoding }, ...records]);
 }
 
 /** Of one pass, or else of all. */

@@ -53,8 +53,8 @@ export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, g
   ];
   for (const copy of copies) if (existsSync(copy) && readXml(copy) !== gold.xml) copyAside(copy);
   saveFiles([
-    { path, content: formatDecisions({ note: digest(text), encoding, records }) },
-    ...copies.map((copy) => ({ path: copy, content: gold.xml, limit: LIMITS.xmlBytes })),
+    { path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom: task.notePath },
+    ...copies.map((copy) => ({ path: copy, content: gold.xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes })),
   ]);
 }
 

@@ -19,8 +19,8 @@ import { allowsLink, choicesOf, completeProperties, typeSchema, type Schema } fr
 import { Refusal } from '../../core/base/refusal';
 import { LIMITS, readAnaforaFile } from '../../storage/files';
 import { makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
-import type { Annotated } from './annotated';
 import { pathOf, type Task } from '../files/tasks';
+import type { Annotated } from './annotated';
 
 /** Leaves out the types and values that the schema lacks, and adds the properties that it has. */
 export function conform(annotations: Annotations, schema: Schema): Annotations {
@@ -44,7 +44,7 @@ export function conform(annotations: Annotations, schema: Schema): Annotations {
   return { entities, links: links.filter((link) => allowsLink(schema, link)) };
 }
 
-type Named = Pick<Task, 'name' | 'scheme'>;
+type Named = Pick<Task, 'name' | 'scheme' | 'notePath'>;
 
 /** Machine output always goes under the name `preannotation`, which takes none of a task's two slots in Anafora. */
 export function preannotationPath(out: string, { name, scheme }: Named): string {
@@ -95,5 +95,5 @@ export function writePreannotation(out: string, task: Named, predicted: Annotati
   makeFolder(dirname(path));
   removeLeftovers([path]);
   const content = writeAnafora(document, annotations, { progress: 'completed', schema });
-  saveFiles([{ path, content, limit: LIMITS.xmlBytes }]);
+  saveFiles([{ path, content, madeFrom: task.notePath, limit: LIMITS.xmlBytes }]);
 }

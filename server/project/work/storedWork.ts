@@ -14,10 +14,10 @@ import {
 } from '../../core/annotation/annotations';
 import { adjudicationName, isAdjudication } from '../../core/annotation/scheme';
 import type { Anchor, Decisions, Remark, Work } from '../../core/annotation/work';
-import { digest } from '../../storage/files';
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../../core/text/span';
-import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
+import { digest } from '../../storage/files';
 import type { TaskFile } from '../files/tasks';
+import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
 
 type FileOwner = Pick<TaskFile, 'pass' | 'annotator' | 'progress'> & Partial<Pick<TaskFile, 'schema'>>;
 
@@ -73,6 +73,7 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
   for (const [entity, anchor] of Object.entries(decisions.anchors) as [EntityKey, Anchor][])
     records.push({ decision: 'anchored', pass, entity, anchor });
   for (const remark of decisions.remarks) records.push({ decision: 'remark', pass, ...remark });
+  if (decisions.isAssisted) records.push({ decision: 'assisted', pass });
   records.push({ decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) });
   return records;
 }
@@ -131,8 +132,15 @@ function separateGuesses(
   return { entities, guesses };
 }
 
+/** Version 2 gave remarks no ids. One that is made here is saved with the next edit. */
 export function remarksIn(file: DecisionsFile | undefined, pass: string): Remark[] {
-  return recordsOf(file, 'remark', pass).map(({ start, end, about, text }) => ({ start, end, about, text }));
+  return recordsOf(file, 'remark', pass).map(({ id, start, end, about, text }) => ({
+    id: id ?? `${pass} ${about ?? start}`,
+    start,
+    end,
+    about,
+    text,
+  }));
 }
 
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
@@ -155,6 +163,7 @@ export function workOf(document: AnaforaDocument, file: DecisionsFile | undefine
       guesses,
       anchors: Object.fromEntries(recordsOf(file, 'anchored', pass).map(({ entity, anchor }) => [entity, anchor])),
       remarks: remarksIn(file, pass),
+      isAssisted: recordsOf(file, 'assisted', pass).length > 0 || undefined,
     },
   };
 }

@@ -55,16 +55,23 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   );
 }
 
-function Remark({ drawing, remark }: { drawing: Drawing; remark: Drawing['remarks'][number] }): JSX.Element {
+function Remark({ state: { drawing }, push, remark }: Props & { remark: Drawing['remarks'][number] }): JSX.Element {
+  const { by, id, answers, mayAnswer } = remark;
   const item = itemOf(drawing, remark.key);
   const ends = item && isLink(item) ? [item.source, item.target] : item && [item.key];
   return (
     <div class="notice remark">
       <span>
-        <b>{remark.by}</b>
+        <b>{by}</b>
         {ends && <bdi> on “{ends.map((key) => wordsOfEntity(drawing, key)).join(' → ')}”</bdi>}:{' '}
         <bdi>{remark.text}</bdi>
+        {answers.map((answer) => (
+          <div key={answer.by} class="answer">
+            <b>{answer.by}</b> answers{answer.isOutdated && ' an earlier wording'}: <bdi>{answer.text}</bdi>
+          </div>
+        ))}
       </span>
+      {mayAnswer && <button onClick={() => push({ action: { name: 'answerTo', by, id } })}>Answer…</button>}
     </div>
   );
 }
@@ -101,7 +108,7 @@ export function Footer({ state, push }: Props): JSX.Element {
         {drawing.remarks
           .filter(({ sentence }) => sentence === place.sentence)
           .map((remark, i) => (
-            <Remark key={i} drawing={drawing} remark={remark} />
+            <Remark key={i} state={state} push={push} remark={remark} />
           ))}
         {message && (
           <div class="notice" role="status">

@@ -36,7 +36,10 @@ export function Tick({ row, state: { drawing, place }, push }: Props & { row: Ro
         <button
           class="asked"
           style={{ top: `${top + WORD_HEIGHT / 2}px` }}
-          title={remarks.map(({ by, text }) => `${by}: ${text}`).join('\n')}
+          title={remarks
+            .flatMap((remark) => [remark, ...remark.answers])
+            .map(({ by, text }) => `${by}: ${text}`)
+            .join('\n')}
           aria-label="Questions and comments"
           onClick={() => push({ place: { sentence, key: remarks[0].key } })}
         >
