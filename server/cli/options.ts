@@ -1,8 +1,7 @@
 // Options and habits that the commands share.
 import { InvalidArgumentError, Option } from 'commander';
 import { once } from 'node:events';
-import { plural } from '../core/base/plural';
-import { TABLE_DATE_UNREAD } from '../core/time/dateChecks';
+import { datingWarnings } from '../core/time/dateChecks';
 import type { Dating, Readings } from '../core/time/reader';
 import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../model/runtime/device';
 import type { Device } from '../model/runtime/session';
@@ -58,14 +57,6 @@ export async function print(result: string): Promise<void> {
   if (!process.stdout.write(result)) await once(process.stdout, 'drain');
 }
 
-export function sayUnreadDates(
-  note: string,
-  { order = 'month-first' }: Dating,
-  { misordered, isTableDateUnread }: Readings,
-): void {
-  if (misordered.length > 0)
-    say(
-      `warning: ${note}: ${plural(misordered.length, 'date')} cannot be read ${order}, so some have no value. Set dateOrder in chronolens.json to day-first or month-first.`,
-    );
-  if (isTableDateUnread) say(`warning: ${note}: ${TABLE_DATE_UNREAD}`);
+export function sayUnreadDates(note: string, dating: Dating, readings: Readings): void {
+  for (const warning of datingWarnings(dating, readings)) say(`warning: ${note}: ${warning}`);
 }

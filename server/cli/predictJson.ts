@@ -20,6 +20,7 @@ export function jsonLine(task: Note, text: string, prediction: Prediction): stri
   const story = storyOf(context, predicted);
   const entities = story.entities.map((entity) => ({
     ...entity,
+    confirmed: given.get(entity.key)?.properties !== undefined,
     values: entity.values.map((value) => ({
       ...value,
       confirmed: Boolean(given.get(entity.key)?.properties?.[value.name]),

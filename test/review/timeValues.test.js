@@ -99,6 +99,14 @@ test('what is no date or duration is refused with an example, and nothing at all
   expect(times(note)[0]).toBe('March 2 xxxx-xx-xx');
 });
 
+test('a day that is typed keeps the year of the value that it corrects', async () => {
+  const { note } = await suggesting('Date: {03/10/2019|DOCTIME}\nOn {8/5/2015|DATE} a {fall|B}.');
+  const press = keyboard(note);
+  focusOn(press, note, '8/5');
+  await press('shift+t', '>6 August');
+  expect(times(note)).toEqual(['8/5/2015 2015-08-06']);
+});
+
 test('resizing a time forgets the value that was read from its old words', async () => {
   const { note } = await suggesting('On {March 2|DATE} 2010 a {fall|B}.');
   const press = keyboard(note);

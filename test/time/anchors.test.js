@@ -59,9 +59,78 @@ test.each([
   ['a range shares its year', 'From {March 3|DATE} to 7, 2011.', '2011-03-03'],
   ['or begins in the one before', 'Between {October|DATE} and February 2010.', '2009-10'],
   ['a clock time takes no day from another sentence', 'A fall on {3/1|DATE}. Pain at {2300|TIME}.', 'XXXX-XX-XXT23:00'],
+  ['nor are the days of a cycle', 'Cytarabine on days {4-10|DATE}.', undefined],
+  ['but a cycle may have one', 'Cycle 2 {3/4|DATE}.', '2019-03-04'],
+  ['"at" makes a clock time of a year', 'On {3/4|DATE} at {1945|DATE} and {2010|DATE}, a fall.', '2019-03-04T20:10'],
+  ['and "in" does not', 'A fall in {2010|DATE}.', '2010'],
+  ['a time with a point is no date', 'A fall at {02.10|TIME}.', 'XXXX-XX-XXT02:10'],
+  ['the small hours of a night are the next day', 'A fall {last night|TIME} at {2 am|TIME}.', '2019-03-10T02:00'],
+  ['and its late hours its own', 'A fall {last night|TIME} at {9:30|TIME}.', '2019-03-09T21:30'],
+  ['"after" may begin a clause', 'It was resumed {last month|DATE} after a clot.', '2019-02'],
+  ['an addendum is not a year old', 'A {scan|B in:t} on {March 15|DATE #t}.', '2019-03-15'],
   ['a dose is no date', 'Insulin {10-10-12|DATE} units.', undefined],
 ])('%s', (_, markup, value) => {
   expect(valuesOf(markup).at(-1)).toBe(value);
+});
+
+test.each([
+  ['{Post-op day 2|DATE} from a hemicolectomy performed on {3/4/19|DATE}.', '2019-03-06'],
+  ['Repair on {1/2/19|DATE}. {POD 2|DATE} s/p {VBAC|B} {3/4|DATE}.', '2019-03-06'],
+  ['Repair on {1/2/19|DATE}. {POD 2|DATE} from a colectomy.', undefined],
+  ['A rash {two days after the biopsy|DATE} of {3/4|DATE}.', '2019-03-06'],
+  ['On {1/5|DATE} a fall. A rash {Two days|DATE} after {3/4|DATE}.', '2019-03-06'],
+  ['{POD 2|DATE} from a colectomy, with a CT on {3/4|DATE}.', undefined],
+  ['A CT on {3/1|DATE} showed a mass, and she underwent colectomy. Home on {POD 3|DATE}.', undefined],
+  ['After a CT on {3/1|DATE}, she underwent colectomy. Home on {POD 3|DATE}.', undefined],
+  ['Colectomy for a mass seen on {3/1|DATE}. Home on {POD 3|DATE}.', undefined],
+  ['Admitted on {3/1|DATE} and underwent colectomy. Home on {POD 3|DATE}.', undefined],
+  ['A CT on {3/1|DATE} led to colectomy and drainage of an abscess on {3/4|DATE}. Home on {POD 3|DATE}.', '2019-03-07'],
+  ['On {3/4|DATE #d}, after a CT on {3/1|DATE}, a {colectomy|B in:d}. Home on {POD 3|DATE}.', '2019-03-07'],
+  ['Taken to the OR on {3/4|DATE} and underwent colectomy. Home on {POD 3|DATE}.', '2019-03-07'],
+  ['Colectomy on {3/4|DATE}. No {repair|B neg} on {3/5|DATE}. Home on {POD 3|DATE}.', '2019-03-07'],
+])("days count from the event's own date in %s", (markup, value) => {
+  const at = markup.match(/\{[^|]*\|DATE/g).findIndex((words) => /POD|day/.test(words));
+  expect(valuesOf(markup)[at]).toBe(value);
+});
+
+test.each([
+  ['From {5|DATE} to {23 October 2018|DATE}.', '2018-10-05 2018-10-23'],
+  ['From {the 28th|DATE} to {the 3rd of January 2015|DATE}.', '2014-12-28 2015-01-03'],
+  ['{February 3|DATE}-{7, 2015|DATE}.', '2015-02-03 2015-02-07'],
+  ['{12/30/14|DATE}-{2|DATE}.', '2014-12-30 2015-01-02'],
+  ['{28 March|DATE}, {4|DATE} and {11 April 2015|DATE}.', '2015-03-28 2015-04-04 2015-04-11'],
+  ['{March 28|DATE}, {30|DATE} and {April 4, 2015|DATE}.', '2015-03-28 2015-03-30 2015-04-04'],
+  ['On {11/20|DATE}, {12/11|DATE}, {1/2/15|DATE}.', '2014-11-20 2014-12-11 2015-01-02'],
+  ['Compared with {6/13|DATE}, {3/2/15|DATE}.', '2015-06-13 2015-03-02'],
+  ['From {3/15/15|DATE} to {11/28|DATE}.', '2015-03-15 2015-11-28'],
+  ["{Sept|DATE}–{Nov '98|DATE}.", '1998-09 1998-11'],
+  ['From {January|DATE} through {March of last year|DATE}.', '2018-01 2018-03'],
+  ['In {2011|DATE} a fall. From {July|DATE} to {November of that year|DATE}.', '2011 2011-07 2011-11'],
+  ['It was given {Sat|DATE}-{Wed|DATE}.', '2019-03-09 2019-03-13'],
+  ['Seen on {March 3|DATE}, {May 2010|DATE} colectomy.', '2019-03-03 2010-05'],
+  ['On days {1|DATE} and {8|DATE}, {4 March|DATE}.', 'none none 2019-03-04'],
+  ['From {6/02|DATE} through {12/04|DATE}.', 'none none'],
+  ['Diagnosed {2 years|DATE} and {3 months ago|DATE}.', '2016-12 2016-12'],
+  ['She had cycle 2 on {3/8|DATE} and cycle 3 on {3/22|DATE}.', '2019-03-08 2019-03-22'],
+  ['She had cycle 2 on {3/8|DATE} and cycle 3 on {4/12|DATE}.', '2018-03-08 2018-04-12'],
+  ['She had a CT on {3/8|DATE}, which had grown since {4/12|DATE}.', '2019-03-08 2018-04-12'],
+])('neighbours lend to one another in %s', (markup, values) => {
+  expect(valuesOf(markup).map((value) => value ?? 'none')).toEqual(values.split(' '));
+});
+
+test('a list of any length is read', () => {
+  const values = valuesOf(`${'{3/4|DATE}, '.repeat(2000)}{3/4/15|DATE}.`);
+  expect([values.length, values.at(-2)]).toEqual([2001, expect.stringMatching(/^201\d-03-04$/)]);
+});
+
+test('a year of the story does not move two digits back a century', () => {
+  expect(valuesOf('Gout in {1949|DATE}. A scan on {2/21/23|DATE}.', { tableDate: undefined })[1]).toBe('2023-02-21');
+});
+
+test('a table or a header that has the day first leaves ambiguous dates without a value', () => {
+  const markup = 'A scan on {03/04/2019|DATE} and on {25/03|DATE}.';
+  expect(valuesOf(markup, { isTableDoubtful: true })).toEqual([undefined, '2019-03-25']);
+  expect(valuesOf(`Date: 25/04/2019\n${markup}`, { tableDate: undefined })).toEqual([undefined, '2019-03-25']);
 });
 
 test('with no document date, nothing counts from the real today', () => {

@@ -2,8 +2,9 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { spanText } from '../../server/core/text/span';
 import { docTimeOf } from '../../server/core/time/header';
+import { readTyped } from '../../server/core/time/dating';
 import { readAlone } from '../../server/core/time/reader';
-import { isValue, sayValue } from '../../server/core/time/value';
+import { isValue, periodOf, sayValue } from '../../server/core/time/value';
 import { valuesOf } from '../support/times';
 
 const cases = (table) =>
@@ -35,14 +36,44 @@ test.each(
     '2009-SP': 'spring of 2009',
     '2018-SU': 'last summer',
     '2018-Q3': 'Q3 2018',
+    '2018-Q4': 'last quarter; the last quarter of 2018',
+    '2018-H1': 'the first half of 2018',
+    '200X': 'last decade',
+    '19XX': 'last century',
+    '2018-WI': 'this winter; the winter; winter 2019',
+    '2017-WI': 'last winter; the winter of 2017',
+    '2018-09': 'the first week of September; the second half of September',
+    '2019-W07': 'the week of February 11; the week of 2/10',
+    '2019-03-10T02:00': 'last night at 2 am; 2 am last night; 0200 last night; Saturday night at 2:00',
+    '2019-03-10T00:30': '12:30 last night; 12:30 this morning',
+    '2019-03-09T21:40': '2140 last night; 9:40 last night; yesterday 2140',
+    'XXXX-XX-XXT00:30': '12:30 at night',
+    'XXXX-XX-XXT19:45': 'at 1945',
+    '2019-02-17': 'three weeks ago today',
+    '2019-03-02': 'a week ago Saturday; Saturday before last',
+    '2016-12': '2 years and 3 months ago',
     '2019-W08': 'two weeks ago; 2/52 ago; a fortnight ago',
     '2019-W09': 'last week',
     '2019-W09-WE': 'last weekend',
     PRESENT_REF: 'currently; at this time',
-    none: '2/30/2019; February 30; 13/13/2019; March 3-5; 3 or 4 March; March to May; 2010-2012; 2018/19; a few days ago; 2-3 weeks ago; an hour ago; 120/80; 99999999; childhood; DD/MM/YYYY; four days later; POD 2',
+    none: '2/30/2019; February 30; 13/13/2019; March 3-5; 3 or 4 March; March to May; 2010-2012; 2018/19; a few days ago; 2-3 weeks ago; an hour ago; 120/80; 99999999; childhood; DD/MM/YYYY; four days later; POD 2; Days 1-3; days 4-10; D1-3; days 1/8; cycles 2-4; POD 2-3; 6/03; Sep-18; Labor Day weekend; Easter Sunday; the first of the year',
   }),
 )('a past date written %s', (words, value) => {
   expect(valuesOf(`The {scan|B in:t} was: {${words}|DATE #t}.`)).toEqual([orNone(value)]);
+});
+
+test.each(
+  cases({
+    '2019-03-25': 'two weeks from tomorrow; 15 days from today; two weeks from Monday',
+    '2019-03-22': 'a week from Friday; a week on Friday; Friday week',
+    '2019-04-10': 'one month from today',
+    '2019-03-11T00:00': 'midnight tonight',
+    '2019-Q2': 'next quarter',
+    '2019-WI': 'next winter',
+    none: 'a few weeks from tomorrow; two weeks from 4/1',
+  }),
+)('a plan written %s', (words, value) => {
+  expect(valuesOf(`The {scan|A in:t} is: {${words}|DATE #t}.`)).toEqual([orNone(value)]);
 });
 
 test.each(
@@ -65,7 +96,7 @@ test.each(
 
 test.each(
   cases({
-    P1D: 'daily; once a day; q.d.; qhs; every morning; at night; 2-3 times a day; 5 times daily',
+    P1D: 'daily; once a day; q.d.; qhs; every morning; at night; 2-3 times a day; 5 times daily; three times a night',
     PT12H: 'b.i.d.; BD; twice daily; twice-daily; q12h; 12-hourly; 2x/day',
     PT8H: 'TID; tds; three times a day; every eight hours; q 8 hrs',
     P2D: 'every other day; QOD; every second day',
@@ -99,6 +130,17 @@ test.each([
   expect(found && spanText(found.span, text)).toBe(words);
 });
 
+test.each([
+  ['Surgery Date: 2/10/2021  Colectomy.', undefined],
+  ['Past Surgical History:  Procedure: colectomy  Date: 2/10/2021', undefined],
+  ['Exam date: 9/1/2021', '9/1/2021'],
+  ['Date: 8/1/2021', '8/1/2021'],
+  ['Name: A  Visit date: 8/1/2021', '8/1/2021'],
+])('a guess at the header of %j gives way to the table', (text, words) => {
+  const found = docTimeOf(text, { tableDate: '2021-09-01' });
+  expect(found && spanText(found.span, text)).toBe(words);
+});
+
 test('whatever the words, the reader gives a value or none', () => {
   const word = fc.constantFrom(
     ..."0 1 12 31 99 2019 9999 0000 3/7 1/2 1.5 - / . : ' th march may day days week years hour ago later last next every twice a half of at pm pod q x noon monday weekend spring hundred constructor".split(
@@ -109,6 +151,39 @@ test('whatever the words, the reader gives a value or none', () => {
   const isSound = (each) =>
     [readAlone(each, 'month-first', '2019-03-10')].every((value) => value === undefined || isValue(value));
   fc.assert(fc.property(words, isSound), { numRuns: 5000, seed: 1 });
+});
+
+test.each([
+  ['6 August', '2015-08-05', '2015-08-06'],
+  ['August', '2015-08-05', '2015-08'],
+  ['8/6/15', '1915-08-05', '1915-08-06'],
+  ['6 August 2016', '2015-08-05', '2016-08-06'],
+  ['last August', '2015-08-05', '2018-08'],
+  ['6 August', 'XXXX-08-05', '2018-08-06'],
+  ['29 February', '2015-08-05', undefined],
+  ['yesterday', '2015-08-05', '2019-03-09'],
+  ['2:30 pm', '2015-08-05T02:30', '2015-08-05T14:30'],
+  ['T24:00', '2015-08-05', '2015-08-05T24:00'],
+  ['T24:00', undefined, 'XXXX-XX-XXT24:00'],
+  ['today', '2015-08-05', '2019-03-10'],
+  ...['2019-H1', '2019-QX', 'P1Q', 'P2DE', '19XX', '2019-03-04TMI'].map((value) => [
+    value.toLowerCase(),
+    undefined,
+    value,
+  ]),
+])('%s, typed over %s', (typed, corrected, value) => {
+  expect(readTyped(typed, 'month-first', '2019-03-10', corrected)).toBe(value);
+});
+
+test.each([
+  ['2018-WI', '2018-12-01', '2019-04-01'],
+  ['2019-H2', '2019-07-01', '2020-01-01'],
+  ['2019-QX', '2019-01-01', '2020-01-01'],
+  ['19XX', '1900-01-01', '2000-01-01'],
+  ['2019-03-04T24:00', '2019-03-05', '2019-03-05'],
+])('%s runs from %s until %s', (value, ...days) => {
+  const { start, end } = periodOf(value);
+  expect([start.toISODate(), end.toISODate()]).toEqual(days);
 });
 
 test('values are checked, and said in words', () => {
@@ -122,5 +197,6 @@ test('values are checked, and said in words', () => {
     '2019-03-04 evening',
     'some days',
   ]);
+  expect(['P1Q', 'P2DE', '2019-H1'].map((value) => sayValue(value))).toEqual(['3 months', '20 years', 'H1 2019']);
   expect([sayValue('P1D', true), sayValue('PT12H', true)]).toEqual(['every day', 'every 12 hours']);
 });

@@ -32,6 +32,8 @@ export type ProblemCode =
   | 'doctimerel-date'
   | 'before-dates'
   | 'date-order'
+  | 'two-dates'
+  | 'outdated-value'
   | 'no-dates';
 
 export interface Problem {
@@ -42,7 +44,7 @@ export interface Problem {
   readonly entities: readonly Entity[];
   readonly links: Annotations['links'];
   readonly spans: readonly Span[];
-  /** The DocTimeRels that would mend it, the likeliest first. */
+  /** The DocTimeRels, or the time's values, that would mend it, the likeliest first. */
   readonly allowed?: readonly string[];
 }
 

@@ -46,6 +46,14 @@ export const DOCUMENT = 'document';
 /** What a time counts from: the document time, another time, or an event. */
 export type Anchor = EntityKey | typeof DOCUMENT;
 
+/** The document's date and the order of day and month under which the times' values were last saved. */
+export interface Dated {
+  readonly date?: string;
+  readonly order: 'month-first' | 'day-first';
+  /** The times whose values are from before any such record, and may have been typed or be outdated. */
+  readonly unsure: readonly EntityKey[];
+}
+
 /** What an Anafora file cannot hold. Everything is keyed by spans and types. */
 export interface Decisions {
   readonly rejectedEntities: readonly RejectedEntity[];
@@ -59,6 +67,8 @@ export interface Decisions {
   readonly guesses: Readonly<Record<string, Properties>>;
   /** By a time's key, the anchor that a person chose. */
   readonly anchors: Readonly<Record<string, Anchor | undefined>>;
+  /** Missing while no time has a value, and from the files of earlier releases and of other programs. */
+  readonly dated?: Dated;
   readonly remarks: readonly Remark[];
   /** Some of it was done after the person was shown the note's suggestions, or other people's answers. */
   readonly isAssisted?: boolean;

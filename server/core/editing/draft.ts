@@ -61,6 +61,7 @@ export class Draft {
   private rejectedLinks: Map<string, RejectedLink>;
   private readonly guesses: Map<string, Properties>;
   private anchors: Map<string, Anchor | undefined>;
+  private readonly unsure: Set<EntityKey>;
   private readonly arrivals: Map<string, number>;
   private readonly vouchedFor = new Set<ItemKey>();
   private reviewed: readonly Reviewed[];
@@ -88,9 +89,12 @@ export class Draft {
     const orders = [...this.reviewed.map(({ order }) => order), ...this.arrivals.values()];
     this.lastOrder = orders.reduce((last, order) => Math.max(last, order), 0);
     this.reviewedUpTo = this.reviewed.reduce((last, { end }) => Math.max(last, end), 0);
+    this.unsure = new Set(context.view.readings.dated.unsure);
+    for (const key of context.view.readings.outdated) this.forgetValue(key);
   }
 
   work(): Work {
+    const hasValues = this.table.annotations.entities.some(({ properties }) => properties[VALUE]);
     return {
       annotations: adopted(this.table.annotations, this.vouchedFor, this.context.author),
       decisions: {
@@ -101,6 +105,7 @@ export class Draft {
         skipped: this.skipped,
         guesses: Object.fromEntries(this.guesses),
         anchors: Object.fromEntries(this.anchors),
+        dated: hasValues ? { ...this.context.view.readings.dated, unsure: [...this.unsure] } : undefined,
         remarks: this.remarks,
         answered: this.answered,
       },
@@ -139,6 +144,7 @@ export class Draft {
   confirmValues(key: EntityKey, values: Properties): void {
     this.confirmSpan(key);
     this.table.setProperties(key, values);
+    if (Object.hasOwn(values, VALUE)) this.unsure.delete(key);
     this.vouchedFor.add(key);
     const left = Object.entries(this.guesses.get(key) ?? {}).filter(([name]) => !Object.hasOwn(values, name));
     if (left.length > 0) this.guesses.set(key, Object.fromEntries(left));

@@ -4,6 +4,7 @@ import {
   idNumber,
   linkKey,
   reversed,
+  VALUE,
   type Entity,
   type Link,
   type ResolvedLink,
@@ -29,9 +30,9 @@ export function fixesFor(
     title,
     edit: { op: 'repair', action, id, origin },
   });
-  const setTime = (entity: Entity, value: string): Fix => ({
+  const setTime = (entity: Entity, value: string, name: string = 'DocTimeRel'): Fix => ({
     title: `Set “${nameOf(entity, text)}” to ${value}`,
-    edit: { op: 'setProperty', key: entityKey(entity), name: 'DocTimeRel', value },
+    edit: { op: 'setProperty', key: entityKey(entity), name, value },
   });
   const resolved = links
     .flatMap((link) => resolvedBy.get(link) ?? [])
@@ -52,6 +53,8 @@ export function fixesFor(
       return choicesOf(schema, 'EVENT', 'DocTimeRel').map((value) => setTime(entities[0], value));
     case 'doctimerel-date':
       return allowed.map((value) => setTime(entities[0], value));
+    case 'outdated-value':
+      return allowed.map((value) => setTime(entities[0], value, VALUE));
     case 'before-dates':
       return [
         ...resolved.map(({ ref }): Fix => ({

@@ -1,18 +1,17 @@
-// Finds the earlier time that "four days later" or "POD 2" counts from.
+// Finds the time that "four days later" or "POD 2" counts from.
+import { isTime, type EntityKey } from '../annotation/annotations';
+import { isContainment } from '../annotation/linkTypes';
+import { DOCUMENT, type Anchor } from '../annotation/work';
 import { addTo } from '../base/collections';
-import { firstEndingAfter } from '../text/span';
-import type { Expression } from './expression';
-import { BIRTH, type PlacedTime, type Story } from './story';
-
-export interface ToldTime extends PlacedTime {
-  readonly expression?: Expression;
-}
+import { extent, firstEndingAfter, overlaps, type Range } from '../text/span';
+import { plainWords } from './plainWords';
+import { BIRTH, valueNamed, type Marked, type Story, type ToldTime } from './story';
 
 /** How a note speaks of the events that days are counted from. */
 const LANDMARKS: readonly (readonly [named: RegExp, told: RegExp])[] = [
   [
     /\b(?:surgery|operation|procedure)\b/,
-    /\b(?:surgery|operation|procedure|operated|operating room|\w{3,}(?:ectomy|otomy|ostomy|plasty|pexy)|resection|repair|transplant\w*|replacement|bypass|cabg|orif|excision)\b/gi,
+    /\b(?:surgery|operation|procedure|operated|operating room|\w{3,}(?:ectomy|otomy|ostomy|plasty|pexy)|resection|repair|transplant\w*|replacement|bypass|cabg|orif|excision|ca?esarean|c-section|amputation|fixation|fusion)\b/gi,
   ],
   [/\b(?:admission|hospitali[sz]ation)\b/, /\b(?:admi(?:t|tted|ssion)|hospitali[sz]\w+)\b/gi],
   [/\b(?:presentation|presenting)\b/, /\b(?:presented|admitted)\b/gi],
@@ -20,9 +19,19 @@ const LANDMARKS: readonly (readonly [named: RegExp, told: RegExp])[] = [
 ];
 /** Words that refer back to a landmark, and do not tell of a new one. */
 const GENERAL = /^(?:surgery|operation|procedure|admission|hospitali[sz]ation|delivery)$/i;
+const TEST = /\b(?:ct|mri?|pet|scan|imaging|ultrasound|x-?ray|echo|biops\w+|\w+scopy)\b/;
+/** Between an event and a date, these say that the date is another event's. */
+const PARTING =
+  /;|\b(?:then|before|after|prior|follow\w*|subsequent\w*|later|but|so|which|show\w*|reveal\w*|led|leading|seen|found|noted|based)\b/;
+const NEW_CLAUSE = /, (?!performed|done|on\b)[a-z]|\band (?:an?|she|he|was|had|has)\b/;
+/** What stands before a date that belongs to the words after it. */
+const OPENING =
+  /(?:^|[,;:.()|*•-]|\b(?:and|then|but|so|or|room|theat(?:re|er)|underwent)\b) *(?:(?:on|in|the|she|he|early|late|\w+ly) )*$/;
+const FOLLOWING = /\b(?:from|s\/p|status post|after|following|post|before|prior to)\b/;
 const MOST_SENTENCES = 150;
 const MOST_ASIDES = 8;
 const LONGEST_SENTENCE = 2000;
+const NEAR = 100;
 
 function toldAs(event: string): RegExp | undefined {
   const words = event
@@ -45,22 +54,58 @@ function isAside({ expression: last }: ToldTime, { expression: next }: ToldTime)
   return next?.kind === 'offset' && next.way === -1 && last.way === -1 && last.from === 'story';
 }
 
+function isOwnDate({ expression }: ToldTime): boolean {
+  return !expression || !('from' in expression) || typeof expression.from === 'string';
+}
+
+function didNotHappen(event: Marked | undefined): boolean {
+  if (!event) return false;
+  return valueNamed(event, 'Polarity')?.value === 'NEG' || valueNamed(event, 'ContextualModality')?.value === 'GENERIC';
+}
+
+type PlacedEvent = Range & { readonly event: Marked };
+
 export class Anchors {
+  private readonly byKey: ReadonlyMap<EntityKey, ToldTime>;
+  private readonly containers = new Map<EntityKey, EntityKey>();
+  private events?: readonly PlacedEvent[];
   private readonly previous = new Map<ToldTime, ToldTime | undefined>();
   private readonly bySentence = new Map<number, ToldTime[]>();
+  private readonly rangesBySentence = new Map<number, Range[]>();
 
   /** The times are in reading order. */
   constructor(
     private readonly story: Story,
     times: readonly ToldTime[],
   ) {
+    this.byKey = new Map(times.map((time) => [time.entity.key, time]));
+    for (const { source, target } of story.links.filter(isContainment))
+      if (this.byKey.has(source) || !this.containers.has(target)) this.containers.set(target, source);
     let last: ToldTime | undefined;
     for (const time of times) {
       this.previous.set(time, last);
       if (!movesTheStory(time)) continue;
       addTo(this.bySentence, time.sentence, time);
+      addTo(this.rangesBySentence, time.sentence, time.range);
       last = time;
     }
+  }
+
+  /** A time itself, or the time that contains an event. */
+  timeOf(entity: Anchor | undefined): ToldTime | undefined {
+    const passed = new Set<EntityKey>();
+    for (let key = entity; key && key !== DOCUMENT && !passed.has(key); key = this.containers.get(key)) {
+      if (this.byKey.has(key)) return this.byKey.get(key);
+      passed.add(key);
+    }
+    return undefined;
+  }
+
+  /** The times that follow in its sentence. */
+  after({ sentence, range }: ToldTime): ToldTime[] {
+    const times = this.bySentence.get(sentence) ?? [];
+    const next = firstEndingAfter(this.rangesBySentence.get(sentence) ?? [], range.end);
+    return times.slice(next, next + MOST_ASIDES);
   }
 
   /** The last time that was told, in this paragraph or in the two sentences before. */
@@ -73,39 +118,98 @@ export class Anchors {
   /** A time of day belongs to the day that follows it at once, or else to the last one of its sentence. */
   dayOf({ sentence, range }: ToldTime): ToldTime | undefined {
     const days = this.bySentence.get(sentence) ?? [];
-    const next = firstEndingAfter(
-      days.map((day) => day.range),
-      range.start,
-    );
+    const next = firstEndingAfter(this.rangesBySentence.get(sentence) ?? [], range.start);
     const isAdjacent =
       next < days.length && /^[\s,]*(?:on|of)?\s*$/.test(this.story.text.slice(range.end, days[next].range.start));
     return days[isAdjacent ? next : next - 1];
   }
 
-  /** The time that is told beside the event's last mention. An undated mention of a new event ends the search. */
+  /** Whether the two are one phrase, as in "last night at about 2 am". */
+  isBeside({ range }: ToldTime, other: ToldTime | undefined): boolean {
+    const gap =
+      other && (other.range.start < range.start ? this.between(other.range, range) : this.between(range, other.range));
+    return gap !== undefined && /^(?:[ ,@~]|at|on|of|about|around|approximately)*$/.test(gap);
+  }
+
+  /**
+   * The event's date, from what follows, as in "POD 2 from a colectomy on 3/4", or else from its last mention. An undated
+   * mention of a new event ends the search.
+   */
   ofEvent(time: ToldTime, event: string): ToldTime | undefined {
     const told = toldAs(event);
     const { text, sentences } = this.story;
-    const undated = new Set<string>();
-    for (let i = time.sentence; told && i >= Math.max(0, time.sentence - MOST_SENTENCES); i--) {
+    const next = this.after(time).find(isOwnDate);
+    if (!told)
+      return next && /^(?:after|from|before|prior to)$/.test(this.between(time.range, next.range)) ? next : undefined;
+
+    const ahead = this.mentionAfter(time, told);
+    const dateAhead = ahead && this.dateOf(ahead, time, next ? [next] : []);
+    if (dateAhead) return dateAhead;
+    const wordAt = ({ start, end }: Range): string => text.slice(start, end).toLowerCase();
+    const named = ahead && ahead.start >= time.range.end && event === 'surgery' ? [wordAt(ahead)] : [];
+    const undated = new Set(named.filter((word) => !GENERAL.test(word)));
+    for (let i = time.sentence; i >= Math.max(0, time.sentence - MOST_SENTENCES); i--) {
       const end = Math.min(sentences[i].end, time.range.start);
       const start = Math.max(sentences[i].start, end - LONGEST_SENTENCE);
-      const mention = [...text.slice(start, end).matchAll(told)].at(-1);
+      const mention = this.mentions(told, { start, end }).at(-1);
       if (!mention) continue;
-      const word = mention[0].toLowerCase();
+      const word = wordAt(mention);
       const beside = (this.bySentence.get(i) ?? []).filter(({ range }) => range.start < time.range.start);
-      const distance = ({ range }: ToldTime): number =>
-        Math.min(
-          Math.abs(range.start - start - mention.index - word.length),
-          Math.abs(range.end - start - mention.index),
-        );
-      const dated = beside
-        .filter(({ expression }) => !expression || !('from' in expression) || typeof expression.from === 'string')
-        .sort((a, b) => distance(a) - distance(b))
-        .at(0);
-      if (dated) return [...undated].every((other) => other === word) ? dated : undefined;
-      if (!GENERAL.test(word) && beside.length === 0) undated.add(word);
+      const dated = this.dateOf(mention, time, beside.filter(isOwnDate));
+      if (dated) return [...undated].every((other) => word.endsWith(other) || other.endsWith(word)) ? dated : undefined;
+      if (!GENERAL.test(word) && beside.every(isOwnDate)) undated.add(word);
     }
     return undefined;
+  }
+
+  private between(first: Range, second: Range): string {
+    return plainWords(this.story.text.slice(first.end, Math.min(second.start, first.end + LONGEST_SENTENCE)));
+  }
+
+  private eventFrom(offset: number): PlacedEvent | undefined {
+    this.events ??= this.story.entities
+      .filter(({ type }) => !isTime(type))
+      .map((event) => ({ ...extent(event.span), event }))
+      .sort((a, b) => a.end - b.end);
+    return this.events.at(firstEndingAfter(this.events, offset));
+  }
+
+  private eventAt(range: Range): Marked | undefined {
+    const next = this.eventFrom(range.start);
+    return next && overlaps(next, range) ? next.event : undefined;
+  }
+
+  private mentions(told: RegExp, { start, end }: Range): Range[] {
+    return [...this.story.text.slice(start, end).matchAll(told)]
+      .map(({ 0: word, index }) => ({ start: start + index, end: start + index + word.length }))
+      .filter((range) => !didNotHappen(this.eventAt(range)));
+  }
+
+  /** What the time itself says that it counts from. After "s/p" or "from", that is an event of any name. */
+  private mentionAfter({ range, sentence }: ToldTime, told: RegExp): Range | undefined {
+    const rest = { start: range.start, end: Math.min(this.story.sentences[sentence].end, range.end + NEAR) };
+    const isPostOp = /^(?:s\/p|status post|from)\b/.test(this.between(range, { start: rest.end, end: rest.end }));
+    const mention = this.mentions(told, rest).at(0) ?? (isPostOp ? this.eventFrom(range.end) : undefined);
+    if (!mention || mention.end > rest.end) return undefined;
+    const lead = plainWords(this.story.text.slice(range.start, mention.start));
+    return FOLLOWING.test(lead) && !/[,;]/.test(lead) ? mention : undefined;
+  }
+
+  /** The time that is linked to a mention, or else the nearest candidate that the words give to it. */
+  private dateOf(mention: Range, asker: ToldTime, candidates: readonly ToldTime[]): ToldTime | undefined {
+    const linked = this.timeOf(this.eventAt(mention)?.key);
+    if (linked && linked !== asker && movesTheStory(linked) && isOwnDate(linked)) return linked;
+    const isTest = TEST.test(this.story.text.slice(mention.start, mention.end).toLowerCase());
+    const distance = ({ range }: ToldTime): number => Math.max(range.start - mention.end, mention.start - range.end);
+    return candidates
+      .toSorted((a, b) => distance(a) - distance(b))
+      .slice(0, 2)
+      .find(({ range, wording }) => {
+        const isFirst = range.start < mention.start;
+        const gap = isFirst ? this.between(range, mention) : this.between(mention, range);
+        if (PARTING.test(gap) || (!isTest && TEST.test(gap))) return false;
+        if (!isFirst) return !NEW_CLAUSE.test(gap);
+        return OPENING.test(wording.before) || (/^(?:for|,? ?when)\b/.test(gap) && !TEST.test(wording.before));
+      });
   }
 }

@@ -1,9 +1,11 @@
-// Dates and clock times as they are written. Chrono's grammar reads those with the name of a month. All take plain words.
+// Dates as they are written. Chrono's grammar reads those with the name of a month. All take plain words.
 import * as chrono from 'chrono-node/en';
 import { moment } from './value';
 
 /** `doubtful` is that of a project that has not said, in a note with a date that cannot be month first. */
 export type DateOrder = 'month-first' | 'day-first' | 'doubtful';
+
+export const ORDERS = ['month-first', 'day-first'] as const;
 
 export interface WrittenDate {
   /** Under 100 if it was written with two digits. */
@@ -20,7 +22,7 @@ export const MONTH = `(?<![a-z])(?:${MONTHS})(?![a-z])`;
 const HAS_MONTH = new RegExp(MONTH);
 const YEAR = String.raw`(?:1[89]|2[0-2])\d\d`;
 const SEASONS = new Map(Object.entries({ spring: 'SP', summer: 'SU', fall: 'FA', autumn: 'FA', winter: 'WI' }));
-const two = (number: number | string): string => String(number).padStart(2, '0');
+export const two = (number: number | string): string => String(number).padStart(2, '0');
 
 export function dateValue({ year, month, day, part }: WrittenDate): string {
   return [year ?? 'XXXX', part ?? (month && two(month)), day && two(day)].filter(Boolean).join('-');
@@ -62,9 +64,13 @@ function readNumbers(words: string, order: DateOrder): WrittenDate | undefined {
   return match[2] === '.' && order !== 'day-first' ? undefined : inOrder(first, second, undefined, order);
 }
 
+/** In "the first week of May", the number is no day. */
+const PART_OF_MONTH = /\b[1-5](?:st|nd|rd|th) (?:week(?:end)?|half|part|[a-z]+day)\b/;
+
 /** Chrono picks a century and counts from the real today, so it is given no year, and a leap year to count from. */
 function readNamedMonth(written: string): WrittenDate | undefined {
   const words = written
+    .replace(PART_OF_MONTH, '')
     .replace(/(?<=\d)(?!st|nd|rd|th)(?=[a-z])|(?<=[a-z])(?=\d)/g, ' ')
     .replace(/\bthe\b|[,./-]/g, ' ');
   const numbers = [...words.matchAll(/'?\d+(?:st|nd|rd|th)?/g)].map(([digits]) => digits);
@@ -83,10 +89,14 @@ function readNamedMonth(written: string): WrittenDate | undefined {
 function readPartOfYear(words: string): WrittenDate | undefined {
   const year = numberOf(new RegExp(`\\b${YEAR}\\b|(?<=')\\d\\d\\b`).exec(words)?.[0]);
   const season = SEASONS.get(/\b(?:spring|summer|fall|autumn|winter)\b/.exec(words)?.[0] ?? '');
-  const quarter = /\bq([1-4])\b|\b([1-4])(?:st|nd|rd|th) quarter\b/.exec(words);
+  const quarter = /\bq([1-4])\b|\b([1-4])(?:st|nd|rd|th) quarter\b/.exec(
+    words.replace(/\b(?:last|final) quarter of/, 'q4'),
+  );
+  const half = /\bh([12])\b|\b([12])(?:st|nd|th) half\b/.exec(words);
   const week = /(?:-w|\bweek )(\d\d?)\b/.exec(words);
   if (season) return { year, part: season };
   if (year && quarter) return { year, part: `Q${quarter[1] ?? quarter[2]}` };
+  if (year && half) return { year, part: `H${half[1] ?? half[2]}` };
   if (year && week) return { year, part: `W${two(week[1])}` };
   return /^\D*'\d\d\D*$/.test(words) ? { year } : undefined;
 }
@@ -94,30 +104,4 @@ function readPartOfYear(words: string): WrittenDate | undefined {
 export function readDate(words: string, order: DateOrder): WrittenDate | undefined {
   if (HAS_MONTH.test(words)) return readNamedMonth(words);
   return readPartOfYear(words) ?? readNumbers(words, order);
-}
-
-const CLOCK =
-  /(?:(?<=\d)t|@ ?|\bat |\b)(\d\d?(?::\d\d){1,2}(?:\.\d+)?(?: ?[ap]\.?m\b\.?|z|[+-]\d\d:\d\d)?|\d\d?(?:\.\d\d)? ?[ap]\.?m\b\.?|\d\d? o'?clock|noon\b|midday\b|midnight\b)/;
-const MILITARY =
-  /(?<=\bat |@ ?|[/.-]\d\d |[/.-]\d{4} |^\d{8} ?t?)([01]\d|2[0-3])([0-5]\d)(?:[0-5]\d)?(?: ?h(?:ou)?rs?| ?h)?$/;
-const PART_OF_DAY = /\b(?:(morning|a\.?m\.?)|(afternoon|p\.?m\.?)|(evening)|((?:to|over)?night))(?![a-z])/;
-
-/** Takes the time of day out of the words. "7 o'clock" has none unless they say which. */
-export function splitClock(written: string, isTimeOfDay: boolean): { words: string; clock?: string } {
-  const words = isTimeOfDay ? written.replace(/^(?=\d{4}\D*$)/, 'at ') : written;
-  const military = MILITARY.exec(words);
-  if (military) return { words: words.replace(MILITARY, ''), clock: `${military[1]}:${military[2]}` };
-  const found = CLOCK.exec(words)?.[1];
-  const rest = words.replace(CLOCK, ' ');
-  const part = ['MO', 'AF', 'EV', 'NI'][
-    (PART_OF_DAY.exec(rest)?.findIndex((group, i) => i > 0 && group) as number) - 1
-  ];
-  if (!found) return { words, clock: part };
-  const start = chrono.casual.parse(`at ${found.replace(/z$|[+-].*/, '')}`).at(0)?.start;
-  const hour = start?.get('hour') ?? undefined;
-  if (!start || hour === undefined) return { words };
-  if (found.endsWith('clock') && !part) return { words: rest };
-  const isLate =
-    hour < 12 && !start.isCertain('meridiem') && (part === 'AF' || part === 'EV' || (part === 'NI' && hour > 5));
-  return { words: rest, clock: `${two(hour + (isLate ? 12 : 0))}:${two(start.get('minute') ?? 0)}` };
 }

@@ -10,14 +10,40 @@ import {
 import { findProblems, namer, problem, type Problem } from '../annotation/checks';
 import type { Work } from '../annotation/work';
 import { memoizeLast } from '../base/memoize';
+import { plural } from '../base/plural';
 import { fitsText, type Range } from '../text/span';
 import { datedEvents, type DatedEvent, type Relation } from './datedEvents';
-import { readTimes, type Dating, type Readings } from './reader';
+import type { Dating } from './dating';
+import { readTimes, type Readings } from './reader';
 import type { Marked, Story } from './story';
 import { periodOf, type Period } from './value';
 
-export const TABLE_DATE_UNREAD =
+const SET_ORDER = 'Set dateOrder in chronolens.json to day-first or month-first.';
+const TABLE_DATE_UNREAD =
   "The note's date in notes.csv cannot be read. Write it as 2019-03-04, or set dateOrder in chronolens.json.";
+
+function rivalMessage({ isUsed }: NonNullable<Readings['rivalDate']>): string {
+  return isUsed
+    ? "The note's confirmed DOCTIME differs from its date in notes.csv, which is not used. Correct one of them."
+    : "The note's header has another date than notes.csv, whose date is used. Correct the table, or reject the DOCTIME.";
+}
+
+/** For commands whose results hold dates. */
+export function datingWarnings({ order = 'month-first' }: Dating, readings: Readings): string[] {
+  const { misordered, ambiguous, isTableDateUnread, rivalDate, outdated, dated } = readings;
+  return [
+    misordered.length > 0 &&
+      `${plural(misordered.length, 'date')} cannot be read ${order}, so some have no value. ${SET_ORDER}`,
+    ambiguous.length > 0 &&
+      `${plural(ambiguous.length, 'date')} could be in either order, and the note's header or notes.csv has the day first. ${SET_ORDER}`,
+    isTableDateUnread && TABLE_DATE_UNREAD,
+    rivalDate && rivalMessage(rivalDate),
+    outdated.length > 0 &&
+      `${plural(outdated.length, 'value is', 'values are')} no longer confirmed, since the note's date or dateOrder has changed.`,
+    dated.unsure.length > 0 &&
+      `${plural(dated.unsure.length, 'confirmed value differs', 'confirmed values differ')} from what the note's date and dateOrder give. The check command lists them.`,
+  ].filter((warning) => typeof warning === 'string');
+}
 
 export interface DatedText {
   readonly text: string;
@@ -29,7 +55,7 @@ const marked = memoizeLast((entity: Entity): Marked => {
   const values = Object.entries(entity.properties).flatMap(([name, value]) =>
     value ? [{ name, value, confirmed: true }] : [],
   );
-  return { type: entity.type, span: entity.span, key: entityKey(entity), values };
+  return { type: entity.type, span: entity.span, key: entityKey(entity), confirmed: true, values };
 });
 
 /** What a person confirmed, with nothing suggested. */
@@ -67,10 +93,16 @@ class DateChecks {
 
   unread(): Problem[] {
     const { order = 'month-first', problem: unreadable } = this.note.dating;
-    const table = TABLE_DATE_UNREAD;
+    const { rivalDate, ambiguous } = this.readings;
+    const docTime = rivalDate && this.byKey.get(rivalDate.key);
+    const either = `could be in either order, and the note's header or notes.csv has the day first. ${SET_ORDER}`;
     return [
       ...(unreadable ? [problem('no-dates', 'warning', `Some dates have no value. ${unreadable}`, [])] : []),
-      ...(this.readings.isTableDateUnread ? [problem('no-dates', 'warning', table, [])] : []),
+      ...(this.readings.isTableDateUnread ? [problem('no-dates', 'warning', TABLE_DATE_UNREAD, [])] : []),
+      ...(rivalDate ? [problem('two-dates', 'warning', rivalMessage(rivalDate), docTime ? [docTime] : [])] : []),
+      ...ambiguous
+        .map((key) => this.entity(key))
+        .map((time) => problem('date-order', 'warning', `${this.name(time)} ${either}`, [time])),
       ...this.readings.misordered
         .map((key) => this.entity(key))
         .filter(({ properties }) => !this.note.dating.order || !properties[VALUE])
@@ -80,6 +112,22 @@ class DateChecks {
             : "so this note's ambiguous dates have no value. Set dateOrder in chronolens.json to day-first or month-first";
           return problem('date-order', 'warning', `${this.name(time)} cannot be read ${order}, ${advice}.`, [time]);
         }),
+    ];
+  }
+
+  /** The first cure is the value that the time has by now, and the second the one that it had. */
+  outdated(): Problem[] {
+    const { outdated, dated, times } = this.readings;
+    const found = (key: EntityKey, fault: string): Problem => {
+      const time = this.entity(key);
+      const allowed = [times.get(key)?.read, time.properties[VALUE]].filter((value) => value !== undefined);
+      return { ...problem('outdated-value', 'warning', `The value of ${this.name(time)} ${fault}.`, [time]), allowed };
+    };
+    return [
+      ...outdated.map((key) => found(key, "is no longer confirmed, since the note's date or dateOrder has changed")),
+      ...dated.unsure.map((key) =>
+        found(key, "differs from what the note's date and dateOrder give. Correct it, or set it again if it is right"),
+      ),
     ];
   }
 
@@ -132,6 +180,7 @@ const problemsIn = memoizeLast((note: DatedText, work: Work, quote: boolean): Pr
   return [
     ...findProblems(work.annotations, note.text, quote),
     ...dates.unread(),
+    ...dates.outdated(),
     ...dates.docTimeRels(),
     ...dates.befores(),
   ];

@@ -1,13 +1,12 @@
 // On which side of a note's own date its other dates lie, as far as their words alone say.
 import { isTime, type Mention } from '../annotation/annotations';
 import { spanText } from '../text/span';
-import type { DateOrder } from './calendar';
-import type { Sign } from './expression';
+import { ORDERS, type DateOrder } from './calendar';
+import type { Sign } from './meaning';
 import { docTimeOf } from './header';
-import { readAlone, type Dating } from './reader';
+import { readAlone, type Dating } from './dating';
 import { periodOf, type Period } from './value';
 
-const ORDERS = ['month-first', 'day-first'] as const;
 const LONGEST_DATE = 60;
 
 /**

@@ -15,7 +15,7 @@ const SPELLED_OUT: readonly (readonly [RegExp, string])[] = [
   [/\b(?:semi-?|bi-?)annual(?:ly)?\b/, 'every 6 months'],
   [/\bannual(?:ly)?\b/, 'a year'],
   [/(?<![\w-])(hour|week|month|quarter|year)ly\b/, 'a $1'],
-  [/\bevery (?:other|alternate)\b/, 'every 2'],
+  [/\b(?:every (?:other|alternate)|alternate)\b/, 'every 2'],
   [/\bevery (\d+)(?:st|nd|rd|th)\b/, 'every $1'],
   [/\b(?:morning|afternoon|evening|bedtime|night-?time)s?\b|\bnights$/, 'day'],
   [/\b(?:mon|tues|wednes|thurs|fri|satur|sun)days?\b|\bweekends?\b/, 'week'],
@@ -58,6 +58,7 @@ export function readFrequency(written: string): string | undefined {
   if (!period || (words.match(new RegExp(PER, 'g')) ?? []).filter((each) => each.length > 1).length > 1)
     return undefined;
   if (!every && new RegExp(`${NUMBER}[ -]?${UNIT}`).test(words)) return undefined;
-  const times = TIMES.exec(words);
+  // What happens three times a night is not spread over the day.
+  const times = /night\b/.test(plain) ? undefined : TIMES.exec(words);
   return durationValue([divided(period, Number(times?.[1] ?? times?.[2] ?? 1))]);
 }

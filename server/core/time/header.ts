@@ -1,9 +1,11 @@
 // The document time that a note's header declares.
 import type { Mention } from '../annotation/annotations';
 import { memoize } from '../base/memoize';
-import { extent, overlaps } from '../text/span';
-import { MONTH, readDate } from './calendar';
+import { extent, overlaps, spanText } from '../text/span';
+import { MONTH, ORDERS, readDate } from './calendar';
+import { readAlone, tableDay, type Dating } from './dating';
 import { plainWords } from './plainWords';
+import { dayOf } from './value';
 
 const THYME_HEADER = /^(\s*\[meta\s[^\]\r\n]*?\bstart_date=")([^"\r\n]+)"/i;
 const HEADER_CHARACTERS = 1500;
@@ -32,8 +34,13 @@ const LABELS = [
   String.raw`(?<![^\s\uFEFF]\s*)(?=.{6,40}$)`,
 ].map((label) => new RegExp(String.raw`(?:${label})[\s:*=-]*(?:\[\*\*)?${WEEKDAY}(${DATE})(?![\d/])`, 'dgim'));
 
+/** The dates of procedures, and of a "Date:" in mid-line, may be those of a history. */
+const GUESS =
+  /(?:(?:exam(?:ination)?|study|procedure|operation|surgery|evaluation)(?: date(?:\/time)?)?|\S[ \u00A0\t]+date)[\s:*=[-]*$/i;
+const SURE = new RegExp(`(?:${dateOf(`${ENCOUNTER}|discharge`)}|today's date)[\\s:*=[-]*$`, 'i');
+
 function isFullDate(words: string): boolean {
-  const dates = (['month-first', 'day-first'] as const).map((order) => readDate(plainWords(words), order));
+  const dates = ORDERS.map((order) => readDate(plainWords(words), order));
   return dates.some((date) => date?.year !== undefined && date.day !== undefined);
 }
 
@@ -50,12 +57,23 @@ function findIn(header: string): Mention | undefined {
 
 const foundIn = memoize(findIn, 16);
 
-export function docTimeOf(text: string): Mention | undefined {
-  return foundIn(text.slice(0, HEADER_CHARACTERS));
+/** A field that is only a guess at the note's date is none where notes.csv gives another. */
+export function docTimeOf(text: string, dating: Dating = {}): Mention | undefined {
+  const found = foundIn(text.slice(0, HEADER_CHARACTERS));
+  const inTable = found && tableDay(dating);
+  if (!found || !inTable) return found;
+  const label = text.slice(0, found.span[0].start);
+  const isGuess = GUESS.test(label) && !SURE.test(label);
+  return isGuess && !namesDay(spanText(found.span, text), inTable, dating) ? undefined : found;
+}
+
+/** In either order of day and month, unless the project has set one. */
+export function namesDay(words: string, day: string, { order }: Dating): boolean {
+  return (order ? [order] : ORDERS).some((each) => dayOf(readAlone(words, each, day)) === day);
 }
 
 /** The header's date takes the place of whatever was found on its words. */
-export function withDocTime(text: string, found: readonly Mention[]): readonly Mention[] {
-  const docTime = docTimeOf(text);
+export function withDocTime(text: string, found: readonly Mention[], dating?: Dating): readonly Mention[] {
+  const docTime = docTimeOf(text, dating);
   return docTime ? [docTime, ...found.filter(({ span }) => !overlaps(extent(span), docTime.span[0]))] : found;
 }

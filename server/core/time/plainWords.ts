@@ -42,6 +42,9 @@ function plainly(words: string): string {
     .replace(/[‘’`]/g, "'")
     .replace(/\p{Cf}|\[?\*\*\]?/gu, '')
     .replace(/\s+/g, ' ')
+    .replace(/\byest\b/g, 'yesterday')
+    .replace(/\btmrw?\b/g, 'tomorrow')
+    .replace(/\b(to)?nite\b/g, '$1night')
     .replace(/(?<=\d) (?=(?:st|nd|rd|th)\b)/g, '')
     .replace(/(?<=\d) ?\/ ?(?=\d)/g, '/');
   return withDigits(plain.trim());

@@ -4,11 +4,13 @@ import { baseType } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
 import { sentenceAt, startsParagraph } from '../text/sentences';
 import { compareSpans, extent, spanText, type Range } from '../text/span';
-import type { Sign, Wording } from './expression';
+import type { Expression, Sign, Wording } from './meaning';
 import { plainWords } from './plainWords';
 
 export interface Marked extends Mention {
   readonly key: EntityKey;
+  /** Of its span. False while it is a suggestion. */
+  readonly confirmed?: boolean;
   readonly values: readonly { readonly name: string; readonly value: string; readonly confirmed: boolean }[];
 }
 
@@ -26,6 +28,10 @@ export interface PlacedTime {
   readonly sentence: number;
   readonly paragraph: number;
   readonly side?: Sign;
+}
+
+export interface ToldTime extends PlacedTime {
+  readonly expression?: Expression;
 }
 
 export function valueNamed({ values }: Marked, name: string): Marked['values'][number] | undefined {

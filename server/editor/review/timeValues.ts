@@ -8,8 +8,8 @@ import type { ShownEntity } from '../../core/editing/view';
 import { choiceOf, nameOf } from '../../core/editing/wording';
 import { extent } from '../../core/text/span';
 import { datedEvents } from '../../core/time/datedEvents';
-import { readAlone } from '../../core/time/reader';
-import { isValue, NO_VALUE, periodOf } from '../../core/time/value';
+import { readTyped } from '../../core/time/dating';
+import { NO_VALUE, periodOf } from '../../core/time/value';
 import { choose, Dismissed, type Option } from './prompter';
 import { focusedEntity, type ActionContext } from './actionContext';
 
@@ -30,14 +30,13 @@ function editValues({ note }: ActionContext, edit: Edit & { key: string }): stri
 }
 
 /** It asks again after a slip, since the keys of a second try would otherwise be taken for actions. */
-async function askValue(ctx: ActionContext, title: string, offered: string): Promise<string> {
+async function askValue(ctx: ActionContext, title: string, offered: string, corrected?: string): Promise<string> {
   const typed = (await ctx.prompter.input(title, offered))?.trim();
   if (typed === undefined) throw new Dismissed();
   const { order, documentDate } = ctx.note.view.readings;
-  const spelled = typed.toUpperCase() || NO_VALUE;
-  const value = isValue(spelled) ? spelled : readAlone(typed, order, documentDate);
+  const value = readTyped(typed, order, documentDate, corrected);
   if (!value && typed === offered) throw new Refusal(NOT_A_VALUE);
-  return value ?? askValue(ctx, NOT_A_VALUE, typed);
+  return value ?? askValue(ctx, NOT_A_VALUE, typed, corrected);
 }
 
 /** It takes TimeML, or words such as "4 March 2019" and "3 weeks". Nothing at all says that the time has no value. */
@@ -46,7 +45,7 @@ export async function typeValue(ctx: ActionContext): Promise<string | void> {
   const { text } = ctx.note.context;
   const shown = time.values.find(({ name }) => name === VALUE)?.value ?? '';
   const title = `The value of “${nameOf(time, text)}”, such as 2019-03-04 or 3 weeks. Leave it empty for none.`;
-  const value = await askValue(ctx, title, shown === NO_VALUE ? '' : shown);
+  const value = await askValue(ctx, title, shown === NO_VALUE ? '' : shown, shown);
   return editValues(ctx, { op: 'setProperty', key: time.key, name: VALUE, value });
 }
 

@@ -22,7 +22,7 @@ import {
   whyNotAdjudicated,
   type Standing,
 } from '../../project/work/standing';
-import { remarksIn } from '../../project/work/storedWork';
+import { datedIn, remarksIn } from '../../project/work/storedWork';
 import { readAnaforaFile } from '../../storage/files';
 import type { Role } from './noteStore';
 import { adjudicationFiles } from './ownFiles';
@@ -52,13 +52,14 @@ export function adjudicating(
   const anchors = Object.fromEntries(
     recordsOf(recorded, 'anchored', name).map(({ entity, anchor }) => [entity, anchor]),
   );
+  const dated = work.decisions.dated ?? datedIn(recorded, name);
   const skipped = skippedByAll(task, pass, contest);
 
   return {
     name,
     files: adjudicationFiles(task, pass, adjudicator),
     start: { own, document, suggested: { entities: [], links: [] }, entitiesSettled: true, settled: [] },
-    initial: { ...work, decisions: { ...work.decisions, anchors, remarks: remarksIn(recorded, name) } },
+    initial: { ...work, decisions: { ...work.decisions, anchors, dated, remarks: remarksIn(recorded, name) } },
     loaderFaults: [],
     contest,
     unread: skipped,

@@ -5,12 +5,13 @@ import type { Pass } from '../../core/annotation/scheme';
 import type { Work } from '../../core/annotation/work';
 import { changesToTake } from '../../core/editing/revised';
 import type { Note } from '../../project/files/note';
-import { fileOf } from '../../project/files/whichFile';
+import { decisionsPath } from '../../project/files/tasks';
+import { fileFor, fileOf } from '../../project/files/whichFile';
 import { basisOf, revisedSince } from '../../project/work/basis';
-import { recordsOf, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
+import { readDecisions, recordsOf, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
 import { standingOf } from '../../project/work/standing';
 import { startingPoint } from '../../project/work/startingPoint';
-import { annotationsToSave, workOf } from '../../project/work/storedWork';
+import { annotationsToSave, datedIn, recordName, workOf } from '../../project/work/storedWork';
 import type { Role } from './noteStore';
 import { ownFiles } from './ownFiles';
 
@@ -21,6 +22,11 @@ export function annotating(task: Note, pass: Pass, annotator: string, recorded: 
   // What was left unconfirmed in their own entity pass still is.
   const { annotations, decisions } =
     !own && entityPass?.annotator === annotator ? workOf(document, recorded, entityPass) : work;
+  // The values of times that come from an entity pass rest on the date that the note had then.
+  const source = own ? undefined : fileFor(task, { for: 'earlier pass', pass, annotator });
+  const dated = source
+    ? datedIn(readDecisions(decisionsPath(task, source.annotator)), recordName(source))
+    : decisions.dated;
 
   const latest = basisOf(settled);
   const basis = (own && recordsOf(recorded, 'basis', pass.name).at(0)?.entities) ?? latest;
@@ -35,7 +41,7 @@ export function annotating(task: Note, pass: Pass, annotator: string, recorded: 
     name: pass.name,
     files: ownFiles(task, pass, annotator),
     start,
-    initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses } },
+    initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses, dated } },
     loaderFaults: loaderFaults(document, task.name, pass.schema),
     revised,
     standing: standingOf(task, pass),

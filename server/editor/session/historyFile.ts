@@ -18,7 +18,7 @@ interface PackedWork {
   readonly entities: number[];
   readonly links: number[];
   readonly reviewed: number[];
-  readonly others: Omit<Decisions, 'reviewed' | 'remarks'>;
+  readonly others: Omit<Decisions, 'reviewed' | 'remarks' | 'dated'>;
 }
 
 interface Packed extends Record<Direction, PackedWork[]> {
@@ -60,7 +60,7 @@ function mapTyped(schema: Schema, item: object, change: (value: string) => strin
 
 /**
  * Nothing that a person typed is written here. A typed value is kept as its position among those of the saved work, and the
- * history ends at a step that has another, or other remarks.
+ * history ends at a step that has another, other remarks, or another date.
  */
 export function keepSteps(folder: string, store: NoteStore, schema: Schema, saved: Work, steps: Steps): void {
   const typed = new Map(typedValues(schema, saved).map((value, i) => [value, String(i)]));
@@ -68,6 +68,7 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, save
     const last = works.slice(-MOST_STEPS);
     const isKeepable = (work: Work): boolean =>
       JSON.stringify(work.decisions.remarks) === JSON.stringify(saved.decisions.remarks) &&
+      (!work.decisions.dated || JSON.stringify(work.decisions.dated) === JSON.stringify(saved.decisions.dated)) &&
       typedValues(schema, work).every((value) => typed.has(value));
     return last.slice(last.findLastIndex((work) => !isKeepable(work)) + 1);
   };
@@ -80,7 +81,7 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, save
     entities: annotations.entities.map(position),
     links: annotations.links.map(position),
     reviewed: reviewed.map(position),
-    others: { ...others, remarks: undefined } as PackedWork['others'],
+    others: { ...others, remarks: undefined, dated: undefined } as PackedWork['others'],
   });
   const [undo, redo] = [steps.undo, steps.redo].map((works) => keepable(works).map(pack));
   const items = [...positions.keys()].map((item) => mapTyped(schema, item, (value) => typed.get(value) ?? ''));
@@ -101,9 +102,10 @@ export function keptSteps(folder: string, store: NoteStore, schema: Schema): Ste
     const typed = typedValues(schema, store.initial);
     const items = packed.items.map((item) => mapTyped(schema, item, (position) => typed[Number(position)]));
     const itemsAt = <T>(positions: number[]): T[] => positions.map((position) => items[position] as T);
+    const { remarks, dated } = store.initial.decisions;
     const unpack = ({ entities, links, reviewed, others }: PackedWork): Work => ({
       annotations: { entities: itemsAt<Entity>(entities), links: itemsAt<Link>(links) },
-      decisions: { ...others, reviewed: itemsAt(reviewed), remarks: store.initial.decisions.remarks },
+      decisions: { ...others, reviewed: itemsAt(reviewed), remarks, dated },
     });
     return { undo: packed.undo.map(unpack), redo: packed.redo.map(unpack) };
   } catch {

@@ -4,7 +4,7 @@ import { sectionsOf } from '../../core/text/sections';
 import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../../core/text/span';
 import { LINE_END, wordsOf, type Word } from '../../core/text/words';
 import { unwrap } from '../../core/text/wrapping';
-import type { Sign } from '../../core/time/expression';
+import type { Sign } from '../../core/time/meaning';
 import type { Dating } from '../../core/time/reader';
 import { withSides } from '../../core/time/dateSides';
 import type { ModelConfig } from './config';

@@ -110,7 +110,7 @@ export class Predictor {
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
   async annotate(task: string, text: string, given?: readonly GivenEntity[], dating?: Dating): Promise<Prediction> {
-    const entities = given ?? withDocTime(text, (await this.tag(text)).mentions);
+    const entities = given ?? withDocTime(text, (await this.tag(text)).mentions, dating);
     return new Prediction(task, entities, await this.relate(text, entities, { dating }), this.thresholds);
   }
 

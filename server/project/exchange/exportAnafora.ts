@@ -19,7 +19,7 @@ import { copyAside, makeFolder, removeLeftovers, saveFiles, type Change } from '
 import { decisionsPath, FolderIndex, hasNote, pathOf, type Task, type TaskFile } from '../files/tasks';
 import { filesBy } from '../files/whichFile';
 import { Project } from '../project';
-import { problemsInFile, readAnnotated, type Annotated } from '../work/annotated';
+import { currentWork, problemsInFile, readAnnotated, type Annotated } from '../work/annotated';
 import { preannotationPath, writePreannotation } from '../work/preannotation';
 import type { ExportedNote } from './exportedNote';
 import { markAsExport, type ExportJob, type PlannedTask, type Writer, type Written } from './exportPlan';
@@ -115,9 +115,10 @@ function exportFile(project: Project, task: PlannedTask, file: TaskFile): Writte
   const warnings: string[] = [];
   const text = textOf(project, task, file, warnings);
   const annotated = readAnnotated(task, file, text);
-  const { document, annotations, decisions } = annotated;
+  const { document, decisions } = annotated;
+  const { annotations } = currentWork(task, annotated, text);
   const xml =
-    Object.keys(decisions.guesses).length > 0
+    Object.keys(decisions.guesses).length > 0 || annotations !== annotated.annotations
       ? writeAnafora(document, annotations, { schema: file.pass.schema })
       : document.xml;
   warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text)));

@@ -12,7 +12,9 @@ import {
 import { emptyProperties, type Schema } from '../../core/annotation/schema';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
+import { withoutOutdated } from '../../core/editing/timeValues';
 import type { NoteView } from '../../core/editing/view';
+import { datingWarnings } from '../../core/time/dateChecks';
 import type { Readings } from '../../core/time/reader';
 import type { ProjectTask } from '../files/note';
 import { hasNote, type NoteTask, type TaskFile } from '../files/tasks';
@@ -76,9 +78,10 @@ export async function readExported(
     throw new Refusal('The note is not beside its annotations, and this export needs its text.', { file: file?.path });
   const work = project.read(task, file);
   const { text, stored, context } = work;
-  const [confirmed, isCompleted] = [work.confirmed.annotations, file?.progress === 'completed'];
+  const isCompleted = file?.progress === 'completed';
   const pass = file?.pass ?? task.scheme.pass;
   const { view } = await viewNote(work, suggester);
+  const confirmed = withoutOutdated(work.confirmed.annotations, view.readings);
   const { annotations, suggested } = suggester
     ? withSuggestions(confirmed, view, task.name, pass.schema)
     : { annotations: confirmed, suggested: new Map<never, never>() };
@@ -90,6 +93,7 @@ export async function readExported(
     skipped > 0 && `It was completed with ${plural(skipped, 'sentence')} skipped.`,
     copied > 0 && `Left out ${plural(copied, 'annotation')} copied from a pre-annotation, which nobody confirmed.`,
     context.dating.problem,
+    ...datingWarnings(context.dating, view.readings),
   ].filter((warning) => typeof warning === 'string');
   const isFinished = isCompleted && skipped === 0;
   return { task, text, schema: pass.schema, annotations, suggested, isFinished, readings: view.readings, warnings };

@@ -67,7 +67,7 @@ function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteT
   const { pass } = task.scheme;
   const xml = writeGold(contest, work, pass.schema, task.name);
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
-  const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest) };
+  const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest), dated: work.decisions.dated };
   saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions });
   saveFiles([{ path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes }]);
 }

@@ -4,6 +4,7 @@ import { findProblems, misalignment, type Problem } from '../../core/annotation/
 import { completedStretches, Coverage } from '../../core/annotation/coverage';
 import type { Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
+import { upToDate } from '../../core/editing/timeValues';
 import { sentencesOf } from '../../core/text/sentences';
 import { problemsOf } from '../../core/time/dateChecks';
 import { digest, readAnaforaFile } from '../../storage/files';
@@ -40,6 +41,11 @@ export function readFinished(task: Task, file: TaskFile, text: string): Annotate
   const work = readAnnotated(task, file, text);
   const coverage = Coverage.of(text, work.decisions, completedStretches(text, work.decisions));
   return { ...work, annotations: coverage.vouchedFor(work.annotations) };
+}
+
+/** Without the values of times that the note's date or order has outdated since they were saved. */
+export function currentWork({ dating }: ProjectTask, work: Work, text: string | undefined): Work {
+  return text === undefined ? work : upToDate({ text, sentences: sentencesOf(text), dating }, work);
 }
 
 /** Dates are checked only where there is a text to read them from. */

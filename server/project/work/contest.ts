@@ -7,11 +7,12 @@ import { beyondAdjudication, readMarks } from '../../core/anafora/adjudicationFi
 import type { AnaforaDocument } from '../../core/anafora/read';
 import { GOLD, ownerOf, resolveLinks } from '../../core/annotation/annotations';
 import type { Pass } from '../../core/annotation/scheme';
-import type { Work } from '../../core/annotation/work';
+import type { Dated, Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import { overlaps, type Range } from '../../core/text/span';
+import type { ProjectTask } from '../files/note';
 import { decisionsPath, type Task, type TaskFile } from '../files/tasks';
-import { readFinished } from './annotated';
+import { currentWork, readFinished } from './annotated';
 import { readDecisions, recordsOf } from './decisionsFile';
 
 export interface Adjudication {
@@ -25,9 +26,11 @@ function adjudicationOf(
   annotators: Contest['annotators'],
   sides: Sides,
   marked: Marked,
+  dated?: Dated,
 ): Adjudication {
   const contest = { ...compare(...sides, pass.schema), annotators };
-  return { contest, work: workFromMarks(contest, marked, pass.schema, task.name) };
+  const { annotations, decisions } = workFromMarks(contest, marked, pass.schema, task.name);
+  return { contest, work: { annotations, decisions: { ...decisions, dated } } };
 }
 
 function requireAdjudicable(document: AnaforaDocument, { path, pass }: TaskFile): void {
@@ -39,30 +42,40 @@ function requireAdjudicable(document: AnaforaDocument, { path, pass }: TaskFile)
     });
 }
 
+function readAdjudicable(task: ProjectTask, file: TaskFile, text: string): Work {
+  const finished = readFinished(task, file, text);
+  requireAdjudicable(finished.document, file);
+  return currentWork(task, finished, text);
+}
+
 /** Of the first two of these completed files. */
-export function beginAdjudication(task: Task, [first, second]: readonly TaskFile[], text: string): Adjudication {
-  const [a, b] = [first, second].map((file) => {
-    const { document, annotations } = readFinished(task, file, text);
-    requireAdjudicable(document, file);
-    return annotations;
-  });
+export function beginAdjudication(task: ProjectTask, [first, second]: readonly TaskFile[], text: string): Adjudication {
+  const [a, b] = [first, second].map((file) => readAdjudicable(task, file, text));
+  const unsure = [a, b].flatMap(({ decisions }) => decisions.dated?.unsure ?? []);
+  const dated = a.decisions.dated && { ...a.decisions.dated, unsure };
   const annotators = [first.annotator, second.annotator] as const;
-  return adjudicationOf(task, first.pass, annotators, joinable([a, b], annotators, task.name), UNMARKED);
+  return adjudicationOf(
+    task,
+    first.pass,
+    annotators,
+    joinable([a.annotations, b.annotations], annotators, task.name),
+    UNMARKED,
+    dated,
+  );
 }
 
 /** Nothing is in dispute, and the work starts as that file. */
 export function beginCorrection(
-  task: Task,
+  task: ProjectTask,
   gold: TaskFile,
   completed: readonly TaskFile[],
   text: string,
 ): Adjudication {
-  const { document, annotations } = readFinished(task, gold, text);
-  requireAdjudicable(document, gold);
+  const { annotations, decisions } = readAdjudicable(task, gold, text);
   const kept = annotations.entities.filter(({ id }) => ownerOf(id) === GOLD);
   const side = { entities: under({ task: task.name, annotator: GOLD }, annotations, kept).entities, links: [] };
   const marked = { ...UNMARKED, links: resolveLinks(annotations).map(({ ref }) => ref) };
-  return adjudicationOf(task, gold.pass, twoNames([], completed), [side, side], marked);
+  return adjudicationOf(task, gold.pass, twoNames([], completed), [side, side], marked, decisions.dated);
 }
 
 /** One that is not known is empty. */

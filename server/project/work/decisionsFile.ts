@@ -50,6 +50,13 @@ const record = z.discriminatedUnion('decision', [
     anchor: z.union([z.literal(DOCUMENT), entityKeySchema]),
   }),
   z.object({
+    decision: z.literal('dated'),
+    ...common,
+    date: z.iso.date().optional(),
+    order: z.enum(['month-first', 'day-first']),
+    unsure: z.array(entityKeySchema).readonly(),
+  }),
+  z.object({
     decision: z.literal('remark'),
     ...common,
     id: z.string().optional(),

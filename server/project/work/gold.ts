@@ -41,11 +41,11 @@ export function goldOf(task: Task, file: TaskFile, text: string): Gold {
 
 /** A file that is replaced is kept beside it. The gold comes last, so that a run which was cut short is done again. */
 export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, gold: Gold): void {
-  const { skipped, anchors } = gold.decisions;
+  const { skipped, anchors, dated } = gold.decisions;
   const path = decisionsPath(task, GOLD);
   const records = [
     ...(readDecisions(path)?.records.filter((record) => record.pass !== pass.name) ?? []),
-    ...toRecords({ ...gold, decisions: { ...NO_DECISIONS, skipped, anchors } }, pass.name, text),
+    ...toRecords({ ...gold, decisions: { ...NO_DECISIONS, skipped, anchors, dated } }, pass.name, text),
   ];
   const copies = [
     ...task.scheme.passesAfter(pass).map((next) => completedPath(task, next, MACHINE)),

@@ -13,7 +13,7 @@ import {
   type Properties,
 } from '../../core/annotation/annotations';
 import { adjudicationName, isAdjudication } from '../../core/annotation/scheme';
-import type { Anchor, Decisions, Remark, Work } from '../../core/annotation/work';
+import type { Anchor, Dated, Decisions, Remark, Work } from '../../core/annotation/work';
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../../core/text/span';
 import { digest } from '../../storage/files';
 import type { TaskFile } from '../files/tasks';
@@ -72,6 +72,7 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
     records.push({ decision: 'guessed', pass, entity, values: decisions.guesses[entity] ?? {} });
   for (const [entity, anchor] of Object.entries(decisions.anchors) as [EntityKey, Anchor][])
     records.push({ decision: 'anchored', pass, entity, anchor });
+  if (decisions.dated) records.push({ decision: 'dated', pass, ...decisions.dated });
   for (const remark of decisions.remarks) records.push({ decision: 'remark', pass, ...remark });
   if (decisions.isAssisted) records.push({ decision: 'assisted', pass });
   records.push({ decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) });
@@ -143,6 +144,12 @@ export function remarksIn(file: DecisionsFile | undefined, pass: string): Remark
   }));
 }
 
+export function datedIn(file: DecisionsFile | undefined, pass: string): Dated | undefined {
+  return recordsOf(file, 'dated', pass)
+    .map(({ date, order, unsure }) => ({ date, order, unsure }))
+    .at(0);
+}
+
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
 export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: FileOwner): Work {
   const { progress } = name;
@@ -162,6 +169,7 @@ export function workOf(document: AnaforaDocument, file: DecisionsFile | undefine
       skipped: progress === 'completed' ? recordsOf(file, 'skipped', pass) : [],
       guesses,
       anchors: Object.fromEntries(recordsOf(file, 'anchored', pass).map(({ entity, anchor }) => [entity, anchor])),
+      dated: datedIn(file, pass),
       remarks: remarksIn(file, pass),
       isAssisted: recordsOf(file, 'assisted', pass).length > 0 || undefined,
     },
