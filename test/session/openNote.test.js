@@ -44,6 +44,7 @@ describe('saving', () => {
       { version: 3, encoding: 'utf-8' },
       { decision: 'rejectEntity', model: 'scripted' },
       { decision: 'reviewed' },
+      { decision: 'dated', order: 'month-first' },
       { decision: 'assisted' },
       { decision: 'words' },
     ]);

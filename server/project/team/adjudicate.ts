@@ -2,18 +2,20 @@
 import type { Dispute } from '../../core/adjudication/rulings';
 import { writeGold } from '../../core/anafora/adjudicationFile';
 import { readAnafora } from '../../core/anafora/read';
+import { VALUE } from '../../core/annotation/annotations';
 import { findProblems } from '../../core/annotation/checks';
 import { adjudicationName } from '../../core/annotation/scheme';
-import { NO_DECISIONS } from '../../core/annotation/work';
+import { NO_DECISIONS, type Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import { disputeWords } from '../../core/editing/disputeWording';
 import { contextOf, isLink, NO_PROPOSAL, rangeOf, viewOf } from '../../core/editing/view';
-import { LIMITS } from '../../storage/files';
-import { saveFiles } from '../../storage/save';
+import { digest, LIMITS } from '../../storage/files';
+import { saveFiles, type Change } from '../../storage/save';
 import { requireRules, type Note } from '../files/note';
-import { listedAgain, pathOf, type NoteTask } from '../files/tasks';
+import { decisionsPath, listedAgain, pathOf, type NoteTask } from '../files/tasks';
 import { Project } from '../project';
 import { beginAdjudication, skippedByAll, type Adjudication } from '../work/contest';
+import { formatDecisions, readDecisions } from '../work/decisionsFile';
 import { goldOf, saveGold, whileSettling } from '../work/gold';
 import type { NoteText } from '../work/noteText';
 import { adjudicationsOf, completedFiles, standingOf } from '../work/standing';
@@ -63,13 +65,26 @@ function whyUnsound({ work }: Adjudication): string | undefined {
   return problem && `What they agree on has a problem. ${problem.message}`;
 }
 
+/** The adjudication file has the gold's values of times, so it too needs a record of the date that they rest on. */
+function recordDate(task: NoteTask, work: Work, { text, encoding }: NoteText, adjudicator: string): Change[] {
+  const { dated } = work.decisions;
+  if (!dated || !work.annotations.entities.some(({ properties }) => properties[VALUE])) return [];
+  const [path, pass] = [decisionsPath(task, adjudicator), adjudicationName(task.scheme.pass)];
+  const others = readDecisions(path)?.records.filter((record) => record.pass !== pass) ?? [];
+  const records = [...others, { decision: 'dated' as const, pass, ...dated }];
+  return [{ path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom: task.notePath }];
+}
+
 function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteText, adjudicator: string): void {
   const { pass } = task.scheme;
   const xml = writeGold(contest, work, pass.schema, task.name);
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
   const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest), dated: work.decisions.dated };
   saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions });
-  saveFiles([{ path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes }]);
+  saveFiles([
+    ...recordDate(task, work, note, adjudicator),
+    { path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes },
+  ]);
 }
 
 export function adjudicateNote(project: Project, task: Note, adjudicator: string): AdjudicationResult {
