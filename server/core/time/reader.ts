@@ -9,7 +9,7 @@ import { readExpression } from './expression';
 import { docTimeOf, namesDay } from './header';
 import type { Wording } from './meaning';
 import { resolve } from './resolve';
-import { placeTimes, type PlacedTime, type Story } from './story';
+import { placeTimes, type PlacedTime, type Story, type ToldTime } from './story';
 import { dayOf, NO_VALUE, periodOf } from './value';
 
 export { readAlone, type Dating };
@@ -136,12 +136,13 @@ class NoteReader {
   }
 
   /** For a file that does not say what its values rest on: whether another date or order would explain this one. */
-  private mayBeOutdated({ wording }: PlacedTime, { confirmed, value, read, anchor }: Reading): boolean {
+  private mayBeOutdated({ wording, expression }: ToldTime, { confirmed, value, read, anchor }: Reading): boolean {
     if (!confirmed || !read || value === read || value === NO_VALUE || value?.length !== read.length) return false;
-    if (anchor === DOCUMENT) return periodOf(read) !== undefined;
+    // Another year for "March 4" is what people most often type, and casts no doubt.
+    if (expression?.kind !== 'date') return anchor === DOCUMENT && periodOf(read) !== undefined;
     return ORDERS.some((order) => {
-      const expression = readExpression(wording, order);
-      return expression?.kind === 'date' && resolve(expression, { anchor: periodOf(read) }) === value;
+      const other = readExpression(wording, order);
+      return other?.kind === 'date' && resolve(other, { anchor: periodOf(read) }) === value;
     });
   }
 }
