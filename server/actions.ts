@@ -65,10 +65,11 @@ export const CURES = {
   chooseName: { title: 'Choose a Name…', action: 'chooseName' },
   entityPass: { title: 'See the Changes…', action: 'takeEntityPass' },
   showGold: { title: 'Show the Gold', action: 'showGold' },
+  adjudicate: { title: 'Adjudicate', action: 'adjudicate' },
   choosePass: { title: 'Choose a Pass…' },
   chooseEncoding: { title: 'Choose the Encoding…' },
   openFile: { title: 'Open the File' },
-} as const satisfies Record<Cure, { title: string; action?: ActionName }>;
+} as const satisfies Record<Cure, { title: string; action?: ActionName | 'adjudicate' }>;
 
 export interface QuestionName {
   readonly by: string;

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { annotatorNameProblem } from '../core/anafora/names';
+import { listed } from '../core/base/listed';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
 import type { Note } from '../project/files/note';
@@ -24,7 +25,7 @@ function oneLine(text: string): string {
 }
 
 function lines({ note, annotators, outcome, disagreements, reason, comments }: Report): string[] {
-  const who = annotators.join(' and ');
+  const who = listed(annotators);
   const headings = {
     gold: `gold is written, from ${who}.`,
     differs: `${who} have ${plural(disagreements.length, 'disagreement')}.`,
@@ -32,7 +33,7 @@ function lines({ note, annotators, outcome, disagreements, reason, comments }: R
     waiting: 'it waits for its annotators.',
     done: 'it has gold.',
   };
-  if ((outcome === 'waiting' || outcome === 'done') && comments.length === 0) return [];
+  if ((outcome === 'waiting' || outcome === 'done') && comments.length === 0 && !reason) return [];
   return [
     `${note}: ${[headings[outcome], reason].filter(Boolean).join(' ')}`,
     ...disagreements.map(({ start, words, sides }) => {
@@ -81,6 +82,11 @@ async function run(folder: string, { annotator, pass, encoding, json }: Options)
   if (others.size > 0) say(`Notes are ready in ${[...others].join(' and ')} too, which --pass chooses.`);
   const count = (outcome: AdjudicationResult['outcome']): number =>
     reports.filter((each) => each.outcome === outcome).length;
+  const late = reports.filter(({ outcome, uncompared }) => outcome === 'done' && uncompared.length > 0).length;
+  if (late > 0)
+    say(
+      `The gold of ${plural(late, 'note')} lacks later work. "Adjudicate" in the editor takes it in, or keeps the gold.`,
+    );
   say(
     `${tasks[0].scheme.pass.name}: ${count('gold')} made gold, ${count('differs')} to adjudicate in the editor, ` +
       `${count('taken')} being adjudicated, ${count('waiting')} waiting for annotators, ${count('done')} gold before.`,

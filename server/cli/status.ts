@@ -7,6 +7,7 @@ import { print, sayFailure, sayPassedOver } from './options';
 
 const STAGES = ['notes', 'held', 'open', 'annotating', 'ready', 'adjudicating', 'gold'] as const;
 const MOST_NAMES = 5;
+const WHY = { new: 'completed', changed: 'changed since', reopened: 'reopened and changed since' };
 
 function some(names: readonly string[]): string {
   const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
@@ -33,6 +34,12 @@ export function statusTables({ passes, people, patients, waiting, notes }: Statu
     columns(
       ['waiting for', 'pass', 'notes', ''],
       waiting.map((row) => [row.waitsFor, row.pass, row.notes.length, some(row.notes)]),
+    ),
+    columns(
+      ['not compared', 'pass', 'note', ''],
+      notes.flatMap(({ label, passes }) =>
+        passes.flatMap(({ pass, uncompared }) => uncompared.map(({ name, why }) => [name, pass, label, WHY[why]])),
+      ),
     ),
   ]
     .filter(Boolean)

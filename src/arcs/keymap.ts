@@ -72,7 +72,8 @@ function hintsFor(drawing: Drawing, place: Place): Hint[] {
   if (drawing.between && item?.dispute) return [['shift+m', 'ask the model'], ['x', 'reject'], ['n', 'next'], undo];
   if (drawing.between) {
     const isSettled = nextOpen(drawing, 0) === undefined;
-    return [isSettled ? ['shift+c', 'write the gold'] : ['n', 'next disagreement'], ['x', 'delete'], mark, undo];
+    const ending = drawing.toCome.length > 0 ? `go on to ${drawing.toCome[0]}` : 'write the gold';
+    return [isSettled ? ['shift+c', ending] : ['n', 'next disagreement'], ['x', 'delete'], mark, undo];
   }
   if (nextOpen(drawing, 0) === undefined)
     return [

@@ -49,8 +49,9 @@ const MY_GROUPS = [
 ] as const;
 const WORK_GROUPS = ['In progress', 'Adjudicating', 'Completed', 'Adjudicated'] as const;
 
-function canBeAdjudicated({ stage }: PassStatus): boolean {
-  return stage === 'ready' || stage === 'adjudicating';
+/** Gold waits for an adjudicator again when work was completed or changed after it. */
+function canBeAdjudicated({ stage, waitsFor }: PassStatus): boolean {
+  return stage === 'ready' || stage === 'adjudicating' || (stage === 'gold' && waitsFor.length > 0);
 }
 
 function ownRow(entry: CorpusEntry): NoteRow {
@@ -91,6 +92,7 @@ function goldOf(rows: readonly NoteRow[]): string {
 }
 
 function myGroup({ entry: { state, hasRoom }, status }: NoteRow): (typeof MY_GROUPS)[number] {
+  if (state === 'gold' && canBeAdjudicated(status)) return 'To adjudicate';
   if (state !== 'new') return ({ inprogress: 'In progress', completed: 'Completed', gold: 'Gold' } as const)[state];
   if (hasRoom) return 'Not started';
   if (canBeAdjudicated(status)) return 'To adjudicate';
@@ -175,9 +177,15 @@ function whoDidWhat(status: PassStatus, me?: string): string[] {
   const [completed, working] = [whoHas('completed', status, me), whoHas('inprogress', status, me)];
   const adjudicator =
     status.adjudicator && `${status.adjudicator} ${status.stage === 'gold' ? 'adjudicated' : 'is adjudicating'}`;
-  return [adjudicator, working && `${working} in progress`, completed && `${completed} completed`].flatMap(
-    (words) => words || [],
+  const uncompared = status.uncompared.map(
+    ({ name, why }) => `${name} ${why === 'new' ? 'not compared' : 'changed since compared'}`,
   );
+  return [
+    ...uncompared,
+    adjudicator,
+    working && `${working} in progress`,
+    completed && `${completed} completed`,
+  ].flatMap((words) => words || []);
 }
 
 /** What matters most comes first, since the side bar is narrow. The row's icon shows my own state. */
@@ -198,7 +206,10 @@ export function describe(row: NoteRow, me: string, share?: number): string {
 /** A line for each pass. */
 export function describePasses({ passes }: CorpusEntry): string[] {
   return passes.map((status) => {
-    const outlook = status.stage === 'gold' ? 'gold' : `waits for ${status.waitsFor.join(' and ')}`;
-    return `${status.pass}: ${[outlook, ...whoDidWhat(status)].join(' · ')}`;
+    const outlook = [
+      status.stage === 'gold' && 'gold',
+      status.waitsFor.length > 0 && `waits for ${status.waitsFor.join(' and ')}`,
+    ];
+    return `${status.pass}: ${[...outlook.filter(Boolean), ...whoDidWhat(status)].join(' · ')}`;
   });
 }

@@ -1,8 +1,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { entityKey, linkKey, resolveLinks } from '../../server/core/annotation/annotations';
-import { parseMarkup } from '../../server/core/annotation/markup';
+import { entityKey } from '../../server/core/annotation/annotations';
 import { gatherLabels } from '../../server/project/learning/labelled';
 import { nextToAdjudicate } from '../../server/project/progress/nextNote';
 import { Project } from '../../server/project/project';
@@ -10,7 +9,9 @@ import {
   adjudicationOf,
   beside,
   completedByTwo,
+  content,
   disputes,
+  expectGold,
   expectLoadable,
   goldOf,
   judging,
@@ -27,18 +28,6 @@ const ANN =
   'In {May|DATE #m} a {scan|B #s in:m} showed a large {mass|B in:s}. She has {pain|O} and fever. A {biopsy|A #b} is due {today|DATE}.';
 const BOB =
   'In {May|DATE #m} a {scan|B #s in:m} showed a {large mass|B in:s}. She has {pain|BO} and {fever|O}. A {biopsy|A in:t} is due {today|DATE #t}.';
-
-function content(annotations) {
-  return [
-    ...annotations.entities.map(
-      (entity) => `${entityKey(entity)} ${Object.values({ ...entity.properties, Value: '' })}`,
-    ),
-    ...resolveLinks(annotations).map(({ ref }) => linkKey(ref)),
-  ].sort();
-}
-
-const expectGold = (path, markup, pass) =>
-  expect(content(readAnnotations(goldOf(path, pass)))).toEqual(content(parseMarkup(markup).annotations));
 
 test('what two agree on is accepted, each disagreement is drawn once, and opening writes nothing', async () => {
   const path = completedByTwo(ANN, BOB);
@@ -162,7 +151,7 @@ test('it goes on where it was left, others see its state, and undoing all gives 
   expect(snapshot(dirname(path))).toEqual(before);
 });
 
-test('an annotator who reopens their file is told that the adjudicator will not see it', async () => {
+test('an annotator who reopens their file is told that it is being adjudicated', async () => {
   const path = completedByTwo(ANN, BOB);
   await (await judging(path)).view.type('z');
   const note = await openNote(path, scriptedModel(''));

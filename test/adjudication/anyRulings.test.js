@@ -8,6 +8,7 @@ import { writeAnafora } from '../../server/core/anafora/write';
 import { canonicalKey, entityKey, pairKey, resolveLinks, withIds } from '../../server/core/annotation/annotations';
 import { completeProperties, THYME } from '../../server/core/annotation/schema';
 import { unlessRefused } from '../../server/core/base/refusal';
+import { namesToCome } from '../../server/editor/review/teamNotices';
 import {
   adjudicationOf,
   beside,
@@ -86,39 +87,99 @@ const person = fc.record({
 });
 const edits = fc.array(fc.tuple(fc.nat(8), number, number, number), { minLength: 1, maxLength: 10 });
 
+function completedBy(people) {
+  const path = makeTask(scratch(), 'note', TEXT);
+  for (const [name, own] of Object.entries(people))
+    put(beside(path, `${RELATION}.${name}.completed`), writeAnafora(EMPTY_DOCUMENT, annotationsOf(own, name)));
+  return path;
+}
+
+/** Makes the edits, opening the note afresh after each, and settles what is left. It counts the edits that were saved. */
+async function playRound(path, note, steps, counts) {
+  for (const step of steps) {
+    if (!unlessRefused(() => note.edit(editFrom(step, note)))) continue;
+    counts.saved++;
+    expectLoadable(adjudicationOf(path));
+    const again = (await judging(path)).note;
+    expect(content(again.work.annotations)).toEqual(expect.arrayContaining(content(note.work.annotations)));
+    expect(whatStands(again)).toEqual(whatStands(note));
+    expect([again.context.contest.annotators, namesToCome(again)]).toEqual([
+      note.context.contest.annotators,
+      namesToCome(note),
+    ]);
+    if (step[3] % 2) note = again;
+  }
+
+  for (let left = note.view.disputes.size; note.view.disputes.size > 0; left--) {
+    expect(left).toBeGreaterThan(0);
+    note.edit({ op: 'accept', keys: [[...note.view.disputes.keys()][0]] });
+  }
+  if (existsSync(adjudicationOf(path))) expectCompletable(structureOf(adjudicationOf(path)));
+  return note;
+}
+
+function expectToEndAsChosen(path, note) {
+  const chosen = content(note.work.annotations);
+  note.complete();
+  expect(content(readAnnotations(goldOf(path)))).toEqual(chosen);
+  expectLoadable(goldOf(path));
+}
+
 test('after any edits the file holds the gold so far and what is open, and one key for each finishes it', async () => {
-  let saved = 0;
+  const counts = { saved: 0 };
   await fc.assert(
     fc.asyncProperty(person, person, edits, async (ann, bob, steps) => {
       await setImmediate();
-      const path = makeTask(scratch(), 'note', TEXT);
-      for (const [name, own] of Object.entries({ ann, bob }))
-        put(beside(path, `${RELATION}.${name}.completed`), writeAnafora(EMPTY_DOCUMENT, annotationsOf(own, name)));
-      let { note } = await judging(path);
-      for (const step of steps) {
-        if (!unlessRefused(() => note.edit(editFrom(step, note)))) continue;
-        saved++;
-        expectLoadable(adjudicationOf(path));
-        const again = (await judging(path)).note;
-        expect(content(again.work.annotations)).toEqual(expect.arrayContaining(content(note.work.annotations)));
-        expect(whatStands(again)).toEqual(whatStands(note));
-        if (step[3] % 2) note = again;
-      }
-
-      for (let left = note.view.disputes.size; note.view.disputes.size > 0; left--) {
-        expect(left).toBeGreaterThan(0);
-        note.edit({ op: 'accept', keys: [[...note.view.disputes.keys()][0]] });
-      }
-      if (existsSync(adjudicationOf(path))) expectCompletable(structureOf(adjudicationOf(path)));
-      const chosen = content(note.work.annotations);
-      note.complete();
-      expect(content(readAnnotations(goldOf(path)))).toEqual(chosen);
-      expectLoadable(goldOf(path));
+      const path = completedBy({ ann, bob });
+      expectToEndAsChosen(path, await playRound(path, (await judging(path)).note, steps, counts));
     }),
     { seed: 1, numRuns: 100 },
   );
-  expect(saved).toBeGreaterThan(200);
+  expect(counts.saved).toBeGreaterThan(200);
 });
+
+test("so it does in a third annotator's round, which shows each of their entities that nobody has ruled on", async () => {
+  const counts = { saved: 0, unseen: 0 };
+  await fc.assert(
+    fc.asyncProperty(person, person, person, edits, edits, async (ann, bob, cy, first, second) => {
+      await setImmediate();
+      const path = completedBy({ ann, bob, cy });
+      const note = await playRound(path, (await judging(path)).note, first, { saved: 0 });
+      expect(() => note.complete()).toThrow("cy's work has not been compared");
+      const keysOf = (...lists) => lists.flatMap(({ entities }) => entities.map(entityKey));
+      const seen = keysOf(note.work.annotations, annotationsOf(ann, 'ann'), annotationsOf(bob, 'bob'));
+      note.nextRound();
+      expectLoadable(adjudicationOf(path));
+      const disputed = [...note.view.disputes.values()].flatMap(({ entities }) => entities?.[1] ?? []).map(entityKey);
+      const unseen = keysOf(annotationsOf(cy, 'cy')).filter((key) => !seen.includes(key));
+      counts.unseen += unseen.length;
+      expect(disputed).toEqual(expect.arrayContaining(unseen));
+      expectToEndAsChosen(path, await playRound(path, note, second, counts));
+    }),
+    { seed: 2, numRuns: 40 },
+  );
+  expect(Math.min(counts.saved, counts.unseen)).toBeGreaterThan(40);
+});
+
+test('a third annotator who repeats one of the first two undoes no ruling, and needs no new one', () =>
+  fc.assert(
+    fc.asyncProperty(person, person, fc.boolean(), edits, async (ann, bob, isAsAnn, steps) => {
+      await setImmediate();
+      const path = completedBy({ ann, bob, cy: isAsAnn ? ann : bob });
+      const { note } = await judging(path);
+      for (const step of steps) unlessRefused(() => note.edit(editFrom(step, note)));
+      await playRound(path, note, [], {});
+      const chosen = content(note.work.annotations);
+      note.nextRound();
+      expect(content(note.work.annotations)).toEqual(chosen);
+      // A value that the gold leaves undecided is shown in every round, and may stay so.
+      const undecided = note.work.annotations.entities.filter(({ properties }) =>
+        Object.values(properties).includes(''),
+      );
+      expect(undecided.map(entityKey)).toEqual(expect.arrayContaining([...note.view.disputes.keys()]));
+    }),
+    { seed: 3, numRuns: 60 },
+  ));
 
 /** Anafora keeps what is marked gold, and hands a link whose end lost to the winner of that pair. */
 function expectCompletable({ items }) {

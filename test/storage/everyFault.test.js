@@ -9,7 +9,7 @@ import { loadModel, saveModel } from '../../server/model/runtime/modelFolder';
 import { trainingSettings } from '../../server/model/training/settings';
 import { Project } from '../../server/project/project';
 import { train } from '../../server/model/training/train';
-import { completedByTwo, goldOf, judging } from '../support/adjudication';
+import { completeAs, completedByTwo, goldOf, judging } from '../support/adjudication';
 import { withFault } from '../support/faultyDisk';
 import { put, readAnnotations, scratch, snapshot, xmlOf } from '../support/files';
 import { keyboard, keyOf, shown, suggesting } from '../support/notes';
@@ -117,6 +117,25 @@ describe.each(['fail', 'short', 'full', 'crash'])('with the fault "%s"', (kind) 
           if (!acknowledged && after.state !== 'completed') after.complete();
           if (!acknowledged) adjudicateNote(Project.ofNote(path), Project.ofNote(path).notes[0], 'judge');
           expect(readAnnotations(goldOf(path)).entities[0].properties.DocTimeRel, fault).toBe('OVERLAP');
+        },
+      };
+    }));
+
+  test('the next round begins or does not, with no decision lost and nobody left out', () =>
+    forEveryOperation(kind, async () => {
+      const path = completedByTwo('a {scan|B} pain', 'a {scan|O} pain');
+      completeAs(path, 'cy', 'a {scan|B} {pain|O}');
+      const { note, view } = await judging(path);
+      await view.type('shift+z');
+      return {
+        work: () => note.nextRound(),
+        async check(_, fault) {
+          expectEveryFileToOpen(dirname(path));
+          const after = await judging(path);
+          if (after.note.view.disputes.size === 0) await after.view.type('shift+c');
+          expect(shown(after.note), fault).toEqual(['scan O', '?pain O?']);
+          await after.view.type('shift+z', 'shift+c');
+          expect(after.view.state.message, fault).toBe('The gold is written.');
         },
       };
     }));

@@ -5,10 +5,11 @@ import { expect } from 'vitest';
 import { loaderFaults } from '../../server/core/anafora/loaderFaults';
 import { markOf, readAnafora } from '../../server/core/anafora/read';
 import { childOf, elementsOf, tagOf, textOf } from '../../server/core/anafora/xml';
-import { idNumber, ownerOf } from '../../server/core/annotation/annotations';
+import { entityKey, idNumber, linkKey, ownerOf, resolveLinks } from '../../server/core/annotation/annotations';
+import { parseMarkup } from '../../server/core/annotation/markup';
 import { THYME } from '../../server/core/annotation/schema';
 import { arcView, drawingOf } from './arcs';
-import { makeTask, scratch } from './files';
+import { makeTask, put, readAnnotations, scratch, xmlOf } from './files';
 import { openNote, scriptedModel } from './notes';
 
 export const RELATION = 'Temporal-Relation';
@@ -16,6 +17,22 @@ export const RELATION = 'Temporal-Relation';
 export function completedByTwo(ann, bob, pass = RELATION, folder = scratch()) {
   return makeTask(folder, 'note', ann, { [`${pass}.ann.completed`]: ann, [`${pass}.bob.completed`]: bob });
 }
+
+/** Saves this markup as that annotator's completed file. */
+export const completeAs = (path, name, markup) =>
+  put(beside(path, `${RELATION}.${name}.completed`), xmlOf(markup, 'note', name));
+
+export function content(annotations) {
+  return [
+    ...annotations.entities.map(
+      (entity) => `${entityKey(entity)} ${Object.values({ ...entity.properties, Value: '' })}`,
+    ),
+    ...resolveLinks(annotations).map(({ ref }) => linkKey(ref)),
+  ].sort();
+}
+
+export const expectGold = (path, markup, pass) =>
+  expect(content(readAnnotations(goldOf(path, pass)))).toEqual(content(parseMarkup(markup).annotations));
 
 export const beside = (path, parts) => `${path}.${parts}.xml`;
 export const adjudicationOf = (path, progress = 'inprogress') =>
@@ -56,7 +73,9 @@ export function structureOf(path) {
 export function expectLoadable(path) {
   const { items, stubs } = structureOf(path);
   const ids = new Set(items.map(({ id }) => id));
-  for (const owner of ['ann', 'bob']) {
+  const owners = new Set([...ids].map(ownerOf).filter((owner) => owner !== 'gold'));
+  expect(owners.size).toBeLessThanOrEqual(2);
+  for (const owner of ['gold', ...owners]) {
     const seen = [...items, ...stubs].filter(({ id }) => [owner, 'gold'].includes(ownerOf(id)));
     expect(new Set(seen.map(({ tag, id }) => tag + idNumber(id))).size).toBe(seen.length);
   }

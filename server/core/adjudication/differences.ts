@@ -110,16 +110,20 @@ export function compareEntities(first: readonly Entity[], second: readonly Entit
   return matches.sort((x, y) => compareSpans(present(x.sides)[0].span, present(y.sides)[0].span));
 }
 
-/** Ends are compared by their pair, so that one disagreement about a span does not count again for each of its links. */
-function compareLinks(first: Annotations, second: Annotations, entities: readonly EntityMatch[]): LinkMatch[] {
+/** Names a link's ends by their pairs, so that one disagreement about a span does not count again for each of its links. */
+export function pairing(entities: readonly EntityMatch[]): (ref: LinkRef) => LinkRef {
   const pairNames = new Map<EntityKey, EntityKey>();
   for (const keys of entities.map(({ sides }) => present(sides).map(entityKey)))
     for (const key of keys) pairNames.set(key, keys[0]);
-  const paired = (ref: LinkRef): LinkRef => ({
+  return (ref) => ({
     ...ref,
     source: pairNames.get(ref.source) ?? ref.source,
     target: pairNames.get(ref.target) ?? ref.target,
   });
+}
+
+function compareLinks(first: Annotations, second: Annotations, entities: readonly EntityMatch[]): LinkMatch[] {
+  const paired = pairing(entities);
   const links = [first, second].map((each) => byKey(resolveLinks(each), ({ ref }) => canonicalKey(paired(ref))));
   const orders = [first, second].map((each) => new TimeOrder(tlinkRefs(each).map(paired)));
 

@@ -16,6 +16,11 @@ import { compareEntities, present } from './differences';
 
 export type Sides = readonly [Annotations, Annotations];
 
+/** Everyone but gold who has an item here. */
+export function ownersOf({ entities, links }: Annotations): string[] {
+  return [...new Set([...entities, ...links].map(({ id }) => ownerOf(id)))].filter((name) => name !== GOLD);
+}
+
 /** Keeps each number, unless it is taken. Anafora tells a person's items apart by that alone. */
 function renaming(kind: 'e' | 'r', author: Author, ids: readonly string[], reserved: readonly string[]): string[] {
   const taken = new Set(reserved.map(idNumber));

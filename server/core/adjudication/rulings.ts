@@ -22,7 +22,7 @@ import {
   type Pair,
 } from './differences';
 
-/** Two people's work on one note. */
+/** Two people's work on one note, or the gold so far and one more person's. */
 export interface Contest extends Comparison {
   readonly annotators: readonly [string, string];
 }

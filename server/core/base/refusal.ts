@@ -11,7 +11,8 @@ export type Cure =
   | 'chooseEncoding'
   | 'openFile'
   | 'entityPass'
-  | 'showGold';
+  | 'showGold'
+  | 'adjudicate';
 
 /** A refusal as plain data, which can be kept or sent. */
 export interface Complaint {

@@ -11,6 +11,7 @@ import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../../protocol';
 import { ArcSession } from '../review/arcSession';
 import { entityPassNotice } from '../review/entityPass';
 import { Reviewer, type NamePrompt } from '../review/reviewer';
+import { teamNotice } from '../review/teamNotices';
 import type { NoteSource } from '../session/loadNote';
 import { OpenNote } from '../session/openNote';
 import { PersonalMarks } from '../session/personalMarks';
@@ -56,6 +57,7 @@ export class NoteSession {
   private reported?: string;
   private reportedUnread?: string;
   private reportedChange?: string;
+  private reportedTeam?: string;
   private hintedSentence?: number;
   /** What live learning was last told of. */
   private taught?: readonly unknown[];
@@ -240,6 +242,9 @@ export class NoteSession {
       this.reportedChange = note.role?.revised?.digest;
       client.complain('Warning', notice, this.uri);
     }
+    const news = teamNotice(note);
+    if (news && news.message !== this.reportedTeam && !this.hasArcs) client.complain('Warning', news, this.uri);
+    this.reportedTeam = news?.message;
     this.tellNotices();
   }
 

@@ -19,10 +19,12 @@ import {
 import { anchorWords, linkWords, valueWords, wordsOfValue } from '../../core/editing/wording';
 import type { Range, Span } from '../../core/text/span';
 import type { NoteState } from '../../project/files/whichFile';
+import { namesIn } from '../../project/work/compared';
 import type { OpenNote } from '../session/openNote';
-import { mayAdjudicate, noticeOf } from './notices';
+import { noticeOf } from './notices';
 import { placedProblems } from './problems';
 import { placedRemarks, type PlacedRemark } from './remarks';
+import { mayAdjudicate, namesToCome } from './teamNotices';
 
 export interface DrawnValue {
   readonly name: string;
@@ -94,8 +96,11 @@ export interface Drawing {
   readonly blind: boolean;
   /** The project's rules make it so. */
   readonly blindByRule: boolean;
-  /** In an adjudication, the two whose work it is about. */
+  /** In an adjudication, the two sides of this round. */
   readonly between?: readonly [string, string];
+  /** Everyone whose work it has taken in, and those whose rounds are still to come. */
+  readonly compared: readonly string[];
+  readonly toCome: readonly string[];
   readonly mayAdjudicate: boolean;
   readonly remarks: readonly PlacedRemark[];
   readonly hasGuideline: boolean;
@@ -191,6 +196,8 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     blind: note.isBlind,
     blindByRule: note.isBlindByRule,
     between: context.contest?.annotators,
+    compared: namesIn(note.role?.compared ?? []),
+    toCome: context.contest ? namesToCome(note) : [],
     mayAdjudicate: mayAdjudicate(note),
     remarks: placedRemarks(note),
     hasGuideline: note.guideline !== undefined,

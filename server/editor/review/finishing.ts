@@ -3,9 +3,10 @@ import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { isPending, openSentences } from '../../core/editing/view';
 import { choiceOf, itemTitle, nameOf } from '../../core/editing/wording';
+import type { ActionContext } from './actionContext';
 import { placedProblems } from './problems';
 import { choose, type Option } from './prompter';
-import type { ActionContext } from './actionContext';
+import { whyNoRoom } from './teamNotices';
 
 /** A row for each thing that is left, which goes there. */
 function leftOver({ note, cursor }: ActionContext): Option<() => void>[] {
@@ -41,6 +42,19 @@ function leftOver({ note, cursor }: ActionContext): Option<() => void>[] {
 /** A completed note counts as having nothing missing, so anything left open is shown first. */
 export async function complete(ctx: ActionContext): Promise<string | void> {
   const { note, cursor, prompter } = ctx;
+  note.refreshTeam();
+  const noRoom = whyNoRoom(note);
+  const goesOn =
+    !noRoom ||
+    (await choose(prompter, noRoom, [
+      { label: 'Leave it uncompleted', value: false },
+      {
+        label: 'Complete it anyway',
+        description: 'an adjudicator is then asked to compare your work too',
+        value: true,
+      },
+    ]));
+  if (!goesOn) return;
   const view = note.latestView;
   const counts: [count: number, noun: string][] = [
     [cursor.stops().filter((i) => !view.reviewed[i]).length, 'unreviewed sentence'],
@@ -66,9 +80,9 @@ export async function complete(ctx: ActionContext): Promise<string | void> {
     );
     if (goBack) return goBack();
   }
-  const before = note.role?.standing?.stage;
+  const before = note.team?.standing.stage;
   note.complete();
-  const isGold = note.role?.standing?.stage === 'gold' && before !== 'gold';
+  const isGold = note.team?.standing.stage === 'gold' && before !== 'gold';
   return isGold ? 'Marked completed. It needs one annotator, so this is its gold.' : 'Marked completed.';
 }
 

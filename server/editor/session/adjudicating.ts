@@ -3,18 +3,15 @@ import { writeAdjudication, writeGold } from '../../core/anafora/adjudicationFil
 import { EMPTY_DOCUMENT } from '../../core/anafora/read';
 import { GOLD } from '../../core/annotation/annotations';
 import { adjudicationName, type Pass } from '../../core/annotation/scheme';
+import type { Decisions } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import type { Note } from '../../project/files/note';
 import { decisionsPath } from '../../project/files/tasks';
 import { fileOf } from '../../project/files/whichFile';
-import {
-  beginAdjudication,
-  beginCorrection,
-  resumeAdjudication,
-  skippedByAll,
-  type Adjudication,
-} from '../../project/work/contest';
+import { comparedRecords, namesIn } from '../../project/work/compared';
+import { resumeAdjudication, skippedByAll, type Adjudication } from '../../project/work/contest';
 import { readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
+import { beginAdjudication, beginCorrection, nextRound } from '../../project/work/rounds';
 import {
   adjudicationBy,
   completedFiles,
@@ -23,6 +20,7 @@ import {
   type Standing,
 } from '../../project/work/standing';
 import { datedIn, remarksIn } from '../../project/work/storedWork';
+import { describeUncompared, filesToCome, uncomparedAmong, type Uncompared } from '../../project/work/uncompared';
 import { readAnaforaFile } from '../../storage/files';
 import type { Role } from './noteStore';
 import { adjudicationFiles } from './ownFiles';
@@ -44,32 +42,43 @@ export function adjudicating(
   const own = adjudicationBy(task, pass, adjudicator);
   if (!own) requireFree(standing);
   const document = own ? readAnaforaFile(own.path) : EMPTY_DOCUMENT;
-  const completed = completedFiles(standing);
   const gold = standing.stage === 'gold' && fileOf(task, pass, GOLD);
   const begin = (): Adjudication =>
-    gold ? beginCorrection(task, gold, completed, text) : beginAdjudication(task, completed, text);
-  const { contest, work } = own ? resumeAdjudication(task, own, document, completed) : begin();
-  const anchors = Object.fromEntries(
-    recordsOf(recorded, 'anchored', name).map(({ entity, anchor }) => [entity, anchor]),
-  );
-  const dated = work.decisions.dated ?? datedIn(recorded, name);
-  const skipped = skippedByAll(task, pass, contest);
+    gold ? beginCorrection(task, gold, standing, text) : beginAdjudication(task, completedFiles(standing), text);
 
-  return {
-    name,
-    files: adjudicationFiles(task, pass, adjudicator),
-    start: { own, document, suggested: { entities: [], links: [] }, entitiesSettled: true, settled: [] },
-    initial: { ...work, decisions: { ...work.decisions, anchors, dated, remarks: remarksIn(recorded, name) } },
-    loaderFaults: [],
-    contest,
-    unread: skipped,
-    theirRemarks: contest.annotators.flatMap((by) =>
-      remarksIn(readDecisions(decisionsPath(task, by)), pass.name).map((remark) => ({ ...remark, by })),
-    ),
-    xmlOf: (saved, progress) =>
-      (progress === 'completed' ? writeGold : writeAdjudication)(contest, saved, pass.schema, task.name),
-    claim: (now) => requireFree(standingOf(now, pass)),
-    goldSource: (now) => adjudicationBy(now, pass, adjudicator),
-    goldCopiedFrom: (now) => adjudicationBy(now, pass, adjudicator),
+  const roleIn = (round: Adjudication, kept: Pick<Decisions, 'anchors' | 'remarks'>): Role => {
+    const { contest, work, compared } = round;
+    const dated = work.decisions.dated ?? datedIn(recorded, name);
+    const toCome = (now: Note): Uncompared[] => uncomparedAmong(completedFiles(standingOf(now, pass)), compared);
+    return {
+      name,
+      files: adjudicationFiles(task, pass, adjudicator),
+      start: { own, document, suggested: { entities: [], links: [] }, entitiesSettled: true, settled: [] },
+      initial: { ...work, decisions: { ...work.decisions, anchors: kept.anchors, dated, remarks: kept.remarks } },
+      loaderFaults: [],
+      contest,
+      compared,
+      unread: skippedByAll(task, pass, compared),
+      theirRemarks: namesIn(compared).flatMap((by) =>
+        remarksIn(readDecisions(decisionsPath(task, by)), pass.name).map((remark) => ({ ...remark, by })),
+      ),
+      xmlOf: (saved, progress) =>
+        (progress === 'completed' ? writeGold : writeAdjudication)(contest, saved, pass.schema, task.name),
+      records: () => [{ decision: 'round', pass: name, sides: contest.annotators }, ...comparedRecords(compared, name)],
+      claim: (now) => requireFree(standingOf(now, pass)),
+      nextRound: (saved, now) =>
+        roleIn(nextRound(now, { ...round, work: saved }, filesToCome(toCome(now)), text), saved.decisions),
+      requireAllCompared(now) {
+        const left = toCome(now);
+        if (left.length > 0) throw new Refusal(`The gold is not written yet. ${describeUncompared(left)}`);
+      },
+      goldSource: (now) => adjudicationBy(now, pass, adjudicator),
+      goldCopiedFrom: (now) => adjudicationBy(now, pass, adjudicator),
+    };
   };
+
+  return roleIn(own ? resumeAdjudication(task, own, document, standing, recorded) : begin(), {
+    anchors: Object.fromEntries(recordsOf(recorded, 'anchored', name).map(({ entity, anchor }) => [entity, anchor])),
+    remarks: remarksIn(recorded, name),
+  });
 }

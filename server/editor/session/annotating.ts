@@ -44,7 +44,6 @@ export function annotating(task: Note, pass: Pass, annotator: string, recorded: 
     initial: { annotations, decisions: { ...work.decisions, guesses: decisions.guesses, dated } },
     loaderFaults: loaderFaults(document, task.name, pass.schema),
     revised,
-    standing: standingOf(task, pass),
     records,
     xmlOf: (saved, progress) =>
       writeAnafora(document, annotationsToSave(saved, progress), { schema: pass.schema, progress }),

@@ -8,7 +8,7 @@ import { rulesStamp } from '../../project/files/note';
 import type { Settings } from '../../project/settings';
 import { waitUntil } from '../../storage/retry';
 import { wordsInDoubt } from './changedText';
-import { History, type Direction, type Steps } from './history';
+import { History, NO_STEPS, type Direction, type Steps } from './history';
 import { keepSteps, keptSteps } from './historyFile';
 import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
 import { NoteStore } from './noteStore';
@@ -82,6 +82,11 @@ export class NoteDocument {
 
   complete(skipped: readonly Range[]): void {
     this.writeAndReload((store) => store.complete(this.current, skipped));
+  }
+
+  /** The steps of one round of an adjudication mean nothing in the next. */
+  nextRound(): void {
+    this.writeAndReload((store) => store.nextRound(this.current), undefined, NO_STEPS);
   }
 
   reopen(): void {
@@ -265,13 +270,13 @@ export class NoteDocument {
     return previous;
   }
 
-  private writeAndReload(write: (store: NoteStore) => void, despite?: Lock['cause']): void {
+  private writeAndReload(write: (store: NoteStore) => void, despite?: Lock['cause'], steps?: Steps): void {
     this.writing((store) => {
       try {
         write(store);
       } finally {
         this.overwritten = undefined;
-        this.reload(this.read(), this.history.steps);
+        this.reload(this.read(), steps ?? this.history.steps);
         this.keepHistorySoon();
       }
     }, despite);

@@ -10,16 +10,16 @@ import type { Range } from '../../core/text/span';
 import type { Note } from '../../project/files/note';
 import type { TaskFile } from '../../project/files/tasks';
 import { Project } from '../../project/project';
+import type { Compared } from '../../project/work/compared';
 import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
 import { goldOf, saveGold, whileSettling, withdrawGold } from '../../project/work/gold';
 import type { NoteText } from '../../project/work/noteText';
-import type { Standing } from '../../project/work/standing';
 import type { StartingPoint } from '../../project/work/startingPoint';
 import { toRecords } from '../../project/work/storedWork';
 import { accessOf } from '../../storage/access';
 import { digest, LIMITS } from '../../storage/files';
 import { ifPossible } from '../../storage/retry';
-import { moveAside, renameFile, saveFiles } from '../../storage/save';
+import { copyAside, moveAside, renameFile, saveFiles } from '../../storage/save';
 import { whileLocked } from '../../storage/saveLock';
 import type { OwnFiles } from './ownFiles';
 import type { Saved } from './rescue';
@@ -34,9 +34,9 @@ export interface Role {
   /** Why Anafora would refuse the file that the work started from. */
   readonly loaderFaults: readonly string[];
   readonly revised?: Revised;
-  /** Of an annotator's note, as it was when it was read. */
-  readonly standing?: Standing;
   readonly contest?: Contest;
+  /** The annotators' files that an adjudication has taken in, with those of this round. */
+  readonly compared?: readonly Compared[];
   /** Sentences that count as skipped, whatever is done here. */
   readonly unread?: readonly Range[];
   readonly theirRemarks?: readonly (Remark & { readonly by: string })[];
@@ -45,6 +45,10 @@ export interface Role {
   records?(work: Work): DecisionRecord[];
   /** Before the first save. It refuses a note that someone else has taken. */
   claim?(task: Note): void;
+  /** The role in the round that follows on this work. */
+  nextRound?(work: Work, task: Note): Role;
+  /** Before completing. It refuses while a completed file has not been compared. */
+  requireAllCompared?(task: Note): void;
   /** After completing, the file that becomes gold, if any. */
   goldSource(task: Note): TaskFile | undefined;
   /** Before reopening, the file of which the gold may be a copy. */
@@ -111,12 +115,22 @@ export class NoteStore {
   /** Anafora's way: the file says so, and is renamed. The name changes last, when what was skipped is on record. */
   complete(work: Work, skipped: readonly Range[]): void {
     const { pass, note, role } = this;
+    role.requireAllCompared?.(this.noteNow());
     const decisions = { ...work.decisions, skipped: [...skipped, ...(role.unread ?? [])] };
     this.write(role.xmlOf(work, 'completed'), this.decisionsOf({ ...work, decisions }));
     this.rename(this.files.inprogress, this.files.completed);
     const now = this.noteNow();
     const source = role.goldSource(now);
-    if (source) whileSettling(now, pass, () => saveGold(now, pass, note, goldOf(now, source, note.text)));
+    if (source)
+      whileSettling(now, pass, () => saveGold(now, pass, note, goldOf(now, source, note.text, role.compared)));
+  }
+
+  /** The file of the round that ends is kept beside it. */
+  nextRound(work: Work): void {
+    const next = this.role.nextRound?.(work, this.noteNow());
+    if (!next) return;
+    if (this.onDisk) copyAside(this.onDisk.path);
+    this.write(next.xmlOf(next.initial, 'inprogress'), this.decisionsOf(next.initial, next));
   }
 
   /** The name changes before the content, while what was skipped is still on record. */
@@ -132,8 +146,7 @@ export class NoteStore {
     return Project.ofNote(this.task.notePath, { pass: this.task.scheme.pass.name }).notes[0];
   }
 
-  private decisionsOf(work: Work): DecisionsFile {
-    const { role } = this;
+  private decisionsOf(work: Work, role: Role = this.role): DecisionsFile {
     const records = [
       ...(this.decisions?.records.filter(({ pass }) => pass !== role.name) ?? []),
       ...toRecords(work, role.name, this.note.text),

@@ -24,6 +24,7 @@ import { NoteDocument, type Opening } from './noteDocument';
 import type { Role } from './noteStore';
 import { PersonalMarks } from './personalMarks';
 import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
+import { TeamWatch, type Team } from './teamWatch';
 const KEPT_MOVES = 16;
 
 export class OpenNote {
@@ -39,6 +40,7 @@ export class OpenNote {
   private moves: readonly Move[] = [];
   private readonly notices: string[] = [];
   private answersStamp = '';
+  private readonly teamWatch = new TeamWatch();
 
   constructor(
     source: NoteSource,
@@ -96,6 +98,10 @@ export class OpenNote {
   /** A colleague's work, gold or an adjudication. */
   get showsOthers(): boolean {
     return this.context.contest !== undefined || this.lock?.cause === 'theirs';
+  }
+
+  get team(): Team | undefined {
+    return this.teamWatch.of(this.document.loaded);
   }
 
   get role(): Role | undefined {
@@ -261,6 +267,10 @@ export class OpenNote {
     this.document.complete(open.map((i) => context.sentences[i]));
   }
 
+  nextRound(): void {
+    this.document.nextRound();
+  }
+
   reopen(): void {
     this.document.reopen();
   }
@@ -278,7 +288,12 @@ export class OpenNote {
     const { task, answersStamp: before } = this;
     this.answersStamp = task ? this.remarks.map(({ by }) => stampOf(answersPath(task, by))).join('') : '';
     if (this.answersStamp !== before) this.changed();
+    this.refreshTeam();
     return isReloaded;
+  }
+
+  refreshTeam(): void {
+    if (this.teamWatch.lookAgain(this.document.loaded)) this.changed();
   }
 
   /** From now on, nothing that this person does on the note counts as blind. */

@@ -47,7 +47,10 @@ export function adjudicationFiles(task: NoteTask, pass: Pass, adjudicator: strin
   const existing = (progress: Progress): TaskFile | undefined =>
     adjudicationsOf(task, pass).find((file) => file.annotator === adjudicator && file.progress === progress);
   const sources = annotatorsOf(task, pass).flatMap((name) => (name === GOLD ? [] : completedPath(task, pass, name)));
-  return { ...filesNamed(task, adjudicationName(pass), adjudicator, existing), sources };
+  return {
+    ...filesNamed(task, adjudicationName(pass), adjudicator, existing),
+    sources: [...sources, decisionsPath(task, GOLD)],
+  };
 }
 
 /** Changes whenever one of the files does. It is empty while none can be reached. */

@@ -19,10 +19,16 @@ export function notesAfter(corpus: readonly CorpusEntry[], path?: string): Corpu
   return roundFrom(corpus, path).filter(({ state, hasRoom }) => state === 'inprogress' || (state === 'new' && hasRoom));
 }
 
-/** One that two have completed and nobody has taken, or that I have. */
+/** One that two have completed and nobody has taken, or that waits for me. */
 export function nextToAdjudicate(corpus: readonly CorpusEntry[], path: string, me: string): CorpusEntry | undefined {
   return roundFrom(corpus, path).find((entry) => {
-    const { stage, annotators = [], adjudicator } = entry.passes.find(({ pass }) => pass === entry.pass) ?? {};
+    const {
+      stage,
+      annotators = [],
+      adjudicator,
+      waitsFor = [],
+    } = entry.passes.find(({ pass }) => pass === entry.pass) ?? {};
+    if (stage === 'gold') return waitsFor.length > 0 && (adjudicator ?? me) === me;
     return stage === 'ready' ? annotators.length > 1 : stage === 'adjudicating' && adjudicator === me;
   });
 }

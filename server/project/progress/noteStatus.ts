@@ -1,4 +1,4 @@
-// How far one note has come in each pass, and whom it waits for. Only names are read.
+// How far one note has come in each pass, and whom it waits for.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Progress } from '../../core/anafora/names';
@@ -7,6 +7,7 @@ import type { Pass } from '../../core/annotation/scheme';
 import type { Note } from '../files/note';
 import type { NoteTask } from '../files/tasks';
 import { completedFiles, standingOf, type Stage, type Standing } from '../work/standing';
+import { filesToCome, uncomparedIn, type Uncompared } from '../work/uncompared';
 
 export interface PassStatus {
   readonly pass: string;
@@ -17,6 +18,8 @@ export interface PassStatus {
   readonly hasRoom: boolean;
   readonly annotators: readonly { readonly name: string; readonly progress: Progress }[];
   readonly adjudicator: string | null;
+  /** Those whose work its gold or adjudication does not hold. */
+  readonly uncompared: readonly { readonly name: string; readonly why: Uncompared['why'] }[];
   /** People by their names, and the rest in words, such as "an adjudicator". */
   readonly waitsFor: readonly string[];
 }
@@ -30,7 +33,7 @@ export interface NoteStatus {
   readonly passes: readonly PassStatus[];
 }
 
-function waitsFor(standing: Standing, { folder }: NoteTask): string[] {
+function waitsFor(standing: Standing, { folder }: NoteTask, uncompared: readonly Uncompared[]): string[] {
   const { stage, files, adjudication } = standing;
   const working = files.filter(({ progress }) => progress === 'inprogress').map(({ annotator }) => annotator);
   switch (stage) {
@@ -45,13 +48,14 @@ function waitsFor(standing: Standing, { folder }: NoteTask): string[] {
     case 'adjudicating':
       return adjudication ? [adjudication.annotator] : [];
     case 'gold':
-      return [];
+      return filesToCome(uncompared).length > 0 ? [adjudication?.annotator ?? 'an adjudicator'] : [];
   }
 }
 
 function passStatus(task: Note, pass: Pass): PassStatus {
   const standing = standingOf(task, pass);
   const { stage, needed, hasRoom, files, adjudication } = standing;
+  const uncompared = uncomparedIn(task, pass, standing);
   return {
     pass: pass.name,
     stage,
@@ -59,7 +63,8 @@ function passStatus(task: Note, pass: Pass): PassStatus {
     hasRoom,
     annotators: files.map(({ annotator, progress }) => ({ name: annotator, progress })),
     adjudicator: adjudication?.annotator ?? null,
-    waitsFor: waitsFor(standing, task),
+    uncompared: uncompared.map(({ file, why }) => ({ name: file.annotator, why })),
+    waitsFor: waitsFor(standing, task, uncompared),
   };
 }
 

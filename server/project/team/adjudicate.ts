@@ -1,5 +1,4 @@
 // Makes the gold of a note that needs no decision, and otherwise says what its annotators differ on.
-import type { Dispute } from '../../core/adjudication/rulings';
 import { writeGold } from '../../core/anafora/adjudicationFile';
 import { readAnafora } from '../../core/anafora/read';
 import { VALUE } from '../../core/annotation/annotations';
@@ -7,29 +6,19 @@ import { findProblems } from '../../core/annotation/checks';
 import { adjudicationName } from '../../core/annotation/scheme';
 import { NO_DECISIONS, type Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
-import { disputeWords } from '../../core/editing/disputeWording';
-import { contextOf, isLink, NO_PROPOSAL, rangeOf, viewOf } from '../../core/editing/view';
 import { digest, LIMITS } from '../../storage/files';
 import { saveFiles, type Change } from '../../storage/save';
 import { requireRules, type Note } from '../files/note';
 import { decisionsPath, listedAgain, pathOf, type NoteTask } from '../files/tasks';
 import { Project } from '../project';
-import { beginAdjudication, skippedByAll, type Adjudication } from '../work/contest';
+import { skippedByAll, type Adjudication } from '../work/contest';
 import { formatDecisions, readDecisions } from '../work/decisionsFile';
 import { goldOf, saveGold, whileSettling } from '../work/gold';
 import type { NoteText } from '../work/noteText';
+import { beginAdjudication, hasDisputes } from '../work/rounds';
 import { adjudicationsOf, completedFiles, standingOf } from '../work/standing';
-
-export interface ListedDispute {
-  readonly about: 'entity' | 'link';
-  readonly kind: Dispute['match']['kind'];
-  readonly start: number;
-  readonly end: number;
-  /** The entity's words, or those of the link's later end. */
-  readonly words: string;
-  /** What each annotator has. */
-  readonly sides: Readonly<Record<string, string>>;
-}
+import { comparedSoFar, describeUncompared, filesToCome, uncomparedIn, type Uncompared } from '../work/uncompared';
+import { listDisputes, type ListedDispute } from './listDisputes';
 
 export interface AdjudicationResult {
   readonly note: string;
@@ -37,26 +26,10 @@ export interface AdjudicationResult {
   /** `gold` was written now. `waiting` is for annotators, and `taken` by an adjudicator. */
   readonly outcome: 'gold' | 'differs' | 'waiting' | 'taken' | 'done';
   readonly disagreements: readonly ListedDispute[];
+  /** Those whose work its gold or adjudication does not hold. */
+  readonly uncompared: readonly { readonly name: string; readonly why: Uncompared['why'] }[];
   /** Why it needs an adjudicator, besides any disagreement. */
   readonly reason?: string;
-}
-
-function disagreementsIn({ contest, work }: Adjudication, task: NoteTask, text: string): ListedDispute[] {
-  const view = viewOf({ ...contextOf(text, task.scheme.pass), contest }, work, NO_PROPOSAL);
-  return view.items.flatMap((item) => {
-    const dispute = view.disputes.get(item.key);
-    if (!dispute) return [];
-    const { start, end } = rangeOf(item);
-    const { sides } = disputeWords(dispute, contest, text);
-    return {
-      about: isLink(item) ? 'link' : 'entity',
-      kind: dispute.match.kind,
-      start,
-      end,
-      words: text.slice(start, end),
-      sides: Object.fromEntries(contest.annotators.map((name, side) => [name, sides[side]])),
-    };
-  });
 }
 
 /** Links that each follow from the other person's can still not hold together. */
@@ -75,12 +48,17 @@ function recordDate(task: NoteTask, work: Work, { text, encoding }: NoteText, ad
   return [{ path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom: task.notePath }];
 }
 
-function saveAgreed(task: NoteTask, { contest, work }: Adjudication, note: NoteText, adjudicator: string): void {
+function saveAgreed(
+  task: NoteTask,
+  { contest, work, compared }: Adjudication,
+  note: NoteText,
+  adjudicator: string,
+): void {
   const { pass } = task.scheme;
   const xml = writeGold(contest, work, pass.schema, task.name);
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
-  const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, contest), dated: work.decisions.dated };
-  saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions });
+  const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, compared), dated: work.decisions.dated };
+  saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions, compared });
   saveFiles([
     ...recordDate(task, work, note, adjudicator),
     { path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes },
@@ -93,6 +71,7 @@ export function adjudicateNote(project: Project, task: Note, adjudicator: string
   const standing = standingOf(task, pass);
   const { stage, adjudication } = standing;
   const completed = completedFiles(standing);
+  const uncompared = uncomparedIn(task, pass, standing);
   const ending = (
     outcome: AdjudicationResult['outcome'],
     rest: Partial<AdjudicationResult> = {},
@@ -101,11 +80,13 @@ export function adjudicateNote(project: Project, task: Note, adjudicator: string
     annotators: completed.map(({ annotator }) => annotator),
     outcome,
     disagreements: [],
+    uncompared: uncompared.map(({ file, why }) => ({ name: file.annotator, why })),
     ...rest,
   });
-  if (stage === 'gold') return ending('done');
-  if (adjudication?.progress === 'inprogress')
-    return ending('taken', { reason: `${adjudication.annotator} is adjudicating it.` });
+  const late = describeUncompared(uncompared);
+  if (stage === 'gold') return ending('done', { reason: late || undefined });
+  if (adjudication && (adjudication.progress === 'inprogress' || filesToCome(uncompared).length > 0))
+    return ending('taken', { reason: `${adjudication.annotator} is adjudicating it. ${late}`.trim() });
   if (!adjudication && stage !== 'ready') return ending('waiting');
   if (pass.problem) throw new Refusal(pass.problem);
 
@@ -117,12 +98,13 @@ export function adjudicateNote(project: Project, task: Note, adjudicator: string
       return ending('gold');
     });
   const only = adjudication ?? (completed.length === 1 ? completed[0] : undefined);
-  if (only) return save(() => saveGold(task, pass, note, goldOf(task, only, note.text)));
+  const compared = adjudication && comparedSoFar(task, pass, standing);
+  if (only) return save(() => saveGold(task, pass, note, goldOf(task, only, note.text, compared)));
 
   const merged = beginAdjudication(task, completed, note.text);
-  const disagreements = disagreementsIn(merged, task, note.text);
-  const reason =
-    completed.length > 2 ? 'More than two completed it, and only the first two are compared.' : whyUnsound(merged);
-  if (disagreements.length > 0 || reason) return ending('differs', { disagreements, reason });
+  const disagreements = listDisputes(task, completed, note.text);
+  const reason = whyUnsound(merged);
+  if (disagreements.length > 0 || hasDisputes(merged, pass) || reason)
+    return ending('differs', { disagreements, reason });
   return save(() => saveAgreed(task, merged, note, adjudicator));
 }

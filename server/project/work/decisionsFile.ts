@@ -66,6 +66,19 @@ const record = z.discriminatedUnion('decision', [
   }),
   z.object({ decision: z.literal('assisted'), ...common }),
   z.object({ decision: z.literal('basis'), ...common, entities: z.record(z.string(), z.string()) }),
+  z.object({
+    decision: z.literal('compared'),
+    ...common,
+    annotator: z.string(),
+    digest: z.string(),
+    bytes: z.string(),
+    stamp: z.string(),
+    declined: z.boolean().optional(),
+    answers: z
+      .object({ entities: z.record(z.string(), z.string()), links: z.array(linkRefSchema).readonly() })
+      .optional(),
+  }),
+  z.object({ decision: z.literal('round'), ...common, sides: z.tuple([z.string(), z.string()]).readonly() }),
   z.object({ decision: z.literal('words'), ...common, spans: z.string(), digest: z.string() }),
   // Written by version 1, and carried along until its pass is next saved.
   z.object({ decision: z.literal('unconfirmed'), ...common, entity: entityKeySchema, properties: z.array(z.string()) }),

@@ -5,18 +5,25 @@ import { writeAnafora } from '../../core/anafora/write';
 import { GOLD, MACHINE, ownerOf } from '../../core/annotation/annotations';
 import type { Pass } from '../../core/annotation/scheme';
 import { NO_DECISIONS, type Work } from '../../core/annotation/work';
+import { Refusal } from '../../core/base/refusal';
 import { digest, LIMITS, readXml } from '../../storage/files';
 import { copyAside, removeFile, saveFiles } from '../../storage/save';
 import { whileLocked } from '../../storage/saveLock';
-import { decisionsPath, pathOf, type Task, type TaskFile } from '../files/tasks';
+import type { Note } from '../files/note';
+import { decisionsPath, listedAgain, pathOf, type Task, type TaskFile } from '../files/tasks';
 import { fileOf } from '../files/whichFile';
 import { readFinished } from './annotated';
+import { comparedRecords, namesIn, readToCompare, withoutAnswers, withRecords, type Compared } from './compared';
 import { formatDecisions, readDecisions } from './decisionsFile';
 import type { NoteText } from './noteText';
+import { standingOf } from './standing';
 import { toRecords } from './storedWork';
+import { comparedSoFar } from './uncompared';
 
 export interface Gold extends Work {
   readonly xml: string;
+  /** The annotators' files that it was made from. */
+  readonly compared: readonly Compared[];
 }
 
 export function completedPath(task: Task, pass: Pass, annotator: string): string {
@@ -31,12 +38,18 @@ export function whileSettling<T>(task: Task, pass: Pass, settle: () => T): T {
   return whileLocked([decisionsPath(task, GOLD), completedPath(task, pass, GOLD)], settle);
 }
 
-export function goldOf(task: Task, file: TaskFile, text: string): Gold {
-  const { document, annotations: theirs, decisions } = readFinished(task, file, text);
+/** `compared` is given for an adjudication. An annotator's file is made from itself. */
+export function goldOf(task: Task, file: TaskFile, text: string, compared?: readonly Compared[]): Gold {
+  const {
+    document,
+    annotations: theirs,
+    decisions,
+    record,
+  } = readToCompare(file, () => readFinished(task, file, text));
   const kept = theirs.entities.filter(({ id }) => ownerOf(id) === GOLD);
   const annotations = under({ task: task.name, annotator: GOLD }, theirs, kept);
   const xml = writeAnafora(document, annotations, { schema: file.pass.schema, progress: 'completed' });
-  return { annotations, decisions, xml };
+  return { annotations, decisions, xml, compared: compared ?? [record] };
 }
 
 /** A file that is replaced is kept beside it. The gold comes last, so that a run which was cut short is done again. */
@@ -46,6 +59,7 @@ export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, g
   const records = [
     ...(readDecisions(path)?.records.filter((record) => record.pass !== pass.name) ?? []),
     ...toRecords({ ...gold, decisions: { ...NO_DECISIONS, skipped, anchors, dated } }, pass.name, text),
+    ...comparedRecords(withoutAnswers(gold.compared), pass.name),
   ];
   const copies = [
     ...task.scheme.passesAfter(pass).map((next) => completedPath(task, next, MACHINE)),
@@ -56,6 +70,24 @@ export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, g
     { path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom: task.notePath },
     ...copies.map((copy) => ({ path: copy, content: gold.xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes })),
   ]);
+}
+
+/** Records that the gold stays as it is, whatever these files hold. */
+export function keepGold(task: Note, pass: Pass, { text, encoding }: NoteText, files: readonly Compared[]): void {
+  whileSettling(task, pass, () => {
+    const now = listedAgain(task);
+    const standing = standingOf(now, pass);
+    if (standing.stage !== 'gold') throw new Refusal('This note has no gold any more.');
+    const before = comparedSoFar(now, pass, standing);
+    const kept = files.map((file) => ({ ...file, declined: !namesIn(before).includes(file.annotator) }));
+    const path = decisionsPath(task, GOLD);
+    const recorded = readDecisions(path) ?? { note: digest(text), encoding, records: [] };
+    const records = [
+      ...recorded.records.filter((record) => record.decision !== 'compared' || record.pass !== pass.name),
+      ...comparedRecords(withoutAnswers(withRecords(before, kept)), pass.name),
+    ];
+    saveFiles([{ path, content: formatDecisions({ ...recorded, records }), madeFrom: task.notePath }]);
+  });
 }
 
 /** For a file that is about to be reopened. Gold that is anything but its copy stays. */

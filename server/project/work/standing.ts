@@ -5,7 +5,7 @@ import { GOLD, MACHINE } from '../../core/annotation/annotations';
 import { isAdjudication, type Pass } from '../../core/annotation/scheme';
 import type { ProjectTask } from '../files/note';
 import type { Task, TaskFile } from '../files/tasks';
-import { annotatorsOf, fileFor, fileOf } from '../files/whichFile';
+import { annotatorsOf, fileFor, fileOf, isOwnWork } from '../files/whichFile';
 
 export type Stage =
   /** Nobody new may take it: it has `.noassign`, or lacks the pre-annotation that its pass needs. */
@@ -69,6 +69,12 @@ export function standingOf(task: ProjectTask, pass: Pass): Standing {
   // Where two have begun a note that needs one, neither is passed over.
   const isReady = completedFiles({ files }).length >= Math.min(2, files.length);
   return at(isReady ? 'ready' : 'annotating', !isHeld && isMarked('.nolimit'));
+}
+
+/** As it would stand without this annotator's file, which says whether it has room for them. */
+export function standingWithout(task: ProjectTask, pass: Pass, annotator: string): Standing {
+  const isOwn = (file: TaskFile): boolean => file.pass.name === pass.name && isOwnWork(file, annotator);
+  return standingOf({ ...task, files: task.files.filter((file) => !isOwn(file)) }, pass);
 }
 
 /** Why nobody may begin to adjudicate it, if nobody may. Gold that came from no adjudication is corrected by one. */

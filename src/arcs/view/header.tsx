@@ -1,5 +1,6 @@
 // Whose work this is and how far it has come, each with the control that changes it.
 import type { JSX } from 'preact';
+import { listed } from '../../../server/core/base/listed';
 import { plural } from '../../../server/core/base/plural';
 import type { ActionName, Drawing } from '../../../server/protocol';
 import { sentencesThatAre } from '../items';
@@ -39,11 +40,20 @@ function Annotating({ drawing, reviewed, all }: { drawing: Drawing; reviewed: nu
   );
 }
 
-function Adjudicating({ drawing: { between = ['', ''], items, state } }: { drawing: Drawing }): JSX.Element {
+function Adjudicating({
+  drawing: { between = ['', ''], compared, toCome, items, state },
+}: {
+  drawing: Drawing;
+}): JSX.Element {
   const open = items.filter(({ dispute }) => dispute).length;
+  const [first, second] = between;
+  const earlier = compared.filter((name) => name !== second);
+  const isLater = state !== 'completed' && second && earlier.length > 0 && !compared.includes(first);
   return (
     <span class="progress">
-      {state === 'completed' ? 'Gold from' : 'Adjudicating'} {between.filter(Boolean).join(' and ') || 'its file'}
+      {state === 'completed' ? 'Gold from' : 'Adjudicating'}{' '}
+      {isLater ? `${second} after ${listed(earlier)}` : listed(compared) || 'its file'}
+      {state !== 'completed' && toCome.length > 0 && `, then ${listed(toCome)}`}
       {state !== 'completed' && <b class={classes({ disputed: open > 0 })}>{plural(open, 'disagreement')} left</b>}
     </span>
   );

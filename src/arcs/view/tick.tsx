@@ -11,7 +11,7 @@ export function Tick({ row, state: { drawing, place }, push }: Props & { row: Ro
   if (state === 'passed' || row.tokens[0].start > start + 1) return null;
   const remarks = drawing.remarks.filter((remark) => remark.sentence === sentence);
   const titles = drawing.between
-    ? { reviewed: 'Nothing is in dispute', open: 'This sentence has a disagreement' }
+    ? { reviewed: 'This sentence is settled', open: 'This sentence has a disagreement' }
     : { reviewed: 'Reviewed', open: 'Accept this sentence as it is drawn (Enter)' };
   const isDisputed = drawing.between && state === 'open';
   const top = row.textTop + WORD_HEIGHT / 2;
