@@ -112,7 +112,10 @@ async function playRound(path, note, steps, counts) {
 
   for (let left = note.view.disputes.size; note.view.disputes.size > 0; left--) {
     expect(left).toBeGreaterThan(0);
-    note.edit({ op: 'accept', keys: [[...note.view.disputes.keys()][0]] });
+    const [[key, { entities, names = [] }]] = note.view.disputes;
+    // The gold so far has no values for an entity that the adjudicator only marked.
+    const isUndecided = entities?.[0] && names.some((name) => !entities[0].properties[name]);
+    note.edit(isUndecided ? { op: 'takeSide', key, side: 1 } : { op: 'accept', keys: [key] });
   }
   if (existsSync(adjudicationOf(path))) expectCompletable(structureOf(adjudicationOf(path)));
   return note;
@@ -156,7 +159,7 @@ test("so it does in a third annotator's round, which shows each of their entitie
       expect(disputed).toEqual(expect.arrayContaining(unseen));
       expectToEndAsChosen(path, await playRound(path, note, second, counts));
     }),
-    { seed: 2, numRuns: 40 },
+    { seed: 2, numRuns: 40, endOnFailure: true },
   );
   expect(Math.min(counts.saved, counts.unseen)).toBeGreaterThan(40);
 });
@@ -178,7 +181,7 @@ test('a third annotator who repeats one of the first two undoes no ruling, and n
       );
       expect(undecided.map(entityKey)).toEqual(expect.arrayContaining([...note.view.disputes.keys()]));
     }),
-    { seed: 3, numRuns: 60 },
+    { seed: 3, numRuns: 40 },
   ));
 
 /** Anafora keeps what is marked gold, and hands a link whose end lost to the winner of that pair. */

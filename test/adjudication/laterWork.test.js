@@ -46,7 +46,7 @@ describe('a note that has no room', () => {
   test.each([false, true])('says so on opening and at Complete, with blind %s', async (blind) => {
     const path = completedByTwo(ANN, BOB);
     const view = arcView(await open(path, 'cy', { blind }));
-    expect(view.state.drawing.notice).toEqual({ message: FULL, cure: blind ? undefined : 'adjudicate' });
+    expect(view.state.drawing.notice).toEqual({ message: FULL });
     await view.type('enter', 'shift+c');
     expect(JSON.stringify(view.state.choosing)).toContain(FULL);
     await view.type('1');

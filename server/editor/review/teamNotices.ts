@@ -44,7 +44,7 @@ function cureOf(note: OpenNote, isLate: boolean): Complaint['cure'] {
   const { team, me, state, context, isBlindByChoice } = note;
   if (!team || isBlindByChoice) return undefined;
   const { stage, adjudication } = team.standing;
-  if (stage !== 'gold') return state === 'new' && mayAdjudicate(note) ? 'adjudicate' : undefined;
+  if (stage !== 'gold') return undefined;
   const isMine = (adjudication?.annotator ?? me) === me && (!context.contest || state === 'completed');
   if (isLate && isMine && namesToCome(note).length > 0) return 'adjudicate';
   return note.showsOthers ? undefined : 'showGold';

@@ -52,7 +52,7 @@ export function goldOf(task: Task, file: TaskFile, text: string, compared?: read
   return { annotations, decisions, xml, compared: compared ?? [record] };
 }
 
-/** A file that is replaced is kept beside it. The gold comes last, so that a run which was cut short is done again. */
+/** A file that is replaced is kept beside it. A first gold comes last, so that a run which was cut short is done again. */
 export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, gold: Gold): void {
   const { skipped, anchors, dated } = gold.decisions;
   const path = decisionsPath(task, GOLD);
@@ -66,10 +66,11 @@ export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, g
     completedPath(task, pass, GOLD),
   ];
   for (const copy of copies) if (existsSync(copy) && readXml(copy) !== gold.xml) copyAside(copy);
-  saveFiles([
-    { path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom: task.notePath },
-    ...copies.map((copy) => ({ path: copy, content: gold.xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes })),
-  ]);
+  const madeFrom = task.notePath;
+  const decisions = { path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom };
+  const files = copies.map((copy) => ({ path: copy, content: gold.xml, madeFrom, limit: LIMITS.xmlBytes }));
+  // Gold that is being replaced must not be left with the record of who is in the new one.
+  saveFiles(existsSync(completedPath(task, pass, GOLD)) ? [...files, decisions] : [decisions, ...files]);
 }
 
 /** Records that the gold stays as it is, whatever these files hold. */
