@@ -13,7 +13,8 @@ export function drawnSide(dispute: Dispute): Side {
 function takeEntity(draft: Draft, shown: EntityKey, { entities, names }: EntityDispute, side: Side): void {
   const [chosen, stored] = [entities[side], draft.stored(shown)];
   if (!chosen) return stored ? draft.deleteEntity(stored) : draft.rejectEntity(shown);
-  const key = entityKey(chosen);
+  // Where the adjudicator has put both spans in the gold, only the values of the one that is shown are open.
+  const key = stored?.type === chosen.type && draft.stored(entityKey(chosen)) ? shown : entityKey(chosen);
   if (key !== shown && !draft.stored(key)) draft.moveEntity(shown, chosen);
   // Of an entity that is in the gold already, the adjudicator may have changed other values.
   const values = Object.entries(givenValues(chosen.properties)).filter(
