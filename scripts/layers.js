@@ -31,7 +31,8 @@ const RESTRICTED = [
     message: 'Only the editor and the extension know the messages.',
   },
   {
-    target: /^server\/(?!protocol$|core\/(base\/(collections|listed|naturalOrder|plural)$|text\/|editing\/navigation$))/,
+    target:
+      /^server\/(?!protocol$|core\/(base\/(collections|listed|naturalOrder|plural)$|text\/|editing\/navigation$))/,
     importers: /^server\//,
     message: 'The extension knows the server only through protocol.ts, and shares its helpers for text.',
   },
