@@ -1,5 +1,5 @@
 // A patient's timeline as CSV, and as the ChemoTimelines shared task's triples.
-import Papa from 'papaparse';
+import { csv } from '../base/csv';
 import type { Row } from './merge';
 
 const COLUMNS = [
@@ -16,13 +16,6 @@ const COLUMNS = [
   'conflict',
   'sources',
 ];
-
-/** Cells that a spreadsheet would take for formulas get an apostrophe. */
-export function csv(rows: readonly (readonly string[])[]): string {
-  return rows.length > 0
-    ? `${Papa.unparse([...rows], { escapeFormulae: /^\s*[=+\-@\t\r]/, newline: '\r\n' })}\r\n`
-    : '';
-}
 
 export const CSV_HEADER: string = csv([COLUMNS]);
 

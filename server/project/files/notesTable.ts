@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { dirname, relative, sep } from 'node:path';
 import { fold } from '../../core/anafora/names';
 import { addTo } from '../../core/base/collections';
-import { csv } from '../../core/timeline/tables';
+import { csv } from '../../core/base/csv';
 import type { Access } from '../../storage/access';
 import { LIMITS, readBytes, stampOf, unreadable } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
