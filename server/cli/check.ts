@@ -11,6 +11,7 @@ import { decisionsPath, hasNote, type Task, type TaskFile } from '../project/fil
 import { Project } from '../project/project';
 import { problemsInFile, TEXT_CHANGED } from '../project/work/annotated';
 import { readDecisions } from '../project/work/decisionsFile';
+import { isKnownText } from '../project/work/knownText';
 import { workOf } from '../project/work/storedWork';
 import { digest, readAnaforaFile } from '../storage/files';
 import { encodingOption, say, sayPassedOver } from './options';
@@ -65,7 +66,9 @@ function checkTask(project: Project, task: ProjectTask): Finding[] {
     const document = read(file.path, readAnaforaFile);
     if (!document) continue;
     const { decisions } = workOf(document, recorded.get(decisionsPath(task, file.annotator)), file);
-    const found = problemsInFile(task, { annotations: document.annotations, decisions }, text);
+    const found = problemsInFile(task, { annotations: document.annotations, decisions }, text).filter(
+      ({ code }) => code !== 'misaligned' || !isKnownText(task, file.annotator, text ?? ''),
+    );
     findings = findings.concat(checkFile(task, file, document, found));
   }
   for (const [file, decisions] of recorded) {

@@ -23,4 +23,6 @@ export const importCommand: Command = new Command('import')
   .option('--patient <column>', "the column with the patient's id (default: patient, patient_id and the like)")
   .option('--date <column>', "the column with the note's date (default: date, note_date and the like)")
   .option('--annotator <name>', "whose a brat folder's labels are (default: they are pre-annotation)")
+  .option('--map <own=type...>', "the schema's types for a brat folder's own, as in Disease,Sign=EVENT Date=TIMEX3")
+  .option('--keep-empty', 'take an empty .ann file for a note that was completed with nothing marked')
   .action(run);

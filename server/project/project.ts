@@ -20,7 +20,7 @@ import { RULES_FILE } from './files/projectRules';
 import { Schemes } from './files/projectScheme';
 import { FolderIndex, hasNote, taskOfNote, type NoteTask, type Task, type TaskFile } from './files/tasks';
 import { reasonToHide, type Viewable, type Viewer } from './visibility';
-import { readAnnotated } from './work/annotated';
+import { readAnnotated, type Annotated } from './work/annotated';
 import { readNote, type NoteText } from './work/noteText';
 
 export interface ProjectOptions {
@@ -41,7 +41,7 @@ export interface NoteWork<File = TaskFile | undefined> {
   readonly file: File;
   readonly text: string;
   /** All that the file has. */
-  readonly stored: Work;
+  readonly stored: Work | Annotated;
   /** Without what an unfinished file has only by a copy from the pre-annotation. */
   readonly confirmed: Work;
   /** That of a pass with links, so that links can be suggested over an entity pass. */

@@ -81,10 +81,10 @@ test.each(['completed', 'inprogress'])('%s work goes out and comes back byte for
     'R1\tCONTAINS Arg1:T1 Arg2:T2',
     'R2\tINITIATES Arg1:T4 Arg2:T3',
     'R3\tNOTED-ON Arg1:T2 Arg2:T3',
-    'R4\tPAUSES Arg1:T4 Arg2:T2',
+    'R4\tALINK--PAUSES Arg1:T4 Arg2:T2',
     'R5\tTLINK Arg1:T3 Arg2:T1',
   ]);
-  expect(readFileSync(join(out, 'annotation.conf'), 'utf8')).toMatch(/^Polarity\tArg:<ANY>, Value:POS\|NEG$/m);
+  expect(readFileSync(join(out, 'annotation.conf'), 'utf8')).toMatch(/^Polarity\tArg:EVENT, Value:POS\|NEG$/m);
   const back = await fromBrat(out, 'ann');
   expect(back.failures).toEqual([]);
   expect(snapshot(join(back.out, 'n'))).toEqual(snapshot(join(source, 'n')));

@@ -67,20 +67,24 @@ test('the tables have a row for each event, time and link, whose words stay text
     stderr: '',
   });
   const note = `007,"'@012",2019-03-10`;
-  expect(Object.values(snapshot(out)).map((table) => table.trim().split('\r\n'))).toEqual([
+  const linesOf = (name) =>
+    readFileSync(join(out, `${name}.csv`), 'utf8')
+      .trim()
+      .split('\r\n');
+  expect(['events', 'links', 'times'].map(linesOf)).toEqual([
     [
-      'note,patient,note_date,id,kind,start,end,span,text,DocTimeRel,Type,Degree,Polarity,ContextualModality,ContextualAspect,Permanence,other,status,score',
-      `${note},2@e@007@ann,EVENT,11,22,11..22,"'=SUM(1,""2"")",BEFORE,N/A,N/A,NEG,ACTUAL,N/A,UNDETERMINED,,confirmed,`,
-      `${note},3@e@007@ann,EVENT,24,32,24..32,"'-ve scan",OVERLAP,N/A,N/A,POS,ACTUAL,N/A,UNDETERMINED,,confirmed,`,
+      'note,patient,note_date,id,kind,start,end,span,text,DocTimeRel,Type,Degree,Polarity,ContextualModality,ContextualAspect,Permanence,other,status,score,pass',
+      `${note},2@e@007@ann,EVENT,11,22,11..22,"'=SUM(1,""2"")",BEFORE,N/A,N/A,NEG,ACTUAL,N/A,UNDETERMINED,,confirmed,,Temporal-Relation`,
+      `${note},3@e@007@ann,EVENT,24,32,24..32,"'-ve scan",OVERLAP,N/A,N/A,POS,ACTUAL,N/A,UNDETERMINED,,confirmed,,Temporal-Relation`,
     ],
     [
-      'note,patient,note_date,id,kind,source,type,target,source_text,target_text,status,score',
-      `${note},1@r@007@ann,TLINK,1@e@007@ann,CONTAINS,2@e@007@ann,March 4,"'=SUM(1,""2"")",confirmed,`,
+      'note,patient,note_date,id,kind,source,type,target,source_text,target_text,status,score,pass',
+      `${note},1@r@007@ann,TLINK,1@e@007@ann,CONTAINS,2@e@007@ann,March 4,"'=SUM(1,""2"")",confirmed,,Temporal-Relation`,
     ],
     [
-      'note,patient,note_date,id,kind,start,end,span,text,Class,other,value,read_value,status,score',
-      `${note},1@e@007@ann,TIMEX3,3,10,3..10,March 4,DATE,,2018-03-04,2019-03-04,confirmed,`,
-      `${note},4@e@007@ann,TIMEX3,34,39,34..39,today,DATE,,,2019-03-10,confirmed,`,
+      'note,patient,note_date,id,kind,start,end,span,text,Class,other,value,read_value,status,score,pass',
+      `${note},1@e@007@ann,TIMEX3,3,10,3..10,March 4,DATE,,2018-03-04,2019-03-04,confirmed,,Temporal-Relation`,
+      `${note},4@e@007@ann,TIMEX3,34,39,34..39,today,DATE,,,2019-03-10,confirmed,,Temporal-Relation`,
     ],
   ]);
 });
@@ -118,6 +122,7 @@ test('suggestions are marked in tables, and are pre-annotation for Anafora', asy
     ...snapshot(source),
     ...Object.fromEntries(suggested.map((name) => [name, expect.not.stringContaining('@ann')])),
     '.chronolens-export-v1': '',
+    '.chronolens-export.json': expect.any(String),
   });
   for (const name of suggested)
     expect(sayLinks(readAnnotations(join(tasks.out, name)), 'In May a scan.')).toEqual(['May CONTAINS scan']);

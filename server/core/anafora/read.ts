@@ -45,7 +45,7 @@ function highestId(data: XmlNode, tag: string): number {
   return nodes.reduce((highest, node) => Math.max(highest, idNumber(textOf(childOf(node, 'id')))), 0);
 }
 
-const MOST_ANNOTATIONS = 100_000;
+export const MOST_ANNOTATIONS = 100_000;
 
 /** Holds for writing as for reading, so that nothing is saved which would then be refused. */
 export function requireFewEnough(xml: string, subject: string, file?: string): void {

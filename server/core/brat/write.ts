@@ -1,18 +1,18 @@
-// Annotations as a brat .ann file, and the annotation.conf that lets brat show them.
+// Annotations as a brat .ann file.
 import { resolveLinks, type Annotations, type Entity, type Link } from '../annotation/annotations';
 import type { Schema } from '../annotation/schema';
-import { fitsText, formatSpan, type Span } from '../text/span';
+import { fitsText, formatSpan } from '../text/span';
+import type { BratConfiguration } from './configuration';
+import { cutAtLineEnds, spanWriter, wordsOf } from './offsets';
 import {
-  CodePoints,
-  cutAtLineEnds,
   encodeName,
-  KIND,
-  kindOfType,
+  encodeValue,
+  ENTITIES_ONLY,
+  formatRelationName,
   SUGGESTED,
   TRUE,
   UNFINISHED,
   WHOLE_SPAN,
-  wordsOf,
 } from './spelling';
 
 export interface BratNote {
@@ -20,59 +20,25 @@ export interface BratNote {
   /** Those of them that nobody confirmed. */
   readonly suggested: ReadonlySet<Entity | Link>;
   readonly isFinished: boolean;
+  /** The work is of a pass without links, so the lack of a link says nothing. */
+  readonly isEntitiesOnly: boolean;
 }
 
-/** The names that the files of a folder use. */
-export class BratConfiguration {
-  readonly entities = new Set<string>();
-  readonly relations = new Set<string>();
-  private readonly attributes = new Map<string, Set<string>>();
-
-  addAttribute(name: string, value: string): void {
-    this.attributes.set(name, (this.attributes.get(name) ?? new Set<string>()).add(value));
-  }
-
-  /** So that what nobody has used yet can be chosen too. */
-  addSchema({ entities, relations }: Schema): void {
-    for (const { type, properties } of entities) {
-      this.entities.add(encodeName(type));
-      for (const { name, choices } of properties)
-        for (const choice of choices.filter(Boolean)) this.addAttribute(name, encodeName(choice));
-    }
-    for (const { name, choices } of relations.flatMap(({ properties }) => properties))
-      if (name === 'Type') for (const choice of choices.filter(Boolean)) this.relations.add(encodeName(choice));
-  }
-
-  toString(): string {
-    const attributes = [...this.attributes].map(([name, values]) =>
-      values.size === 1 && values.has(TRUE)
-        ? `${name}\tArg:<ANY>`
-        : `${name}\tArg:<ANY>, Value:${[...values].join('|')}`,
-    );
-    return [
-      '[entities]',
-      ...this.entities,
-      '[relations]',
-      ...[...this.relations].map((name) => `${name}\tArg1:<ENTITY>, Arg2:<ENTITY>`),
-      '<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>',
-      '[events]',
-      '[attributes]',
-      ...attributes,
-      '',
-    ].join('\n');
-  }
+export interface BratFile {
+  readonly content: string;
+  /** Counts the entities that cover no words, and the links that lack an end. */
+  readonly leftOut: number;
+  /** Counts the values that were left out for being an entity's id, which would name another after an import. */
+  readonly references: number;
 }
 
-/** `leftOut` counts the entities that cover no words, and the links that lack an end. */
 export function writeBrat(
-  { annotations, suggested, isFinished }: BratNote,
+  { annotations, suggested, isFinished, isEntitiesOnly }: BratNote,
   text: string,
   schema: Schema,
   configuration: BratConfiguration,
-): { content: string; leftOut: number } {
-  const points = new CodePoints(text);
-  const offsets = (span: Span): string =>
-    span.map(({ start, end }) => `${points.fromUnits(start)} ${points.fromUnits(end)}`).join(';');
+): BratFile {
+  const offsets = spanWriter(text);
   const lines: string[] = [];
   const counts = { T: 0, R: 0, A: 0, '#': 0 };
   const add = (letter: keyof typeof counts, content: string): string => {
@@ -80,32 +46,37 @@ export function writeBrat(
     lines.push(`${id}\t${content}\n`);
     return id;
   };
-  const addAttribute = (id: string, name: string, value: string): void => {
-    configuration.addAttribute(name, encodeName(value));
-    add('A', value === TRUE ? `${name} ${id}` : `${name} ${id} ${encodeName(value)}`);
-  };
 
   const ids = new Map<Entity, string>();
+  const anaforaIds = new Set<string>(annotations.entities.map(({ id }) => id));
+  let references = 0;
   for (const entity of annotations.entities) {
     const parts = fitsText(entity.span, text) ? cutAtLineEnds(entity.span, text) : [];
     if (parts.length === 0 || entity.type === '') continue;
-    const id = add('T', `${encodeName(entity.type)} ${offsets(parts)}\t${wordsOf(parts, text)}`);
+    const type = encodeName(entity.type);
+    const id = add('T', `${type} ${offsets(parts)}\t${wordsOf(parts, text)}`);
     ids.set(entity, id);
-    configuration.entities.add(encodeName(entity.type));
-    for (const [name, value] of Object.entries(entity.properties)) if (value) addAttribute(id, name, value);
-    if (suggested.has(entity)) addAttribute(id, SUGGESTED, TRUE);
+    configuration.entities.add(type);
+    const values = { ...entity.properties, ...(suggested.has(entity) && { [SUGGESTED]: TRUE }) };
+    for (const [property, given] of Object.entries(values).filter(([, value]) => value)) {
+      const [name, value] = [encodeName(property), encodeValue(given)];
+      if (anaforaIds.has(given)) references++;
+      else {
+        configuration.addAttribute(type, name, value);
+        add('A', value === TRUE ? `${name} ${id}` : `${name} ${id} ${value}`);
+      }
+    }
     if (formatSpan(parts) !== formatSpan(entity.span))
       add('#', `AnnotatorNotes ${id}\t${WHOLE_SPAN}${offsets(entity.span)}`);
   }
   for (const { link, source, target } of resolveLinks(annotations)) {
     if (!ids.has(source) || !ids.has(target)) continue;
-    const type = link.type || link.kind;
-    const id = add('R', `${encodeName(type)} Arg1:${ids.get(source)} Arg2:${ids.get(target)}`);
-    configuration.relations.add(encodeName(type));
-    if (kindOfType(type, schema) !== link.kind) addAttribute(id, KIND, link.kind);
-    if (suggested.has(link)) addAttribute(id, SUGGESTED, TRUE);
+    const name = formatRelationName(link, suggested.has(link), schema);
+    add('R', `${name} Arg1:${ids.get(source)} Arg2:${ids.get(target)}`);
+    configuration.relations.add(formatRelationName(link, false, schema)).add(name);
   }
   if (!isFinished && counts.T > 0) add('#', `AnnotatorNotes T1\t${UNFINISHED}`);
+  if (isEntitiesOnly && counts.T > 0) add('#', `AnnotatorNotes T1\t${ENTITIES_ONLY}`);
   const leftOut = annotations.entities.length + annotations.links.length - counts.T - counts.R;
-  return { content: lines.join(''), leftOut };
+  return { content: lines.join(''), leftOut, references };
 }

@@ -41,7 +41,7 @@ export function serveExchange(workspace: Workspace): void {
     const project = Project.open([path], settings);
     const annotator = await pickAnnotator(workspace, project, !suggestions);
     const suggester = suggestions ? workspace.modelOf(path).suggester : undefined;
-    return annotator ? exportProject(project, { format, annotator, out, suggester, viewer }) : null;
+    return annotator ? exportProject(project, { format, annotator, out, suggester, viewer, quotes: true }) : null;
   });
   client.handle('chronolens/exportFormats', () => EXPORT_FORMATS);
 

@@ -13,6 +13,7 @@ import { Project } from '../../project/project';
 import type { Compared } from '../../project/work/compared';
 import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
 import { goldOf, saveGold, whileSettling, withdrawGold } from '../../project/work/gold';
+import { isKnownText } from '../../project/work/knownText';
 import type { NoteText } from '../../project/work/noteText';
 import type { StartingPoint } from '../../project/work/startingPoint';
 import { toRecords } from '../../project/work/storedWork';
@@ -77,9 +78,11 @@ export class NoteStore {
   ) {
     ({ files: this.files, start: this.start, initial: this.initial } = role);
     this.textDigest = digest(note.text);
-    this.textIsKnown = decisions?.note === this.textDigest;
+    const { own, document, entityPass } = this.start;
+    this.textIsKnown = decisions
+      ? decisions.note === this.textDigest
+      : !own && entityPass !== undefined && isKnownText(task, entityPass.annotator, note.text);
     this.textChanged = decisions !== undefined && !this.textIsKnown;
-    const { own, document } = this.start;
     if (!own && existsSync(this.files.inprogress))
       throw new Refusal('Your file exists under another spelling, and was not read.', {
         file: this.files.inprogress,

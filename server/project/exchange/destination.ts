@@ -26,6 +26,8 @@ export interface IncomingNote extends NoteRow {
   readonly bytes: Buffer;
   /** Whether annotations are about to be saved beside it. */
   readonly hasLabels?: boolean;
+  /** By default that of the source. */
+  readonly access?: Access;
   /** How messages name it, such as "Row 7". */
   readonly origin: string;
 }
@@ -56,7 +58,7 @@ export class Destination {
   readonly warnings: string[] = [];
   readonly failures: string[] = [];
   readonly access: Access;
-  private readonly out: string;
+  readonly out: string;
   private readonly notes = { added: 0, replaced: 0, unchanged: 0, kept: 0 };
   private readonly table: NotesTableDraft;
   /** What the folder held before, by the name that notes.csv would know it under. */
@@ -101,7 +103,7 @@ export class Destination {
       else makeFolder(folder);
       // Flushing would take most of the time, and importing again restores a note that has no annotations.
       const skipsFlush = !isThere && !note.hasLabels;
-      saveFiles([{ path, content: [bytes], access: isThere ? undefined : this.access, skipsFlush }]);
+      saveFiles([{ path, content: [bytes], access: isThere ? undefined : (note.access ?? this.access), skipsFlush }]);
     }
     if (!this.table.put([note.within, name].filter(Boolean).join('/').replaceAll(sep, '/'), note, isAnnotated))
       this.warnings.push(

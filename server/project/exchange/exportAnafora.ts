@@ -1,13 +1,13 @@
 // Writes one annotator's confirmed work as Anafora tasks.
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { loaderFaults } from '../../core/anafora/loaderFaults';
 import { describeLoss } from '../../core/anafora/losses';
 import { fold } from '../../core/anafora/names';
 import type { AnaforaDocument } from '../../core/anafora/read';
 import { writeAnafora } from '../../core/anafora/write';
 import { isMachineMade, MACHINE, resolveLinks, withIds } from '../../core/annotation/annotations';
-import type { Problem } from '../../core/annotation/checks';
+import { misalignment, type Problem } from '../../core/annotation/checks';
 import { hasEmptyDefault } from '../../core/annotation/schema';
 import { isAdjudication } from '../../core/annotation/scheme';
 import { messageOf } from '../../core/base/errors';
@@ -20,12 +20,16 @@ import { decisionsPath, FolderIndex, hasNote, pathOf, type Task, type TaskFile }
 import { filesBy } from '../files/whichFile';
 import { Project } from '../project';
 import { currentWork, problemsInFile, readAnnotated, type Annotated } from '../work/annotated';
+import { recordOfText } from '../work/knownText';
+import type { NoteText } from '../work/noteText';
 import { preannotationPath, writePreannotation } from '../work/preannotation';
-import type { ExportedNote } from './exportedNote';
-import { markAsExport, type ExportJob, type PlannedTask, type Writer, type Written } from './exportPlan';
+import { decisionsLeftOut, type ExportedNote } from './exportedNote';
+import { copyOfNote, markAsExport } from './exportFiles';
+import type { ExportJob, PlannedTask, Writer, Written } from './exportPlan';
+import { carrySchemas } from './projectFiles';
 
 function warningsFor(
-  task: Task,
+  task: PlannedTask,
   file: TaskFile,
   { document, annotations, decisions }: Annotated,
   problems: readonly Problem[],
@@ -35,7 +39,7 @@ function warningsFor(
   const copied = [...annotations.entities, ...annotations.links].filter(isMachineMade).length;
   const undated = problems.filter(({ code }) => code === 'missing-doctimerel').length;
   const skipped = decisions.skipped.length;
-  const warnings = problem ? [problem] : [];
+  const warnings = [problem, task.dating.problem].filter((each) => each !== undefined);
   if (file.progress === 'inprogress') warnings.push('It is not finished, and stays inprogress.');
   if (skipped > 0)
     warnings.push(`It was completed with ${plural(skipped, 'sentence')} skipped, which Anafora files cannot record.`);
@@ -50,16 +54,20 @@ function warningsFor(
   if (undated > 0) warnings.push(`DocTimeRel is missing on ${plural(undated, 'event')}.`);
   return [
     ...warnings,
-    ...problems.filter(({ code }) => code !== 'missing-doctimerel').map(({ message }) => message),
+    ...decisionsLeftOut(decisions),
+    // Offsets that were counted in another text have been refused, so these spans were meant to cut words.
+    ...problems
+      .filter(({ code }) => !['missing-doctimerel', 'misaligned'].includes(code))
+      .map(({ message }) => message),
     ...loaderFaults(document, task.name, schema),
   ];
 }
 
 /** The note is copied as bytes, so it need not be readable unless decisions say which text it must be. */
-function textOf(project: Project, task: Task, file: TaskFile, warnings: string[]): string | undefined {
+function textOf(project: Project, task: Task, file: TaskFile, warnings: string[]): NoteText | undefined {
   if (!hasNote(task)) return undefined;
   try {
-    return project.text(task, file.annotator).text;
+    return project.text(task, file.annotator);
   } catch (error) {
     if (existsSync(decisionsPath(task, file.annotator))) throw error;
     warnings.push(`Its spans were not checked. ${messageOf(error)}`);
@@ -67,20 +75,16 @@ function textOf(project: Project, task: Task, file: TaskFile, warnings: string[]
   }
 }
 
-/** The change that gives the exported task its text, if it needs one. */
-function copyOfNote(notePath: string | undefined, copy: string): Change[] {
-  if (!notePath) return [];
-  const bytes = readBytes(notePath, LIMITS.noteBytes);
-  if (!existsSync(copy)) return [{ path: copy, content: [bytes], access: accessForCopy(notePath, dirname(copy)) }];
-  if (bytes.equals(readBytes(copy, LIMITS.noteBytes))) return [];
-  throw new Refusal('The export has another text of that name, which was left alone.', {
-    file: copy,
-    advice: 'Export to another folder.',
-  });
+function copyOfText({ notePath }: Task, copy: string): Change[] {
+  return notePath ? copyOfNote(notePath, readBytes(notePath, LIMITS.noteBytes), copy) : [];
+}
+
+function readsAsUtf8({ notePath }: Task, text: string): boolean {
+  return !notePath || readBytes(notePath, LIMITS.noteBytes).equals(Buffer.from(text));
 }
 
 /** A file that the export replaces is kept under another name, unless the export has all that it has. */
-function keepIfMore(path: string, exported: AnaforaDocument): string[] {
+function keepIfLost(path: string, exported: AnaforaDocument): string[] {
   let loss: string | undefined;
   try {
     loss = describeLoss(readAnaforaFile(path), exported);
@@ -103,17 +107,18 @@ function exportSuggestions(task: PlannedTask, { annotations, suggested }: Export
   const { name, folder } = targetOf(task);
   makeFolder(folder);
   markAsExport(task.out);
-  saveFiles(copyOfNote(task.notePath, join(folder, name)));
+  saveFiles(copyOfText(task, join(folder, name)));
   if (suggested.size === 0) return [];
   const refs = resolveLinks(annotations).map(({ ref }) => ref);
   writePreannotation(task.out, task, withIds(annotations.entities, refs, { task: name, annotator: MACHINE }));
   return [preannotationPath(task.out, task)];
 }
 
-function exportFile(project: Project, task: PlannedTask, file: TaskFile): Written {
+function exportFile({ project, quotes }: ExportJob, task: PlannedTask, file: TaskFile): Written {
   const target = targetOf(task);
   const warnings: string[] = [];
-  const text = textOf(project, task, file, warnings);
+  const read = textOf(project, task, file, warnings);
+  const text = read?.text;
   const annotated = readAnnotated(task, file, text);
   const { document, decisions } = annotated;
   const { annotations } = currentWork(task, annotated, text);
@@ -121,12 +126,12 @@ function exportFile(project: Project, task: PlannedTask, file: TaskFile): Writte
     Object.keys(decisions.guesses).length > 0 || annotations !== annotated.annotations
       ? writeAnafora(document, annotations, { schema: file.pass.schema })
       : document.xml;
-  warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text)));
+  warnings.push(...warningsFor(task, file, annotated, problemsInFile(task, annotated, text, quotes)));
 
   makeFolder(target.folder);
   markAsExport(task.out);
   const copy = join(target.folder, task.name);
-  const note = copyOfNote(task.notePath, copy);
+  const note = copyOfText(task, copy);
   // Anafora and the scorer expect one file for an annotator, whichever its progress.
   const earlier = FolderIndex.of(target.folder, task.scheme)
     .task(task.name)
@@ -142,23 +147,38 @@ function exportFile(project: Project, task: PlannedTask, file: TaskFile): Writte
   const replaced = earlier.find(({ progress }) => progress === file.progress);
   const path =
     replaced?.path ?? pathOf(target, { ...file, schema: isAdjudication(file.schema) ? file.schema : file.pass.name });
-  for (const old of earlier) warnings.push(...keepIfMore(old.path, { ...document, annotations }));
-  removeLeftovers([copy, path]);
+  for (const old of earlier) warnings.push(...keepIfLost(old.path, { ...document, annotations }));
+  const access = accessForCopy(file.path, target.folder);
+  const needsRecord = read && (!readsAsUtf8(task, read.text) || misalignment(annotations, read.text));
+  removeLeftovers([copy, path, decisionsPath(target, file.annotator)]);
   saveFiles([
     ...note,
-    { path, content: xml, access: replaced ? undefined : accessForCopy(file.path, target.folder) },
+    ...(needsRecord ? recordOfText(target, file.annotator, read, access) : []),
+    { path, content: xml, access: replaced ? undefined : access },
     ...earlier.filter((old) => old !== replaced).map((old) => ({ path: old.path })),
   ]);
   return { files: [path], warnings };
 }
 
 export class AnaforaTasks implements Writer {
+  private readonly exported: PlannedTask[] = [];
+
   constructor(private readonly job: ExportJob) {}
 
   async *add(task: PlannedTask): AsyncIterable<Written> {
-    const { project, annotator, hasSuggestions, read } = this.job;
+    const { annotator, hasSuggestions, read } = this.job;
     const note = hasSuggestions ? await read(task) : undefined;
-    for (const file of filesBy(task, annotator)) yield exportFile(project, task, file);
-    if (note) yield { files: exportSuggestions(task, note), warnings: [] };
+    const files = filesBy(task, annotator);
+    for (const file of files) yield exportFile(this.job, task, file);
+    if (note) {
+      const isUnrecorded = files.length === 0 && !readsAsUtf8(task, note.text);
+      const warnings = isUnrecorded ? ['It is not UTF-8, and whoever reads the export must name its encoding.'] : [];
+      yield { files: exportSuggestions(task, note), warnings };
+    }
+    this.exported.push(task);
+  }
+
+  save(): Written {
+    return { files: [], warnings: carrySchemas(this.exported, this.job.out) };
   }
 }

@@ -1,11 +1,7 @@
 // Which tasks an export holds, where in its folder each goes, and what a format's writer is given.
-import { existsSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { Refusal } from '../../core/base/refusal';
-import { saveFile } from '../../storage/save';
-import { EXPORT_MARKER } from '../files/listing';
 import type { ProjectTask } from '../files/note';
-import { describePassedOver, passOver, type PassedOver } from '../files/passedOver';
+import { passOver, type PassedOver } from '../files/passedOver';
 import type { Task } from '../files/tasks';
 import { Project } from '../project';
 import type { ExportedNote } from './exportedNote';
@@ -22,6 +18,7 @@ export interface ExportJob {
   readonly out: string;
   readonly tasks: readonly PlannedTask[];
   readonly hasSuggestions: boolean;
+  readonly quotes: boolean;
   readonly read: (task: PlannedTask) => Promise<ExportedNote>;
 }
 
@@ -33,28 +30,23 @@ export interface Written {
 export interface Writer {
   /** Yields as it writes, so that the files before a failure are still reported. */
   add(task: PlannedTask): AsyncIterable<Written>;
-  save?(): Written;
+  save(): Written;
 }
 
-export function planExport(
-  project: Project,
-  annotator: string,
-  out: string,
-  whyLeftOut: (task: ProjectTask) => string | undefined,
-): { planned: PlannedTask[]; passedOver: PassedOver[] } {
-  const [path] = project.paths;
+export interface Plan {
+  readonly planned: PlannedTask[];
+  /** With their labels in the export, too. */
+  readonly leftOut: PlannedTask[];
+  readonly passedOver: PassedOver[];
+}
+
+export function planExport(project: Project, out: string, whyLeftOut: (task: ProjectTask) => string | undefined): Plan {
   const passedOver = [...project.otherFiles];
   const found = project.tasks.filter((task) => {
     const reason = whyLeftOut(task);
     if (reason) passedOver.push({ name: task.label, reason });
     return !reason;
   });
-  if (found.length === 0) {
-    const others = passedOver.filter(({ reason }) => !reason.startsWith(`${annotator} has no annotations`));
-    throw new Refusal(
-      [`${annotator} has no annotations in ${path} to export.`, ...describePassedOver(others)].join(' '),
-    );
-  }
   // An earlier export, from before they were marked, may lie inside the folder being exported.
   const isEarlierExport = (task: Task): boolean => task.folder === join(out, task.name);
   const tasks = found.every(isEarlierExport) ? found : found.filter((task) => !isEarlierExport(task));
@@ -62,14 +54,11 @@ export function planExport(
 
   // Among all the tasks, so that a note has the same place whoever's work is exported.
   const originals = project.tasks.filter((task) => !isEarlierExport(task));
-  const folders = foldersOfNamesakes(originals, path);
-  const planned = tasks.map((task) => {
+  const folders = foldersOfNamesakes(originals, project.paths[0]);
+  const place = (task: ProjectTask): PlannedTask => {
     const within = folders.get(task) ?? '';
     return { ...task, label: join(within, task.name).replaceAll(sep, '/'), out: join(out, within) };
-  });
-  return { planned, passedOver };
-}
-
-export function markAsExport(folder: string): void {
-  if (!existsSync(join(folder, EXPORT_MARKER))) saveFile(join(folder, EXPORT_MARKER), '');
+  };
+  const chosen = new Set(tasks);
+  return { planned: tasks.map(place), leftOut: originals.filter((task) => !chosen.has(task)).map(place), passedOver };
 }

@@ -1,5 +1,4 @@
 // events.csv, times.csv and links.csv, described in docs/import-export.md.
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { entityKey, isTime, resolveLinks, VALUE, type Entity, type Link } from '../../core/annotation/annotations';
 import type { Schema } from '../../core/annotation/schema';
@@ -7,15 +6,16 @@ import { csv } from '../../core/base/csv';
 import { plural } from '../../core/base/plural';
 import { extent, fitsText, formatSpan, spanText } from '../../core/text/span';
 import { NO_VALUE } from '../../core/time/value';
-import { accessForCopy, type Access } from '../../storage/access';
-import { copyAside, makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
+import { accessForAll } from '../../storage/access';
+import { makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
 import { requireRules } from '../files/note';
+import { keepIfMore } from './exportFiles';
 import type { ExportJob, PlannedTask, Writer, Written } from './exportPlan';
 
 const NOTE = ['note', 'patient', 'note_date', 'id', 'kind'];
 const ENTITY = [...NOTE, 'start', 'end', 'span', 'text'];
 const LINK = [...NOTE, 'source', 'type', 'target', 'source_text', 'target_text'];
-const STATUS = ['status', 'score'];
+const STATUS = ['status', 'score', 'pass'];
 
 function propertyNames(schemas: readonly Schema[], ofTimes: boolean): string[] {
   const types = [...new Set(schemas)]
@@ -31,17 +31,12 @@ function propertyCells(properties: Entity['properties'], names: readonly string[
   return [...names.map((name) => properties[name] ?? ''), others.map((pair) => pair.join('=')).join('; ')];
 }
 
-/** A table has the words of many notes, so it is open only to those who may read them all. */
-function narrowest(a: Access, b: Access): Access {
-  return { ...a, mode: a.mode & b.mode & (a.gid === b.gid ? 0o777 : 0o707) };
-}
-
 export class ExportTables implements Writer {
   private readonly eventProperties: string[];
   private readonly timeProperties: string[];
   /** As bytes, which take less room than rows. */
   private readonly files: Record<'events' | 'times' | 'links', Buffer[]>;
-  private access?: Access;
+  private readonly originals: string[] = [];
 
   constructor(private readonly job: ExportJob) {
     const schemas = job.tasks.flatMap(({ scheme, files }) => [
@@ -66,7 +61,7 @@ export class ExportTables implements Writer {
     const row = (item: Entity | Link, kind: string, cells: readonly string[]): string[] => [
       ...[planned.label, planned.patientLabel, readings.documentDate ?? '', item.id, kind],
       ...cells,
-      ...[suggested.has(item) ? 'suggested' : 'confirmed', suggested.get(item)?.toFixed(4) ?? ''],
+      ...[suggested.has(item) ? 'suggested' : 'confirmed', suggested.get(item)?.toFixed(4) ?? '', note.pass ?? ''],
     ];
     const entityRow = (entity: Entity, cells: readonly string[]): string[] => {
       const { start, end } = extent(entity.span);
@@ -89,8 +84,7 @@ export class ExportTables implements Writer {
       row(link, link.kind, [source.id, link.type, target.id, wordsOf(source), wordsOf(target)]),
     );
     makeFolder(this.job.out);
-    const access = accessForCopy(task.notePath, this.job.out);
-    this.access = narrowest(this.access ?? access, access);
+    this.originals.push(task.notePath);
     this.files.events.push(Buffer.from(csv(events)));
     this.files.times.push(Buffer.from(csv(times)));
     this.files.links.push(Buffer.from(csv(links)));
@@ -99,18 +93,16 @@ export class ExportTables implements Writer {
     yield { files: [], warnings: [...note.warnings, ...leftOut] };
   }
 
-  /** With no note, nothing is written. Another table of the same name, or one that has been worked on, is kept. */
+  /** With no note, nothing is written. */
   save(): Written {
-    const { access } = this;
-    if (!access) return { files: [], warnings: [] };
+    if (this.originals.length === 0) return { files: [], warnings: [] };
+    const access = accessForAll(this.originals, this.job.out);
     const changes = Object.entries(this.files).map(([name, content]) => ({
       path: join(this.job.out, `${name}.csv`),
       content,
       access,
     }));
-    const warnings = changes
-      .filter(({ path, content: [header] }) => existsSync(path) && readFileSync(path).indexOf(header) !== 0)
-      .map(({ path }) => `The table that was there had other columns, and is kept as ${copyAside(path)}.`);
+    const warnings = changes.flatMap(({ path, content }) => keepIfMore(path, content));
     const files = changes.map(({ path }) => path);
     removeLeftovers(files);
     saveFiles(changes);

@@ -1,4 +1,5 @@
 // What an export says of one note: one file's confirmed work, and if it is asked for, what the model would add.
+import { describeUnmodelled } from '../../core/anafora/unmodelled';
 import {
   entityKey,
   formatId,
@@ -10,6 +11,7 @@ import {
   type Link,
 } from '../../core/annotation/annotations';
 import { emptyProperties, type Schema } from '../../core/annotation/schema';
+import type { Decisions } from '../../core/annotation/work';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { withoutOutdated } from '../../core/editing/timeValues';
@@ -29,7 +31,10 @@ export interface ExportedNote {
   readonly annotations: Annotations;
   /** Those of them that nobody confirmed, with their scores. A confirmed entity has only confirmed values. */
   readonly suggested: ReadonlyMap<Entity | Link, number | undefined>;
+  /** That of the file, if there is one. */
+  readonly pass?: string;
   readonly isFinished: boolean;
+  readonly isEntitiesOnly: boolean;
   readonly readings: Readings;
   readonly warnings: readonly string[];
 }
@@ -68,6 +73,15 @@ function withSuggestions(
   };
 }
 
+/** What only a decisions file holds, and no export has. */
+export function decisionsLeftOut({ anchors, remarks }: Decisions): string[] {
+  const anchored = Object.keys(anchors).length;
+  return [
+    anchored > 0 && `Left out ${plural(anchored, 'choice')} of what a time counts from.`,
+    remarks.length > 0 && `Left out ${plural(remarks.length, 'question or comment', 'questions or comments')}.`,
+  ].filter((warning) => typeof warning === 'string');
+}
+
 export async function readExported(
   project: Project,
   task: ProjectTask,
@@ -88,13 +102,19 @@ export async function readExported(
 
   const count = ({ entities, links }: Annotations): number => entities.length + links.length;
   const [copied, skipped] = [count(stored.annotations) - count(confirmed), stored.decisions.skipped.length];
+  const isEntitiesOnly = file !== undefined && !file.pass.withLinks;
+  const unmodelled = 'document' in stored ? describeUnmodelled(stored.document) : [];
   const warnings = [
     file && !isCompleted && 'It is not finished.',
+    isEntitiesOnly && task.scheme.pass.withLinks && `It has only the pass ${pass.name}, and is not linked yet.`,
     skipped > 0 && `It was completed with ${plural(skipped, 'sentence')} skipped.`,
     copied > 0 && `Left out ${plural(copied, 'annotation')} copied from a pre-annotation, which nobody confirmed.`,
+    unmodelled.length > 0 && `Left out ${unmodelled.join(', ')}, which only an Anafora export keeps.`,
+    ...decisionsLeftOut(stored.decisions),
     context.dating.problem,
     ...datingWarnings(context.dating, view.readings),
   ].filter((warning) => typeof warning === 'string');
   const isFinished = isCompleted && skipped === 0;
-  return { task, text, schema: pass.schema, annotations, suggested, isFinished, readings: view.readings, warnings };
+  const state = { pass: file?.pass.name, isFinished, isEntitiesOnly };
+  return { task, text, schema: pass.schema, annotations, suggested, ...state, readings: view.readings, warnings };
 }

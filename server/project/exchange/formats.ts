@@ -24,6 +24,8 @@ interface Format {
   readonly writer?: {
     /** Those of a person's files that it writes. By default it is that of their furthest pass. */
     filesOf?(task: Task, annotator: string): TaskFile[];
+    /** Whether it copies the notes, which then need their patients and dates beside them. */
+    readonly copiesNotes?: boolean;
     open(job: ExportJob): Writer;
   };
 }
@@ -32,7 +34,7 @@ const FORMATS: Readonly<Record<string, Format>> = {
   anafora: {
     title: 'Anafora',
     description: 'A task for each note, with its text',
-    writer: { filesOf: filesBy, open: (job) => new AnaforaTasks(job) },
+    writer: { filesOf: filesBy, copiesNotes: true, open: (job) => new AnaforaTasks(job) },
   },
   csv: {
     title: 'Tables',
@@ -44,7 +46,7 @@ const FORMATS: Readonly<Record<string, Format>> = {
     title: 'Brat',
     description: 'A .txt and an .ann file for each note',
     reader: { takes: (source) => statSync(source).isDirectory(), read: readBrat },
-    writer: { open: (job) => new BratFolder(job) },
+    writer: { copiesNotes: true, open: (job) => new BratFolder(job) },
   },
 };
 
@@ -73,6 +75,8 @@ function readTable(source: string, out: string, options: ImportOptions): Promise
   if (/\.ann$/i.test(source)) throw new Refusal(`${source} is one file of a brat folder. Name the folder.`);
   if (options.annotator !== undefined)
     throw new Refusal(`--annotator names whose a brat folder's labels are, and ${source} is a table.`);
+  if (options.map ?? options.keepEmpty)
+    throw new Refusal(`--map and --keep-empty are for a brat folder, and ${source} is a table.`);
   return importTable(source, out, options, options);
 }
 

@@ -1,37 +1,40 @@
 // Makes a task of each text of a brat folder, with its annotations as an Anafora file.
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { setImmediate } from 'node:timers/promises';
-import { annotatorNameProblem, fold, type Progress } from '../../core/anafora/names';
-import { EMPTY_DOCUMENT } from '../../core/anafora/read';
-import { writeAnafora } from '../../core/anafora/write';
-import { GOLD, isTime, MACHINE, resolveLinks, VALUE, type Annotations } from '../../core/annotation/annotations';
-import { choicesOf, typeSchema, type Schema } from '../../core/annotation/schema';
+import { annotatorNameProblem, fold } from '../../core/anafora/names';
+import { GOLD, MACHINE, NO_ANNOTATIONS } from '../../core/annotation/annotations';
+import { misalignment } from '../../core/annotation/checks';
+import { Scheme } from '../../core/annotation/scheme';
 import { plural } from '../../core/base/plural';
 import { complaintOf, Refusal } from '../../core/base/refusal';
-import { readBrat } from '../../core/brat/read';
-import type { BratNote } from '../../core/brat/write';
+import { accessForAll, accessForCopy } from '../../storage/access';
 import { decodeNote, LIMITS, readBytes, unreadable } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
+import { folderWith } from '../files/ancestors';
+import { requireRules, type Note } from '../files/note';
 import { NOTES_TABLE, NotesTable } from '../files/notesTable';
-import { describePassedOver } from '../files/passedOver';
+import { adviceOnFormat } from '../files/otherFormats';
+import { describePassedOver, groupByReason, type PassedOver } from '../files/passedOver';
+import { RULES_FILE } from '../files/projectRules';
 import { Schemes } from '../files/projectScheme';
 import { FolderIndex, pathOf, type NoteTask, type Task } from '../files/tasks';
 import { Project } from '../project';
+import { recordOfText } from '../work/knownText';
+import { labelsFromBrat, namesOutside, toLabels, typeMapOf, type Labels } from './bratLabels';
 import { Destination, Stopped, type ImportResult, type Watching } from './destination';
 import { foldersOfNamesakes } from './namesakes';
 import { noteNameFault } from './noteNames';
+import { carryDateOrder } from './projectFiles';
 
 export interface BratOptions extends Watching {
   /** Whose the labels are. Without one, they are pre-annotation. */
   readonly annotator?: string;
   readonly pass?: string;
-}
-
-interface Labels {
-  readonly annotator: string;
-  readonly progress: Progress;
-  readonly xml: string;
+  /** Pairs such as `Disease=EVENT`. */
+  readonly map?: readonly string[];
+  /** Brat makes an empty .ann file for each note that nobody has opened, so by default it counts for nothing. */
+  readonly keepEmpty?: boolean;
 }
 
 export function ownerProblem(annotator: string): string | undefined {
@@ -51,130 +54,150 @@ function readUtf8(path: string, limit: number): { bytes: Buffer; text: string } 
   }
 }
 
-function confirmedIn({ annotations, suggested }: BratNote): Annotations {
-  const entities = annotations.entities.filter((entity) => !suggested.has(entity));
-  const links = annotations.links.filter((link) => !suggested.has(link));
-  return { entities, links: resolveLinks({ entities, links }).map(({ link }) => link) };
-}
-
-function namesOutside(schema: Schema, { entities, links }: Annotations): string[] {
-  const ofEntities = entities.flatMap(({ type, properties }) => {
-    const known = typeSchema(schema, type)?.properties.map(({ name }) => name);
-    if (!known) return [type];
-    return Object.keys(properties).filter((name) => !known.includes(name) && !(name === VALUE && isTime(type)));
-  });
-  const ofLinks = links.filter(({ kind, type }) => type && !choicesOf(schema, kind, 'Type').includes(type));
-  return [...ofEntities, ...ofLinks.map(({ type }) => type)];
-}
-
 class BratImport {
-  readonly outsideSchema = new Set<string>();
   /** Those that were written under the name that was asked for. */
   files = 0;
-  private readonly schemes: Schemes;
+  private readonly outsideSchema = new Set<string>();
+  /** What is to be said of .ann files, for all of them together. */
+  private readonly remarks: PassedOver[] = [];
   private readonly table?: NotesTable;
 
   constructor(
     private readonly root: string,
     private readonly destination: Destination,
     private readonly options: BratOptions,
+    private readonly schemes: Schemes,
+    private readonly types: ReadonlyMap<string, string>,
   ) {
-    this.schemes = new Schemes(options.pass);
     if (existsSync(join(root, NOTES_TABLE))) this.table = NotesTable.read(join(root, NOTES_TABLE));
   }
 
-  add(source: NoteTask, within: string | undefined, namesakes: readonly Task[]): void {
+  get warnings(): string[] {
+    const remarks = groupByReason(this.remarks).map(({ reason, names, count }) => {
+      return `${names.join(', ')}${count > names.length ? ` and ${count - names.length} more` : ''}: ${reason}`;
+    });
+    if (this.outsideSchema.size === 0) return remarks;
+    return [
+      ...remarks,
+      `The schema lacks ${[...this.outsideSchema].join(', ')}. They are kept in the files, but Anafora may not load them, and they are not suggested. To give types the schema's names, import into a new folder with --map, as in --map Disease=EVENT.`,
+    ];
+  }
+
+  add(source: Note, within: string | undefined, namesakes: readonly Task[]): void {
     const { destination } = this;
     const { name, notePath } = source;
+    requireRules(source);
     const fault = noteNameFault(name);
     if (fault) throw new Refusal(`That is no safe name for a note: ${fault}.`, { file: notePath });
     const folder = destination.folderOf({ name, within });
     const scheme = this.schemes.of(folder);
     const { bytes, text } = readUtf8(notePath, LIMITS.noteBytes);
-    const labels = this.labelsOf(source, text, scheme.pass);
+    const labels = this.read(source, text, scheme);
+    // What people have annotated is a note, whatever it looks like.
+    const advice = labels.every(({ annotator }) => annotator === MACHINE) && adviceOnFormat(notePath, bytes);
+    if (advice) throw new Refusal(advice, { file: notePath });
     const origin = relative(this.root, notePath);
     const { row, doubt } = this.table?.match(source, () => namesakes) ?? {};
     if (doubt) throw new Refusal(doubt);
-    const note = { name, within, bytes, origin, hasLabels: labels.length > 0, patient: row?.patient, date: row?.date };
-    if (!destination.add(note)) return;
+    const access = accessForCopy(notePath, destination.out);
+    const note = { name, within, bytes, origin, access, patient: row?.patient, date: row?.date };
+    if (!destination.add({ ...note, hasLabels: labels.length > 0 })) return;
     const task = FolderIndex.of(folder, scheme).task(name);
-    for (const each of labels) this.save(task, each, origin);
+    for (const each of labels) this.save(task, each, source, text);
   }
 
-  /** What an export marked as suggested never becomes a person's. */
-  private labelsOf(source: NoteTask, text: string, { schema, problem }: Task['scheme']['pass']): Labels[] {
+  private read(source: NoteTask, text: string, scheme: Scheme): Labels[] {
     const path = annPathOf(source);
     if (!existsSync(path)) return [];
-    if (problem) throw new Refusal(problem);
+    const { annotator = MACHINE, keepEmpty } = this.options;
+    const name = relative(this.root, path);
+    const remark = (reason: string): void => void this.remarks.push({ name, reason });
     const content = readUtf8(path, LIMITS.xmlBytes).text;
-    const read = (annotator: string): ReturnType<typeof readBrat> => {
-      try {
-        return readBrat(content, text, schema, { task: source.name, annotator });
-      } catch (error) {
-        throw error instanceof Refusal ? new Refusal(error.message, { file: path }) : error;
-      }
-    };
-    const labels = (annotator: string, annotations: Annotations, progress: Progress): Labels[] =>
-      annotations.entities.length > 0
-        ? [{ annotator, progress, xml: writeAnafora(EMPTY_DOCUMENT, annotations, { progress, schema }) }]
-        : [];
-
-    const { annotator = MACHINE } = this.options;
-    const note = read(annotator);
-    if (note.unread.length > 0)
-      this.destination.warnings.push(
-        `${relative(this.root, path)}: ${plural(note.unread.length, 'line is', 'lines are')} left out, first line ${note.unread[0]}. Anafora files have no place for comments, normalizations, equivalences, the arguments of events or the attributes of relations.`,
+    if (content.trim() === '' && annotator !== MACHINE) {
+      if (keepEmpty) return [toLabels(scheme.pass, annotator, NO_ANNOTATIONS, true)];
+      remark(
+        `An empty file is taken for a note that nobody opened. If ${annotator} found nothing to mark there, import again with --keep-empty.`,
       );
-    for (const name of namesOutside(schema, note.annotations)) this.outsideSchema.add(name);
-    if (annotator === MACHINE) return labels(MACHINE, note.annotations, 'completed');
-    if (note.suggested.size === 0)
-      return labels(annotator, note.annotations, note.isFinished ? 'completed' : 'inprogress');
-    return [
-      ...labels(annotator, confirmedIn(note), 'inprogress'),
-      ...labels(MACHINE, read(MACHINE).annotations, 'completed'),
-    ];
+    }
+    try {
+      const { note, labels } = labelsFromBrat(
+        { content, text, task: source.name, scheme, types: this.types },
+        annotator,
+      );
+      const { unread, counting, hasSplitTrigger } = note;
+      if (unread.length > 0)
+        this.destination.warnings.push(
+          `${name}: ${plural(unread.length, 'line is', 'lines are')} left out, first line ${unread[0]}. Anafora files have no place for comments, normalizations, sets of a type that is not symmetric, the arguments of events or the attributes of relations.`,
+        );
+      if (counting.remark) remark(`The offsets ${counting.remark}. Read so, every span is on its words.`);
+      if (hasSplitTrigger) remark('Events that share a trigger and differ became entities on the same words.');
+      for (const type of namesOutside(scheme.pass.schema, note.annotations)) this.outsideSchema.add(type);
+      return labels;
+    } catch (error) {
+      throw error instanceof Refusal ? new Refusal(error.message, { file: path }) : error;
+    }
   }
 
   /** A second person's labels join the first's, but nobody's are replaced, and no suggestions join work that has begun. */
-  private save(task: Task, { annotator, progress, xml }: Labels, origin: string): void {
-    const { pass } = task.scheme;
+  private save(task: Task, labels: Labels, source: NoteTask, text: string): void {
+    const { pass, annotator, progress, annotations, xml } = labels;
     const path = pathOf(task, { schema: pass.name, annotator, progress });
     const isInTheWay = task.files.some(
       (file) => file.pass.name === pass.name && (annotator === MACHINE || fold(file.annotator) === fold(annotator)),
     );
-    if (!isInTheWay) {
-      saveFiles([{ path, content: xml, access: this.destination.access, limit: LIMITS.xmlBytes }]);
-      if (annotator === (this.options.annotator ?? MACHINE)) this.files++;
-    } else if (!existsSync(path) || readBytes(path, LIMITS.xmlBytes).toString() !== xml)
+    if (isInTheWay && !(existsSync(path) && readBytes(path, LIMITS.xmlBytes).toString() === xml)) {
+      const origin = relative(this.root, source.notePath);
       this.destination.warnings.push(`The labels of ${origin} are not imported: the note has others, which stay.`);
+      return;
+    }
+    const access = accessForAll([annPathOf(source), source.notePath], task.folder);
+    // Each span was checked against its words, so those inside a word are no sign of a changed text.
+    const cutsWords = misalignment(annotations, text) !== undefined;
+    saveFiles([
+      ...(cutsWords ? recordOfText(task, annotator, { text, encoding: 'utf-8' }, access) : []),
+      ...(isInTheWay ? [] : [{ path, content: xml, access, limit: LIMITS.xmlBytes }]),
+    ]);
+    if (!isInTheWay && annotator === (this.options.annotator ?? MACHINE)) this.files++;
   }
 }
 
 export async function importBrat(folder: string, out: string, options: BratOptions = {}): Promise<ImportResult> {
-  const { annotator } = options;
+  const { annotator, keepEmpty, map = [] } = options;
   const problem = annotator === undefined ? undefined : ownerProblem(annotator);
   if (problem) throw new Refusal(problem);
+  if (keepEmpty && annotator === undefined)
+    throw new Refusal('--keep-empty needs --annotator, who completed the notes.');
   const root = resolve(folder);
   if (root === resolve(out)) throw new Refusal(`The notes are already in ${out}. Import into another folder.`);
+  const schemes = new Schemes(options.pass);
+  const types = typeMapOf(map, schemes.of(resolve(out)).pass.schema);
   const source = Project.open([root]);
   // Tasks of an earlier import may lie inside the folder.
   const tasks = source.notes.filter((task) => basename(task.notePath) !== task.name || existsSync(annPathOf(task)));
   if (tasks.length === 0)
     throw new Refusal('The folder has no .txt files, as a brat folder does.', {
       file: folder,
-      advice: 'To import a table, name its file.',
+      advice:
+        source.notes.length > 0 ? "Anafora's tasks need no import: open it." : 'To import a table, name its file.',
     });
   const read = new Set(tasks.map((task) => relative(root, annPathOf(task))));
   const unread = source.passedOver.filter(({ name }) => !read.has(name) && !name.endsWith('.conf'));
   const isOrphan = ({ name }: { name: string }): boolean => name.endsWith('.ann');
 
-  const destination = new Destination(out, tasks[0].notePath, options);
+  const isNew = !existsSync(out) || readdirSync(out).length === 0;
+  const table = join(root, NOTES_TABLE);
+  const destination = new Destination(out, existsSync(table) ? table : tasks[0].notePath, options);
   destination.warnings.push(...describePassedOver(unread.filter((file) => !isOrphan(file))));
   for (const { name } of unread.filter(isOrphan))
     destination.failures.push(`${name} has no .txt file beside it in ${join(root, dirname(name))}.`);
   if (root.startsWith(resolve(out) + sep))
     destination.warnings.push(`${folder} lies inside the project, so its texts are listed as notes too. Move it out.`);
-  const importing = new BratImport(root, destination, options);
+  const { order } = tasks[0].dating;
+  if (order)
+    destination.warnings.push(
+      ...carryDateOrder(order, destination.out, isNew && !folderWith(RULES_FILE, destination.out)),
+    );
+  const importing = new BratImport(root, destination, options, schemes, types);
   const folders = foldersOfNamesakes(tasks, root);
   await destination.fill(async () => {
     for (const task of tasks) {
@@ -190,10 +213,7 @@ export async function importBrat(folder: string, out: string, options: BratOptio
       await setImmediate();
     }
   });
-  if (importing.outsideSchema.size > 0)
-    destination.warnings.push(
-      `The schema lacks ${[...importing.outsideSchema].join(', ')}. They are kept in the files, but Anafora may not load them, and they are not suggested.`,
-    );
+  destination.warnings.push(...importing.warnings);
   return destination.result(
     `The labels of ${plural(importing.files, 'file')} became ${annotator ? `${annotator}'s` : 'pre-annotation'}.`,
   );

@@ -9,13 +9,14 @@ import { ifPossible } from '../../storage/retry';
 import { adviceOnFormat, extensionOf } from './otherFormats';
 import type { PassedOver } from './passedOver';
 import { Schemes } from './projectScheme';
-import { decisionsPath, FolderIndex, hasNote, homeOf, taskOfFile, taskOfNote, type Task } from './tasks';
+import { FolderIndex, hasDecided, hasNote, homeOf, taskOfFile, taskOfNote, type Task } from './tasks';
 
 /** An empty file in each folder that an export wrote its tasks to. */
 export const EXPORT_MARKER = '.chronolens-export-v1';
 
 /** The files that we and a project keep beside notes. */
-const OURS = /\.(decisions|answers)\.jsonl(\.lock)?$|\.(xml|jsonl|lock)\.bak\d*$|^chronolens\.json$|^notes\.csv$/i;
+const OURS =
+  /\.(decisions|answers)\.jsonl(\.lock)?$|\.(xml|jsonl|lock|ann|conf|csv)\.bak\d*$|^chronolens\.json$|^notes\.csv$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|copying|notice|changelog|makefile|dockerfile)$/i;
 
 export interface Listing {
@@ -102,8 +103,7 @@ class Walk implements Listing {
 function withoutCopies({ tasks, passedOver, exports }: Walk): Listing {
   const distance = (task: Task): number => {
     const askedFor = exports.get(homeOf(task));
-    if (askedFor === undefined || task.files.some(({ annotator }) => existsSync(decisionsPath(task, annotator))))
-      return 0;
+    if (askedFor === undefined || task.files.some(({ annotator }) => hasDecided(task, annotator))) return 0;
     return askedFor ? 1 : 2;
   };
   const nearest = new Map<string, number>();

@@ -5,7 +5,7 @@ import { LRUCache } from 'lru-cache';
 import { dirname, relative, sep } from 'node:path';
 import { fold } from '../../core/anafora/names';
 import { addTo } from '../../core/base/collections';
-import { csv } from '../../core/base/csv';
+import { csv, withoutApostrophes } from '../../core/base/csv';
 import type { Access } from '../../storage/access';
 import { LIMITS, readBytes, stampOf, unreadable } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
@@ -72,8 +72,7 @@ function readCells(path: string): Cells | undefined {
   const refusal = (reason: string): Error => unreadable(path, reason);
   const text = new TextDecoder().decode(readBytes(path, LIMITS.xmlBytes));
   const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { skipEmptyLines: 'greedy' });
-  // The apostrophe is what keeps a spreadsheet from taking a cell for a formula.
-  for (const cells of data) cells.forEach((cell, i) => (cells[i] = cell.trim().replace(/^'(?=[=+\-@])/, '')));
+  for (const cells of data) cells.forEach((cell, i) => (cells[i] = withoutApostrophes(cell.trim())));
   const [header = [], ...records] = data;
   const [note, patient, date] = COLUMNS.map((name) => columnOf(header, name));
   if (note < 0 || (patient < 0 && date < 0)) return undefined;
@@ -191,6 +190,17 @@ export class NotesTableDraft {
       else [cells[column], this.isChanged] = [value, true];
     }
     return isTaken;
+  }
+
+  /** Makes a note's row say just this, emptying cells too. False if it said something else. */
+  replace(note: string, row: NoteRow): boolean {
+    const cells = this.byName.get(keyOf(note)) ?? [];
+    const outdated = (['patient', 'date'] as const)
+      .map((name) => [columnOf(this.header, name), row[name]] as const)
+      .filter(([column, value]) => cells[column] && cells[column] !== value);
+    for (const [column] of outdated) [cells[column], this.isChanged] = ['', true];
+    if (row.patient ?? row.date) this.put(note, row, false);
+    return outdated.length === 0;
   }
 
   /** `access` is for a new file. */

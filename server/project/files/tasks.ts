@@ -4,8 +4,8 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { fold, formatFileName, parseFileName, type FileName } from '../../core/anafora/names';
 import { Scheme, type Pass } from '../../core/annotation/scheme';
 import { addTo } from '../../core/base/collections';
-import { Refusal } from '../../core/base/refusal';
-import { fileError } from '../../storage/files';
+import { Refusal, unlessRefused } from '../../core/base/refusal';
+import { fileError, LIMITS, readBytes } from '../../storage/files';
 import { adviceOnFormat } from './otherFormats';
 import type { PassedOver } from './passedOver';
 import { Schemes } from './projectScheme';
@@ -44,6 +44,13 @@ export function decisionsPath({ folder, name }: Pick<Task, 'folder' | 'name'>, a
 
 export function answersPath({ folder, name }: Task, asker: string): string {
   return join(folder, `${name}.${asker}.answers.jsonl`);
+}
+
+/** Whether they have a decisions file with more than its first line, which only says what the text is. */
+export function hasDecided(task: Pick<Task, 'folder' | 'name'>, annotator: string): boolean {
+  const path = decisionsPath(task, annotator);
+  const content = (): string | undefined => unlessRefused(() => readBytes(path, LIMITS.xmlBytes))?.toString();
+  return existsSync(path) && content()?.trim().includes('\n') !== false;
 }
 
 /** The folder that a task lies in, whether or not it has one of its own there. */

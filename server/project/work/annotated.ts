@@ -49,7 +49,12 @@ export function currentWork({ dating }: ProjectTask, work: Work, text: string | 
 }
 
 /** Dates are checked only where there is a text to read them from. */
-export function problemsInFile({ dating }: ProjectTask, work: Work, text: string | undefined): Problem[] {
+export function problemsInFile(
+  { dating }: ProjectTask,
+  work: Work,
+  text: string | undefined,
+  quote: boolean = false,
+): Problem[] {
   if (text === undefined) return findProblems(work.annotations);
-  return problemsOf({ text, sentences: sentencesOf(text), dating }, work);
+  return problemsOf({ text, sentences: sentencesOf(text), dating }, work, quote);
 }
