@@ -191,6 +191,8 @@ export interface Requests {
   'chronolens/reviewText': [{ uri: string }, string];
   'chronolens/timeline': [{ uri: string }, Timeline | null];
   'chronolens/patientTimeline': [{ uri: string }, PatientTimeline | null];
+  /** Saves one of those two as CSV, at the path `out`. */
+  'chronolens/exportTimeline': [{ uri: string; ofPatient: boolean; out: string }, { rows: number; warnings: string[] }];
   /** Looks again at `folders`, or else at all. Null if the edition is still the `known` one. */
   'chronolens/progress': [{ known?: string; folders?: readonly string[]; afresh?: boolean }, CorpusProgress | null];
   'chronolens/wordsInFocus': [{ uri: string }, string | null];

@@ -2,7 +2,8 @@ import { Command, Option } from 'commander';
 import { GOLD } from '../core/annotation/annotations';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import type { Fact, ViewedNote } from '../core/timeline/facts';
+import type { Fact } from '../core/timeline/facts';
+import type { ViewedNote } from '../core/timeline/statements';
 import { CSV_HEADER, csvRows, triplesOf } from '../core/timeline/tables';
 import type { DeviceChoice } from '../model/runtime/device';
 import { requireRules } from '../project/files/note';
@@ -25,7 +26,7 @@ interface Options {
   encoding: string;
 }
 
-/** A term names an event by its words, or by the end of its phrase. */
+/** A term names an event by its words, or by the end of its phrase in any note. */
 function termsFilter(path: string): (fact: Fact) => boolean {
   const text = new TextDecoder().decode(readBytes(path, LIMITS.noteBytes));
   if (/[\0\uFFFD]/.test(text)) throw unreadable(path, 'it is not UTF-8');
@@ -38,16 +39,13 @@ function termsFilter(path: string): (fact: Fact) => boolean {
   );
   terms.delete('');
   if (terms.size === 0) throw unreadable(path, 'it has no terms');
-  return ({ phrase }) =>
-    phrase
-      .normalize()
-      .split(' ')
-      .some((_, i, words) => terms.has(words.slice(i).join(' ')));
+  return ({ sources }) =>
+    sources.some(({ phrase }) => phrase.split(' ').some((_, i, words) => terms.has(words.slice(i).join(' '))));
 }
 
 async function run(folder: string, options: Options): Promise<void> {
   const { annotator, suggestions, format, encoding } = options;
-  const isWanted = options.terms ? termsFilter(options.terms) : undefined;
+  const isWanted = options.terms ? termsFilter(options.terms) : () => true;
   const project = Project.open([folder], { encoding });
   sayPassedOver(project.passedOver);
   if (project.notes.length === 0) throw new Refusal(`${folder} has no notes.`);
@@ -65,17 +63,19 @@ async function run(folder: string, options: Options): Promise<void> {
     sayUnreadDates(note, context.dating, view.readings);
     if (file && !annotator && file.annotator !== GOLD) withoutGold.push({ name: note, reason: file.annotator });
   };
-  const request = { annotators: annotator ? [annotator] : [], suggester, isWanted, onRead };
-  let leftOut = 0;
+  const request = { annotators: annotator ? [annotator] : [], suggester, onRead };
+  let [leftOut, inConflict] = [0, 0];
   await print(format === 'csv' ? CSV_HEADER : '{');
   for (const [i, each] of project.patients.entries()) {
-    const [patient, { rows, ...unread }] = [each.label, await patientRows(project, each, request)];
-    unread.failures.forEach(sayFailure);
-    passedOver.push(...unread.passedOver);
+    const [patient, found] = [each.label, await patientRows(project, each, request)];
+    const rows = found.rows.filter(isWanted);
+    found.failures.forEach(sayFailure);
+    passedOver.push(...found.passedOver);
     if (format === 'csv') await print(csvRows(patient, rows));
     else {
-      const { triples, leftOut: count } = triplesOf(rows);
-      leftOut += count;
+      const { triples, ...counts } = triplesOf(rows);
+      leftOut += counts.leftOut;
+      inConflict += counts.inConflict;
       await print(`${i > 0 ? ',' : ''}\n  ${JSON.stringify(patient)}: ${JSON.stringify(triples)}`);
     }
   }
@@ -86,8 +86,10 @@ async function run(folder: string, options: Options): Promise<void> {
     say(`${name}'s work was read for ${plural(count, 'note')} without gold.`);
   if (leftOut > 0)
     say(
-      `Left out ${plural(leftOut, 'row')}: negated, hypothetical, undecided, or dated by no day or week. CSV has them.`,
+      `Left out ${plural(leftOut, 'row')}: planned, negated, hypothetical, someone else's, undecided, or dated by no day or week. CSV has them.`,
     );
+  if (inConflict > 0)
+    say(`Printed ${plural(inConflict, 'row')} that other annotations contradict. CSV names each conflict.`);
 }
 
 export const timelineCommand: Command = new Command('timeline')

@@ -1,5 +1,5 @@
 // Dated events, a line for each date or period, beside a shared axis.
-import type { VNode } from 'preact';
+import type { ComponentChild, VNode } from 'preact';
 import type { AxisEvent, AxisLine } from '../../server/protocol';
 import { host } from './page';
 
@@ -19,6 +19,17 @@ export function chipLabel(text: string, doubts: readonly string[]): VNode[] {
   return [<bdi>{text}</bdi>, ...doubts.map((doubt) => <span class="doubt">{doubt}</span>)];
 }
 
+/** A line may break between these parts, and never at a date's hyphens. */
+function unbroken(parts: readonly string[]): ComponentChild[] {
+  return parts.flatMap((part, i) => [i > 0 && ' ', <span class="unbroken">{part}</span>]);
+}
+
+/** A bare date is one that another note gives. Any other conflict has its own words. */
+function conflictNotice(conflicts: readonly string[]): VNode {
+  const parts = conflicts.map((conflict, i) => (i < conflicts.length - 1 ? `${conflict},` : conflict));
+  return <span class="conflict">{unbroken([/^[\dP]/.test(conflicts[0]) ? '⚠ elsewhere' : '⚠ but', ...parts])}</span>;
+}
+
 function eventChip({ phrase, doubts, confirmed, conflicts, sources }: AxisEvent, showsSources: boolean): VNode {
   const goTo = ({ path, key }: AxisEvent['sources'][number]): void => host.postMessage({ path, key });
   const classes = ['event', confirmed ? 'confirmed' : 'suggested', ...doubts].join(' ');
@@ -27,7 +38,7 @@ function eventChip({ phrase, doubts, confirmed, conflicts, sources }: AxisEvent,
       <button class={classes} title={`Go to these words in ${sources[0].note}`} onClick={() => goTo(sources[0])}>
         {chipLabel(phrase, doubts)}
       </button>
-      {conflicts.length > 0 && <span class="conflict">{`⚠ elsewhere ${conflicts.join(', ')}`}</span>}
+      {conflicts.length > 0 && conflictNotice(conflicts)}
       {showsSources &&
         sources.map((source) => (
           <button class="source" onClick={() => goTo(source)}>
@@ -51,7 +62,7 @@ export function Axis({ lines, showsSources }: { lines: readonly AxisLine[]; show
     return (
       <li class={shape}>
         <span class={dateConfirmed ? 'when' : 'when read'} title={title}>
-          {when}
+          {unbroken(when.split(/ (?=(?:to|from|until|as of) )/))}
         </span>
         <span class="track">
           {now && mark('now', now)}

@@ -1,7 +1,7 @@
 // What the webviews' scripts share. Text only ever enters a page as text nodes.
 import { render, type ComponentChild } from 'preact';
 
-declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
+declare function acquireVsCodeApi(): { postMessage(message: unknown): void; setState(state: unknown): void };
 
 export const host: ReturnType<typeof acquireVsCodeApi> = acquireVsCodeApi();
 

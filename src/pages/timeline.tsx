@@ -58,13 +58,22 @@ function zone({ name, containers, unanchored }: TimelineZone): VNode | null {
   );
 }
 
-function scopeTabs(shown: Scope): VNode {
+function header(shown: Scope, hasRows: boolean): VNode {
   const tab = (scope: Scope, title: string): VNode => (
     <button class="scope" aria-pressed={scope === shown} onClick={() => host.postMessage({ scope })}>
       {title}
     </button>
   );
-  return <nav>{[tab('note', 'This note'), tab('patient', 'The patient')]}</nav>;
+  return (
+    <nav>
+      {[tab('note', 'This note'), tab('patient', 'The patient')]}
+      {hasRows && (
+        <button class="export" title="Save the dated events as a table" onClick={() => host.postMessage('export')}>
+          Export…
+        </button>
+      )}
+    </nav>
+  );
 }
 
 const LEGEND = 'Solid is confirmed; dotted is only suggested. Long gaps on the axis are shortened.';
@@ -78,7 +87,9 @@ function content(timeline: Timeline | PatientTimeline): ComponentChild {
   return [<h2>{`${patient}: what is confirmed in ${plural(notes, 'note')}`}</h2>, axis, unread.map(remark)];
 }
 
-renderOnMessage<TimelinePage>(({ scope, timeline, failure = 'Open a note to see its timeline.' }) => [
-  scopeTabs(scope),
-  timeline ? [content(timeline), remark(LEGEND)] : remark(failure),
-]);
+renderOnMessage<TimelinePage>(({ scope, timeline, failure = 'Open a note to see its timeline.' }) => {
+  // VS Code hands this back to the extension after a reload.
+  host.setState({ scope });
+  const hasRows = timeline?.axis.some(({ events }) => events.length > 0) ?? false;
+  return [header(scope, hasRows), timeline ? [content(timeline), remark(LEGEND)] : remark(failure)];
+});

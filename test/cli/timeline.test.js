@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import Papa from 'papaparse';
 import { expect, test } from 'vitest';
@@ -39,7 +40,7 @@ const EXPECTED = [
   'polyps | contains-1 | 2019-03-04 | a | NEG',
   'sigmoid mass | contains-1 | 2019-03-04 | a',
   'colonoscopy | contains-1 | 2019-03-05 | c b | conflict 2019-03-04',
-  'colectomy | contains-1 | 2019-03-18 | a b',
+  'colectomy | contains-1 | 2019-03-18 | b a',
   'discharge | contains-1 | 2019-03-22 | b',
   'folfox | begins-on | 2019-04-01 | b c | conflict 2019-04-08',
   'folfox | begins-on | 2019-04-08 | e c | conflict 2019-04-01',
@@ -79,6 +80,8 @@ test("a patient's timeline is the one that was worked out beforehand", () => {
     status: 'confirmed',
     dated_by: 'reader',
     sources: 'a:2-13; b:2-13',
+    date_min: '2019-03-04',
+    date_max: '2019-03-04',
   });
 });
 
@@ -96,7 +99,7 @@ test('ChemoTimelines has the days and weeks of what happened, and a list for eve
     ],
     other: [],
   });
-  expect(stderr).toMatch(/Left out 2 rows/);
+  expect(stderr).toMatch(/Left out 2 rows.*Printed 2 rows that other annotations contradict/s);
 });
 
 test("an annotator's rows say what nobody confirmed, and words stay text in a spreadsheet", async () => {
@@ -113,6 +116,16 @@ test("an annotator's rows say what nobody confirmed, and words stay text in a sp
     ['rash', '', 'reader'],
   ]);
   expect(stderr).toMatch(/ann has no annotations there.*unread|unread.*ann has no annotations there/s);
+});
+
+test('a value that a completed file leaves empty stays undecided, with --suggestions too', () => {
+  const markup = 'She had no {fever|B in:d} on {March 4, 2019|DATE #d}.';
+  const folder = scratch();
+  const path = `${makeTask(folder, 'note', markup, { [GOLD]: markup })}.${GOLD}.xml`;
+  put(path, readFileSync(path, 'utf8').replace('<Polarity>POS<', '<Polarity><'));
+  for (const flags of [[], ['--suggestions', '--device', 'cpu']])
+    expect(rowsOf(cli('timeline', folder, ...flags).stdout)).toMatchObject([{ event: 'fever', polarity: '' }]);
+  expect(JSON.parse(cli('timeline', folder, '--format', 'chemotimelines').stdout)).toEqual({ note: [] });
 });
 
 const RAW =

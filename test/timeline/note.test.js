@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { timelineOf } from '../../server/core/timeline/zones';
+import { factsShown, timelineOf } from '../../server/core/timeline/zones';
 import { GOLD } from '../support/files';
 import { suggesting } from '../support/notes';
 
@@ -74,7 +74,7 @@ test('dates reach events through closure, bounds and ALINKs, and the sharpest wi
     '2019-01-07 to 2019-02-04: folfox',
     '2019-03-08: mass negated, scan',
     'from 2019-03-08: rash',
-    'until 2019-06: warfarin',
+    'until 2019-06: warfarin planned',
   ]);
 });
 
@@ -94,4 +94,14 @@ test('a duration is a bar, from its start or up to the note', async () => {
     ['2019-01-07', '2019-01-14'],
     ['2019-03-13', '2019-04-03'],
   ]);
+});
+
+test('a fact is not confirmed while its polarity is only suggested', async () => {
+  const { note } = await suggesting('No {fever|B neg in:d} on {3/4/2019|DATE #d}.');
+  const shown = () => factsShown(note.view, note.context, { note: 'n', path: 'n' });
+  note.edit({ op: 'accept', keys: [note.view.links[0].key] });
+  expect(note.view.items.every(({ confirmed }) => confirmed)).toBe(true);
+  expect(shown()).toMatchObject([{ polarity: 'NEG', confirmed: false }]);
+  note.edit({ op: 'accept', keys: note.view.entities.map(({ key }) => key) });
+  expect(shown()).toMatchObject([{ polarity: 'NEG', confirmed: true }]);
 });

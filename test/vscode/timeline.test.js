@@ -14,7 +14,7 @@ let editor;
 afterAll(() => editor?.close());
 afterEach(({ task }) => editor?.record({ task }));
 
-test("a value is retyped, what counts from it follows, and the patient's timeline leads to another note", async () => {
+test("a value is retyped, what counts from it follows, and the patient's timeline is exported, outlives a reload and leads to another note", async () => {
   const folder = scratch();
   makeTask(folder, 'earlier', EARLIER, { [GOLD]: EARLIER, 'Temporal-Relation.ann.completed': EARLIER });
   const path = makeTask(folder, 'later', LATER);
@@ -48,11 +48,30 @@ test("a value is retyped, what counts from it follows, and the patient's timelin
     '⚠ elsewhere 2019-03-04',
   ]);
   expect(await timeline.locator('li.bar .when').allTextContents()).toEqual([
-    '3 weeks from 2019-02-18',
+    '3 weeks as of 2019-03-10',
     '2019-04-01 to 2019-09',
   ]);
   if (process.env.SCREENSHOTS) await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'patient.png') });
-  await timeline.locator('button.negated', { hasText: 'polyps' }).click();
+  const lineCounts = (parts) => parts.map((part) => part.getClientRects().length);
+  await editor.page.setViewportSize({ width: 760, height: 720 });
+  await expect.poll(() => timeline.locator('body').evaluate((body) => body.clientWidth)).toBeLessThan(400);
+  expect(new Set(await timeline.locator('.when > *, .conflict > *').evaluateAll(lineCounts))).toEqual(new Set([1]));
+  await editor.page.setViewportSize({ width: 1280, height: 720 });
+
+  await timeline.getByRole('button', { name: 'Export…' }).click();
+  await editor.page.locator('.quick-input-widget', { hasText: 'Export the Timeline' }).waitFor();
+  await expect.poll(() => editor.page.locator('.quick-input-box input').inputValue()).toMatch(/timeline\.csv$/);
+  await editor.press('Enter');
+  await expect.poll(editor.notifications).toContain('Exported 6 rows');
+  expect(readFileSync(join(folder, 'timeline.csv'), 'utf8')).toMatch(
+    /^007,cough,cough,lasts,P3W,.*,2019-02-18,2019-03-10,/m,
+  );
+
+  await editor.reload();
+  await editor.page.locator('.tab', { hasText: 'Timeline: later' }).waitFor();
+  const restored = await arcs.besideTimeline();
+  await restored.getByText('007: what is confirmed in 2 notes').waitFor();
+  await restored.locator('button.negated', { hasText: 'polyps' }).click();
   await editor.page.locator('.tab.active', { hasText: 'earlier (review)' }).waitFor();
   await expect.poll(() => arcs.besideTimeline().then(() => arcs.textOf('.status'))).toMatch(/^polyps · event/);
 });

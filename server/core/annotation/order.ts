@@ -57,6 +57,12 @@ export class TimeOrder<L extends Ends = Ends> {
     return baseType(link.type) === link.type && edges.length > 0 && edges.every(([a, b]) => this.precedes(a, b));
   }
 
+  /** The entities that start after this one has ended. */
+  after(entity: string): Set<string> {
+    const points = [...this.later.walk(`e${entity}`)].map(({ point }) => point);
+    return new Set(points.filter((point) => point[0] === 's').map((point) => point.slice(1)));
+  }
+
   /** The shortest chain of links that rules this one out. It is empty for a link from an entity to itself. */
   contradiction(link: Ends): L[] | undefined {
     if (link.source === link.target) return [];

@@ -159,7 +159,8 @@ class DateChecks {
     const event = this.entity(dated.event.key);
     const { DocTimeRel: given = '' } = event.properties;
     const side = dated.period.end <= now.start ? 0 : dated.period.start >= now.end ? 1 : undefined;
-    if (side === undefined || !RELATIONS.has(given) || ALLOWED[dated.relation][side].includes(given)) return [];
+    if (side === undefined || dated.isPartial || !RELATIONS.has(given) || ALLOWED[dated.relation][side].includes(given))
+      return [];
     const where = `${SAID[dated.relation]} ${this.time(dated)}, which is ${side ? 'after' : 'before'} the document time`;
     const message = `${this.name(event)} is ${given}, but ${where}.`;
     return [{ ...problem('doctimerel-date', 'warning', message, [event]), allowed: ALLOWED[dated.relation][side] }];

@@ -1,6 +1,6 @@
-// Carries dates from times to events: down CONTAINS links, across BEGINS-ON and ENDS-ON, and from a verb to its ALINK's event.
+// Carries dates from times to events: down CONTAINS links, across BEGINS-ON, ENDS-ON and OVERLAP, and from a verb to its ALINK's event.
 import { isTime, type EntityKey, type LinkRef } from '../annotation/annotations';
-import { isContainment } from '../annotation/linkTypes';
+import { baseType, isContainment } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
 import type { Readings } from './reader';
 import type { Marked, Story } from './story';
@@ -15,10 +15,14 @@ export interface DatedEvent {
   readonly value: string;
   readonly period: Period;
   readonly time: EntityKey;
+  /** The event only OVERLAPs the date, as it does each date of a list, so it may go on outside it. */
+  readonly isPartial?: boolean;
   /** The link that reaches the event. It is absent from a time's own date. */
   readonly link?: LinkRef;
   readonly from?: DatedEvent;
 }
+
+type Step = readonly [link: LinkRef, to: EntityKey, relation: Relation];
 
 const BOUNDS = new Map<string, Relation>([
   ['BEGINS-ON', 'begins-on'],
@@ -30,10 +34,10 @@ const PHASES = new Map<string, Relation>([
   ['TERMINATES', 'ends-on'],
   ['CONTINUES', 'contains-1'],
 ]);
-/** More than this many dates for one event is a tangle of links, and would cost quadratic time. */
+/** More than this many dates from an event's containers is a tangle of links, and would cost quadratic time. */
 const MOST_DATES = 8;
 
-export function covers(outer: Period, inner: Period): boolean {
+function covers(outer: Period, inner: Period): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
@@ -44,10 +48,14 @@ export function stepsOf(dated: DatedEvent): DatedEvent[] {
   return steps;
 }
 
-/** By entity, times included. A date that holds a sharper one of the same relation is left out. */
+function verbOf(link: LinkRef | undefined): EntityKey | undefined {
+  return link && PHASES.has(link.type) ? link.source : undefined;
+}
+
+/** By entity, times included. A date that holds a sharper one of the same relation, from the same verb, is left out. */
 export function datedEvents({ entities, links }: Story, readings: Readings): Map<EntityKey, DatedEvent[]> {
   const byKey = new Map(entities.map((entity) => [entity.key, entity]));
-  const onward = new Map<EntityKey, (readonly [link: LinkRef, to: EntityKey, relation: Relation])[]>();
+  const [onward, overlapping] = [new Map<EntityKey, Step[]>(), new Map<EntityKey, Step[]>()];
   for (const link of links) {
     const { source, type, target } = link;
     const [bound, phase] = [BOUNDS.get(type), PHASES.get(type)];
@@ -56,6 +64,9 @@ export function datedEvents({ entities, links }: Story, readings: Readings): Map
     else if (bound) {
       const isBackwards = periodOf(readings.times.get(source)?.value) !== undefined;
       addTo(onward, isBackwards ? source : target, [link, isBackwards ? target : source, bound]);
+    } else if (baseType(type) === 'OVERLAP') {
+      const [time, event] = readings.times.has(source) ? [source, target] : [target, source];
+      if (!readings.times.has(event)) addTo(overlapping, time, [link, event, 'contains-1']);
     }
   }
 
@@ -66,25 +77,27 @@ export function datedEvents({ entities, links }: Story, readings: Readings): Map
     return value && period ? [{ event, relation: 'contains-1', value, period, time: event.key }] : [];
   });
   const found = new Map<EntityKey, DatedEvent[]>(own.map((dated) => [dated.event.key, [dated]]));
-  const length = ({ period }: DatedEvent): number => +period.end - +period.start;
-  for (const time of own.sort((a, b) => length(a) - length(b))) {
+  const spread = (time: DatedEvent, first: readonly Step[] = []): void => {
     const queue = [time];
     for (const from of queue) {
-      for (const [link, to, relation] of onward.get(from.event.key) ?? []) {
-        const event = byKey.get(to);
-        const known = found.get(to) ?? [];
+      for (const [link, to, relation] of from === time ? first : (onward.get(from.event.key) ?? [])) {
+        const [event, verb, known] = [byKey.get(to), verbOf(link), found.get(to) ?? []];
         // What begins with a duration begins when that does, and a verb that begins on a date happens on it.
-        const passes =
-          from.relation === 'contains-1' ||
-          (isTime(from.event.type) && from.relation === relation) ||
-          PHASES.has(link.type);
-        const isKnown = known.some((other) => other.relation === relation && covers(from.period, other.period));
-        if (!event || !passes || isKnown || known.length >= MOST_DATES) continue;
+        const isHeld = from.relation === 'contains-1' || (isTime(from.event.type) && from.relation === relation);
+        const passes = from === time || verb || (isHeld && !from.isPartial && known.length < MOST_DATES);
+        const isKnown = (other: DatedEvent): boolean =>
+          other.relation === relation && verbOf(other.link) === verb && covers(from.period, other.period);
+        if (!event || !passes || known.some(isKnown)) continue;
         const dated = { ...from, event, relation, link, from };
         addTo(found, to, dated);
         queue.push(dated);
       }
     }
-  }
+  };
+  const length = ({ period }: DatedEvent): number => +period.end - +period.start;
+  own.sort((a, b) => length(a) - length(b));
+  for (const time of own) spread(time, onward.get(time.event.key));
+  // These come last, since a date that an event only overlaps must not keep its container's from what it holds.
+  for (const time of own) spread({ ...time, isPartial: true }, overlapping.get(time.event.key));
   return found;
 }

@@ -1,8 +1,10 @@
-// A timeline's rows as they are drawn: each date with its events, and each stretch as a bar.
-import { addTo } from '../base/collections';
+// A timeline's facts as they are drawn: each date with its events, and each stretch as a bar.
+import { groupBy } from '../base/collections';
 import { periodOf, sayValue } from '../time/value';
-import type { Source } from './facts';
-import { kindOf, mayBeSame, type Row } from './merge';
+import { kindOf, type Fact } from './facts';
+import { mayBeSame } from './phrases';
+import { doubtsOf } from './standing';
+import type { Source } from './statements';
 
 export interface AxisEvent {
   readonly phrase: string;
@@ -24,73 +26,73 @@ export interface AxisLine {
   readonly events: readonly AxisEvent[];
 }
 
-function eventOf(...rows: Row[]): AxisEvent {
-  const [{ phrase, polarity, modality, planned }] = rows;
-  const doubts = [
-    polarity === 'NEG' && 'negated',
-    modality !== 'ACTUAL' && modality.toLowerCase(),
-    (!polarity || !modality) && 'undecided',
-    planned && 'planned',
-  ];
-  const sources = rows
-    .flatMap((row) => row.sources)
-    .map(({ note, path, key }) => [path + key, { note, path, key }] as const);
-  return {
-    phrase,
-    doubts: doubts.filter((doubt): doubt is string => Boolean(doubt)),
-    confirmed: rows.every(({ confirmed }) => confirmed),
-    conflicts: rows.flatMap(({ conflicts }) => conflicts),
-    sources: [...new Map(sources).values()],
+function lineOf(shape: AxisLine['shape'], when: string, ...facts: Fact[]): AxisLine {
+  const sources = facts.flatMap((fact) => fact.sources).map(({ note, path, key }) => ({ note, path, key }));
+  const event = {
+    phrase: facts.reduce((longest, { phrase }) => (phrase.length > longest.length ? phrase : longest), ''),
+    doubts: doubtsOf(facts[0]),
+    confirmed: facts.every(({ confirmed }) => confirmed),
+    conflicts: [...new Set(facts.flatMap(({ conflicts }) => conflicts))],
+    sources: groupBy(sources, ({ path, key }) => path + key).map(([source]) => source),
   };
+  const dateConfirmed = facts.every((fact) => fact.dateConfirmed);
+  return { shape, when, start: facts[0].start, end: facts[facts.length - 1].end, dateConfirmed, events: [event] };
 }
 
-function lineOf(shape: AxisLine['shape'], when: string, ...rows: Row[]): AxisLine {
-  const dateConfirmed = rows.every((row) => row.dateConfirmed);
-  return {
-    shape,
-    when,
-    start: rows[0].start,
-    end: rows[rows.length - 1].end,
-    dateConfirmed,
-    events: [eventOf(...rows)],
-  };
-}
-
-/** The rows are of one kind, in order. A start is joined to the next end, or to its duration. */
-function linesOfKind(rows: readonly Row[]): AxisLine[] {
-  const lines: AxisLine[] = [];
-  const ends = new Set(rows.filter(({ relation }) => relation === 'ends-on'));
-  const measured = new Set(
-    rows
-      .filter(({ relation }) => relation === 'lasts')
-      .flatMap(({ sources }) => sources.map(({ path, key }) => path + key)),
+/** Whether one mention gives both. */
+function areToldTogether(a: Fact, b: Fact): boolean {
+  return a.sources.some(
+    ({ path, key, role }) =>
+      role === 'exact' && b.sources.some((other) => other.path === path && other.key === key && other.role === role),
   );
-  const isMeasured = ({ sources, conflicts }: Row): boolean =>
-    conflicts.length === 0 && sources.some(({ path, key }) => measured.has(path + key));
-  for (const row of rows) {
-    const when = sayValue(row.value);
-    if (row.relation === 'contains-1') lines.push(lineOf('date', when, row));
-    if (row.relation === 'lasts')
-      lines.push(lineOf('bar', `${when} from ${new Date(row.start).toISOString().slice(0, 10)}`, row));
-    if (row.relation !== 'begins-on') continue;
-    const end = [...ends].find((other) => other.end > row.start && mayBeSame(row, other));
-    if (end) lines.push(lineOf('bar', `${when} to ${sayValue(end.value)}`, row, end));
-    else if (!isMeasured(row)) lines.push(lineOf('from', `from ${when}`, row));
-    if (end) ends.delete(end);
+}
+
+/** The start that is told with the end, or else the last one before it. After a restart, no end belongs to the first start. */
+function startOf(end: Fact, starts: readonly Fact[], drawn: ReadonlySet<Fact>): Fact | undefined {
+  const possible = starts.filter(({ start, phrase }) => start < end.end && mayBeSame(phrase, end.phrase));
+  const toldWith = possible.filter((start) => !drawn.has(start) && areToldTogether(start, end));
+  const likely = toldWith.length > 0 ? toldWith : possible;
+  const last = likely.findLast((start) => start.end <= end.start || (!start.isRestart && start.start < end.start));
+  return last && !drawn.has(last) ? last : likely.find((start) => start.end > end.start && !drawn.has(start));
+}
+
+const COUNTED = { 'begins-on': 'from', 'ends-on': 'until', note: 'as of' };
+
+/** The facts are of one kind, in order, and either all plans or none. A duration or an end makes a bar with its start. */
+function linesOfKind(facts: readonly Fact[]): AxisLine[] {
+  const lines: AxisLine[] = [];
+  const drawn = new Set<Fact>();
+  const draw = (shape: AxisLine['shape'], when: string, ...shown: Fact[]): void => {
+    lines.push(lineOf(shape, when, ...shown));
+    for (const fact of shown) drawn.add(fact);
+  };
+  const left = (relation: Fact['relation']): Fact[] =>
+    facts.filter((fact) => fact.relation === relation && !drawn.has(fact));
+  const [starts, ends] = [left('begins-on'), left('ends-on')];
+
+  for (const fact of facts) {
+    const { relation, value, anchor } = fact;
+    if (relation === 'contains-1') draw('date', sayValue(value), fact);
+    if (!anchor) continue;
+    const bound = (anchor.relation === 'begins-on' ? starts : anchor.relation === 'ends-on' ? ends : []).find(
+      (other) => other.value === anchor.value && areToldTogether(other, fact),
+    );
+    const when = `${sayValue(value)} ${COUNTED[anchor.relation]} ${sayValue(anchor.value)}`;
+    draw('bar', when, ...(!bound ? [fact] : bound.relation === 'begins-on' ? [bound, fact] : [fact, bound]));
   }
-  return [
-    ...lines,
-    ...[...ends].filter((row) => !isMeasured(row)).map((row) => lineOf('until', `until ${sayValue(row.value)}`, row)),
-  ];
+  for (const end of left('ends-on')) {
+    const start = startOf(end, starts, drawn);
+    if (start) draw('bar', `${sayValue(start.value)} to ${sayValue(end.value)}`, start, end);
+    else draw('until', `until ${sayValue(end.value)}`, end);
+  }
+  for (const start of left('begins-on')) draw('from', `from ${sayValue(start.value)}`, start);
+  return lines;
 }
 
 /** `documentDate` is that of the note at hand, and gets a line of its own. */
-export function axisOf(rows: readonly Row[], documentDate?: string): AxisLine[] {
-  const kinds = new Map<string, Row[]>();
-  for (const row of rows) addTo(kinds, kindOf(row), row);
-  const alike = new Map<string, AxisLine[]>();
-  for (const line of [...kinds.values()].flatMap(linesOfKind)) addTo(alike, `${line.when} ${line.start}`, line);
-  const lines = [...alike.values()].map((same) => ({
+export function axisOf(facts: readonly Fact[], documentDate?: string): AxisLine[] {
+  const single = groupBy(facts, (fact) => kindOf(fact) + fact.planned).flatMap(linesOfKind);
+  const lines = groupBy(single, ({ when, start }) => `${when} ${start}`).map((same) => ({
     ...same[0],
     dateConfirmed: same.every(({ dateConfirmed }) => dateConfirmed),
     events: same.flatMap(({ events }) => events),

@@ -1,6 +1,7 @@
 // A patient's timeline as CSV, and as the ChemoTimelines shared task's triples.
 import Papa from 'papaparse';
-import type { Row } from './merge';
+import type { Fact } from './facts';
+import { hasHappened } from './standing';
 
 const COLUMNS = [
   'patient',
@@ -15,6 +16,9 @@ const COLUMNS = [
   'dated_by',
   'conflict',
   'sources',
+  'date_min',
+  'date_max',
+  'experiencer',
 ];
 
 /** Cells that a spreadsheet would take for formulas get an apostrophe. */
@@ -26,40 +30,47 @@ export function csv(rows: readonly (readonly string[])[]): string {
 
 export const CSV_HEADER: string = csv([COLUMNS]);
 
-const dated = (rows: readonly Row[]): Row[] => rows.filter(({ relation }) => relation !== 'lasts');
+const dayOf = (time: number): string => new Date(time).toISOString().split('T')[0];
 
-export function csvRows(patient: string, rows: readonly Row[]): string {
+export function csvRows(patient: string, facts: readonly Fact[]): string {
   return csv(
-    dated(rows).map((row) => [
+    facts.map((fact) => [
       patient,
-      row.event,
-      row.phrase,
-      row.relation,
-      row.value,
-      row.polarity,
-      row.modality,
-      row.planned ? 'yes' : 'no',
-      row.confirmed ? 'confirmed' : 'suggested',
-      row.dateConfirmed ? 'annotator' : 'reader',
-      row.conflicts.join('; '),
-      row.sources.map(({ note, start, end }) => `${note}:${start}-${end}`).join('; '),
+      fact.event,
+      fact.phrase,
+      fact.relation,
+      fact.value,
+      fact.polarity,
+      fact.modality,
+      fact.planned,
+      fact.confirmed ? 'confirmed' : 'suggested',
+      fact.dateConfirmed ? 'annotator' : 'reader',
+      fact.conflicts.join('; '),
+      fact.sources.map(({ note, start, end }) => `${note}:${start}-${end}`).join('; '),
+      dayOf(fact.start),
+      dayOf(Math.max(fact.start, fact.end - 1)),
+      fact.experiencer,
     ]),
   );
 }
 
 export type Triple = readonly [event: string, relation: string, date: string];
 
-/** The format has no polarity or modality, and no date but a day or a week, so other rows are left out. */
-export function triplesOf(rows: readonly Row[]): { triples: Triple[]; leftOut: number } {
-  const all = dated(rows);
-  const triples = all.flatMap(({ event, relation, value, polarity, modality }): Triple[] => {
-    const date = /^\d{4}-(?:\d\d-\d\d|W\d\d)/.exec(value)?.[0];
-    return date && polarity === 'POS' && ['ACTUAL', 'HEDGED'].includes(modality)
-      ? [[event, relation, date.toLowerCase()]]
-      : [];
-  });
+export interface Triples {
+  readonly triples: Triple[];
+  /** Counts of facts: those that the format cannot hold, and those that it holds without their conflict. */
+  readonly leftOut: number;
+  readonly inConflict: number;
+}
+
+/** The format holds only what happened to the patient, and no date but a day or a week. */
+export function triplesOf(facts: readonly Fact[]): Triples {
+  const dateOf = ({ value }: Fact): string => /^\d{4}-(?:\d\d-\d\d|W\d\d)/.exec(value)?.[0].toLowerCase() ?? '';
+  const kept = facts.filter((fact) => hasHappened(fact) && dateOf(fact));
+  const triples = kept.map((fact): Triple => [fact.event, fact.relation, dateOf(fact)]);
   return {
     triples: [...new Map(triples.map((triple) => [triple.join('\n'), triple])).values()],
-    leftOut: all.length - triples.length,
+    leftOut: facts.length - kept.length,
+    inConflict: kept.filter(({ conflicts }) => conflicts.length > 0).length,
   };
 }

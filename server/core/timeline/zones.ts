@@ -5,9 +5,10 @@ import type { NoteContext, NoteView, ShownEntity, ShownLink } from '../editing/v
 import { nameOf } from '../editing/wording';
 import { isFiner, periodOf, valueAt } from '../time/value';
 import { axisOf, type AxisLine } from './axis';
-import { factsOf, type NoteName } from './facts';
-import { merge } from './merge';
+import { factsOf, type Fact } from './facts';
 import { inKnownOrder } from './order';
+import { doubtsOf, standingOf } from './standing';
+import { statementsOf, type NoteName } from './statements';
 
 export interface TimelineNode {
   readonly key: string;
@@ -63,14 +64,6 @@ function commonestZone(entities: readonly ShownEntity[]): Zone {
     : 'unplaced';
 }
 
-function doubtsOf(entity: ShownEntity): string[] {
-  const modality = valueOf(entity, 'ContextualModality');
-  return [
-    ...(valueOf(entity, 'Polarity') === 'NEG' ? ['negated'] : []),
-    ...(['', 'ACTUAL'].includes(modality) ? [] : [modality.toLowerCase()]),
-  ];
-}
-
 /** A week is given as its day that has the document's weekday. */
 function plainDate(value: string | undefined, documentDate: string | undefined): string | undefined {
   const period = periodOf(value);
@@ -80,12 +73,17 @@ function plainDate(value: string | undefined, documentDate: string | undefined):
   return valueAt(start, isFiner(period.grain, 'month') ? 'day' : period.grain);
 }
 
+/** Of one note as it is on screen, with its suggestions. */
+export function factsShown(view: NoteView, context: NoteContext, name: NoteName): Fact[] {
+  return factsOf([statementsOf({ ...name, context, view, takesSuggestions: true })]);
+}
+
 export function timelineOf(view: NoteView, context: NoteContext, name: NoteName = { note: '', path: '' }): Timeline {
-  const { text } = context;
-  const facts = factsOf({ ...name, context, view, takesShownValues: true });
+  const { text, schema } = context;
+  const facts = factsShown(view, context, name);
   const { entities, links, readings } = view;
   const { documentDate } = readings;
-  const onAxis = new Set(facts.map(({ sources }) => sources[0].key));
+  const onAxis = new Set(facts.flatMap(({ sources }) => sources.map(({ key }) => key)));
   const verbs = new Set(
     links.filter(({ ref }) => ref.kind === 'ALINK' && onAxis.has(ref.target)).map(({ ref }) => ref.source),
   );
@@ -112,7 +110,8 @@ export function timelineOf(view: NoteView, context: NoteContext, name: NoteName 
       kind: entity.type === 'EVENT' ? 'event' : 'time',
       confirmed: entity.confirmed && (via?.confirmed ?? true),
       negated: valueOf(entity, 'Polarity') === 'NEG',
-      doubts: doubtsOf(entity),
+      // Its zone says whether it is planned.
+      doubts: doubtsOf({ ...standingOf([entity], { schema, takesSuggestions: true }), planned: 'no' }),
       children: inner.map((link) => draw(link.target, members, depth + 1, link)),
     };
   };
@@ -152,7 +151,7 @@ export function timelineOf(view: NoteView, context: NoteContext, name: NoteName 
       .sort((a, b) => Number(ranks.get(a.key)) - Number(ranks.get(b.key)));
   return {
     documentDate,
-    axis: axisOf(merge(facts), documentDate),
+    axis: axisOf(facts, documentDate),
     zones: ZONES.map((name) => ({ name, containers: nodes(containers, name), unanchored: nodes(unanchored, name) })),
   };
 }

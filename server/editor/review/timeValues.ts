@@ -61,7 +61,7 @@ export async function chooseAnchor(ctx: ActionContext): Promise<string | void> {
     view.readings,
   );
   const dateOf = ({ key }: ShownEntity): string | undefined =>
-    dated.get(key)?.find(({ relation }) => relation === 'contains-1')?.value;
+    dated.get(key)?.find(({ relation, isPartial }) => relation === 'contains-1' && !isPartial)?.value;
   const isPoint = ({ key }: ShownEntity): boolean => {
     const reading = times.get(key);
     return reading !== undefined && (reading.isRelative || periodOf(reading.value) !== undefined);

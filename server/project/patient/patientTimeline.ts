@@ -1,7 +1,7 @@
 // A patient's dated events across their notes, for the editor and the command line alike.
 import { Refusal } from '../../core/base/refusal';
-import { factsOf, type Fact, type ViewedNote } from '../../core/timeline/facts';
-import { merge, type Row } from '../../core/timeline/merge';
+import { factsOf, type Fact } from '../../core/timeline/facts';
+import { statementsOf, type Statement, type ViewedNote } from '../../core/timeline/statements';
 import type { Note } from '../files/note';
 import type { PassedOver } from '../files/passedOver';
 import type { TaskFile } from '../files/tasks';
@@ -18,12 +18,11 @@ export interface TimelineRequest {
   readonly seenBy?: { readonly viewer: Viewer; readonly as: 'work' | 'examples' };
   /** With one, what it suggests is added to what people confirmed. */
   readonly suggester?: Suggester;
-  readonly isWanted?: (fact: Fact) => boolean;
   readonly onRead?: (note: ViewedNote, file: TaskFile | undefined) => void;
 }
 
 export interface PatientRows {
-  readonly rows: Row[];
+  readonly rows: Fact[];
   /** How many notes were read. */
   readonly read: number;
   /** The notes that had nothing to read, or nothing that may be shown. */
@@ -46,8 +45,8 @@ export async function patientRows(
   { notes }: Patient,
   request: TimelineRequest,
 ): Promise<PatientRows> {
-  const { annotators, seenBy, isWanted = () => true, onRead } = request;
-  const facts: Fact[][] = [];
+  const { annotators, seenBy, onRead } = request;
+  const statements: Statement[][] = [];
   const passedOver: PassedOver[] = [];
   const failures = await project.each(notes, async (note) => {
     const files =
@@ -65,7 +64,7 @@ export async function patientRows(
     }
     const viewed = await viewNote(project.read(note, file), suggester);
     onRead?.(viewed, file);
-    facts.push(factsOf(viewed).filter(isWanted));
+    statements.push(statementsOf(viewed));
   });
-  return { rows: merge(facts.flat()), read: facts.length, passedOver, failures };
+  return { rows: factsOf(statements), read: statements.length, passedOver, failures };
 }

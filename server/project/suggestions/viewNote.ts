@@ -1,6 +1,6 @@
 // A note as a table or a timeline reads it: what people confirmed, and if it is asked for, what the model would add.
 import { NO_PROPOSAL, viewOf } from '../../core/editing/view';
-import type { ViewedNote } from '../../core/timeline/facts';
+import type { ViewedNote } from '../../core/timeline/statements';
 import type { NoteWork } from '../project';
 import { ModelSource, type Suggester } from './modelSource';
 import { givenProposal } from './sources';
@@ -18,5 +18,5 @@ export async function viewNote(
     proposal = await model.propose(() => confirmed);
   }
   const view = viewOf(context, confirmed, proposal);
-  return { note: note.label, path: note.notePath, context, view, takesShownValues: isCompleted || Boolean(suggester) };
+  return { note: note.label, path: note.notePath, context, view, takesSuggestions: proposal !== NO_PROPOSAL };
 }
