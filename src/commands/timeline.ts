@@ -39,13 +39,14 @@ export function registerTimeline(context: vscode.ExtensionContext, server: Serve
   let pause: NodeJS.Timeout | undefined;
 
   const update = async (): Promise<void> => {
-    const [note, asked] = [noteAtHand(), scope];
+    const [note, asked] = [noteAtHand() ?? shown?.note, scope];
     if (!panel || !note) return;
     panel.title = `Timeline: ${basename(note.fsPath)}`;
     const method = scope === 'note' ? 'chronolens/timeline' : 'chronolens/patientTimeline';
-    const page: TimelinePage = await server.request(method, { uri: note.toString() }).then(
-      (timeline) => ({ scope, timeline }),
-      (error: Error) => ({ scope, failure: error.message }),
+    const uri = note.toString();
+    const page: TimelinePage = await server.request(method, { uri }).then(
+      (timeline) => ({ uri, scope, timeline }),
+      (error: Error) => ({ uri, scope, failure: error.message }),
     );
     if (scope !== asked) return;
     shown = { note, scope };
@@ -59,7 +60,7 @@ export function registerTimeline(context: vscode.ExtensionContext, server: Serve
   const serve = async (message: FromPage): Promise<void> => {
     if (message === 'export') return shown && exportTimeline(server, shown.note, shown.scope);
     if (message !== 'ready' && 'key' in message) {
-      const note = message.path ? vscode.Uri.file(message.path) : requireNote();
+      const note = message.path ? vscode.Uri.file(message.path) : (shown?.note ?? requireNote());
       return reviews.show(
         note,
         message.key,
@@ -88,8 +89,9 @@ export function registerTimeline(context: vscode.ExtensionContext, server: Serve
     command('patientTimeline', () => open('patient')),
     onActiveNoteChange(follow),
     vscode.window.registerWebviewPanelSerializer('chronolens.timeline', {
-      deserializeWebviewPanel: (restored, state?: { scope?: Scope }) => {
-        scope = state?.scope ?? scope;
+      deserializeWebviewPanel: (restored, state?: Pick<TimelinePage, 'uri' | 'scope'>) => {
+        // If the timeline had the focus, no note is at hand after a reload.
+        if (state) [scope, shown] = [state.scope, { note: vscode.Uri.parse(state.uri), scope: state.scope }];
         adopt(restored);
         loadPage(context, restored, 'timeline');
         return Promise.resolve();

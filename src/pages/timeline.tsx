@@ -7,6 +7,8 @@ import { host, renderOnMessage } from './page';
 export type Scope = 'note' | 'patient';
 
 export interface TimelinePage {
+  /** Of the note. */
+  readonly uri: string;
   readonly scope: Scope;
   readonly timeline?: Timeline | PatientTimeline | null;
   readonly failure?: string;
@@ -87,9 +89,9 @@ function content(timeline: Timeline | PatientTimeline): ComponentChild {
   return [<h2>{`${patient}: what is confirmed in ${plural(notes, 'note')}`}</h2>, axis, unread.map(remark)];
 }
 
-renderOnMessage<TimelinePage>(({ scope, timeline, failure = 'Open a note to see its timeline.' }) => {
+renderOnMessage<TimelinePage>(({ uri, scope, timeline, failure = 'Open a note to see its timeline.' }) => {
   // VS Code hands this back to the extension after a reload.
-  host.setState({ scope });
+  host.setState({ uri, scope });
   const hasRows = timeline?.axis.some(({ events }) => events.length > 0) ?? false;
   return [header(scope, hasRows), timeline ? [content(timeline), remark(LEGEND)] : remark(failure)];
 });

@@ -2,14 +2,15 @@
 import { addTo, groupBy } from '../base/collections';
 import { conflictsAmong } from './conflicts';
 import { isWithin, mayBeSame } from './phrases';
-import type { Claim, Source, Statement } from './statements';
+import type { Source, Statement } from './statements';
 
 export interface Evidence extends Source {
   /** It gives the fact's very date, or a vaguer one, or it is a plan that the fact fulfils. */
   readonly role: 'exact' | 'vaguer' | 'plan';
 }
 
-export interface Fact extends Claim {
+/** Its `source` is the mention that gave it its date. */
+export interface Fact extends Statement {
   /** The exact ones come first. */
   readonly sources: readonly Evidence[];
 }
@@ -59,10 +60,9 @@ class Draft {
   /** Only the statements with its very date vouch for it. */
   finish(): Fact {
     const { exact, confirmed } = this;
-    const { source: _, ...claim } = this.first;
     const all = [...exact.map((told) => [told, 'exact'] as const), ...this.others];
     return {
-      ...claim,
+      ...this.first,
       isRestart: exact.some(({ isRestart }) => isRestart),
       isPartial: exact.some(({ isPartial }) => isPartial),
       confirmed,
@@ -161,14 +161,14 @@ function inOrder(a: Fact, b: Fact): number {
     a.end - b.end ||
     RELATIONS.indexOf(a.relation) - RELATIONS.indexOf(b.relation) ||
     compareText(a.phrase, b.phrase) ||
-    compareText(a.sources[0].path, b.sources[0].path) ||
-    a.sources[0].start - b.sources[0].start ||
+    compareText(a.source.path, b.source.path) ||
+    a.source.start - b.source.start ||
     compareText(kindOf(a), kindOf(b))
   );
 }
 
-/** What must be the same for two claims to be of one event. */
-export function kindOf({ event, polarity, modality, experiencer }: Claim): string {
+/** What must be the same for two statements to be of one event. */
+export function kindOf({ event, polarity, modality, experiencer }: Statement): string {
   return JSON.stringify([event, polarity, modality, experiencer]);
 }
 

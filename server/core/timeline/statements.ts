@@ -37,8 +37,7 @@ export interface Source extends NoteName {
   readonly later: readonly EntityKey[];
 }
 
-/** What a statement and a fact both say. */
-export interface Claim extends Standing {
+export interface Statement extends Standing {
   /** In lower case, as is `phrase`. */
   readonly event: string;
   readonly phrase: string;
@@ -59,9 +58,6 @@ export interface Claim extends Standing {
   readonly dateConfirmed: boolean;
   /** What contradicts it: another date, or a few words such as `negated 2019-03-04`. */
   readonly conflicts: readonly string[];
-}
-
-export interface Statement extends Claim {
   readonly source: Source;
 }
 
