@@ -142,6 +142,18 @@ test.each([
     ['keflex begins-on 2019-03-02', 'keflex lasts P7D ⚠ P10D', 'keflex lasts P10D ⚠ P7D'],
   ],
   [
+    'a duration beyond the calendar has no row',
+    { '06-01': 'A {cough|BO overlap:c} for {999999 years|DURATION #c}.' },
+    [],
+  ],
+  [
+    'the items of a list borrow their month and year',
+    {
+      '06-01': '{Infusions|B overlap:a overlap:b overlap:c} on {5|DATE #a}, {12|DATE #b} and {19 March 2018|DATE #c}.',
+    },
+    ['infusions 2018-03-05', 'infusions 2018-03-12', 'infusions 2018-03-19'],
+  ],
+  [
     'a duration that has yet to pass is a plan',
     { '03-03': '{Keflex|O begins:a overlap:c} for {7 days|DURATION #c} from {yesterday|DATE #a}.' },
     ['keflex begins-on 2019-03-02', 'keflex lasts P7D planned'],

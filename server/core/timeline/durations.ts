@@ -14,16 +14,20 @@ function shifted(time: number, length: Duration): number {
   return +DateTime.fromMillis(time, { zone: 'utc' }).plus(length);
 }
 
+/** Undefined for a length of nothing, and for one that leaves the calendar. */
+function between(start: number, end: number): Stretch | undefined {
+  return start < end ? { start, end } : undefined;
+}
+
 /** "A week from March" may start on any day of March, so the stretch holds every such week. */
 export function countFrom(date: string | undefined, duration: string): Stretch | undefined {
   const [period, length] = [periodOf(date), lengthOf(amountOf(duration))];
-  return period && length && { start: +period.start, end: shifted(Math.max(+period.start, +period.end - DAY), length) };
+  return period && length && between(+period.start, shifted(Math.max(+period.start, +period.end - DAY), length));
 }
 
 export function countUpTo(date: string | undefined, duration: string): Stretch | undefined {
   const [period, length] = [periodOf(date), lengthOf(amountOf(duration))];
-  if (!period || !length) return undefined;
-  return { start: shifted(Math.min(+period.end, +period.start + DAY), length.negate()), end: +period.end };
+  return period && length && between(shifted(Math.min(+period.end, +period.start + DAY), length.negate()), +period.end);
 }
 
 /** People round a duration to its finest unit. This is its end when it is longer by so many of those units. */
