@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { loaderFaults } from '../core/anafora/loaderFaults';
 import type { AnaforaDocument } from '../core/anafora/read';
 import type { Problem } from '../core/annotation/checks';
+import { isAdjudication } from '../core/annotation/scheme';
 import { messageOf } from '../core/base/errors';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
@@ -35,7 +36,10 @@ function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, found:
   const foreign = `It is in the schema ${file.schema}, not in ${pass.name}`;
   if (isForeign && links.length > 0 && links.every(({ source, target }) => !source && !target))
     return [finding(path, 'error', 'other-schema', `${foreign}, and was not checked.`)];
-  const problems = found.map(({ severity, code, message, entities, links, spans }) => ({
+  // An adjudication in progress holds both annotators' items, which Anafora loads apart.
+  const hasTwoSides = isAdjudication(file.schema) && file.progress === 'inprogress';
+  const own = hasTwoSides ? found.filter(({ severity, code }) => severity === 'error' && code !== 'cycle') : found;
+  const problems = own.map(({ severity, code, message, entities, links, spans }) => ({
     ...finding(path, severity, code, message),
     ids: [...entities, ...links].map(({ id }) => id),
     spans: spans.map(formatSpan),

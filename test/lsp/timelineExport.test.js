@@ -33,7 +33,7 @@ test("the panel's table is the command's, and has no more readers than its notes
   expect(await save()).toEqual({ rows: 2, warnings: [] });
   expect([readFileSync(out, 'utf8'), statSync(out).mode & 0o777]).toEqual([stdout, 0o600]);
   expect(await save({ ofPatient: false })).toEqual({ rows: 1, warnings: [] });
-  expect(readFileSync(out, 'utf8')).toBe(stdout.replace(/^007,biopsy.*\r\n/m, ''));
+  expect(readFileSync(out, 'utf8')).toBe(stdout.replace(/^007,biopsy.*\n/m, ''));
 
   const table = readFileSync(join(root, 'notes.csv'), 'utf8');
   await expect(save({ out: own })).rejects.toThrow('ends in .csv');

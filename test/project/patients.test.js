@@ -109,7 +109,7 @@ describe("a note's patient is never a guess", () => {
     ])
       makeTask(folder, name, dated(event), { [GOLD]: dated(event) });
     put(join(folder, 'notes.csv'), 'note,patient\n8,7\n');
-    expect(cli('timeline', folder).stdout).toMatch(/^7,fall,.*\r\n7 \(no patient\),stroke,/m);
+    expect(cli('timeline', folder).stdout).toMatch(/^7,fall,.*\n7 \(no patient\),stroke,/m);
     expect(Project.ofNote(join(folder, '7', '7')).notes[0].patientLabel).toBe('7 (no patient)');
   });
 

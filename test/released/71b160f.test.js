@@ -62,6 +62,7 @@ test('an adjudication goes on where it was, to gold', async () => {
     [...FIRST_SENTENCE, 'fever B neg'],
     ['event “pain” | nothing'],
   ]);
+  expect(cli('check', join(folder, 'disputed')).stdout).toBe('');
   await arcView(note).type('n', 'z', 'shift+c');
   const { entities, links } = readAnnotations(goldOf(join(folder, 'disputed', 'disputed')));
   expect([entities.length, links.length]).toEqual([7, 3]);

@@ -12,9 +12,9 @@ const INSIDE = new RegExp(`(?<=${SEPARATOR})${FORMULA}`, 'g');
 const APOSTROPHE = new RegExp(`(?<=^|${SEPARATOR})'${FORMULA}`, 'g');
 
 /** What a spreadsheet would take for a formula gets an apostrophe. */
-export function csv(rows: readonly (readonly string[])[]): string {
+export function csv(rows: readonly (readonly string[])[], newline: string = '\r\n'): string {
   const guarded = rows.map((cells) => cells.map((cell) => cell.replace(INSIDE, "'")));
-  return rows.length > 0 ? `${Papa.unparse(guarded, { escapeFormulae: AT_START, newline: '\r\n' })}\r\n` : '';
+  return rows.length > 0 ? `${Papa.unparse(guarded, { escapeFormulae: AT_START, newline })}${newline}` : '';
 }
 
 /** A cell as it was given to `csv`. */

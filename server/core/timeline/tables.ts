@@ -21,7 +21,10 @@ const COLUMNS = [
   'experiencer',
 ];
 
-export const CSV_HEADER: string = csv([COLUMNS]);
+/** The table is printed, and tools such as `cut` and `awk` would take a CR for part of its last cell. */
+const LINE_END = '\n';
+
+export const CSV_HEADER: string = csv([COLUMNS], LINE_END);
 
 const dayOf = (time: number): string => new Date(time).toISOString().split('T')[0];
 
@@ -44,6 +47,7 @@ export function csvRows(patient: string, facts: readonly Fact[]): string {
       dayOf(Math.max(fact.start, fact.end - 1)),
       fact.experiencer,
     ]),
+    LINE_END,
   );
 }
 

@@ -10,8 +10,8 @@ import { forwardTo } from '../../project/suggestions/modelSource';
 import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../../protocol';
 import { ArcSession } from '../review/arcSession';
 import { entityPassNotice } from '../review/entityPass';
+import { projectNotice } from '../review/notices';
 import { Reviewer, type NamePrompt } from '../review/reviewer';
-import { teamNotice } from '../review/teamNotices';
 import type { NoteSource } from '../session/loadNote';
 import { OpenNote } from '../session/openNote';
 import { PersonalMarks } from '../session/personalMarks';
@@ -242,7 +242,7 @@ export class NoteSession {
       this.reportedChange = note.role?.revised?.digest;
       client.complain('Warning', notice, this.uri);
     }
-    const news = teamNotice(note);
+    const news = projectNotice(note);
     if (news && news.message !== this.reportedTeam && !this.hasArcs) client.complain('Warning', news, this.uri);
     this.reportedTeam = news?.message;
     this.tellNotices();

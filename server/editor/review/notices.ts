@@ -16,6 +16,10 @@ function notBlind({ isBlind, countsAsBlind, lock }: OpenNote): Complaint | undef
   return isBlind && !countsAsBlind && !lock ? { message } : undefined;
 }
 
+export function projectNotice(note: OpenNote): Complaint | undefined {
+  return unreadRules(note) ?? teamNotice(note) ?? notBlind(note);
+}
+
 export function noticeOf(note: OpenNote): Complaint | undefined {
-  return unreadRules(note) ?? entityPassNotice(note) ?? teamNotice(note) ?? notBlind(note);
+  return entityPassNotice(note) ?? projectNotice(note);
 }
