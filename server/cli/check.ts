@@ -3,6 +3,7 @@ import { loaderFaults } from '../core/anafora/loaderFaults';
 import type { AnaforaDocument } from '../core/anafora/read';
 import type { Problem } from '../core/annotation/checks';
 import { isAdjudication } from '../core/annotation/scheme';
+import { describeUndrawn } from '../core/annotation/undrawn';
 import { messageOf } from '../core/base/errors';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
@@ -29,7 +30,13 @@ function finding(file: string, severity: Finding['severity'], code: string, mess
 }
 
 /** A file of another schema is only ever here because it was asked for by name. */
-function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, found: readonly Problem[]): Finding[] {
+function checkFile(
+  task: Task,
+  file: TaskFile,
+  document: AnaforaDocument,
+  found: readonly Problem[],
+  text?: string,
+): Finding[] {
   const { path, pass } = file;
   const isForeign = !task.scheme.passNamed(file.schema);
   const { links } = document.annotations;
@@ -39,15 +46,17 @@ function checkFile(task: Task, file: TaskFile, document: AnaforaDocument, found:
   // An adjudication in progress holds both annotators' items, which Anafora loads apart.
   const hasTwoSides = isAdjudication(file.schema) && file.progress === 'inprogress';
   const own = hasTwoSides ? found.filter(({ severity, code }) => severity === 'error' && code !== 'cycle') : found;
-  const problems = own.map(({ severity, code, message, entities, links, spans }) => ({
+  const problems: Finding[] = own.map(({ severity, code, message, entities, links, spans }) => ({
     ...finding(path, severity, code, message),
     ids: [...entities, ...links].map(({ id }) => id),
     spans: spans.map(formatSpan),
   }));
+  const undrawn = describeUndrawn(document.otherRelations, document.annotations, text);
+  if (undrawn) problems.push(finding(path, 'info', 'not-drawn', undrawn));
   if (isForeign)
     return [
       ...problems,
-      finding(path, 'info', 'other-schema', `${foreign}, so only its entities, TLINKs and ALINKs were checked.`),
+      finding(path, 'info', 'other-schema', `${foreign}, so only its entities and links were checked.`),
     ];
   const faults = pass.problem ? [] : loaderFaults(document, task.name, pass.schema);
   return [...faults.map((message) => finding(path, 'warning', 'anafora-refuses', message)), ...problems];
@@ -67,13 +76,13 @@ function checkTask(project: Project, task: ProjectTask): Finding[] {
   const paths = new Set(task.files.map(({ annotator }) => decisionsPath(task, annotator)));
   const recorded = new Map([...paths].map((path) => [path, read(path, readDecisions)]));
   for (const file of task.files) {
-    const document = read(file.path, readAnaforaFile);
+    const document = read(file.path, (path) => readAnaforaFile(path, file.pass.schema));
     if (!document) continue;
     const { decisions } = workOf(document, recorded.get(decisionsPath(task, file.annotator)), file);
     const found = problemsInFile(task, { annotations: document.annotations, decisions }, text).filter(
       ({ code }) => code !== 'misaligned' || !isKnownText(task, file.annotator, text ?? ''),
     );
-    findings = findings.concat(checkFile(task, file, document, found));
+    findings = findings.concat(checkFile(task, file, document, found, text));
   }
   for (const [file, decisions] of recorded) {
     if (decisions && text !== undefined && decisions.note !== digest(text))

@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, statSync } from 'node:fs';
 import { readAnafora, type AnaforaDocument } from '../core/anafora/read';
+import type { Schema } from '../core/annotation/schema';
 import { messageOf } from '../core/base/errors';
 import { Refusal } from '../core/base/refusal';
 import { codeOf } from './retry';
@@ -84,8 +85,8 @@ export function readXml(path: string): string {
   }
 }
 
-export function readAnaforaFile(path: string): AnaforaDocument {
-  return readAnafora(readXml(path), path);
+export function readAnaforaFile(path: string, schema?: Schema): AnaforaDocument {
+  return readAnafora(readXml(path), path, schema);
 }
 
 export function digest(content: string): string {

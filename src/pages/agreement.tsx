@@ -70,20 +70,26 @@ function group({ kind, count, items }: Disagreements, annotators: readonly strin
   return <LazyDetails summary={[<span class="count">{count}</span>, ' ', isolated(kind)]} content={content} />;
 }
 
-function Pair({ annotators, disagreements, sections, footnotes, passedOver }: PairPage): VNode {
+function figures({ sections, footnotes }: Pick<PairPage, 'sections' | 'footnotes'>): ComponentChild {
+  return [
+    sections.map(({ title, tables, confusions }) => [
+      <h2>{title}</h2>,
+      tables.map(table),
+      confusions.length > 0 && <LazyDetails summary="Who chose which value" content={() => confusions.map(table)} />,
+    ]),
+    footnotes.map(remark),
+  ];
+}
+
+function pairView(pair: PairPage): ComponentChild {
+  const { annotators, disagreements, passedOver } = pair;
   const total = disagreements.reduce((sum, { count }) => sum + count, 0);
-  return (
-    <div>
-      <h2>{plural(total, 'disagreement')}</h2>
-      {disagreements.map((kind) => group(kind, annotators))}
-      {sections.map(({ title, tables, confusions }) => [
-        <h2>{title}</h2>,
-        tables.map(table),
-        confusions.length > 0 && <LazyDetails summary="Who chose which value" content={() => confusions.map(table)} />,
-      ])}
-      {[...footnotes, ...passedOver].map(remark)}
-    </div>
-  );
+  return [
+    <h2>{plural(total, 'disagreement')}</h2>,
+    disagreements.map((kind) => group(kind, annotators)),
+    figures(pair),
+    passedOver.map(remark),
+  ];
 }
 
 const refreshButton = (): VNode => (
@@ -95,16 +101,25 @@ const refreshButton = (): VNode => (
 /** Kept outside the component, so that the same pair is shown after measuring again. */
 let lastChosen = '';
 
-function Pairs({ pairs, passedOver }: AgreementPage): ComponentChild {
-  const names = pairs.map(({ annotators }) => annotators.join(' and '));
-  const [chosen, choose] = useState(Math.max(0, names.indexOf(lastChosen)));
-  lastChosen = names[chosen];
+function Pairs({ overall, pairs, passedOver }: AgreementPage): ComponentChild {
+  const views = [
+    ...(overall ? [{ name: `All ${overall.annotators.length} annotators`, show: () => figures(overall) }] : []),
+    ...pairs.map((pair) => ({ name: pair.annotators.join(' and '), show: () => pairView(pair) })),
+  ];
+  const names = views.map(({ name }) => name);
+  const [wanted, choose] = useState(lastChosen);
+  const chosen = Math.max(0, names.indexOf(wanted));
+  lastChosen = wanted;
   const tabs = names.map((name, i) => (
-    <button class="pair" aria-pressed={i === chosen} onClick={() => choose(i)}>
+    <button class="pair" aria-pressed={i === chosen} onClick={() => choose(name)}>
       {isolated(name)}
     </button>
   ));
-  return [<nav>{[tabs, refreshButton()]}</nav>, <Pair key={chosen} {...pairs[chosen]} />, passedOver.map(remark)];
+  return [
+    <nav>{[tabs, refreshButton()]}</nav>,
+    <div key={names[chosen]}>{views[chosen].show()}</div>,
+    passedOver.map(remark),
+  ];
 }
 
 renderOnMessage<ToPage>((data) =>

@@ -3,35 +3,14 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { parseMarkup } from '../../server/core/annotation/markup';
-import { NO_DECISIONS } from '../../server/core/annotation/work';
 import { measureAgreement, measureAllPairs } from '../../server/project/agreement/agreement';
 import { agreementText } from '../../server/project/agreement/agreementText';
-import { formatDecisions } from '../../server/project/work/decisionsFile';
-import { toRecords } from '../../server/project/work/storedWork';
-import { digest } from '../../server/storage/files';
-import { sentencesOf } from '../../server/core/text/sentences';
 import { Project } from '../../server/project/project';
 import { cli, GOLD, makeTask, put, scratch } from '../support/files';
-import { annotate, fileOf, PASS, rewrite } from '../support/doubleNotes';
+import { annotate, decide, fileOf, PASS, rewrite } from '../support/doubleNotes';
 import { startServer } from '../support/lspClient';
 
 const NOTE = 'In {May|DATE #d} a {scan|B #s in:d} was done. It showed a {mass|B in:s}.';
-
-/** `reviews` has for each sentence the fields of its review, or 'skipped'. */
-function decide(path, annotator, markup, reviews, more = {}) {
-  const { text, annotations } = parseMarkup(markup);
-  const sentences = sentencesOf(text).map(({ start, end }) => ({ start, end }));
-  const decisions = {
-    ...NO_DECISIONS,
-    reviewed: reviews.flatMap((review, order) =>
-      review === 'skipped' ? [] : [{ ...sentences[order], linkTypes: [], order, ...review }],
-    ),
-    skipped: sentences.filter((_, i) => reviews[i] === 'skipped'),
-    ...more,
-  };
-  const records = toRecords({ annotations, decisions }, PASS, text);
-  put(`${path}.${annotator}.decisions.jsonl`, formatDecisions({ note: digest(text), records }));
-}
 
 const measure = (folder, options) => measureAgreement(Project.open([folder], options), ['ann', 'bo'], options);
 const kindsOf = ({ disagreements }) => disagreements.map(({ count, kind }) => `${count} ${kind}`);
@@ -300,7 +279,7 @@ describe('the disagreements', () => {
     connection.onRequest('chronolens/pick', () => 0);
     const ask = (name, params = {}) => connection.sendRequest(`chronolens/${name}`, params);
     const [{ sections, disagreements }] = (await ask('disagreements')).pairs;
-    expect([sections[0].tables[0][1].slice(0, 2), disagreements]).toEqual([['EVENT, exact', '3'], []]);
+    expect([sections[0].tables[0][1].slice(0, 2), disagreements]).toEqual([['EVENT, exact', '2'], []]);
     const { revision } = await ask('openArcs', { uri });
     const visit = await ask('arcAct', {
       uri,

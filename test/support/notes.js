@@ -55,7 +55,7 @@ export function say(note, item) {
   const name = (entity) => nameOf(entity, note.context.text);
   const valueOf = ({ value, confirmed }) => (SHORT[value] ?? value.toLowerCase()) + (confirmed ? '' : '?');
   const words = isLink(item)
-    ? [name(item.source), SHORT[linkWords(item.ref.type)] ?? linkWords(item.ref.type), name(item.target)]
+    ? [name(item.source), SHORT[linkWords(item.ref)] ?? linkWords(item.ref), name(item.target)]
     : [name(item), ...item.values.filter(({ isDefault }) => !isDefault).map(valueOf)];
   return (item.confirmed ? '' : '?') + words.join(' ');
 }

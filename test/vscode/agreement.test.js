@@ -22,8 +22,15 @@ test("a disagreement opens at its place among that annotator's work, but not in 
   const arcs = new ArcView(editor);
   await editor.press('Control+b');
   await editor.run('Chronolens: Show Disagreements');
+  await editor.webview.getByText('Alpha', { exact: true }).waitFor();
+  expect(await editor.webview.locator('.pair').allTextContents()).toEqual([
+    'All 3 annotators',
+    'ann and bo',
+    'ann and cy',
+    'bo and cy',
+  ]);
+  await editor.webview.getByRole('button', { name: 'ann and bo' }).click();
   await editor.webview.getByText('4 disagreements').waitFor();
-  expect(await editor.webview.locator('.pair').allTextContents()).toEqual(['ann and bo', 'ann and cy', 'bo and cy']);
   expect(await editor.webview.locator('summary').first().textContent()).toBe(
     '2 EVENT DocTimeRel: BEFORE/OVERLAP or OVERLAP',
   );
@@ -41,6 +48,6 @@ test("a disagreement opens at its place among that annotator's work, but not in 
   expect(snapshot(notes)).toEqual(before);
 
   editor.configure({ 'chronolens.blind': true });
-  await page.getByText("Blind mode hides your colleagues' answers").waitFor();
-  expect(await page.locator('summary').count()).toBe(0);
+  await page.getByText('2 notes whose answers are hidden from you').waitFor();
+  expect(await page.locator('summary').allTextContents()).toEqual(['Who chose which value']);
 });

@@ -17,10 +17,12 @@ import {
   type Link,
   type LinkRef,
 } from '../annotation/annotations';
+import { formOf, namesIn, THYME_FORM } from '../annotation/linkForms';
+import { isId } from '../annotation/pointers';
 import { typeSchema, type Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
 import { memoizeLast } from '../base/memoize';
-import { EMPTY_DOCUMENT, markOf, readAnnotations, type AnaforaDocument } from './read';
+import { EMPTY_DOCUMENT, markOf, readAnnotations, readProperties, type AnaforaDocument } from './read';
 import { nodeOf, writeAnafora, writeTree } from './write';
 import {
   append,
@@ -38,8 +40,8 @@ import {
 type Match = EntityMatch | LinkMatch;
 
 /** All of a file's items, whatever their marks, and what those say. Gold's own items count unless marked otherwise. */
-export function readMarks({ data }: AnaforaDocument): { all: Annotations; marked: Marked } {
-  const all = readAnnotations(data);
+export function readMarks({ data }: AnaforaDocument, schema: Schema): { all: Annotations; marked: Marked } {
+  const all = readAnnotations(data, schema).annotations;
   const nodes = childrenOf(childOf(data, 'annotations'));
   const marks = new Map<string, Mark>();
   for (const { id, origin = -1 } of [...all.entities, ...all.links]) {
@@ -53,16 +55,18 @@ export function readMarks({ data }: AnaforaDocument): { all: Annotations; marked
 
 /** What a file holds that is neither an entity with plain values nor a link, and so would be missing from the gold. */
 export function beyondAdjudication({ data }: AnaforaDocument, schema: Schema): string | undefined {
-  const links = new Set(readAnnotations(data).links.map(({ origin }) => origin));
+  const { annotations, otherRelations } = readAnnotations(data, schema);
+  const other = [...otherRelations, ...annotations.links.filter(({ kind, form }) => form && !formOf(schema, kind))].at(
+    0,
+  );
+  if (other) return `relations of the type ${other.kind}`;
+  const links = new Set(annotations.links.map(({ origin }) => origin));
   for (const [origin, node] of childrenOf(childOf(data, 'annotations')).entries()) {
     const type = textOf(childOf(node, 'type'));
-    if (tagOf(node) === 'relation' && !links.has(origin)) return `relations of the type ${type}`;
-    const isBeyond = (name: string): boolean =>
-      links.has(origin)
-        ? !['Source', 'Type', 'Target'].includes(name)
-        : (typeSchema(schema, type)?.properties.some((each) => each.name === name && each.input === 'list') ?? false);
-    const property = elementsOf(childOf(node, 'properties')).find((each) => textOf(each) && isBeyond(tagOf(each)));
-    if (property) return `the property ${tagOf(property)} of ${type}`;
+    const isBeyond = ([name, value]: [string, string]): boolean =>
+      links.has(origin) ? value !== '' && !namesIn(formOf(schema, type)).includes(name) : isId(value);
+    const [name] = Object.entries(readProperties(node, schema)).find(isBeyond) ?? [];
+    if (name) return `the property ${name} of ${type}`;
   }
   return undefined;
 }
@@ -114,7 +118,7 @@ const stubNode = memoizeLast((match: Match, id: string, schema: Schema): XmlNode
   const items = itemsOf(match);
   const whole = nodeOf({ ...items[0], id } as Entity | Link, schema);
   const fields = elementsOf(whole).filter((child) => !['properties', 'addition'].includes(tagOf(child)));
-  const differing = differingNames(match);
+  const differing = differingNames(match, schema);
   const indexes = (typeSchema(schema, textOf(childOf(whole, 'type')))?.properties ?? []).flatMap(({ name }, i) =>
     differing.includes(name) ? [i] : [],
   );
@@ -126,11 +130,12 @@ const stubNode = memoizeLast((match: Match, id: string, schema: Schema): XmlNode
   );
 });
 
-function differingNames(match: Match): readonly string[] {
+function differingNames(match: Match, schema: Schema): readonly string[] {
   if ('names' in match) return match.names;
   const [a, b] = present(match.sides).map(({ ref }) => ref);
   const isReversed = a.source === b.target || a.target === b.source;
-  return [...(isReversed && match.kind === 'type' ? ['Source', 'Target'] : []), ...(a.type === b.type ? [] : ['Type'])];
+  const { source, type = '', target } = formOf(schema, a.kind) ?? THYME_FORM;
+  return [...(isReversed && match.kind === 'type' ? [source, target] : []), ...(a.type === b.type ? [] : [type])];
 }
 
 export function writeAdjudication(comparison: Comparison, work: Work, schema: Schema, task: string): string {

@@ -1,5 +1,6 @@
 // What would be lost if one Anafora file took the place of another.
 import { resolveLinks } from '../annotation/annotations';
+import { namesIn } from '../annotation/linkForms';
 import { countLost } from '../annotation/overwrite';
 import { plural } from '../base/plural';
 import type { AnaforaDocument } from './read';
@@ -21,11 +22,11 @@ function except(node: XmlNode | undefined, tags: readonly string[]): XmlNode[] {
 /** All that a file says beyond its entities and links: other relations, comments, additions, adjudication. */
 function otherContent({ annotations, data, prolog, epilog }: AnaforaDocument): string[] {
   const entities = new Set(annotations.entities.map(({ origin }) => origin));
-  const links = new Set(resolveLinks(annotations).map(({ link }) => link.origin));
+  const links = new Map(resolveLinks(annotations).map(({ link }) => [link.origin, link]));
   const inAnnotations = childrenOf(childOf(data, 'annotations')).flatMap((node, origin) => {
     if (!entities.has(origin) && !links.has(origin)) return leaves(node, '');
     const properties = childOf(node, 'properties');
-    const known = links.has(origin) ? ['Source', 'Type', 'Target'] : elementsOf(properties).map(tagOf);
+    const known = links.has(origin) ? namesIn(links.get(origin)?.form) : elementsOf(properties).map(tagOf);
     const rest = [...except(node, ['id', 'span', 'type', 'parentsType', 'properties']), ...except(properties, known)];
     return rest.flatMap((child) => leaves(child, textOf(childOf(node, 'id'))));
   });

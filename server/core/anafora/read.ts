@@ -1,14 +1,17 @@
 import {
   idNumber,
-  isLinkRelation,
   isTime,
   VALUE,
   type Annotations,
   type Entity,
   type EntityId,
   type Link,
+  type OtherRelation,
   type Properties,
 } from '../annotation/annotations';
+import { formWithEnds, hasThymeForm, THYME_FORM } from '../annotation/linkForms';
+import { isId, pointedIds } from '../annotation/pointers';
+import { choicesOf, THYME, typeSchema, type Schema } from '../annotation/schema';
 import { Refusal } from '../base/refusal';
 import { parseSpan } from '../text/span';
 import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode } from './xml';
@@ -17,6 +20,7 @@ import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode 
 export interface AnaforaDocument {
   /** Without those that an adjudicator marked `not gold`, which are no labels. */
   readonly annotations: Annotations;
+  readonly otherRelations: readonly OtherRelation[];
   readonly xml: string;
   readonly data: XmlNode;
   /** The text before and after `<data>`. */
@@ -27,15 +31,24 @@ export interface AnaforaDocument {
   readonly highestId: Readonly<Record<'e' | 'r', number>>;
 }
 
-function readProperties(node: XmlNode): Properties {
-  return Object.fromEntries(
-    elementsOf(childOf(node, 'properties')).map((property) => [tagOf(property), textOf(property)]),
-  );
+/** What Anafora's JavaScript has saved for a value that nobody gave. */
+export const NOT_GIVEN = 'undefined';
+
+/** A list repeats its element for each id. */
+export function readProperties(node: XmlNode, schema: Schema): Properties {
+  const values = new Map<string, string>();
+  for (const property of elementsOf(childOf(node, 'properties'))) {
+    const [name, text] = [tagOf(property), textOf(property)];
+    const isGiven = text !== NOT_GIVEN || choicesOf(schema, textOf(childOf(node, 'type')), name).includes(text);
+    const earlier = values.get(name) ?? '';
+    if (!isId(earlier)) values.set(name, isGiven ? text : '');
+    else if (isId(text)) values.set(name, `${earlier}\n${text}`);
+  }
+  return Object.fromEntries(values);
 }
 
 /** Where the schema has no property for a time's value, it is in `<addition>`, which Anafora carries along. */
-function entityProperties(node: XmlNode, type: string): Properties {
-  const properties = readProperties(node);
+function entityProperties(node: XmlNode, type: string, properties: Properties): Properties {
   const added = isTime(type) && !properties[VALUE] && textOf(childOf(childOf(node, 'addition'), 'value'));
   return added ? { ...properties, [VALUE]: added } : properties;
 }
@@ -63,29 +76,45 @@ export function markOf(node: XmlNode): string {
   return textOf(childOf(childOf(node, 'addition'), 'adjudication'));
 }
 
-export function readAnnotations(data: XmlNode, isWanted: (node: XmlNode) => boolean = () => true): Annotations {
-  const entities: Entity[] = [];
-  const links: Link[] = [];
-  childrenOf(childOf(data, 'annotations')).forEach((node, origin) => {
-    if (!isWanted(node)) return;
-    const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
-    if (tagOf(node) === 'entity') {
-      entities.push({
-        id: id as EntityId,
-        origin,
-        type,
-        span: parseSpan(textOf(childOf(node, 'span'))),
-        properties: entityProperties(node, type),
-      });
-    } else if (tagOf(node) === 'relation' && isLinkRelation(type, Object.keys(readProperties(node)))) {
-      const { Source = '', Type = '', Target = '' } = readProperties(node);
-      links.push({ id, origin, kind: type, source: Source as EntityId, type: Type, target: Target as EntityId });
-    }
-  });
-  return { entities, links };
+/** Undefined unless it has two ends, each an entity in a property of its own. One of THYME's form may lack an end. */
+function linkParts(kind: string, properties: Properties, schema: Schema): Omit<Link, 'id' | 'kind'> | undefined {
+  const names = Object.keys(properties);
+  const ends = names.filter((name) => isId(properties[name]));
+  if (ends.some((name) => pointedIds(properties[name]).length > 1)) return undefined;
+  const isThyme = hasThymeForm(kind, names);
+  if (!isThyme && (ends.length !== 2 || ends.some((name) => /^\d+@r@/.test(properties[name])))) return undefined;
+  const form = isThyme ? THYME_FORM : formWithEnds(typeSchema(schema, kind)?.properties ?? [], ends);
+  const { [form.source]: source = '', [form.type ?? '']: type = '', [form.target]: target = '' } = properties;
+  return { source: source as EntityId, type, target: target as EntityId, ...(!isThyme && { form }) };
 }
 
-export function readAnafora(xml: string, fileName: string): AnaforaDocument {
+export function readAnnotations(
+  data: XmlNode,
+  schema: Schema,
+  isWanted: (node: XmlNode) => boolean = () => true,
+): Pick<AnaforaDocument, 'annotations' | 'otherRelations'> {
+  const entities: Entity[] = [];
+  const links: Link[] = [];
+  const otherRelations: OtherRelation[] = [];
+  childrenOf(childOf(data, 'annotations')).forEach((node, origin) => {
+    const tag = tagOf(node);
+    if ((tag !== 'entity' && tag !== 'relation') || !isWanted(node)) return;
+    const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
+    const properties = readProperties(node, schema);
+    if (tag === 'entity') {
+      const span = parseSpan(textOf(childOf(node, 'span')));
+      entities.push({ id: id as EntityId, origin, type, span, properties: entityProperties(node, type, properties) });
+      return;
+    }
+    const parts = linkParts(type, properties, schema);
+    if (parts) links.push({ id, origin, kind: type, ...parts });
+    else otherRelations.push({ id, kind: type, ends: Object.values(properties).flatMap(pointedIds) });
+  });
+  return { annotations: { entities, links }, otherRelations };
+}
+
+/** The schema says which property of a project's own relation is its type. */
+export function readAnafora(xml: string, fileName: string, schema: Schema = THYME): AnaforaDocument {
   requireFewEnough(xml, 'The file has', fileName);
   const data = parseXml(xml, fileName).find((node) => tagOf(node) === 'data');
   if (!data)
@@ -96,7 +125,7 @@ export function readAnafora(xml: string, fileName: string): AnaforaDocument {
 
   const close = xml.lastIndexOf('</data>');
   return {
-    annotations: readAnnotations(data, (node) => markOf(node) !== 'not gold'),
+    ...readAnnotations(data, schema, (node) => markOf(node) !== 'not gold'),
     xml,
     data,
     prolog: /^(?:\s|<\?[^]*?\?>|<!--[^]*?-->)*/.exec(xml)?.[0] ?? '',

@@ -58,6 +58,12 @@ function readProperty(node: XmlNode): PropertySchema {
     input,
     choices: choices.filter(Boolean),
     initial: attributeOf(node, 'type') === 'DocTimeRel' ? '' : choices[0],
+    ...(input === 'list' && {
+      instanceOf: attributeOf(node, 'instanceOf')
+        .split(',')
+        .map((type) => type.trim())
+        .filter(Boolean),
+    }),
   };
 }
 

@@ -1,16 +1,22 @@
 // What a file says of its annotations that entities and links do not hold, and so no other format gets.
 import type { Entity, Link } from '../annotation/annotations';
+import { pointedIds } from '../annotation/pointers';
 import { plural } from '../base/plural';
-import { markOf, type AnaforaDocument } from './read';
+import { markOf, NOT_GIVEN, type AnaforaDocument } from './read';
 import { childOf, childrenOf, elementsOf, tagOf, textOf, type XmlNode } from './xml';
 
 /** Both are read: a time's value, and an adjudicator's mark. */
 const KNOWN_ADDITIONS = ['value', 'adjudication'];
 
+const holds = (value: string, text: string): boolean => value === text || pointedIds(value).includes(text);
+
 /** The names of the node's properties whose values the item lacks. A link's are told by value, since its ends may have any name. */
 function furtherProperties(node: XmlNode, item: Entity | Link): string[] {
-  const given = elementsOf(childOf(node, 'properties')).filter((property) => textOf(property) !== '');
-  if ('span' in item) return given.filter((each) => item.properties[tagOf(each)] !== textOf(each)).map(tagOf);
+  const given = elementsOf(childOf(node, 'properties')).filter(
+    (property) => !['', NOT_GIVEN].includes(textOf(property)),
+  );
+  if ('span' in item)
+    return given.filter((each) => !holds(item.properties[tagOf(each)] ?? '', textOf(each))).map(tagOf);
   for (const value of [item.source, item.type, item.target]) {
     const index = given.findIndex((property) => textOf(property) === value);
     if (index >= 0) given.splice(index, 1);

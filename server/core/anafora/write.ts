@@ -1,5 +1,8 @@
 import { isTime, VALUE, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
+import { namesIn, ownFormOf } from '../annotation/linkForms';
+import { pointedIds } from '../annotation/pointers';
 import { THYME, typeSchema, type Schema } from '../annotation/schema';
+import { Refusal } from '../base/refusal';
 import { formatSpan } from '../text/span';
 import type { Progress } from './names';
 import { requireFewEnough, type AnaforaDocument } from './read';
@@ -10,6 +13,7 @@ import {
   childrenOf,
   elementsOf,
   isBlank,
+  isWritableTag,
   prebuilt,
   setChildText,
   tagOf,
@@ -28,8 +32,13 @@ export interface WriteOptions {
   readonly schema?: Schema;
 }
 
-function propertiesOf(item: Entity | Link): Properties {
-  return 'span' in item ? item.properties : { Source: item.source, Type: item.type, Target: item.target };
+function propertiesOf(item: Entity | Link, schema: Schema): Properties {
+  if ('span' in item) return item.properties;
+  const form = item.form ?? ownFormOf(schema, item.kind);
+  if (!form) return { Source: item.source, Type: item.type, Target: item.target };
+  if (!namesIn(form).every(isWritableTag))
+    throw new Refusal(`A property of ${item.kind} cannot be the name of an XML element. Rename it in the schema.`);
+  return { [form.source]: item.source, [form.target]: item.target, ...(form.type && { [form.type]: item.type }) };
 }
 
 /** Brings a node in line with its annotation. A new node gets its children in the order that Anafora needs. */
@@ -43,7 +52,7 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
       typeSchema(schema, type)?.parentsType ?? ('span' in item ? 'TemporalEntities' : 'TemporalRelations');
   }
   const filled = Object.entries(fields).reduce((result, [tag, text]) => setChildText(result, tag, text, DEPTH), node);
-  const [values, old] = [propertiesOf(item), before ? propertiesOf(before) : {}];
+  const [values, old] = [propertiesOf(item, schema), before ? propertiesOf(before, schema) : {}];
   if (!(VALUE in values || VALUE in old)) return withProperties(filled, values, old);
   const isProperty =
     childOf(childOf(node, 'properties'), VALUE) ??
@@ -53,12 +62,21 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
   return withAddedValue(withProperties(filled, others, old), value);
 }
 
+/** A list has an element for each id. */
+function withProperty(properties: XmlNode, name: string, value: string): XmlNode {
+  const [first = value, ...others] = pointedIds(value);
+  const kept = childOf(properties, name);
+  const single = mapChildren(properties, (child) => (tagOf(child) === name && child !== kept ? undefined : child));
+  const further = others.map((id) => withText({ [name]: [] }, id));
+  return append(setChildText(single, name, first, DEPTH + 1), further, DEPTH + 1);
+}
+
 function withProperties(node: XmlNode, values: Properties, old: Properties): XmlNode {
   return updateChild(node, 'properties', DEPTH, (properties) =>
     Object.entries(values)
       .filter(([name, value]) => old[name] !== value)
       .reduce(
-        (result, [name, value]) => setChildText(result, name, value, DEPTH + 1),
+        (result, [name, value]) => withProperty(result, name, value),
         mapChildren(properties, (child) =>
           Object.hasOwn(old, tagOf(child)) && !Object.hasOwn(values, tagOf(child)) ? undefined : child,
         ),
@@ -124,8 +142,8 @@ export function writeAnafora(
   const byOrigin = ({ entities, links }: Annotations): Map<number | undefined, Entity | Link> =>
     new Map([...entities, ...links].map((item) => [item.origin, item]));
   const [before, after] = [byOrigin(document.annotations), byOrigin(annotations)];
-  const ids = new Set(annotations.entities.map(({ id }) => id));
-  const gone = document.annotations.entities.filter(({ id }) => id && !ids.has(id));
+  const ids = new Set([...annotations.entities, ...annotations.links].map(({ id }) => id));
+  const gone = [...before.values()].filter(({ id }) => id && !ids.has(id));
   const successors = new Map(gone.map(({ id, origin }) => [id, after.get(origin)?.id]));
   const added = [...annotations.entities, ...annotations.links]
     .filter(({ origin }) => origin === undefined)

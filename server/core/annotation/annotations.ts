@@ -1,6 +1,7 @@
 import type { $brand } from 'zod';
 import { extent, formatSpan, parseSpan, type Span } from '../text/span';
 import { isSymmetric } from './linkTypes';
+import { mapPointers } from './pointers';
 
 /** Identifies an entity within one file. */
 export type EntityId = string & $brand<'EntityId'>;
@@ -40,13 +41,14 @@ export function isTime(type: string): boolean {
 /** The property that holds a time's TimeML value, whether or not the schema has it. */
 export const VALUE = 'Value';
 
-/** TLINK, ALINK, or a project's own relation of that form. */
+/** TLINK, ALINK, or a project's own relation with two ends. */
 export type LinkKind = string;
 
-export function isLinkRelation(type: string, properties: readonly string[]): boolean {
-  return (
-    type === 'TLINK' || type === 'ALINK' || ['Source', 'Type', 'Target'].every((name) => properties.includes(name))
-  );
+/** The names of the properties that hold a link's parts. Without one for the type, that is empty. */
+export interface LinkForm {
+  readonly source: string;
+  readonly type?: string;
+  readonly target: string;
 }
 
 /** A link apart from any file. */
@@ -63,6 +65,15 @@ export interface Link extends Stored {
   readonly source: EntityId;
   readonly type: string;
   readonly target: EntityId;
+  /** Where it is not THYME's Source, Type and Target. */
+  readonly form?: LinkForm;
+}
+
+/** A relation that is no link, such as a chain of three entities. It is only counted and kept. */
+export interface OtherRelation {
+  readonly id: string;
+  readonly kind: string;
+  readonly ends: readonly string[];
 }
 
 export interface Annotations {
@@ -155,18 +166,17 @@ export function isMachineMade({ id }: Stored): boolean {
 
 const NO_ID = '' as EntityId;
 
-/** Numbers entities and links from 1. */
+/** Numbers entities and links from 1. A property that points to none of the `mentions` is left empty. */
 export function withIds(
-  mentions: readonly (Mention & { properties: Properties })[],
+  mentions: readonly (Mention & { id?: string; properties: Properties })[],
   refs: readonly LinkRef[],
   author: Author,
 ): Annotations {
-  const entities = mentions.map(({ type, span, properties }, i) => ({
-    id: formatId(i + 1, 'e', author) as EntityId,
-    type,
-    span,
-    properties,
-  }));
+  const idAt = (i: number): EntityId => formatId(i + 1, 'e', author) as EntityId;
+  const successors = new Map(mentions.map(({ id }, i) => [id, idAt(i)]));
+  const entities = mentions.map(({ type, span, properties }, i) =>
+    mapPointers({ id: idAt(i), type, span, properties }, (id) => successors.get(id)),
+  );
   const ids = new Map(entities.map((entity) => [entityKey(entity), entity.id]));
   const links = refs.map(({ kind, source, type, target }, i) => ({
     id: formatId(i + 1, 'r', author),

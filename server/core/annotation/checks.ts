@@ -13,6 +13,7 @@ import {
   type Mention,
   type ResolvedLink,
 } from './annotations';
+import { sayLink } from './linkForms';
 import { baseType, crossesDocTime } from './linkTypes';
 import { TimeOrder } from './order';
 
@@ -144,7 +145,7 @@ export function isAspectOfTime(kind: string, ...ends: Mention[]): boolean {
 }
 
 function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
-  const say = ({ source, link, target }: ResolvedLink): string => `${name(source)} ${link.type} ${name(target)}`;
+  const say = ({ source, link, target }: ResolvedLink): string => sayLink(link, name(source), name(target));
   const problems = repeats(links, ({ ref }) => canonicalKey(ref)).map(([, repeat]) =>
     problem('duplicate-link', 'warning', `${say(repeat)} is stated twice.`, [], [repeat]),
   );

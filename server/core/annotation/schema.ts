@@ -1,4 +1,4 @@
-import { isLinkRelation, type Entity, type LinkRef, type Properties } from './annotations';
+import type { Entity, Properties } from './annotations';
 
 export interface PropertySchema {
   readonly name: string;
@@ -6,6 +6,8 @@ export interface PropertySchema {
   readonly choices: readonly string[];
   /** Empty when the property has no default. */
   readonly initial: string;
+  /** Of a list: the types that it may point to. */
+  readonly instanceOf?: readonly string[];
 }
 
 export interface TypeSchema {
@@ -81,21 +83,4 @@ export function hasEmptyDefault(schema: Schema, { type, properties }: Entity): b
   return (typeSchema(schema, type)?.properties ?? []).some(
     ({ name, initial }) => initial !== '' && properties[name] === '',
   );
-}
-
-/** The kinds of relation that can be shown and made as links: those with a source, a type and a target. */
-export function linkKinds({ relations }: Schema): string[] {
-  return relations
-    .filter(({ type, properties }) =>
-      isLinkRelation(
-        type,
-        properties.map(({ name }) => name),
-      ),
-    )
-    .map(({ type }) => type);
-}
-
-/** THYME's own schema stands in where a project has none, and a model may know further link types, such as E3C's. */
-export function allowsLink(schema: Schema, { kind, type }: Pick<LinkRef, 'kind' | 'type'>): boolean {
-  return schema === THYME || choicesOf(schema, kind, 'Type').includes(type);
 }

@@ -1,5 +1,6 @@
 // The passes that a project annotates in, each with its schema. No other file spells a pass's name.
-import { linkKinds, THYME, type Schema } from './schema';
+import { formOf, linkKinds, THYME_FORM } from './linkForms';
+import { THYME, type Schema } from './schema';
 
 export interface Pass {
   /** As in file names: the schema's name, and its mode if it has any. */
@@ -60,7 +61,7 @@ function defaultOf(passes: readonly Pass[]): Pass {
   const linking = passes.filter(({ withLinks }) => withLinks);
   return (
     passes.find(isNamed(RELATION_PASS)) ??
-    linking.findLast(({ schema }) => linkKinds(schema).length > 0) ??
+    linking.findLast(({ schema }) => linkKinds(schema).some((kind) => formOf(schema, kind) === THYME_FORM)) ??
     linking.at(-1) ??
     passes[passes.length - 1]
   );

@@ -1,5 +1,6 @@
 // The annotation.conf that lets brat show and edit a folder's files: https://brat.nlplab.org/configuration.html.
-import { choicesOf, linkKinds, type Schema } from '../annotation/schema';
+import { linkKinds, linkTypesOf } from '../annotation/linkForms';
+import type { Schema } from '../annotation/schema';
 import { encodeName, encodeValue, formatRelationName, TRUE } from './spelling';
 
 /** The names that the files use, as they are spelt there. */
@@ -21,7 +22,7 @@ export class BratConfiguration {
         for (const choice of choices) this.addAttribute(encodeName(type), encodeName(name), encodeValue(choice));
     }
     for (const kind of linkKinds(schema))
-      for (const type of choicesOf(schema, kind, 'Type'))
+      for (const type of linkTypesOf(schema, kind))
         this.relations.add(formatRelationName({ kind, type }, false, schema));
   }
 

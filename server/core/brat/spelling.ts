@@ -1,6 +1,7 @@
 // How brat's standoff format spells names, and what stands in for the things that it cannot say.
 import type { Link } from '../annotation/annotations';
-import { choicesOf, linkKinds, type Schema } from '../annotation/schema';
+import { linkKinds, linkTypesOf, ownFormOf } from '../annotation/linkForms';
+import type { Schema } from '../annotation/schema';
 
 /** Marks what nobody confirmed: as an entity's attribute, and at the start of a relation's name. */
 export const SUGGESTED = 'Suggested';
@@ -43,7 +44,7 @@ export function respell(name: string, known: readonly string[]): string {
 
 /** What a relation can be called: a kind of link, one of its types, or AFTER. */
 export function relationNames(schema: Schema): string[] {
-  return [...linkKinds(schema).flatMap((kind) => [kind, ...choicesOf(schema, kind, 'Type')]), 'AFTER'];
+  return [...linkKinds(schema).flatMap((kind) => [kind, ...linkTypesOf(schema, kind)]), 'AFTER'];
 }
 
 export interface Relation extends Pick<Link, 'kind' | 'type'> {
@@ -53,7 +54,7 @@ export interface Relation extends Pick<Link, 'kind' | 'type'> {
 /** What a name such as CONTAINS means by itself. */
 export function relationNamed(written: string, schema: Schema): Relation {
   const kindOf = (name: string): string | undefined =>
-    linkKinds(schema).find((kind) => kind === name || choicesOf(schema, kind, 'Type').includes(name));
+    linkKinds(schema).find((kind) => kind === name || linkTypesOf(schema, kind).includes(name));
   const name = respell(written, relationNames(schema));
   const [kind, ofBefore] = [kindOf(name), kindOf('BEFORE')];
   if (name === 'AFTER' && !kind && ofBefore) return { kind: ofBefore, type: 'BEFORE', isReversed: true };
@@ -66,7 +67,8 @@ export function relationNamed(written: string, schema: Schema): Relation {
  */
 export function formatRelationName({ kind, type }: Relation, isSuggested: boolean, schema: Schema): string {
   const read = relationNamed(type || kind, schema);
-  const parts = read.kind === kind && read.type === type ? [type || kind] : [kind, type];
+  const isTypeEnough = read.kind === kind && read.type === type && !(type && ownFormOf(schema, kind));
+  const parts = isTypeEnough ? [type || kind] : [kind, type];
   return [...(isSuggested ? [SUGGESTED] : []), ...parts.map(encodeName)].join(JOINT);
 }
 

@@ -1,5 +1,6 @@
 // Annotations as a brat .ann file.
 import { resolveLinks, type Annotations, type Entity, type Link } from '../annotation/annotations';
+import { isId } from '../annotation/pointers';
 import type { Schema } from '../annotation/schema';
 import { fitsText, formatSpan } from '../text/span';
 import type { BratConfiguration } from './configuration';
@@ -48,7 +49,6 @@ export function writeBrat(
   };
 
   const ids = new Map<Entity, string>();
-  const anaforaIds = new Set<string>(annotations.entities.map(({ id }) => id));
   let references = 0;
   for (const entity of annotations.entities) {
     const parts = fitsText(entity.span, text) ? cutAtLineEnds(entity.span, text) : [];
@@ -60,7 +60,7 @@ export function writeBrat(
     const values = { ...entity.properties, ...(suggested.has(entity) && { [SUGGESTED]: TRUE }) };
     for (const [property, given] of Object.entries(values).filter(([, value]) => value)) {
       const [name, value] = [encodeName(property), encodeValue(given)];
-      if (anaforaIds.has(given)) references++;
+      if (isId(given)) references++;
       else {
         configuration.addAttribute(type, name, value);
         add('A', value === TRUE ? `${name} ${id}` : `${name} ${id} ${value}`);

@@ -10,6 +10,7 @@ import {
   type EntityId,
   type ItemKey,
 } from '../annotation/annotations';
+import { mapPointers } from '../annotation/pointers';
 
 /**
  * Anafora copies a pre-annotation under the machine's ids, and will not adjudicate two files that both have those. What a
@@ -21,10 +22,10 @@ export function adopted(annotations: Annotations, keys: ReadonlySet<ItemKey>, au
   const ids = new Map(entities.map(({ id }) => [id, ownId(id, 'e') as EntityId]));
   const copied = resolveLinks({ ...annotations, links: annotations.links.filter(isMachineMade) });
   const links = new Set(copied.filter(({ ref }) => keys.has(linkKey(ref))).map(({ link }) => link));
-  const follow = (id: EntityId): EntityId => ids.get(id) ?? id;
+  const follow = (id: string): EntityId => ids.get(id as EntityId) ?? (id as EntityId);
   return {
     entities: annotations.entities.map((entity) =>
-      ids.has(entity.id) ? { ...entity, id: follow(entity.id) } : entity,
+      mapPointers(ids.has(entity.id) ? { ...entity, id: follow(entity.id) } : entity, follow),
     ),
     links: annotations.links.map((link) => {
       if (!links.has(link) && !ids.has(link.source) && !ids.has(link.target)) return link;

@@ -15,6 +15,7 @@ import {
   type LinkRef,
   type Properties,
 } from '../annotation/annotations';
+import { mapPointers } from '../annotation/pointers';
 import { addTo } from '../base/collections';
 
 type Kind = 'e' | 'r';
@@ -83,6 +84,11 @@ export class AnnotationTable {
   /** Without `next`, the entity is removed. */
   replaceEntity(old: Entity, ...next: Entity[]): void {
     this.reset({ entities: this.entities.flatMap((entity) => (entity === old ? next : [entity])), links: this.links });
+  }
+
+  /** Every property that points to that entity points to `to` instead, or to nothing. */
+  repointProperties(from: EntityId, to?: EntityId): void {
+    this.entities = this.entities.map((entity) => mapPointers(entity, (id) => (id === from ? to : id)));
   }
 
   /** A link that maps to nothing is removed. */

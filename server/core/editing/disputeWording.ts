@@ -2,6 +2,7 @@
 import type { Side } from '../adjudication/differences';
 import type { Contest, Dispute, EntityDispute, LinkDispute } from '../adjudication/rulings';
 import { parseEntityKey, VALUE } from '../annotation/annotations';
+import { sayLink } from '../annotation/linkForms';
 import { drawnSide } from './takeSide';
 import { linkWords, nameOf, valueWords } from './wording';
 
@@ -38,22 +39,22 @@ function sayEntity({ match, entities, names, isUnmarked }: EntityDispute, side: 
   return [...(isUnmarked ? [words] : []), ...values].join(', ');
 }
 
-function sayLink({ refs }: LinkDispute, side: Side, text: string): string {
+function sayDisputedLink({ match, refs }: LinkDispute, side: Side, text: string): string {
   const ref = refs[side];
   if (!ref) return 'no link';
   const [source, target] = [ref.source, ref.target].map((end) => nameOf(parseEntityKey(end), text, 24));
-  return `${source} ${linkWords(ref.type)} ${target}`;
+  return sayLink({ ...ref, form: match.sides[side]?.link.form }, source, target, linkWords(ref));
 }
 
 /** As read along the arc that is drawn. */
 function linkLabel({ refs: [drawn, other] }: LinkDispute, side: Side): string {
   const ref = side === 0 ? drawn : other;
-  return ref ? `${linkWords(ref.type)}${ref.source === drawn?.source ? '' : ', reversed'}` : '';
+  return ref ? `${linkWords(ref)}${ref.source === drawn?.source ? '' : ', reversed'}` : '';
 }
 
 export function disputeWords(dispute: Dispute, { annotators }: Contest, text: string): DisputeWords {
   const say = (side: Side): string =>
-    'refs' in dispute ? sayLink(dispute, side, text) : sayEntity(dispute, side, text);
+    'refs' in dispute ? sayDisputedLink(dispute, side, text) : sayEntity(dispute, side, text);
   const sides = [say(0), say(1)] as const;
   const [first, second] = 'refs' in dispute ? dispute.refs : dispute.entities;
   if (!first || !second)

@@ -14,6 +14,7 @@ import {
   type Mention,
   type Properties,
 } from '../annotation/annotations';
+import { ownFormOf } from '../annotation/linkForms';
 import { emptyProperties } from '../annotation/schema';
 import {
   DOCUMENT,
@@ -186,11 +187,13 @@ export class Draft {
     this.rejectedLinks = new Map(moved.map((link) => [linkKey(link), link]));
   }
 
-  /** Deleting counts as rejecting, unless a twin stays behind. Its links go with it. */
+  /** Deleting counts as rejecting, unless a twin stays behind. Its links go with it, and no property points to it any more. */
   deleteEntity(entity: Entity): void {
     this.table.replaceEntity(entity);
-    if (!this.table.annotations.entities.some(({ id }) => id === entity.id))
+    if (!this.table.annotations.entities.some(({ id }) => id === entity.id)) {
       this.table.mapLinks((link) => (link.source === entity.id || link.target === entity.id ? undefined : link));
+      this.table.repointProperties(entity.id);
+    }
     if (!this.stored(entityKey(entity))) this.rejectEntity(entityKey(entity));
   }
 
@@ -231,8 +234,9 @@ export class Draft {
     if (this.storedLinks(ref).length > 0) return;
     const source = this.confirmSpan(ref.source).id;
     const target = this.confirmSpan(ref.target).id;
+    const form = replacing?.kind === ref.kind ? replacing.form : ownFormOf(this.context.schema, ref.kind);
     this.table.addLink(
-      { ...(replacing ?? { id: this.table.nextLinkId() }), kind: ref.kind, source, type: ref.type, target },
+      { ...(replacing ?? { id: this.table.nextLinkId() }), kind: ref.kind, source, type: ref.type, target, form },
       ref,
     );
     this.rejectedLinks.delete(linkKey(ref));
@@ -299,6 +303,7 @@ export class Draft {
 
   private repoint(from: EntityId, to: EntityId): void {
     const end = (id: EntityId): EntityId => (id === from ? to : id);
+    this.table.repointProperties(from, to);
     this.table.mapLinks((link) =>
       link.source === from || link.target === from
         ? { ...link, source: end(link.source), target: end(link.target) }

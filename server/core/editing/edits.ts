@@ -4,6 +4,7 @@ import {
   entityKey,
   isTime,
   linkKey,
+  parseEntityKey,
   VALUE,
   type EntityKey,
   type ItemKey,
@@ -11,7 +12,8 @@ import {
   type Mention,
 } from '../annotation/annotations';
 import { entityKeySchema, itemKeySchema, linkRefSchema } from '../annotation/keys';
-import { choicesOf, typeSchema } from '../annotation/schema';
+import { linkTypesOf, misfitOf } from '../annotation/linkForms';
+import { typeSchema } from '../annotation/schema';
 import { DOCUMENT, type Work } from '../annotation/work';
 import { haveSameItems } from '../base/collections';
 import { describeIssue } from '../base/errors';
@@ -76,22 +78,30 @@ function checkLink(link: LinkRef, { schema, withLinks }: EditContext, knownType?
   if (!withLinks)
     throw new Refusal('This pass has no links. The setting chronolens.pass chooses another.', { cure: 'choosePass' });
   if (link.source === link.target) throw new Refusal('An entity cannot be linked to itself.');
-  if (link.type !== knownType && !choicesOf(schema, link.kind, 'Type').includes(link.type))
+  if (link.type !== knownType && !linkTypesOf(schema, link.kind).includes(link.type))
     throw new Refusal(`The schema has no ${link.kind} type ${link.type}.`);
+  const misfit = misfitOf(schema, link.kind, parseEntityKey(link.source), parseEntityKey(link.target));
+  if (misfit) throw new Refusal(misfit);
 }
 
 export const NOT_A_VALUE =
   'That is not a date or a duration. Write it as 2019-03-04, 2019-03, 2019-03-04T14:30 or P3W.';
 
-function checkValue(type: string, name: string, value: string, { schema }: EditContext): void {
+function checkValue(type: string, name: string, value: string, { schema, contest }: EditContext): void {
   if (name === VALUE && isTime(type)) {
     if (value !== '' && !isValue(value)) throw new Refusal(NOT_A_VALUE);
     return;
   }
   const property = typeSchema(schema, type)?.properties.find((candidate) => candidate.name === name);
   if (!property) throw new Refusal(`${type} has no property ${name}.`);
+  if (contest && property.input === 'list')
+    throw new Refusal(`Chronolens cannot adjudicate ${name}, which points to another entity.`);
   const values = { choice: [value], multichoice: value.split(','), text: [], list: [] }[property.input];
-  if (/\p{Cc}/u.test(value) || values.some((each) => each !== '' && !property.choices.includes(each)))
+  const lines = property.input === 'list' ? value.split('\n') : [value];
+  if (
+    lines.some((line) => /\p{Cc}/u.test(line)) ||
+    values.some((each) => each !== '' && !property.choices.includes(each))
+  )
     throw new Refusal(`${name} cannot have that value.`);
 }
 

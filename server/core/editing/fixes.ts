@@ -10,6 +10,7 @@ import {
   type ResolvedLink,
 } from '../annotation/annotations';
 import type { Problem } from '../annotation/checks';
+import { sayLink } from '../annotation/linkForms';
 import { choicesOf, type Schema } from '../annotation/schema';
 import type { Edit } from './edits';
 import { nameOf } from './wording';
@@ -38,7 +39,7 @@ export function fixesFor(
     .flatMap((link) => resolvedBy.get(link) ?? [])
     .sort((a, b) => idNumber(b.link.id) - idNumber(a.link.id));
   const deletions = resolved.map(({ link, source, target }) =>
-    repair(`Delete “${nameOf(source, text)}” ${link.type} “${nameOf(target, text)}”`, 'delete', link),
+    repair(`Delete ${sayLink(link, `“${nameOf(source, text)}”`, `“${nameOf(target, text)}”`)}`, 'delete', link),
   );
   switch (code) {
     case 'bad-span':

@@ -1,6 +1,7 @@
 // An entity as it is shown: each of its values from a decision, an earlier guess, the model or the schema's default.
 import { entityKey, givenValues, VALUE, type Entity, type Properties } from '../annotation/annotations';
 import { likeliestValues, scoresWithin, type PropertyScores } from '../annotation/candidates';
+import { isId } from '../annotation/pointers';
 import { typeSchema, type Schema } from '../annotation/schema';
 import { memoizeLast } from '../base/memoize';
 import type { ProposedEntity, ShownEntity, ShownValue } from './view';
@@ -53,6 +54,12 @@ function show(
     scores,
     sentence,
   };
+}
+
+export function withPointersNamed(entity: ShownEntity, name: (value: string) => string): ShownEntity {
+  if (!entity.values.some(({ value }) => isId(value))) return entity;
+  const values = entity.values.map((each) => (isId(each.value) ? { ...each, pointsTo: name(each.value) } : each));
+  return { ...entity, values };
 }
 
 /** An edit leaves nearly every entity as it was. */

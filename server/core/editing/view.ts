@@ -10,6 +10,7 @@ import {
   type Entity,
   type EntityKey,
   type ItemKey,
+  type LinkForm,
   type LinkKey,
   type LinkRef,
   type Mention,
@@ -25,14 +26,16 @@ import {
   type Thresholds,
 } from '../annotation/candidates';
 import { Coverage, type End } from '../annotation/coverage';
+import { linkKinds, linkTypesOf, ownFormOf } from '../annotation/linkForms';
 import { crossesDocTime } from '../annotation/linkTypes';
-import { choicesOf, typeSchema, type Schema } from '../annotation/schema';
+import { pointerNamer } from '../annotation/pointers';
+import { typeSchema, type Schema } from '../annotation/schema';
 import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
 import { sentenceAt, sentencesOf, type Sentence } from '../text/sentences';
-import { compareSpans, extent, fitsText, type Range } from '../text/span';
+import { compareSpans, extent, fitsText, spanText, type Range } from '../text/span';
 import { readTimes, type Dating, type Readings } from '../time/reader';
-import { showEntity } from './shownEntity';
+import { showEntity, withPointersNamed } from './shownEntity';
 import { withValue } from './timeValues';
 
 /** A note and the rules it is annotated by. */
@@ -87,6 +90,8 @@ export interface ShownValue {
   readonly value: string;
   readonly confirmed: boolean;
   readonly isDefault: boolean;
+  /** Of a value that is ids: the words of those entities. */
+  readonly pointsTo?: string;
 }
 
 export interface ShownEntity extends Mention {
@@ -103,6 +108,7 @@ export interface ShownEntity extends Mention {
 export interface ShownLink {
   readonly key: LinkKey;
   readonly ref: LinkRef;
+  readonly form?: LinkForm;
   readonly confirmed: boolean;
   readonly score?: number;
   readonly source: ShownEntity;
@@ -197,7 +203,10 @@ function showEntities(context: NoteContext, work: Work, proposal: Proposal, disp
     );
   };
   const stored = work.annotations.entities.filter(({ span }) => fitsText(span, context.text));
-  const all = [...stored, ...disputed, ...openEntities(context, work, proposal.entities)].map(show);
+  const namer = pointerNamer(stored, ({ span }) => spanText(span, context.text));
+  const all = [...stored, ...disputed, ...openEntities(context, work, proposal.entities)].map((entity) =>
+    withPointersNamed(show(entity), namer),
+  );
   return [...new Map(all.reverse().map((entity) => [entity.key, entity])).values()].sort((a, b) =>
     compareSpans(a.span, b.span),
   );
@@ -211,14 +220,32 @@ function showLinks(
   disputes: Disputes,
 ): ShownLink[] {
   const byKey = new Map(entities.map((entity) => [entity.key, entity]));
+  const forms = new Map(linkKinds(context.schema).map((kind) => [kind, ownFormOf(context.schema, kind)]));
   const show = ({ kind, source: from, type, target: to }: LinkRef, confirmed: boolean, score?: number): ShownLink[] => {
     const [source, target, ref] = [byKey.get(from), byKey.get(to), { kind, source: from, type, target: to }];
     if (!source || !target) return [];
     const later = compareSpans(source.span, target.span) > 0 ? source : target;
-    return [{ key: linkKey(ref), ref, confirmed, score, source, target, later, sentence: later.sentence }];
+    return [
+      {
+        key: linkKey(ref),
+        ref,
+        form: forms.get(kind),
+        confirmed,
+        score,
+        source,
+        target,
+        later,
+        sentence: later.sentence,
+      },
+    ];
   };
-  const stored = resolveLinks(annotations).map(({ ref }) => ref);
-  const confirmed = new Map(stored.flatMap((ref) => show(ref, true)).map((link) => [link.key, link]));
+  const resolved = resolveLinks(annotations);
+  const stored = resolved.map(({ ref }) => ref);
+  const confirmed = new Map(
+    resolved.flatMap(({ link, ref }) =>
+      show(ref, true).map((shown) => [shown.key, { ...shown, form: link.form ?? shown.form }]),
+    ),
+  );
   const disputed = [...disputes.values()].flatMap((each) => ('refs' in each ? show(present(each.refs)[0], false) : []));
   if (!context.withLinks || context.contest) return [...confirmed.values(), ...disputed];
 
@@ -230,7 +257,7 @@ function showLinks(
   const isOpen = ({ ref, source, target }: ShownLink): boolean =>
     !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
     !rejected.has(canonicalKey(ref)) &&
-    choicesOf(context.schema, ref.kind, 'Type').includes(ref.type) &&
+    linkTypesOf(context.schema, ref.kind).includes(ref.type) &&
     !coverage.hasLinksBetween(end(source), end(target), ref.type);
   const scored = worthSuggesting(proposal).flatMap((link) => show(link, false, link.score));
   const scores = new Map(scored.map(({ key, score }) => [key, score]));

@@ -1,5 +1,6 @@
 // How entities, values and links are written in lenses, hints, lists and the status bar.
-import { VALUE, type Mention } from '../annotation/annotations';
+import { VALUE, type LinkRef, type Mention } from '../annotation/annotations';
+import { linkName, sayLink } from '../annotation/linkForms';
 import { DOCUMENT } from '../annotation/work';
 import { spanText, type Range } from '../text/span';
 import { sayValueOf } from './timeValues';
@@ -56,15 +57,16 @@ export function choiceOf({ start, end }: Range, text: string, score: number = 0)
 }
 
 /** A type that we have no words for keeps its project's spelling. */
-export function linkWords(type: string, backwards: boolean = false): string {
-  return LINK_WORDS.get(type)?.[Number(backwards)] ?? (backwards ? `← ${type}` : type);
+export function linkWords(link: Pick<LinkRef, 'kind' | 'type'>, backwards: boolean = false): string {
+  return LINK_WORDS.get(linkName(link))?.[Number(backwards)] ?? `${backwards ? '← ' : ''}${linkName(link)}`;
 }
 
 export function valueWords(value: string): string {
   return VALUE_WORDS.get(value) ?? shorten(value.toLowerCase(), 20);
 }
 
-export function wordsOfValue(entity: ShownEntity, { name, value }: ShownValue): string {
+export function wordsOfValue(entity: ShownEntity, { name, value, pointsTo }: ShownValue): string {
+  if (pointsTo) return `${name}: ${shorten(pointsTo, 20)}`;
   return name === VALUE ? shorten(sayValueOf(entity, value), 30) : valueWords(value);
 }
 
@@ -78,8 +80,9 @@ export function anchorWords({ readings, byKey }: NoteView, { key }: ShownEntity,
   return `counted from the document's date, ${readings.documentDate ?? 'which is unknown'}`;
 }
 
-export function linkTitle({ source, ref, target, score }: ShownLink, text: string, limit?: number): string {
-  return `${nameOf(source, text, limit)} ${linkWords(ref.type)} ${nameOf(target, text, limit)}${score === undefined ? '' : ` ${percent(score)}`}`;
+export function linkTitle({ source, ref, form, target, score }: ShownLink, text: string, limit?: number): string {
+  const title = sayLink({ ...ref, form }, nameOf(source, text, limit), nameOf(target, text, limit), linkWords(ref));
+  return score === undefined ? title : `${title} ${percent(score)}`;
 }
 
 /** A question mark tells a suggestion from a decision, without relying on colour. */
@@ -96,11 +99,10 @@ export function valuesLabel(entity: ShownEntity): string {
 }
 
 /** The link as read from its later end, beside which it stands. */
-export function linkLabel({ source, ref, target, later, confirmed }: ShownLink, text: string): string {
-  return asked(
-    `${linkWords(ref.type, later === target)} ${nameOf(later === target ? source : target, text, 16)}`,
-    confirmed,
-  );
+export function linkLabel({ source, ref, form, target, later, confirmed }: ShownLink, text: string): string {
+  const backwards = later === target;
+  const words = form ? `${linkWords(ref)}: ${backwards ? form.source : form.target}` : linkWords(ref, backwards);
+  return asked(`${words} ${nameOf(backwards ? source : target, text, 16)}`, confirmed);
 }
 
 export function itemTitle(item: Item, text: string): string {
@@ -108,6 +110,6 @@ export function itemTitle(item: Item, text: string): string {
   if (isLink(item)) return `${state}: ${linkTitle(item, text)}`;
   const values = item.values
     .filter(({ isDefault, name }) => !isDefault || name === 'Class')
-    .map(({ value, confirmed }) => asked(value, confirmed));
+    .map((each) => asked(each.pointsTo ? wordsOfValue(item, each) : each.value, each.confirmed));
   return `${state}: ${[item.type, nameOf(item, text), ...values].join(' · ')}`;
 }

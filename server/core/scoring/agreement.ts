@@ -49,23 +49,26 @@ export interface LinkAgreement extends Matched {
 }
 
 export interface Measures {
-  readonly notes: number;
-  readonly patients: number;
   readonly spans: readonly SpanAgreement[];
   readonly attributes: readonly AttributeAgreement[];
   readonly links: readonly LinkAgreement[];
+}
+
+interface EntityRating {
+  readonly key: string;
+  readonly rating: Rating;
 }
 
 /** What one note adds to each row. A row's name is the JSON of the fields that tell it from the others. */
 export interface NoteTally {
   readonly exact: ReadonlyMap<string, Counts>;
   readonly overlapping: ReadonlyMap<string, Counts>;
-  readonly ratings: ReadonlyMap<string, readonly Rating[]>;
+  readonly ratings: ReadonlyMap<string, readonly EntityRating[]>;
   readonly links: ReadonlyMap<string, Counts>;
 }
 
-type AttributeRow = Pick<AttributeAgreement, 'type' | 'property'> & { readonly isChoice: boolean };
-type LinkRow = Pick<LinkAgreement, 'kind' | 'type' | 'closure'>;
+export type AttributeRow = Pick<AttributeAgreement, 'type' | 'property'> & { readonly isChoice: boolean };
+export type LinkRow = Pick<LinkAgreement, 'kind' | 'type' | 'closure'>;
 
 /** Each takes at most one partner. Going by their ends pairs as many as can be, whichever annotator is first. */
 function countOverlapping(first: readonly Entity[], second: readonly Entity[]): number {
@@ -87,17 +90,16 @@ function countOverlapping(first: readonly Entity[], second: readonly Entity[]): 
 }
 
 /** A property that a file lacks has its default, as in Anafora. */
-function rate(first: Entity, second: Entity, schema: Schema, ratings: Map<string, Rating[]>): void {
+function rate(first: Entity, second: Entity, schema: Schema, ratings: Map<string, EntityRating[]>): void {
   const { type } = first;
   const [ours, theirs] = [first, second].map(
     ({ properties }) => new Map(Object.entries({ ...properties, ...completeProperties(schema, type, properties) })),
   );
   for (const property of new Set([...ours.keys(), ...theirs.keys()])) {
     const input = typeSchema(schema, type)?.properties.find(({ name }) => name === property)?.input ?? 'text';
-    // A list holds ids, which differ from file to file.
-    if (input === 'list') continue;
-    const row: AttributeRow = { type, property, isChoice: input !== 'text' };
-    addTo(ratings, JSON.stringify(row), [ours.get(property) ?? '', theirs.get(property) ?? '']);
+    const row: AttributeRow = { type, property, isChoice: input === 'choice' || input === 'multichoice' };
+    const rating = [ours.get(property) ?? '', theirs.get(property) ?? ''] as const;
+    addTo(ratings, JSON.stringify(row), { key: entityKey(first), rating });
   }
 }
 
@@ -115,6 +117,7 @@ function tallyLinks(note: NotePair): Map<string, Counts> {
   return counts;
 }
 
+/** A property that points to an entity must name it by its span, not by its id. */
 export function tallyNote(note: NotePair, schema: Schema): NoteTally {
   // Of twins, the first counts.
   const byKey = (annotations: Annotations): Map<string, Entity> =>
@@ -135,7 +138,7 @@ export function tallyNote(note: NotePair, schema: Schema): NoteTally {
     exact.set(type, counts(same));
     overlapping.set(type, counts(same + countOverlapping(onlyOurs, onlyTheirs)));
   }
-  const ratings = new Map<string, Rating[]>();
+  const ratings = new Map<string, EntityRating[]>();
   for (const [key, entity] of first) {
     const other = second.get(key);
     if (other) rate(entity, other, schema, ratings);
@@ -147,7 +150,7 @@ function f1OfSums([reference, predicted, precisionCorrect, recallCorrect]: Float
   return reference + predicted > 0 ? toScore({ reference, predicted, precisionCorrect, recallCorrect }).f1 : null;
 }
 
-function matchedOf(byPatient: readonly (readonly Counts[])[], bootstrap: Bootstrap): Matched {
+export function matchedOf(byPatient: readonly (readonly Counts[])[], bootstrap: Bootstrap): Matched {
   const sums = byPatient.map(sumCounts);
   const tallies = sums.map(({ reference, predicted, precisionCorrect, recallCorrect }): Tally => [
     ...[reference, predicted, precisionCorrect, recallCorrect].entries(),
@@ -163,11 +166,16 @@ function matchedOf(byPatient: readonly (readonly Counts[])[], bootstrap: Bootstr
   };
 }
 
+/** A property that nobody gave a value has no row. */
+export function rowsOf(notes: readonly NoteTally[], part: keyof NoteTally): string[] {
+  const isGiven = (note: NoteTally, row: string): boolean =>
+    part !== 'ratings' || (note.ratings.get(row) ?? []).some(({ rating }) => rating.some(Boolean));
+  return [...new Set(notes.flatMap((note) => [...note[part].keys()].filter((row) => isGiven(note, row))))].sort();
+}
+
 /** `patients` has each one's notes. */
 export function measuresOf(patients: readonly (readonly NoteTally[])[], bootstrap: Bootstrap): Measures {
   const notes = patients.flat();
-  const rowsOf = (part: keyof NoteTally): string[] =>
-    [...new Set(notes.flatMap((note) => [...note[part].keys()]))].sort();
   const matched = (part: 'exact' | 'overlapping' | 'links', row: string): Matched =>
     matchedOf(
       patients.map((own) => own.flatMap((note) => note[part].get(row) ?? [])),
@@ -175,19 +183,19 @@ export function measuresOf(patients: readonly (readonly NoteTally[])[], bootstra
     );
   const attribute = (row: string): AttributeAgreement => {
     const { type, property, isChoice } = JSON.parse(row) as AttributeRow;
-    const ratings = patients.map((own) => own.flatMap((note) => note.ratings.get(row) ?? []));
+    const ratings = patients.map((own) =>
+      own.flatMap((note) => note.ratings.get(row) ?? []).map(({ rating }) => rating),
+    );
     return { type, property, ...kappaOf(ratings, bootstrap), confusion: isChoice ? confusionOf(ratings.flat()) : null };
   };
   return {
-    notes: notes.length,
-    patients: patients.length,
-    spans: rowsOf('exact').map((type) => ({
+    spans: rowsOf(notes, 'exact').map((type) => ({
       type,
       exact: matched('exact', type),
       overlapping: matched('overlapping', type),
     })),
-    attributes: rowsOf('ratings').map(attribute),
-    links: rowsOf('links')
+    attributes: rowsOf(notes, 'ratings').map(attribute),
+    links: rowsOf(notes, 'links')
       .map((row) => ({ ...(JSON.parse(row) as LinkRow), ...matched('links', row) }))
       .filter(({ first, second }) => first + second > 0)
       .sort((a, b) => b.first + b.second - a.first - a.second),

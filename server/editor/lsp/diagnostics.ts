@@ -62,12 +62,15 @@ export function diagnostics(surface: Surface, note: OpenNote): Diagnostic[] {
     code,
     message,
   });
+  // A link that cannot be drawn is among the problems already.
+  const undrawn = note.otherRelations.length > 0 && note.undrawn;
   const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
   return [
     ...(blocked ? [aboutNote(DiagnosticSeverity.Error, lock.cause, lock.message)] : []),
     ...problems,
     ...answeredQuestions(surface, note),
     ...loaderFaults.map((message) => aboutNote(DiagnosticSeverity.Warning, 'anafora-refuses', message)),
+    ...(undrawn ? [aboutNote(DiagnosticSeverity.Information, 'not-drawn', undrawn)] : []),
     ...describePassedOver(task?.unread ?? []).map((message) =>
       aboutNote(DiagnosticSeverity.Warning, 'not-read', message),
     ),

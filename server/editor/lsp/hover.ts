@@ -18,12 +18,12 @@ const SOURCES: Record<SuggestionSource, string> = {
 
 const state = (confirmed: boolean): string => (confirmed ? 'confirmed' : '*suggested*');
 
-function valueLine({ scores }: ShownEntity, { name, value, confirmed }: ShownValue): string {
+function valueLine({ scores }: ShownEntity, { name, value, pointsTo, confirmed }: ShownValue): string {
   const likely = Object.entries(scores[name] ?? {})
     .filter(([, score]) => score >= 0.01)
     .sort((a, b) => b[1] - a[1]);
   const model = likely.map(([each, score]) => `${each} ${percent(score)}`).join(', ');
-  return `- ${literal(name)} **${literal(value)}**, ${state(confirmed)}${model && ` (${literal(model)})`}`;
+  return `- ${literal(name)} **${literal(pointsTo ?? value)}**, ${state(confirmed)}${model && ` (${literal(model)})`}`;
 }
 
 function describe({ text, view }: Surface, entity: ShownEntity): string {

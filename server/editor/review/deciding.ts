@@ -1,10 +1,13 @@
 // Accepting and rejecting.
+import { entityKey } from '../../core/annotation/annotations';
 import { isContainment } from '../../core/annotation/linkTypes';
+import { pointedIds } from '../../core/annotation/pointers';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { isLink, isPending, rangeOf, type Item, type ShownEntity, type ShownLink } from '../../core/editing/view';
-import { goToDispute } from './adjudication';
+import { nameOf } from '../../core/editing/wording';
 import { focusedEntity, focusedItem, type ActionContext } from './actionContext';
+import { goToDispute } from './adjudication';
 
 /** The focus stays in the sentence, which is only left by accepting it or moving on. A disagreement leads to the next. */
 function decide(ctx: ActionContext, edit: (item: Item) => void): void {
@@ -22,6 +25,19 @@ export function accept(ctx: ActionContext): void {
   decide(ctx, ({ key }) => ctx.note.edit({ op: 'accept', keys: [key] }));
 }
 
+/** What holds an entity's id and is no link, in words. */
+function pointingAt({ work, context, otherRelations }: ActionContext['note'], { key }: Item): string[] {
+  const { entities } = work.annotations;
+  const ids = new Set<string>(entities.filter((entity) => entityKey(entity) === key).map(({ id }) => id));
+  const properties = entities.flatMap((entity) =>
+    Object.entries(entity.properties)
+      .filter(([, value]) => pointedIds(value).some((id) => ids.has(id)))
+      .map(([name]) => `the ${name} of “${nameOf(entity, context.text)}”`),
+  );
+  const relations = otherRelations.filter(({ ends }) => ends.some((id) => ids.has(id))).length;
+  return relations > 0 ? [...properties, `${plural(relations, 'relation')} that cannot be drawn`] : properties;
+}
+
 /** A doubled key must not go on to delete the confirmed item that the focus fell on. */
 export function reject(ctx: ActionContext): string {
   const { note, cursor, memory } = ctx;
@@ -29,10 +45,12 @@ export function reject(ctx: ActionContext): string {
   if (item.confirmed && memory.lastAction === 'reject' && item.key === memory.fellOn && cursor.selections.length === 0)
     return 'That is confirmed. To delete it, move to it first.';
   const lost = note.view.links.filter(({ source, target }) => source === item || target === item).length;
+  const others = pointingAt(note, item);
   decide(ctx, ({ key, confirmed }) => note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }));
   memory.fellOn = cursor.item?.key;
-  if (lost > 0) return `${item.confirmed ? 'Deleted' : 'Rejected'}, and with it ${plural(lost, 'link')}. U undoes it.`;
-  return `${item.confirmed ? 'Deleted' : 'Rejected'}. U undoes it.`;
+  const links = lost > 0 ? `, and with it ${plural(lost, 'link')}` : '';
+  const lacking = others.length > 0 ? ` It is now missing from ${others.join(', ')}.` : '';
+  return `${item.confirmed ? 'Deleted' : 'Rejected'}${links}.${lacking} U undoes it.`;
 }
 
 /** The focus moves on even where new suggestions keep the sentence open, since the next keys are meant for the next one. */

@@ -1,6 +1,7 @@
 // All that the arc view draws of a note, as plain data.
 import { isTime } from '../../core/annotation/annotations';
 import type { Problem } from '../../core/annotation/checks';
+import { linkName } from '../../core/annotation/linkForms';
 import type { Schema } from '../../core/annotation/schema';
 import { memoizeLast } from '../../core/base/memoize';
 import type { Complaint } from '../../core/base/refusal';
@@ -62,6 +63,8 @@ export interface DrawnLink extends Drawn {
   readonly target: string;
   /** Its type, as read from source to target. */
   readonly words: string;
+  /** What a project's own relation calls its source and its target. */
+  readonly roles?: readonly [string, string];
 }
 
 export type DrawnItem = DrawnEntity | DrawnLink;
@@ -106,6 +109,8 @@ export interface Drawing {
   readonly hasGuideline: boolean;
   /** Something to attend to, which does not stop the work. */
   readonly notice?: Complaint;
+  /** Counts the relations that no arc stands for. */
+  readonly undrawn?: string;
   readonly state: NoteState;
   readonly waiting: boolean;
   readonly model?: string;
@@ -142,9 +147,11 @@ function drawValues(entity: ShownEntity): DrawnValue[] {
 
 const rounded = (score: number | undefined): number | undefined => score && Math.round(100 * score) / 100;
 
-function drawLink({ key, sentence, confirmed, score, ref: { source, type, target } }: ShownLink): DrawnLink {
+function drawLink({ key, sentence, confirmed, score, ref, form }: ShownLink): DrawnLink {
+  const [{ source, target }, type, words] = [ref, linkName(ref), linkWords(ref)];
+  const roles = form && ([form.source, form.target] as const);
   const by = confirmed ? undefined : score === undefined ? 'preannotation' : 'model';
-  return { key, sentence, confirmed, score: rounded(score), type, source, target, words: linkWords(type), by };
+  return { key, sentence, confirmed, score: rounded(score), type, source, target, words, roles, by };
 }
 
 const drawEntity = memoizeLast((entity: ShownEntity, anchorWords?: string, anchorKey?: string): DrawnEntity => {
@@ -202,6 +209,7 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     remarks: placedRemarks(note),
     hasGuideline: note.guideline !== undefined,
     notice: noticeOf(note),
+    undrawn: note.undrawn,
     state: note.state,
     waiting: note.waiting,
     model: revision.proposal.model,

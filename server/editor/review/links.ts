@@ -13,16 +13,16 @@ import {
 } from '../../core/annotation/annotations';
 import type { ScoredLink } from '../../core/annotation/candidates';
 import { isAspectOfTime } from '../../core/annotation/checks';
+import { linkKinds, linkTypesOf, misfitOf, ownFormOf, sayLink } from '../../core/annotation/linkForms';
 import { isContainment } from '../../core/annotation/linkTypes';
-import { choicesOf, linkKinds } from '../../core/annotation/schema';
+import type { Schema } from '../../core/annotation/schema';
 import { Refusal } from '../../core/base/refusal';
 import type { Edit } from '../../core/editing/edits';
-import { type ShownEntity } from '../../core/editing/view';
+import type { ShownEntity } from '../../core/editing/view';
 import { choiceOf, nameOf, percent } from '../../core/editing/wording';
-import type { Range } from '../../core/text/span';
-import { extent } from '../../core/text/span';
-import { choose, type Option } from './prompter';
+import { extent, type Range } from '../../core/text/span';
 import { entityNamed, focusedEntity, focusedLink, type ActionContext } from './actionContext';
+import { choose, type Option } from './prompter';
 
 /** Every other entity of the note: the model's likeliest first, then the nearest. */
 export function chooseOtherEnd(
@@ -52,7 +52,18 @@ export function chooseOtherEnd(
   );
 }
 
-/** Every type of the schema in both directions, the model's likeliest first. */
+/** Every type of the schema, from `a` to `b` and then back, where it may have those ends. */
+function linksBetween(schema: Schema, a: EntityKey, b: EntityKey): LinkRef[] {
+  const links = linkKinds(schema)
+    .flatMap((kind) => linkTypesOf(schema, kind).map((type) => ({ kind, source: a, type, target: b })))
+    .flatMap((link) => [link, reversed(link)])
+    .filter(({ kind, source, target }) => !misfitOf(schema, kind, parseEntityKey(source), parseEntityKey(target)));
+  if (links.length === 0 && linkKinds(schema).length > 0)
+    throw new Refusal(`The schema has no link between ${parseEntityKey(a).type} and ${parseEntityKey(b).type}.`);
+  return links;
+}
+
+/** The model's likeliest first. */
 function linkOptions({ note }: ActionContext, a: ShownEntity, b: ShownEntity): Option<LinkRef>[] {
   const { schema, text } = note.context;
   const pair = pairKey({ source: a.key, target: b.key });
@@ -60,23 +71,15 @@ function linkOptions({ note }: ActionContext, a: ShownEntity, b: ShownEntity): O
   for (const link of note.proposal.links.filter((each) => pairKey(each) === pair))
     scores.set(canonicalKey(link), Math.max(link.score, scores.get(canonicalKey(link)) ?? 0));
   const scoreOf = (ref: LinkRef): number => scores.get(canonicalKey(ref)) ?? 0;
-  return linkKinds(schema)
-    .flatMap((kind) =>
-      choicesOf(schema, kind, 'Type').flatMap((type) =>
-        [
-          [a, b],
-          [b, a],
-        ].map(([source, target]) => {
-          const value = { kind, source: source.key, type, target: target.key };
-          return {
-            label: `${nameOf(source, text)} ${type} ${nameOf(target, text)}`,
-            description: scoreOf(value) ? `${kind} · ${percent(scoreOf(value))}` : kind,
-            value,
-          };
-        }),
-      ),
-    )
-    .sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
+  const options = linksBetween(schema, a.key, b.key).map((value) => {
+    const [source, target] = (value.source === a.key ? [a, b] : [b, a]).map((end) => nameOf(end, text));
+    return {
+      label: sayLink({ ...value, form: ownFormOf(schema, value.kind) }, source, target),
+      description: scoreOf(value) ? `${value.kind} · ${percent(scoreOf(value))}` : value.kind,
+      value,
+    };
+  });
+  return options.sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
 }
 
 function oddityOf(ctx: ActionContext, { kind, source, target }: LinkRef): string | undefined {
@@ -103,15 +106,16 @@ function likeliestLink({ note }: ActionContext, source: EntityKey, target: Entit
   const mayTurn = isTime(parseEntityKey(target).type);
   const likeliest = note.proposal.links
     .filter((link) => link.score >= LEAST_FOR_TYPE && pairKey(link) === pairKey({ source, target }))
-    .filter((link) => (link.source === source || mayTurn) && choicesOf(schema, link.kind, 'Type').includes(link.type))
+    .filter((link) => (link.source === source || mayTurn) && linkTypesOf(schema, link.kind).includes(link.type))
     .filter((link) => !rejected.has(canonicalKey(link)) && !note.view.byKey.has(linkKey(link)))
     .sort((a, b) => b.score - a.score)
     .at(0);
   if (likeliest)
     return { kind: likeliest.kind, source: likeliest.source, type: likeliest.type, target: likeliest.target };
-  const kind = linkKinds(schema).find((each) => each === 'TLINK') ?? linkKinds(schema).at(0) ?? 'TLINK';
-  const types = choicesOf(schema, kind, 'Type');
-  return { kind, source, type: types.includes('CONTAINS') ? 'CONTAINS' : types[0], target };
+  const possible = linksBetween(schema, source, target);
+  const first = possible.find(({ kind }) => kind === 'TLINK') ?? possible.at(0);
+  const contains = possible.find(({ kind, type }) => kind === first?.kind && type === 'CONTAINS');
+  return contains ?? first ?? { kind: 'TLINK', source, type: 'CONTAINS', target };
 }
 
 /** The new link takes the place of one that runs the other way. */

@@ -4,8 +4,8 @@ import { canonicalKey, entityKey, type Entity } from '../../core/annotation/anno
 import type { Relating, Tagging } from '../../core/annotation/candidates';
 import { typeWords } from '../../core/editing/disputeWording';
 import { linkWords, nameOf, percent, valueWords } from '../../core/editing/wording';
-import { focusedDispute } from './adjudication';
 import type { ActionContext } from './actionContext';
+import { focusedDispute } from './adjudication';
 
 /** The model reports nothing below a floor of its own. */
 function chance(score: number | undefined): string {
@@ -14,7 +14,7 @@ function chance(score: number | undefined): string {
 
 function onLinks({ refs }: LinkDispute, { links }: Relating): (string | undefined)[] {
   const scores = new Map(links.map((link) => [canonicalKey(link), link.score]));
-  return refs.map((ref) => ref && `“${linkWords(ref.type)}” ${chance(scores.get(canonicalKey(ref)))}`);
+  return refs.map((ref) => ref && `“${linkWords(ref)}” ${chance(scores.get(canonicalKey(ref)))}`);
 }
 
 function onEntity(

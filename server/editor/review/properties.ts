@@ -6,9 +6,9 @@ import type { ShownEntity } from '../../core/editing/view';
 import { nameOf, percent } from '../../core/editing/wording';
 import { holds, overlaps, type Span } from '../../core/text/span';
 import { wordsOf } from '../../core/text/words';
+import { focusedEntity, type ActionContext } from './actionContext';
 import { selectedSpan } from './entities';
 import { choose, Dismissed, type Option } from './prompter';
-import { focusedEntity, type ActionContext } from './actionContext';
 import { typeValue } from './timeValues';
 
 type Setting = readonly [name: string, value: string | undefined];
@@ -59,19 +59,25 @@ function optionsFor(
   { name, input, choices, initial }: PropertySchema,
 ): Option<Setting>[] {
   const shown = entity.values.find((value) => value.name === name);
-  if (input === 'text') return [{ label: `${name}: …`, description: shown?.value, value: [name, undefined] }];
-  const held = shown?.value.split(',') ?? [];
+  if (input === 'text')
+    return [{ label: `${name}: …`, description: shown?.pointsTo ?? shown?.value, value: [name, undefined] }];
+  const separator = input === 'list' ? '\n' : ',';
+  const held = shown?.value.split(separator) ?? [];
   const option = (label: string, value: string, current: boolean): Option<Setting> => {
     const score = entity.scores[name]?.[label] as number | undefined;
     const notes = [current && (shown?.confirmed ? 'confirmed' : 'suggested'), score !== undefined && percent(score)];
     return { label: `${name}: ${label}`, description: notes.filter(Boolean).join(' · '), value: [name, value] };
   };
   const toggled = (choice: string): string =>
-    (held.includes(choice) ? held.filter((other) => other !== choice) : [...held, choice]).join(',');
+    (held.includes(choice) ? held.filter((other) => other !== choice) : [...held, choice]).join(separator);
   const options =
     input === 'list'
       ? note.work.annotations.entities.map((other) =>
-          option(nameOf(other, note.context.text), other.id, held.includes(other.id)),
+          option(
+            nameOf(other, note.context.text),
+            held.length > 1 ? toggled(other.id) : other.id,
+            held.includes(other.id),
+          ),
         )
       : choices.map((choice) =>
           option(choice, input === 'multichoice' ? toggled(choice) : choice, held.includes(choice)),

@@ -10,7 +10,7 @@ import { makeFolder, saveFiles } from '../../storage/save';
 import { NO_STEPS, type Direction, type Steps } from './history';
 import type { NoteStore } from './noteStore';
 
-const VERSION = 1;
+const VERSION = 2;
 const MOST_STEPS = 50;
 
 /** Most items are the same in every step, so a step lists their positions in one table. */

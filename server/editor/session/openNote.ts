@@ -1,7 +1,8 @@
 // An open note: its document and its proposals, joined into what is shown. Lenses, keys and views all send it the same edits.
-import { entityKey, type EntityKey } from '../../core/annotation/annotations';
+import { entityKey, type EntityKey, type OtherRelation } from '../../core/annotation/annotations';
 import { moveThresholds } from '../../core/annotation/candidates';
 import type { Pass } from '../../core/annotation/scheme';
+import { describeUndrawn } from '../../core/annotation/undrawn';
 import type { Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import { applyEdits, type Edit } from '../../core/editing/edits';
@@ -173,6 +174,15 @@ export class OpenNote {
   /** Why Anafora would refuse the file that the work started from. */
   get loaderFaults(): readonly string[] {
     return this.role?.loaderFaults ?? [];
+  }
+
+  /** Those of the file that the work started from. */
+  get otherRelations(): readonly OtherRelation[] {
+    return this.role?.start.document.otherRelations ?? [];
+  }
+
+  get undrawn(): string | undefined {
+    return describeUndrawn(this.otherRelations, this.work.annotations, this.context.text);
   }
 
   get lock(): Lock | undefined {

@@ -15,7 +15,8 @@ import {
   type Relating,
   type Thresholds,
 } from '../../core/annotation/candidates';
-import { allowsLink, typeSchema, type Schema } from '../../core/annotation/schema';
+import { allowsLink } from '../../core/annotation/linkForms';
+import { typeSchema, type Schema } from '../../core/annotation/schema';
 
 /** An entity to relate. The properties it brings are kept, and the rest predicted. */
 export type GivenEntity = Mention & { readonly properties?: Properties; readonly score?: number };

@@ -4,40 +4,42 @@ import { addTo } from '../../core/base/collections';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { measuresOf, tallyNote, type Measures, type NoteTally } from '../../core/scoring/agreement';
-import { Bootstrap, CONFIDENCE, RESAMPLES } from '../../core/scoring/bootstrap';
-import { Random } from '../../model/network/random';
+import { overallOf, type OverallMeasures, type PairTally } from '../../core/scoring/overall';
 import type { ProjectTask } from '../files/note';
 import { describePassedOver, type PassedOver } from '../files/passedOver';
 import type { Task, TaskFile } from '../files/tasks';
 import { fileOf, passOf } from '../files/whichFile';
 import { Project } from '../project';
 import type { Viewer } from '../visibility';
-import { CONDITIONS, type Condition } from './condition';
+import { jointCondition } from './condition';
 import { listDisagreements, type Disagreements } from './disagreements';
 import { readDoubleNote, type DoubleNote } from './doubleNotes';
+import { measureGroups, type Grouped, type Tallied } from './groups';
 
 export type Pair = readonly [string, string];
 
-export interface Group extends Measures {
-  readonly condition: Condition | 'all';
-}
-
-export interface Agreement {
+export interface Agreement extends Grouped<Measures> {
   readonly annotators: Pair;
   /** The notes that do not count and all other files that were not read, a line for each reason. */
   readonly passedOver: readonly string[];
-  /** One for each condition that has notes, and then one of all the notes. */
-  readonly groups: readonly Group[];
-  readonly bootstrap: { readonly resamples: number; readonly confidence: number; readonly seed: number };
-  /** What a reader of the figures must know. */
-  readonly remarks: readonly string[];
   readonly disagreements: readonly Disagreements[];
 }
 
+export interface OverallAgreement extends Grouped<OverallMeasures> {
+  readonly annotators: readonly string[];
+}
+
 export interface AllAgreements {
+  /** Null unless all the pairs of three or more annotators were measured. */
+  readonly overall: OverallAgreement | null;
   readonly pairs: readonly Agreement[];
   /** What is in no pair's figures or list. */
   readonly passedOver: readonly string[];
+}
+
+interface Compared {
+  readonly agreement: Agreement;
+  readonly tallies: readonly Tallied<NoteTally>[];
 }
 
 export interface AgreementOptions {
@@ -48,7 +50,7 @@ export interface AgreementOptions {
   readonly viewer?: Viewer;
 }
 
-const FEW_PATIENTS = 10;
+const SEED = 1;
 
 function workOn(task: Task, annotator: string): TaskFile | undefined {
   return fileOf(task, passOf(task, annotator), annotator);
@@ -65,15 +67,21 @@ async function compare(
   annotators: Pair,
   tasks: readonly ProjectTask[],
   others: readonly PassedOver[],
-  { seed = 1, listed = 0, viewer }: AgreementOptions,
-): Promise<Agreement | PassedOver[]> {
+  { seed = SEED, listed = 0, viewer }: AgreementOptions,
+): Promise<Compared | PassedOver[]> {
   const notes: DoubleNote[] = [];
   const filesOf = (task: Task): [TaskFile, TaskFile] =>
     annotators.map((name) => workOn(task, name)) as [TaskFile, TaskFile];
   const leftOut = await project.each(tasks, (task) => notes.push(readDoubleNote(project, task, filesOf(task))));
   if (notes.length === 0) return [...leftOut, ...others];
 
-  const { groups, remarks } = groupsOf(notes, seed);
+  const tallies = notes.map(({ task, condition, pair, schema }) => ({
+    task,
+    condition,
+    tally: tallyNote(pair, schema),
+  }));
+  const grouped = measureGroups(tallies, measuresOf, seed);
+  const remarks = [...grouped.remarks];
   const shown = notes.filter(
     ({ task }) => !viewer || filesOf(task).every((file) => project.maySee(viewer, task, 'work', file)),
   );
@@ -84,43 +92,39 @@ async function compare(
   const wordless = shown.flatMap(({ task, textProblem }) =>
     listed > 0 && textProblem ? [{ name: task.label, reason: textProblem }] : [],
   );
-  return {
+  const agreement = {
     annotators,
     passedOver: describePassedOver([...leftOut, ...others]),
-    groups,
-    bootstrap: { resamples: RESAMPLES, confidence: CONFIDENCE, seed },
+    ...grouped,
     remarks: [...remarksOn(notes, wordless), ...remarks],
     disagreements: listDisagreements(shown, annotators, listed),
   };
+  return { agreement, tallies };
 }
 
-function groupsOf(notes: readonly DoubleNote[], seed: number): { groups: Group[]; remarks: string[] } {
-  const unknownPatients = notes.find(({ task }) => task.problem)?.task.problem;
-  const tallies = notes.map((note) => ({ ...note, tally: tallyNote(note.pair, note.schema) }));
-  const measure = (condition: Group['condition']): Group => {
-    const byPatient = new Map<string, NoteTally[]>();
-    for (const note of tallies)
-      if (condition === 'all' || note.condition === condition) addTo(byPatient, note.task.patientLabel, note.tally);
-    // In the order of their ids, so that moving notes between folders changes no interval.
-    const patients = [...byPatient].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, own]) => own);
-    const random = new Random(seed);
-    const bootstrap = new Bootstrap(unknownPatients ? 0 : patients.length, (limit) => random.below(limit));
-    return { condition, ...measuresOf(patients, bootstrap) };
-  };
-  const parts = CONDITIONS.filter((condition) => notes.some((note) => note.condition === condition)).map(measure);
-  const groups = [...parts, parts.length === 1 ? { ...parts[0], condition: 'all' as const } : measure('all')];
-  if (unknownPatients)
-    return { groups, remarks: [`There are no intervals, since the patients are not known. ${unknownPatients}`] };
-  const few = `An interval from fewer than ${FEW_PATIENTS} patients is too narrow, and one patient gives none.`;
-  return { groups, remarks: parts.some(({ patients }) => patients < FEW_PATIENTS) ? [few] : [] };
+function overallAgreement(pairs: readonly Compared[], seed: number): OverallAgreement | null {
+  const annotators = [...new Set(pairs.flatMap(({ agreement }) => agreement.annotators))].sort();
+  if (annotators.length < 3) return null;
+  const byNote = new Map<ProjectTask, (PairTally & Tallied<NoteTally>)[]>();
+  for (const { agreement, tallies } of pairs)
+    for (const note of tallies) addTo(byNote, note.task, { ...note, annotators: agreement.annotators });
+  const notes = [...byNote].map(([task, tally]) => ({
+    task,
+    condition: jointCondition(tally.map(({ condition }) => condition)),
+    tally,
+  }));
+  const grouped = measureGroups(notes, overallOf, seed);
+  const more = "Each pair's figures say what else was left out, or qualifies them.";
+  return { annotators, ...grouped, remarks: [...grouped.remarks, more] };
 }
 
 function remarksOn(notes: readonly DoubleNote[], wordless: readonly PassedOver[]): string[] {
-  const sum = (field: 'skippedSentences' | 'givenEntities'): number =>
+  const sum = (field: 'skippedSentences' | 'givenEntities' | 'otherRelations'): number =>
     notes.reduce((total, note) => total + note[field], 0);
-  const [skipped, given] = [sum('skippedSentences'), sum('givenEntities')];
+  const [skipped, given, others] = [sum('skippedSentences'), sum('givenEntities'), sum('otherRelations')];
   const remarks: string[] = [];
   if (skipped > 0) remarks.push(`Not counted: ${plural(skipped, 'sentence')} that either annotator skipped.`);
+  if (others > 0) remarks.push(`Not counted: ${plural(others, 'relation')} with other than two ends.`);
   if (given > 0)
     remarks.push(
       `Both took over ${plural(given, 'entity', 'entities')} from an earlier pass or a pre-annotation, which inflates agreement on spans and attributes.`,
@@ -145,7 +149,7 @@ export async function measureAgreement(
   });
   const result = await compare(project, annotators, shared, others, options);
   if (Array.isArray(result)) throw nothingToCompare(project, `both ${annotators.join(' and ')}`, result);
-  return result;
+  return result.agreement;
 }
 
 /** Gold is made from the annotators' work, so it is compared with them only by name. */
@@ -171,11 +175,15 @@ export async function measureAllPairs(
     for (const pair of pairs) addTo(shared, JSON.stringify(pair), task);
     if (pairs.length === 0) passedOver.push({ name: task.label, reason: `It was not begun by ${whom}.` });
   }
-  const results: (Agreement | PassedOver[])[] = [];
+  const results: (Compared | PassedOver[])[] = [];
   for (const pair of [...shared.keys()].sort())
     results.push(await compare(project, JSON.parse(pair) as Pair, shared.get(pair) ?? [], [], options));
   const pairs = results.flatMap((result) => (Array.isArray(result) ? [] : [result]));
   const unread = [...results.flatMap((result) => (Array.isArray(result) ? result : [])), ...passedOver];
   if (pairs.length === 0) throw nothingToCompare(project, whom, unread);
-  return { pairs, passedOver: describePassedOver(unread) };
+  return {
+    overall: one === undefined ? overallAgreement(pairs, options.seed ?? SEED) : null,
+    pairs: pairs.map(({ agreement }) => agreement),
+    passedOver: describePassedOver(unread),
+  };
 }

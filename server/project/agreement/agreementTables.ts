@@ -1,8 +1,11 @@
 // The figures of an agreement as tables of words, for the text report and the editor's page alike.
+import { isThymeKind } from '../../core/annotation/linkForms';
 import { plural } from '../../core/base/plural';
-import type { AttributeAgreement, LinkAgreement, Matched } from '../../core/scoring/agreement';
+import type { AttributeAgreement, LinkAgreement, LinkRow, Matched, Measures } from '../../core/scoring/agreement';
 import { CONFIDENCE, type Interval } from '../../core/scoring/bootstrap';
-import type { Agreement, AllAgreements, Group, Pair } from './agreement';
+import type { OverallMeasures, Pooled } from '../../core/scoring/overall';
+import type { Agreement, AllAgreements, OverallAgreement, Pair } from './agreement';
+import type { Group, Grouped } from './groups';
 
 /** The first row is the heading, and the first cell of a row its name. */
 export type Table = readonly (readonly string[])[];
@@ -15,8 +18,8 @@ export interface Section {
 }
 
 const TITLES: Record<Group['condition'], string> = {
-  blind: 'Blind: neither had suggestions',
-  assisted: 'Assisted: one or both had suggestions',
+  blind: 'Blind: nobody had suggestions',
+  assisted: 'Assisted: someone had suggestions',
   unknown: 'Not known to be blind or assisted',
   all: 'All together',
 };
@@ -33,10 +36,14 @@ function attributeRow({ type, property, compared, agreed, undecided, kappa, inte
   return [`${type} ${property}`, ...[compared, agreed, undecided].map(String), figure(kappa), range(interval)];
 }
 
+function linkRowName({ kind, type, closure }: LinkRow): string {
+  const name = type === null ? `All ${kind}s` : `${kind} ${type || (isThymeKind(kind) ? 'with no type' : '')}`.trim();
+  return closure ? name : `${name}, exact`;
+}
+
 function linkRow(row: LinkAgreement): string[] {
-  const name = row.type === null ? `All ${row.kind}s` : `${row.kind} ${row.type || 'with no type'}`;
   return [
-    row.closure ? name : `${name}, exact`,
+    linkRowName(row),
     `${row.firstMatched} of ${row.first}`,
     `${row.secondMatched} of ${row.second}`,
     figure(row.f1),
@@ -53,8 +60,8 @@ function confusionTable(
   return [[[`${type} ${property}: ${first} ↓, ${second} →`, ...confusion.values], ...rows]];
 }
 
-function sectionOf({ condition, notes, patients, spans, attributes, links }: Group, annotators: Pair): Section {
-  const tables = [
+function pairTables({ spans, attributes, links }: Measures, annotators: Pair): Table[] {
+  return [
     [
       ['Spans', ...annotators, 'Matched', 'F1', INTERVAL],
       ...spans.flatMap(({ type, exact, overlapping }) => [
@@ -65,36 +72,88 @@ function sectionOf({ condition, notes, patients, spans, attributes, links }: Gro
     [['Attributes', 'Compared', 'Agreed', 'Undecided', 'Kappa', INTERVAL], ...attributes.map(attributeRow)],
     [['Links, with closure', ...annotators.map((name) => `${name} matched`), 'F1', INTERVAL], ...links.map(linkRow)],
   ];
-  return {
-    title: `${TITLES[condition]} (${plural(notes, 'note')} of ${plural(patients, 'patient')})`,
-    tables: tables.filter((table) => table.length > 1),
-    confusions: attributes.flatMap((attribute) => confusionTable(attribute, annotators)),
-  };
 }
 
-/** Where all the notes are of one condition, its figures stand once. */
-export function sectionsOf({ annotators, groups }: Agreement): Section[] {
-  return (groups.length === 2 ? groups.slice(0, 1) : groups).map((group) => sectionOf(group, annotators));
+function overallTables({ spans, attributes, links }: OverallMeasures): Table[] {
+  const row = (name: string, { compared, matched, f1, interval }: Pooled): string[] => [
+    name,
+    ...[compared, matched].map(String),
+    figure(f1),
+    range(interval),
+  ];
+  const pooled = ['Compared', 'Matched', 'Pooled F1', INTERVAL];
+  return [
+    [
+      ['Spans', ...pooled],
+      ...spans.flatMap(({ type, exact, overlapping }) => [
+        row(`${type}, exact`, exact),
+        row(`${type}, overlapping`, overlapping),
+      ]),
+    ],
+    [
+      ['Attributes', 'Compared', 'All agreed', 'Alpha', INTERVAL],
+      ...attributes.map(({ type, property, compared, agreed, alpha, interval }) => [
+        `${type} ${property}`,
+        ...[compared, agreed].map(String),
+        figure(alpha),
+        range(interval),
+      ]),
+    ],
+    [['Links, with closure', ...pooled], ...links.map((link) => row(linkRowName(link), link))],
+  ];
 }
 
-export function footnotesOf({ bootstrap: { resamples, seed }, remarks }: Agreement): string[] {
-  return [`Intervals are from ${resamples} resamples of the patients, with seed ${seed}.`, ...remarks];
-}
-
-export interface PairPage extends Pick<Agreement, 'annotators' | 'disagreements' | 'passedOver'> {
+export interface Figures {
   readonly sections: readonly Section[];
   readonly footnotes: readonly string[];
 }
 
+/** Where all the notes are of one condition, its figures stand once. */
+function figuresOf<M>(
+  { groups, bootstrap: { resamples, seed }, remarks }: Grouped<M>,
+  tablesOf: (group: M) => Table[],
+  confusionsOf: (group: M) => Table[] = () => [],
+): Figures {
+  const sections = (groups.length === 2 ? groups.slice(0, 1) : groups).map((group) => ({
+    title: `${TITLES[group.condition]} (${plural(group.notes, 'note')} of ${plural(group.patients, 'patient')})`,
+    tables: tablesOf(group).filter((table) => table.length > 1),
+    confusions: confusionsOf(group),
+  }));
+  return {
+    sections,
+    footnotes: [`Intervals are from ${resamples} resamples of the patients, with seed ${seed}.`, ...remarks],
+  };
+}
+
+export function pairFigures(agreement: Agreement): Figures {
+  const { annotators } = agreement;
+  return figuresOf<Measures>(
+    agreement,
+    (group) => pairTables(group, annotators),
+    ({ attributes }) => attributes.flatMap((attribute) => confusionTable(attribute, annotators)),
+  );
+}
+
+export function overallFigures(overall: OverallAgreement): Figures {
+  return figuresOf(overall, overallTables);
+}
+
+export interface PairPage extends Figures, Pick<Agreement, 'annotators' | 'disagreements' | 'passedOver'> {}
+
 export interface AgreementPage {
+  readonly overall?: Figures & Pick<OverallAgreement, 'annotators'>;
   readonly pairs: readonly PairPage[];
   readonly passedOver: readonly string[];
 }
 
-export function pageOf(all: AllAgreements): AgreementPage {
+export function pageOf({ overall, ...all }: AllAgreements): AgreementPage {
   const pairs = all.pairs.map((pair) => {
     const { annotators, disagreements, passedOver } = pair;
-    return { annotators, disagreements, passedOver, sections: sectionsOf(pair), footnotes: footnotesOf(pair) };
+    return { annotators, disagreements, passedOver, ...pairFigures(pair) };
   });
-  return { pairs, passedOver: all.passedOver };
+  return {
+    overall: overall ? { annotators: overall.annotators, ...overallFigures(overall) } : undefined,
+    pairs,
+    passedOver: all.passedOver,
+  };
 }

@@ -1,12 +1,16 @@
 // Agreement as a plain-text report.
 import type { Agreement, AllAgreements } from './agreement';
-import { footnotesOf, sectionsOf, type Table } from './agreementTables';
+import { overallFigures, pairFigures, type Figures, type Table } from './agreementTables';
 
 function tableLines(table: Table): string[] {
   const widths = table[0].map((_, i) => Math.max(...table.map((row) => row[i].length)));
   return table.map((row) =>
     row.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join('   '),
   );
+}
+
+function figureBlocks({ sections, footnotes }: Figures): (readonly string[])[] {
+  return [...sections.flatMap(({ title, tables }) => [[title], ...tables.map(tableLines)]), footnotes];
 }
 
 function disagreementLines({ annotators, disagreements }: Agreement): string[] {
@@ -35,12 +39,14 @@ export function agreementText(agreement: Agreement): string {
   return paragraphs([
     [`Agreement between ${agreement.annotators.join(' and ')}`],
     leftOutLines(agreement.passedOver),
-    ...sectionsOf(agreement).flatMap(({ title, tables }) => [[title], ...tables.map(tableLines)]),
-    footnotesOf(agreement),
+    ...figureBlocks(pairFigures(agreement)),
     disagreementLines(agreement),
   ]);
 }
 
-export function allPairsText({ pairs, passedOver }: AllAgreements): string {
-  return paragraphs([...pairs.map((pair) => [agreementText(pair).trimEnd()]), leftOutLines(passedOver)]);
+export function allPairsText({ overall, pairs, passedOver }: AllAgreements): string {
+  const lead = overall
+    ? [[`Agreement over all of ${overall.annotators.join(', ')}`], ...figureBlocks(overallFigures(overall))]
+    : [];
+  return paragraphs([...lead, ...pairs.map((pair) => [agreementText(pair).trimEnd()]), leftOutLines(passedOver)]);
 }

@@ -27,8 +27,8 @@ export function conditionOf(work: Work): Condition {
   return reviewed.length > 0 && reviewed.every(({ blind }) => blind) && isWhole ? 'blind' : 'unknown';
 }
 
-/** Suggestions to one annotator are enough to change how far two agree. */
-export function conditionOfPair(conditions: readonly Condition[]): Condition {
+/** Suggestions to one annotator are enough to change how far they all agree. */
+export function jointCondition(conditions: readonly Condition[]): Condition {
   if (conditions.includes('assisted')) return 'assisted';
   return conditions.includes('unknown') ? 'unknown' : 'blind';
 }

@@ -8,6 +8,7 @@ import {
   type LinkMatch,
 } from '../../core/adjudication/differences';
 import { entityKey, linkKey, type Entity, type ItemKey, type ResolvedLink } from '../../core/annotation/annotations';
+import { sayLink } from '../../core/annotation/linkForms';
 import { choicesOf } from '../../core/annotation/schema';
 import { choiceOf, nameOf } from '../../core/editing/wording';
 import { compareSpans, extent, fitsText, formatSpan } from '../../core/text/span';
@@ -87,14 +88,14 @@ function ofLinks(
   const links = present(sides);
   const [{ ref, source, target }] = links;
   const kindOf = (): string => {
-    const types = links.map(({ link }) => link.type || UNDECIDED);
-    if (kind === 'type')
-      return `${ref.kind} ${either(types)}${types[0] === types[1] ? ', in opposite directions' : ''}`;
+    const types = links.map(({ link }) => link.type || (link.form ? '' : UNDECIDED));
+    const name = `${ref.kind} ${either(types.filter(Boolean))}`.trim();
+    if (kind === 'type') return `${name}${types[0] === types[1] ? ', in opposite directions' : ''}`;
     const cause = lone.has(ref.source) || lone.has(ref.target) ? ', to an entity that the other lacks' : '';
-    return `${ref.kind} ${types[0]} that only ${annotators[sides[0] ? 0 : 1]} made${cause}`;
+    return `${name} that only ${annotators[sides[0] ? 0 : 1]} made${cause}`;
   };
   const answerOf = (side: ResolvedLink): Answer => ({
-    answer: `${wordsOf(side.source, note)} ${side.link.type || UNDECIDED} ${wordsOf(side.target, note)}`,
+    answer: sayLink(side.link, wordsOf(side.source, note), wordsOf(side.target, note)),
     key: linkKey(side.ref),
   });
   return {

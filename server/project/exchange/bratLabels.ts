@@ -3,7 +3,8 @@ import type { Progress } from '../../core/anafora/names';
 import { EMPTY_DOCUMENT } from '../../core/anafora/read';
 import { writeAnafora } from '../../core/anafora/write';
 import { isTime, MACHINE, resolveLinks, VALUE, type Annotations } from '../../core/annotation/annotations';
-import { choicesOf, typeSchema, type Schema } from '../../core/annotation/schema';
+import { linkTypesOf } from '../../core/annotation/linkForms';
+import { typeSchema, type Schema } from '../../core/annotation/schema';
 import type { Pass, Scheme } from '../../core/annotation/scheme';
 import { Refusal } from '../../core/base/refusal';
 import { readBrat, type ReadNote } from '../../core/brat/read';
@@ -50,7 +51,7 @@ export function namesOutside(schema: Schema, { entities, links }: Annotations): 
     if (!known) return [type];
     return Object.keys(properties).filter((name) => !known.includes(name) && !(name === VALUE && isTime(type)));
   });
-  const ofLinks = links.filter(({ kind, type }) => type && !choicesOf(schema, kind, 'Type').includes(type));
+  const ofLinks = links.filter(({ kind, type }) => type && !linkTypesOf(schema, kind).includes(type));
   return [...ofEntities, ...ofLinks.map(({ type }) => type)];
 }
 

@@ -84,10 +84,10 @@ function readsAsUtf8({ notePath }: Task, text: string): boolean {
 }
 
 /** A file that the export replaces is kept under another name, unless the export has all that it has. */
-function keepIfLost(path: string, exported: AnaforaDocument): string[] {
+function keepIfLost({ path, pass }: TaskFile, exported: AnaforaDocument): string[] {
   let loss: string | undefined;
   try {
-    loss = describeLoss(readAnaforaFile(path), exported);
+    loss = describeLoss(readAnaforaFile(path, pass.schema), exported);
   } catch {
     loss = 'unreadable content';
   }
@@ -147,7 +147,7 @@ function exportFile({ project, quotes }: ExportJob, task: PlannedTask, file: Tas
   const replaced = earlier.find(({ progress }) => progress === file.progress);
   const path =
     replaced?.path ?? pathOf(target, { ...file, schema: isAdjudication(file.schema) ? file.schema : file.pass.name });
-  for (const old of earlier) warnings.push(...keepIfLost(old.path, { ...document, annotations }));
+  for (const old of earlier) warnings.push(...keepIfLost(old, { ...document, annotations }));
   const access = accessForCopy(file.path, target.folder);
   const needsRecord = read && (!readsAsUtf8(task, read.text) || misalignment(annotations, read.text));
   removeLeftovers([copy, path, decisionsPath(target, file.annotator)]);

@@ -1,6 +1,7 @@
 // events.csv, times.csv and links.csv, described in docs/import-export.md.
 import { join } from 'node:path';
 import { entityKey, isTime, resolveLinks, VALUE, type Entity, type Link } from '../../core/annotation/annotations';
+import { mapValues, pointerNamer } from '../../core/annotation/pointers';
 import type { Schema } from '../../core/annotation/schema';
 import { csv } from '../../core/base/csv';
 import { plural } from '../../core/base/plural';
@@ -63,14 +64,15 @@ export class ExportTables implements Writer {
       ...cells,
       ...[suggested.has(item) ? 'suggested' : 'confirmed', suggested.get(item)?.toFixed(4) ?? '', note.pass ?? ''],
     ];
+    // With a comma, a spreadsheet would read 100,105 as one number.
+    const spanOf = ({ span }: Entity): string => formatSpan(span).replaceAll(',', '..');
+    const named = pointerNamer(annotations.entities, (target) => `${wordsOf(target)} (${spanOf(target)})`);
     const entityRow = (entity: Entity, cells: readonly string[]): string[] => {
       const { start, end } = extent(entity.span);
-      // With a comma, a spreadsheet would read 100,105 as one number.
-      const span = formatSpan(entity.span).replaceAll(',', '..');
-      return row(entity, entity.type, [String(start), String(end), span, wordsOf(entity), ...cells]);
+      return row(entity, entity.type, [String(start), String(end), spanOf(entity), wordsOf(entity), ...cells]);
     };
     const timeRow = (time: Entity): string[] => {
-      const { [VALUE]: value = '', ...others } = time.properties;
+      const { [VALUE]: value = '', ...others } = mapValues(time.properties, named);
       const { read = NO_VALUE } = readings.times.get(entityKey(time)) ?? {};
       return entityRow(time, [...propertyCells(others, this.timeProperties), value, read === NO_VALUE ? '' : read]);
     };
@@ -78,7 +80,7 @@ export class ExportTables implements Writer {
     const entities = annotations.entities.toSorted((a, b) => extent(a.span).start - extent(b.span).start);
     const events = entities
       .filter(({ type }) => !isTime(type))
-      .map((event) => entityRow(event, propertyCells(event.properties, this.eventProperties)));
+      .map((event) => entityRow(event, propertyCells(mapValues(event.properties, named), this.eventProperties)));
     const times = entities.filter(({ type }) => isTime(type)).map(timeRow);
     const links = resolveLinks(annotations).map(({ link, source, target }) =>
       row(link, link.kind, [source.id, link.type, target.id, wordsOf(source), wordsOf(target)]),

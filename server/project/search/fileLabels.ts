@@ -1,5 +1,6 @@
 // What a search needs of one Anafora file: offsets and labels, small enough to keep for every note.
 import { resolveLinks, VALUE, type Entity, type Properties } from '../../core/annotation/annotations';
+import { mapPointers } from '../../core/annotation/pointers';
 import { typeSchema, type Schema } from '../../core/annotation/schema';
 import { fitsText, type Range } from '../../core/text/span';
 import type { Note } from '../files/note';
@@ -10,7 +11,7 @@ const TIMEML = /^(?:[\dX]{2,4}[\dA-Z:.+-]*|T[\dA-Z:.+-]+|P[\dXT][\dA-Z.]*|[A-Z]+
 
 /** Long flat lists, since a search parses thousands of these, and many short lists take several times as long. */
 export interface FileLabels {
-  /** Each type with each set of values that it has here. Defaults are left out, but for a time's class. */
+  /** Each type with each set of values that it has here. Defaults are left out, but for a time's class. A pointer's number is an index into `entities`. */
   readonly kinds: readonly (readonly [type: string, properties: Properties])[];
   /** For each entity, an index into `kinds`. */
   readonly entities: readonly number[];
@@ -67,10 +68,19 @@ export function readFileLabels(project: Project, task: Note, file: TaskFile): Fi
   const { text, annotations, coverage } = labelsIn(project.read(task, file)).note;
   const placed = annotations.entities.filter(({ span }) => fitsText(span, text));
   const indexes = new Map(placed.map((entity, i) => [entity, i]));
+  const renumbered = new Map<string, string>(placed.map(({ id }, i) => [id, `${i}@e@`]));
   const kinds = new Numbering<FileLabels['kinds'][number]>();
   const linkKinds = new Numbering<FileLabels['linkKinds'][number]>();
   return {
-    entities: placed.map((entity) => kinds.of([entity.type, tellingValues(entity, file.pass.schema)])),
+    entities: placed.map((entity) =>
+      kinds.of([
+        entity.type,
+        tellingValues(
+          mapPointers(entity, (id) => renumbered.get(id)),
+          file.pass.schema,
+        ),
+      ]),
+    ),
     ranges: placed.flatMap(({ span }, i) => span.flatMap(({ start, end }) => [i, start, end])),
     links: resolveLinks({ entities: placed, links: annotations.links }).flatMap(({ source, link, target }) => [
       indexes.get(source) as number,

@@ -9,7 +9,7 @@ import { makePrivateFolder, privateFolder } from '../models/privateFolder';
 import { loginName } from '../settings';
 
 /** With the release, since another may read the same file differently. */
-const HEADER = JSON.stringify({ format: 'chronolens-search-cache', version: 1, release: version });
+const HEADER = JSON.stringify({ format: 'chronolens-search-cache', version: 2, release: version });
 /** Fewer are soon read again, so a small folder is left without a cache. */
 const LEAST_NEWS_TO_SAVE = 50;
 

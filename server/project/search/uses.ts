@@ -1,5 +1,6 @@
 // How some words were labelled at each place where they stand in one note.
-import { VALUE, type Properties } from '../../core/annotation/annotations';
+import { idNumber, VALUE, type Properties } from '../../core/annotation/annotations';
+import { mapValues, pointedIds } from '../../core/annotation/pointers';
 import { linkWords } from '../../core/editing/wording';
 import { spanText, type Range, type Span } from '../../core/text/span';
 import type { FileLabels } from './fileLabels';
@@ -67,7 +68,8 @@ function entitiesOver({ start, end }: Range, { ranges }: FileLabels): number[] {
 
 function usedEntity(entity: number, labels: FileLabels, text: string): UsedEntity {
   const wordsOf = (index: number): string => spanText(spanOf(index, labels), text);
-  const [type, properties] = labels.kinds[labels.entities[entity]];
+  const [type, values] = labels.kinds[labels.entities[entity]];
+  const properties = mapValues(values, (value) => pointedIds(value).map(idNumber).map(wordsOf).join('; ') || value);
   const links: UsedLink[] = [];
   for (let i = 0; i < labels.links.length; i += 3) {
     const [source, target] = [labels.links[i], labels.links[i + 2]];
@@ -103,7 +105,7 @@ export function detailsOf({ entities }: Use): string {
   if (entities.length === 0) return '';
   const details = entities.flatMap(({ properties, links }) => [
     ...(properties[VALUE] ? [properties[VALUE]] : []),
-    ...links.map(({ source, type, target }) => `${source} ${linkWords(type)} ${target}`),
+    ...links.map((link) => `${link.source} ${linkWords(link)} ${link.target}`),
   ]);
   return [...new Set(details)].join('; ');
 }

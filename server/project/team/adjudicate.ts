@@ -58,7 +58,12 @@ function saveAgreed(
   const xml = writeGold(contest, work, pass.schema, task.name);
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
   const decisions = { ...NO_DECISIONS, skipped: skippedByAll(task, pass, compared), dated: work.decisions.dated };
-  saveGold(task, pass, note, { xml, annotations: readAnafora(xml, path).annotations, decisions, compared });
+  saveGold(task, pass, note, {
+    xml,
+    annotations: readAnafora(xml, path, pass.schema).annotations,
+    decisions,
+    compared,
+  });
   saveFiles([
     ...recordDate(task, work, note, adjudicator),
     { path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes },

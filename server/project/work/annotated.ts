@@ -21,7 +21,7 @@ export interface Annotated extends Work {
 
 /** Given the note's text, it refuses offsets that were counted in another. */
 export function readAnnotated(task: Task, file: TaskFile, text: string | undefined): Annotated {
-  const document = readAnaforaFile(file.path);
+  const document = readAnaforaFile(file.path, file.pass.schema);
   const recorded = readDecisions(decisionsPath(task, file.annotator));
   if (text !== undefined) {
     const problem = recorded

@@ -58,7 +58,7 @@ export function readToCompare<T extends { readonly document: AnaforaDocument }>(
 
 /** Of the file as it is now. */
 export function recordOf(file: TaskFile): Compared {
-  return readToCompare(file, () => ({ document: readAnaforaFile(file.path) })).record;
+  return readToCompare(file, () => ({ document: readAnaforaFile(file.path, file.pass.schema) })).record;
 }
 
 const digests = new LRUCache<string, string>({ max: 20_000 });

@@ -74,7 +74,8 @@ function stillHolds(file: Annotations, side: Annotations, schema: Schema): boole
 function recordOfSide(task: Task, pass: Pass, annotator: string, side: Annotations, isAsGiven: boolean): Compared {
   const file = fileOf(task, pass, annotator);
   const now = file && unlessRefused(() => recordOf(file));
-  if (now && (!isAsGiven || stillHolds(readAnaforaFile(file.path).annotations, side, pass.schema))) return now;
+  if (now && (!isAsGiven || stillHolds(readAnaforaFile(file.path, pass.schema).annotations, side, pass.schema)))
+    return now;
   const [digest, answers] = [annotationsDigest(side, pass.schema), answersOf(side, pass.schema)];
   return { annotator, digest, bytes: '', stamp: '', answers };
 }
@@ -92,7 +93,7 @@ export function resumeAdjudication(
 ): Adjudication {
   requireAdjudicable(document, file);
   const { pass } = file;
-  const { all, marked } = readMarks(document);
+  const { all, marked } = readMarks(document, pass.schema);
   const owners = ownersOf(all).map((name) => (name === SO_FAR_OWNER ? SO_FAR : name));
   if (owners.length > 2)
     throw new Refusal(`An adjudication is of two annotators, and this one has items of ${owners.join(', ')}.`, {

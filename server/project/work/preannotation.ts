@@ -14,8 +14,9 @@ import {
   type Annotations,
   type EntityId,
 } from '../../core/annotation/annotations';
+import { allowsLink } from '../../core/annotation/linkForms';
 import { countLost } from '../../core/annotation/overwrite';
-import { allowsLink, choicesOf, completeProperties, typeSchema, type Schema } from '../../core/annotation/schema';
+import { choicesOf, completeProperties, typeSchema, type Schema } from '../../core/annotation/schema';
 import { Refusal } from '../../core/base/refusal';
 import { LIMITS, readAnaforaFile } from '../../storage/files';
 import { makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
@@ -78,7 +79,7 @@ export function writePreannotation(out: string, task: Named, predicted: Annotati
   const document = kept?.document ?? EMPTY_DOCUMENT;
   const annotations = kept ? linkedWithin(kept, conformed, task.name) : conformed;
   if (existsSync(path)) {
-    const there = readAnaforaFile(path);
+    const there = readAnaforaFile(path, schema);
     const { entities, links } = there.annotations;
     const theirs = { entities, links: links.filter((link) => !isMachineMade(link)) };
     const linked = new Set(theirs.links.flatMap(({ source, target }) => [source, target]));

@@ -56,7 +56,7 @@ function roundWith(task: ProjectTask, before: Adjudication, file: TaskFile, text
   const [soFar, later] = [currentWork(task, before.work, text), readSide(task, file, text)];
   const { annotations, record } = later;
   // Writing it gives the entities of an earlier pass their ids back.
-  const gold = readAnafora(writeGold(before.contest, soFar, schema, task.name), SO_FAR).annotations;
+  const gold = readAnafora(writeGold(before.contest, soFar, schema, task.name), SO_FAR, schema).annotations;
   const sides = joinable([gold, annotations], [SO_FAR_OWNER, file.annotator], task.name);
   const contest = { ...compare(...sides, schema), annotators: [SO_FAR, file.annotator] as const };
   const own = recordFor(before.compared, file.annotator);

@@ -36,16 +36,16 @@ export function startingPoint(task: Task, pass: Pass, annotator: string): Starti
   const own = fileOf(task, pass, annotator);
   const finished = own?.progress === 'completed';
   const preFile = finished ? undefined : fileOf(task, pass, MACHINE);
-  const pre = preFile && readAnaforaFile(preFile.path);
+  const pre = preFile && readAnaforaFile(preFile.path, pass.schema);
   const people = peoplesItems(pre?.annotations ?? NO_ANNOTATIONS);
   const entityPass = fileFor(task, { for: 'earlier pass', pass, annotator });
 
   const earlier = (): AnaforaDocument => {
-    if (pre && people.entities.length > 0) return readAnafora(writeAnafora(pre, people), preFile.path);
-    return entityPass && !finished ? readAnaforaFile(entityPass.path) : EMPTY_DOCUMENT;
+    if (pre && people.entities.length > 0) return readAnafora(writeAnafora(pre, people), preFile.path, pass.schema);
+    return entityPass && !finished ? readAnaforaFile(entityPass.path, pass.schema) : EMPTY_DOCUMENT;
   };
   const settled = earlier();
-  const document = own ? readAnaforaFile(own.path) : settled;
+  const document = own ? readAnaforaFile(own.path, pass.schema) : settled;
   // A file that was begun before the entity pass ended lacks most of that pass's entities. They become suggestions.
   const held = new Set(document.annotations.entities.map(entityKey));
   const missing = settled.annotations.entities.filter((entity) => !held.has(entityKey(entity)));

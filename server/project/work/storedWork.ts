@@ -159,12 +159,18 @@ export function workOf(document: AnaforaDocument, file: DecisionsFile | undefine
   const entityKeys = new Set(entities.map(entityKey));
   const linkKeys = new Set(resolveLinks(annotations).map(({ ref }) => linkKey(ref)));
   const digestOf = rangeDigests(annotations);
+  // Version 2 knew only the links of THYME's form.
+  const thymeLinks = annotations.links.filter(({ form }) => !form);
+  const formerOf =
+    thymeLinks.length < annotations.links.length ? rangeDigests({ entities, links: thymeLinks }) : digestOf;
+  const holds = (range: Range & { digest: string }): boolean =>
+    range.digest === digestOf(range) || range.digest === formerOf(range);
   return {
     annotations,
     decisions: {
       rejectedEntities: recordsOf(file, 'rejectEntity', pass).filter(({ entity }) => !entityKeys.has(entity)),
       rejectedLinks: recordsOf(file, 'rejectLink', pass).filter((link) => !linkKeys.has(linkKey(link))),
-      reviewed: recordsOf(file, 'reviewed', pass).filter((range) => range.digest === digestOf(range)),
+      reviewed: recordsOf(file, 'reviewed', pass).filter(holds),
       arrivals: Object.fromEntries(recordsOf(file, 'arrived', pass).map(({ entity, after }) => [entity, after])),
       skipped: progress === 'completed' ? recordsOf(file, 'skipped', pass) : [],
       guesses,

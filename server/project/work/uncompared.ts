@@ -74,7 +74,7 @@ function presumed(task: Task, pass: Pass, standing: Standing): TaskFile[] {
   const { stage, needed, files, adjudication } = standing;
   const result = (stage === 'gold' ? fileOf(task, pass, GOLD) : adjudication) as TaskFile;
   if (result.progress === 'inprogress' && files.length > 2) {
-    const owners = ownersOf(readMarks(readAnaforaFile(result.path)).all);
+    const owners = ownersOf(readMarks(readAnaforaFile(result.path), result.pass.schema).all);
     const owning = files.filter(({ annotator }) => owners.includes(annotator));
     return [...new Set([...owning, ...completedFiles(standing)])].slice(0, 2);
   }

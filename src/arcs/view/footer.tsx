@@ -38,6 +38,12 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   );
   const score = item.score === undefined ? '' : `, ${Math.round(100 * item.score)}%`;
   const state = item.confirmed ? (isPending(item) ? 'values suggested' : 'confirmed') : `suggested${score}`;
+  if (isLink(item) && item.roles)
+    return (
+      <>
+        {item.words}: {item.roles[0]} {words(item.source)}, {item.roles[1]} {words(item.target)} · {state}
+      </>
+    );
   if (isLink(item))
     return (
       <>

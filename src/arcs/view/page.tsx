@@ -18,6 +18,7 @@ export function Page({ scroller, ...props }: Props & { scroller: Scroller }): JS
       <Header {...props} />
       {drawing.lock && <Notice complaint={drawing.lock} push={props.push} kind="lock" />}
       {drawing.notice && <Notice complaint={drawing.notice} push={props.push} kind="news" />}
+      {drawing.undrawn && <Notice complaint={{ message: drawing.undrawn }} push={props.push} kind="news" />}
       <Sheet {...props} scroller={scroller} />
       {choosing ? <Chooser choosing={choosing} push={props.push} /> : <Footer {...props} />}
     </>
