@@ -1,4 +1,5 @@
 // How server code is bundled, for the product, the starter's recipe and the benchmarks alike.
+import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 
 /** The tokenizer library imports an ONNX backend of its own, which tokenizing never uses. */
@@ -11,20 +12,26 @@ const withoutTokenizerBackend = {
   },
 };
 
-/** Only a download needs undici, so it is a file of its own that no other start has to parse. */
-const undiciApart = {
-  name: 'undici-apart',
+/** Only a download or an import needs these, so each is a file of its own that no other start has to parse. */
+const APART = {
+  undici: 'undici',
+  excel: 'read-excel-file/universal',
+  markup: fileURLToPath(new URL('../server/project/tables/markup.ts', import.meta.url)),
+};
+const loadedApart = {
+  name: 'loaded-apart',
   setup(bundler) {
-    bundler.onResolve({ filter: /^undici$/ }, ({ kind }) =>
-      kind === 'dynamic-import' ? { path: './undici.js', external: true } : undefined,
-    );
+    bundler.onResolve({ filter: /^undici$|^read-excel-file\/|\/tables\/markup$/ }, ({ kind, path }) => {
+      const name = Object.keys(APART).find((each) => path.includes(each));
+      return kind === 'dynamic-import' ? { path: `./${name}.js`, external: true } : undefined;
+    });
   },
 };
 
 /** `entryPoints` maps output names to source files. */
 export function bundleForNode(entryPoints, outdir) {
   return build({
-    entryPoints: { ...entryPoints, undici: 'undici' },
+    entryPoints: { ...entryPoints, ...APART },
     outdir,
     bundle: true,
     metafile: true,
@@ -32,7 +39,7 @@ export function bundleForNode(entryPoints, outdir) {
     target: 'node20',
     format: 'esm',
     external: ['onnxruntime-node'],
-    plugins: [withoutTokenizerBackend, undiciApart],
+    plugins: [withoutTokenizerBackend, loadedApart],
     // Parsing the bundle is most of a process's start.
     minifyWhitespace: true,
     minifySyntax: true,

@@ -12,7 +12,7 @@ const LAYERS = [
   ...inside('model', 'graph checkpoints network live runtime training'),
   ...inside('project', 'files work'),
   'server/project/',
-  ...inside('project', 'models suggestions progress team agreement search patient exchange learning retraining'),
+  ...inside('project', 'models suggestions progress team agreement search patient tables exchange learning retraining'),
   'server/editor/session/',
   ...inside('editor', 'review lsp'),
   'server/cli/',
@@ -21,7 +21,7 @@ const LAYERS = [
 /** Imports that only some files may make. */
 const RESTRICTED = [
   {
-    target: /^server\/project\/files\/(listing|notesTable|projectRules)$/,
+    target: /^server\/project\/files\/(listing|notesTable|notesDraft|projectRules)$/,
     importers: /^server\/(project\/|protocol)/,
     message: 'Only project/ lists notes or reads the rules. Ask a Project.',
   },

@@ -15,6 +15,7 @@ import { folderWith } from './files/ancestors';
 import { listTasks, type FolderListener, type Listing } from './files/listing';
 import { describerOf, withoutPatient, type Note, type ProjectTask } from './files/note';
 import { isWithin, labelsOf } from './files/noteLabels';
+import type { NoteRow, NotesTable } from './files/notesTable';
 import { passOver, type PassedOver } from './files/passedOver';
 import { RULES_FILE } from './files/projectRules';
 import { Schemes } from './files/projectScheme';
@@ -74,14 +75,19 @@ function haveSameText(a: NoteTask, b: NoteTask): boolean {
   return first !== undefined && second?.equals(first) === true;
 }
 
-function describe({ tasks }: Listing, paths: readonly string[]): ProjectTask[] {
+function describe(
+  { tasks }: Listing,
+  paths: readonly string[],
+  matched: Map<NotesTable, Set<NoteRow>> = new Map(),
+): ProjectTask[] {
   const listed = byName(tasks);
-  const describeTask = describerOf(paths, (task, folder) => {
+  const namesakes = (task: Task, folder: string): Task[] => {
     const names = paths.some((path) => resolve(path) === folder) ? listed : namesUnder.memo(folder);
     const isOther = (other: NoteTask): boolean =>
       hasNote(task) && other.notePath !== task.notePath && isWithin(folder, other.folder) && !haveSameText(task, other);
     return names.get(fold(task.name))?.filter(isOther) ?? [];
-  });
+  };
+  const describeTask = describerOf(paths, namesakes, matched);
   const described = labelsOf(tasks, paths).map((label, i) => describeTask(tasks[i], label));
   const patients = new Set(described.map(({ patient }) => patient));
   return described.map((task) =>
@@ -104,6 +110,7 @@ export class Project {
     readonly tasks: readonly ProjectTask[],
     /** The files that belong to no task, each with the reason. */
     readonly otherFiles: readonly PassedOver[],
+    private readonly tableProblems: readonly string[] = [],
   ) {
     this.notes = tasks.filter(hasNote);
   }
@@ -111,7 +118,13 @@ export class Project {
   /** Reads file names, chronolens.json and notes.csv, but no annotations. */
   static open(paths: readonly string[], { pass, encoding }: ProjectOptions = {}, onFolder?: FolderListener): Project {
     const listing = listTasks(paths, pass, onFolder);
-    return new Project(paths, { pass, encoding }, describe(listing, paths), listing.passedOver);
+    const matched = new Map<NotesTable, Set<NoteRow>>();
+    const tasks = describe(listing, paths, matched);
+    // A table above the folders that were asked for has rows for other notes too.
+    const problems = [...matched].flatMap(([table, rows]) =>
+      paths.some((path) => isWithin(path, table.path)) ? table.problems(rows) : [],
+    );
+    return new Project(paths, { pass, encoding }, tasks, listing.passedOver, problems);
   }
 
   /** Takes this file for a note, whatever its name. It need not exist. */
@@ -134,7 +147,7 @@ export class Project {
       problem && `${problem} Until it is corrected, doubleShare is taken to be 1.`,
       doubt,
     ]);
-    return [...new Set(problems)].filter((problem) => typeof problem === 'string');
+    return [...new Set([...problems, ...this.tableProblems])].filter((problem) => typeof problem === 'string');
   }
 
   /** In the order of their labels. A note with no patient stands alone. */
@@ -154,7 +167,7 @@ export class Project {
       task.folder === folder
         ? { ...task, ...(index ??= new FolderIndex(folder, names, task.scheme)).task(task.name) }
         : task;
-    return new Project(this.paths, this.options, this.tasks.map(renew), this.otherFiles);
+    return new Project(this.paths, this.options, this.tasks.map(renew), this.otherFiles, this.tableProblems);
   }
 
   /** Refuses a pass that was asked for by name, and that no note has. */

@@ -1,5 +1,5 @@
 // Two windows may pass the "has anyone changed it?" check at the same moment, so checking and saving happen under a lock.
-import { readFileSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, statSync, unlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { dirname } from 'node:path';
 import { Refusal } from '../core/base/refusal';
@@ -10,6 +10,8 @@ import { moveAside, removeFile, removeLeftovers } from './save';
 /** A save takes milliseconds, so a lock is waited for this long. Only one that outlasts the wait is judged by its date. */
 const WAIT_MILLISECONDS = 1100;
 const STALE_MILLISECONDS = 10_000;
+const HEARTBEAT_MILLISECONDS = 10_000;
+const LONG_STALE_MILLISECONDS = 120_000;
 const SIGNATURE = /^(\d+) (\S+)$/;
 
 interface Holder {
@@ -90,11 +92,25 @@ export function whileLocked<T>(guarded: readonly string[], save: () => T): T {
   }
 }
 
-/** For work that takes minutes, and whose holder keeps the lock's date fresh. */
-export function takeLongLock(path: string, staleMilliseconds: number): boolean {
+function takeLongLock(path: string): boolean {
   if (take(path)) return true;
   const holder = holderOf(path);
-  if (holder && !ownerHasDied(holder) && Math.abs(Date.now() - holder.modified) < staleMilliseconds) return false;
+  if (holder && !ownerHasDied(holder) && Math.abs(Date.now() - holder.modified) < LONG_STALE_MILLISECONDS) return false;
   removeFile(path);
   return take(path);
+}
+
+/** For work that takes minutes. The holder renews the lock's date, so one that a crash on another machine left behind runs out. */
+export async function whileLongLocked<T>(path: string, whenTaken: string, work: () => Promise<T>): Promise<T> {
+  if (!takeLongLock(path)) throw new Refusal(whenTaken);
+  const heartbeat = setInterval(
+    () => ifPossible(() => utimesSync(path, new Date(), new Date())),
+    HEARTBEAT_MILLISECONDS,
+  );
+  try {
+    return await work();
+  } finally {
+    clearInterval(heartbeat);
+    ifPossible(() => removeFile(path));
+  }
 }

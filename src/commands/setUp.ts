@@ -1,13 +1,21 @@
 // "Set Up Project": asks where the notes are and what the project's rules are, and then has the server write both.
 import * as vscode from 'vscode';
-import { withoutIcons, withoutLinks, type Columns, type ProjectRules, type Requests } from '../../server/protocol';
+import {
+  withoutIcons,
+  withoutLinks,
+  type Columns,
+  type ImportQuestion,
+  type ProjectRules,
+  type Requests,
+  type TableOptions,
+} from '../../server/protocol';
 import { folderAtHand } from '../activeNote';
 import { command } from './command';
 import { showOutcome } from './reports';
 import type { Server } from '../server';
 
 const TITLE = 'Set Up Project';
-const TABLES = ['csv', 'tsv', 'jsonl', 'ndjson'];
+const TABLES = ['csv', 'tsv', 'xlsx', 'jsonl', 'ndjson'];
 const MOST_TABLES = 20;
 
 type Source = Omit<Requests['chronolens/import'][0], 'out'>;
@@ -31,6 +39,13 @@ function withFirst<T>(value: T, rows: readonly Row<T>[]): Row<T>[] {
   return rows.toSorted((a, b) => Number(b.value === value) - Number(a.value === value));
 }
 
+function choose({ title, answers }: ImportQuestion): Promise<TableOptions> {
+  return pick(
+    title,
+    answers.map(({ label, options }) => ({ label: withoutIcons(label), value: options })),
+  );
+}
+
 class Interview {
   constructor(
     private readonly server: Server,
@@ -41,22 +56,24 @@ class Interview {
     const pattern = new vscode.RelativePattern(this.folder, `*.{${TABLES.join()}}`);
     const near = (await vscode.workspace.findFiles(pattern, '*.decisions.jsonl', MOST_TABLES)).sort();
     const tables = near.filter(({ path }) => !path.endsWith('/notes.csv'));
-    const choice = await pick<vscode.Uri | 'table' | 'brat' | 'none'>('Where are the notes?', [
+    const choice = await pick<vscode.Uri | 'table' | 'documents' | 'brat' | 'none'>('Where are the notes?', [
       ...tables.map((value) => ({ label: withoutIcons(vscode.workspace.asRelativePath(value, false)), value })),
-      { label: 'In a table…', description: 'CSV, TSV or JSON Lines, with a note in each row', value: 'table' },
+      { label: 'In a table…', description: 'CSV, TSV, Excel, JSON Lines or FHIR', value: 'table' },
+      { label: 'In a folder of HTML or RTF files…', description: 'With a note in each', value: 'documents' },
       { label: 'In a brat folder…', description: 'With its annotations', value: 'brat' },
       { label: 'Here already', description: "Only set the project's rules", value: 'none' },
     ]);
     if (choice === 'none') return undefined;
-    const { fsPath: path } = typeof choice === 'string' ? await this.browse(choice === 'brat') : choice;
-    if (choice !== 'brat') return { path, columns: await this.columns(path) };
+    const { fsPath: path } = typeof choice === 'string' ? await this.browse(choice !== 'table') : choice;
+    const { options, hasLabels } = choice === 'brat' ? { options: {}, hasLabels: true } : await this.table(path);
+    if (!hasLabels) return { path, options };
     const annotator = await this.input(
       'Whose labels are they?',
       "An annotator's name, or gold. Left empty, they are suggestions for everyone.",
       '',
       (name) => ({ annotator: name }),
     );
-    return { path, annotator: annotator || undefined };
+    return { path, options, annotator: annotator || undefined };
   }
 
   async rules(present: ProjectRules): Promise<ProjectRules> {
@@ -88,7 +105,7 @@ class Interview {
 
   private async browse(isFolder: boolean): Promise<vscode.Uri> {
     const chosen = await vscode.window.showOpenDialog({
-      title: `${TITLE}: ${isFolder ? 'The brat folder' : 'The table'}`,
+      title: `${TITLE}: ${isFolder ? 'The folder' : 'The table'}`,
       defaultUri: this.folder,
       canSelectFiles: !isFolder,
       canSelectFolders: isFolder,
@@ -96,8 +113,21 @@ class Interview {
     return answered(chosen?.[0]);
   }
 
-  private async columns(path: string): Promise<Columns> {
-    const { header, found } = await this.server.request('chronolens/tableColumns', { path, out: this.folder.fsPath });
+  /** Asks whatever the command line would refuse the table for, and for its columns. */
+  private async table(
+    path: string,
+    options: TableOptions = {},
+  ): Promise<{ options: TableOptions; hasLabels?: boolean }> {
+    const { question, header, found, hasLabels } = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Reading the table' },
+      () => this.server.request('chronolens/tableColumns', { path, out: this.folder.fsPath, options }),
+    );
+    if (question) return this.table(path, { ...options, ...(await choose(question)) });
+    if (header.length > 0) return this.table(path, { ...options, ...(await this.columns(header, found)) });
+    return { options, hasLabels };
+  }
+
+  private async columns(header: readonly string[], found: Columns): Promise<Columns> {
     const columns: Columns = {};
     const ask = async (role: keyof Columns, what: string, without?: string): Promise<void> => {
       const free = header.filter((name) => !Object.values(columns).includes(name) || name === columns.id);
@@ -108,9 +138,10 @@ class Interview {
       columns[role] = await pick(`Which column has ${what}?`, withFirst(found[role] ?? '', rows));
     };
     await ask('text', "the note's text");
-    await ask('id', "the note's id", 'Number the notes');
-    await ask('patient', 'the patient', "Go by the note's name");
+    await ask('id', "the note's id", 'Name the notes by their text, patient and date');
+    await ask('patient', 'the patient', "Go by the note's name. Failing that, each note stands alone.");
     await ask('date', "the note's date", "Go by the note's own header");
+    if (found.line) await ask('line', "the number of a note's part", 'Each row is a whole note');
     return columns;
   }
 
@@ -152,6 +183,36 @@ class Interview {
   }
 }
 
+/** Where an answer would let more notes in, it asks once and imports again. Escape leaves those notes out. */
+async function importNotes(
+  server: Server,
+  source: Source,
+  out: string,
+  asked: string[] = [],
+): Promise<Requests['chronolens/import'][1]> {
+  const result = await vscode.window.withProgress(
+    { location: vscode.ProgressLocation.Notification, title: 'Importing the notes', cancellable: true },
+    (_, token) => server.request('chronolens/import', { ...source, out }, token),
+  );
+  for (const question of result.questions) {
+    if (asked.includes(question.title)) continue;
+    asked.push(question.title);
+    try {
+      const answer = await choose(question);
+      const options = { ...source.options, ...answer };
+      // Rows that are now joined may raise the question of what stands between them.
+      const check = answer.line
+        ? await server.request('chronolens/tableColumns', { ...source, out, options })
+        : undefined;
+      if (check?.question) Object.assign(options, await choose(check.question));
+      return await importNotes(server, { ...source, options }, out, asked);
+    } catch (error) {
+      if (!(error instanceof Dismissed)) throw error;
+    }
+  }
+  return result;
+}
+
 async function setUp(server: Server, folder: vscode.Uri): Promise<void> {
   const out = folder.fsPath;
   const present = await server.request('chronolens/projectRules', { folder: out });
@@ -159,12 +220,7 @@ async function setUp(server: Server, folder: vscode.Uri): Promise<void> {
   const source = await interview.source();
   // The rules come first, since the table's dates are read by them.
   await server.request('chronolens/writeProjectRules', { folder: out, rules: await interview.rules(present) });
-  const result =
-    source &&
-    (await vscode.window.withProgress(
-      { location: vscode.ProgressLocation.Notification, title: 'Importing the notes', cancellable: true },
-      (_, token) => server.request('chronolens/import', { ...source, out }, token),
-    ));
+  const result = source && (await importNotes(server, source, out));
   await vscode.commands.executeCommand('chronolens.refreshCorpus');
   await vscode.commands.executeCommand('chronolens.corpus.focus');
   const message = `${result ? `${result.summary} ` : ''}The project's rules are in chronolens.json.`;

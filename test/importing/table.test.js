@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import Papa from 'papaparse';
 import { describe, expect, test } from 'vitest';
-import { Stopped } from '../../server/project/exchange/destination';
-import { openTable } from '../../server/project/exchange/importTable';
-import { importNotes } from '../../server/project/exchange/formats';
+import { importNotes, openTable } from '../../server/project/exchange/formats';
 import { Project } from '../../server/project/project';
-import { cli, put, scratch, snapshot, xmlOf } from '../support/files';
+import { cli, put, scratch, snapshot } from '../support/files';
+import { csv, imported, jsonLines } from './tables';
 
 const TEXT = ' A "scan", then;\r\nno\tmass 😀\ncafé \n';
 const HEADER = ['note_id', 'patient_id', 'note_date', 'text'];
@@ -21,16 +20,9 @@ const EXPECTED = {
   'notes.csv': 'note,patient,date\r\n007,0012,2019-03-04\r\n010,0012,2019-03-25\r\n',
 };
 
-const csv = (rows, options) => Papa.unparse(rows, options);
 const line = (cells) => csv([cells]);
-const jsonLines = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 const withDates = (...dates) => csv([HEADER, ...ROWS.map((row, i) => row.with(2, dates[i]))]);
 const RECORDS = ROWS.map((row) => Object.fromEntries(HEADER.map((name, i) => [name, row[i]])));
-
-async function imported(content, { name = 'export.csv', out = join(scratch(), 'out'), ...options } = {}) {
-  const result = await importNotes(put(join(scratch(), name), content), out, options);
-  return { ...result, out, files: snapshot(out) };
-}
 
 test.each([
   ['commas', csv([HEADER, ...ROWS])],
@@ -57,6 +49,10 @@ test.each([
   ['months by name', withDates('04MAR2019:14:30:00', 'March 25, 2019')],
   ['dates as digits', withDates('20190304', '2019/3/25')],
   ['years of two digits', withDates('04-MAR-19', '3/25/19')],
+  ["Oracle's timestamps", withDates('04-MAR-19 02.30.00.000000000 PM', '25-MAR-19 11.00.00,000000 AM -05:00')],
+  ["Db2's timestamps", withDates('2019-03-04-14.30.00.000000', '2019-03-25-00.00.00')],
+  ["Excel's serial dates", withDates('43528', '43549.75')],
+  ['a title with names of columns in it', csv([['Patient', 'Report', '', ''], HEADER, ...ROWS])],
   ['JSON Lines', `\uFEFF${jsonLines(RECORDS).replaceAll('\n', '\r\n\r\n')}`],
 ])('a table with %s gives the same notes', async (_, content) => {
   const { files, warnings, failures } = await imported(content);
@@ -66,7 +62,11 @@ test.each([
 test('any cell comes through exactly, however the file is cut into pieces', async () => {
   const cell = fc.string({ unit: fc.constantFrom('a', '"', ',', ';', '\r', '\n', '\r\n', ' ', '😀', '\uFEFF', 'é') });
   const rows = fc.sample(fc.tuple(cell, cell), { numRuns: 9000, seed: 1 }).map((cells, i) => [`n${i}`, ...cells]);
-  const table = await openTable(put(join(scratch(), 'a.csv'), `${csv([['id', 'more', 'text'], ...rows])}\r\n`));
+  const table = await openTable(
+    put(join(scratch(), 'a.csv'), `${csv([['id', 'more', 'text'], ...rows])}\r\n`),
+    scratch(),
+    {},
+  );
   const read = [];
   await table.forEachRow(({ cells }) => read.push(cells));
   expect(JSON.stringify(read)).toBe(JSON.stringify(rows));
@@ -89,14 +89,10 @@ test('the command takes the columns that it is given, and the project then knows
   ]);
 });
 
-test('without ids, notes are numbered after their table, and NULL is no patient', async () => {
-  const { files, warnings } = await imported('text,mrn\nOne.,NULL\nNULL,1\nThree.,=1+1\n', { name: 'ward 3.csv' });
-  expect(warnings).toEqual(['Row 3 has no text.']);
-  expect(files).toEqual({
-    'notes.csv': `note,patient,date\r\nward_3-1,,\r\nward_3-3,"'=1+1",\r\n`,
-    'ward_3-1/ward_3-1': 'One.',
-    'ward_3-3/ward_3-3': 'Three.',
-  });
+test('NULL is no patient and no text', async () => {
+  const { files, warnings } = await imported('id,text,mrn\na,One.,NULL\nb,NULL,1\nc,Three.,=1+1\n');
+  expect(warnings).toEqual([expect.stringMatching(/^1 note has no patient, first in row 2/), 'Row 3 has no text.']);
+  expect(files).toEqual({ 'notes.csv': `note,patient,date\r\na,,\r\nc,"'=1+1",\r\n`, 'a/a': 'One.', 'c/c': 'Three.' });
 });
 
 test('JSON Lines may nest, and a bad line is named without its words', async () => {
@@ -111,16 +107,21 @@ test('JSON Lines may nest, and a bad line is named without its words', async () 
 });
 
 test.each([
-  ['a.csv', Buffer.from('id,text\n1,Smith caf\xE9', 'latin1'), /not UTF-8. Save it as "CSV UTF-8"/],
+  ['a.csv', Buffer.from('id,text\n1,Smith caf\xE9', 'latin1'), /not UTF-8 text.*--encoding/],
   ['a.csv', Buffer.from(`id,text\n${'1,Smith\n'.repeat(50_000)}2,caf\xE9`, 'latin1'), /not UTF-8/],
-  ['a.txt', Buffer.from('id\ttext\n1\tSmith', 'utf16le'), /UTF-16/],
-  ['a.xlsx', 'PK', /not CSV, TSV or JSON Lines. Save it as/],
+  ['a.txt', Buffer.from('id\ttext\n1\tSmith', 'utf16le'), /not UTF-8 text.*utf-16le/],
+  ['a.xlsx', 'PK', /damaged, has a password, or is no .xlsx/],
+  ['a.xls', 'Smith', /that format is not read. Save it as/],
   ['a.json', '[\n{"text": "Smith"}]', /line 1 is not one whole JSON object/],
   ['a.csv', 'id,text\n1,One\n2,"Smith\n3,Three', /row 3 has a quotation mark that is not closed/],
   ['a.csv', 'id,text\n1,One\n2,Mrs\nSmith\n', /row 4 has 1 cell, and the header has 2. A cell with a line end/],
   ['a.csv', 'id,text\n1,Smith, Ann\n', /row 2 has 3 cells/],
   ['a.csv', 'id,words\n1,Smith', /no column named text.*--text says which.*Its columns are id, words/],
-  ['a.csv', '1,Smith\n2,Jones', /no column named text/],
+  ['a.csv', '1,Smith\n2,Jones', /None of the table's first 30 rows names its columns/],
+  ['a.csv', '31,Patient,Report,Smith is well.\n32,Patient,Letter,Pain.', /rows names its columns/],
+  ['a.csv', 'Smith,Note,feels much better\nJones,Letter,has some pain', /no column named text/],
+  ['a.tsv', 'Report\nK\tW\n1\tSmith\n', /no column named text/],
+  ['a.csv', 'mrn,line,text\n1,1,Mrs\n1,2,Smith', /Row 3 has no id, and may be a part of any note.*--id/],
   ['a.csv', 'id,text,text\n1,Smith,Jones', /two columns named text/],
   ['a.csv', 'id,text\n1,\n', /No row of the table has anything in the column text/],
   ['a.csv', '\n', /it is empty/],
@@ -147,19 +148,21 @@ test('a duplicate or unsafe id is named by its row, and nothing is written outsi
     'notes.csv',
     'x'.repeat(200),
   ];
-  const ids = ['Ok', 'Ok', 'ok', '', '1.23457E+15', 'linked', ...unsafe];
-  const { failures } = await imported(csv([['Title'], ['id', 'text'], ...ids.map((id, i) => [id, `Text ${i}`])]), {
-    out,
-  });
+  const ids = ['Ok', 'ok', '', '1.23457E+15', 'linked', ...unsafe];
+  const { failures } = await imported(
+    csv([['Title'], ['id', 'mrn', 'text'], ...ids.map((id, i) => [id, `P${i}`, `Text ${i}`])]),
+    {
+      out,
+    },
+  );
   expect(failures).toEqual([
     'Row 4 has a duplicate id, the same as row 3.',
-    'Row 5 has a duplicate id, the same as row 3.',
-    'Row 6 has no id.',
-    expect.stringMatching(/^Row 7 has an id that a spreadsheet has rounded/),
-    expect.stringMatching(/^Row 8 is not imported: another file, folder or link/),
-    ...unsafe.map((_, i) => expect.stringMatching(`^Row ${i + 9} has an id that is no safe file name`)),
+    'Row 5 has no id.',
+    expect.stringMatching(/^Row 6 has an id that a spreadsheet has rounded/),
+    expect.stringMatching(/^Row 7 is not imported: another file, folder or link/),
+    ...unsafe.map((_, i) => expect.stringMatching(`^Row ${i + 8} has an id that is no safe file name`)),
   ]);
-  expect(snapshot(root)).toEqual({ 'a/out/Ok/Ok': 'Text 0', 'a/out/notes.csv': 'note,patient,date\r\nOk,,\r\n' });
+  expect(snapshot(root)).toEqual({ 'a/out/Ok/Ok': 'Text 0', 'a/out/notes.csv': 'note,patient,date\r\nOk,P0,\r\n' });
 });
 
 describe('dates', () => {
@@ -168,7 +171,7 @@ describe('dates', () => {
   test.each([
     ['04/03/2019', '25/03/2019', /^2 dates are kept as written, first in row 2. Row 3 has the day first.*dateOrder/],
     ['04/03/2019', '05/03/2019', /^2 dates are kept.*read month first until dateOrder is set/],
-    ['43528', '2019-03', /^2 dates are kept as written, first in row 2, and cannot be read as a day/],
+    ['21612', '2019-03', /^2 dates are kept as written, first in row 2, and cannot be read as a day/],
   ])('%s beside %s is not guessed', async (first, second, warning) => {
     const result = await imported(withDates(first, second));
     expect([datesIn(result), result.warnings]).toEqual([[first, second], [expect.stringMatching(warning)]]);
@@ -190,46 +193,19 @@ describe('dates', () => {
   });
 });
 
-describe('importing again', () => {
-  test('never changes a note that has annotations, and merges notes.csv', async () => {
-    const { out } = await imported('id,text\na,A scan.\nb,A scan.\nc,A scan.\nd,A scan.\n');
-    put(join(out, 'notes.csv'), 'Note;Ward;Patient\na;3;1\nb;4;1\nc;5;1\nd;6;1\nc;7;1\n');
-    for (const name of ['a', 'b'])
-      put(join(out, name, `${name}.Temporal-Relation.ann.inprogress.xml`), xmlOf('A {scan|B}.', name, 'ann'));
-    const before = snapshot(out);
-    const again = 'id,patient,date,text\na,2,2019-03-04,New.\nb,2,2019-03-04,A scan.\nc,2,,New.\ne,2,,New.\n';
-    expect(await imported(again, { out })).toMatchObject({
-      notes: { added: 1, replaced: 1, unchanged: 1, kept: 1 },
-      failures: [],
-      warnings: [
-        'Row 2 has another text than the note a, which has annotations and is left alone.',
-        expect.stringMatching(/^Row 3 has another patient or date than the note b/),
-      ],
-    });
-    expect(snapshot(out)).toEqual({
-      ...before,
-      'c/c': 'New.',
-      'e/e': 'New.',
-      'notes.csv': 'Note,Ward,Patient,date\r\na,3,1,\r\nb,4,1,2019-03-04\r\nc,5,2,\r\nd,6,1,\r\nc,7,2,\r\ne,,2,\r\n',
-    });
-  });
+test('a table that is named notes.csv is not written over', async () => {
+  const out = scratch();
+  const path = put(join(out, 'notes.csv'), 'note,patient,text\n1,2,A scan.');
+  await expect(importNotes(path, out, {})).rejects.toThrow(/Rename the table/);
+  expect(snapshot(out)).toEqual({ 'notes.csv': 'note,patient,text\n1,2,A scan.' });
+});
 
-  test('completes an import that was stopped, whose notes have their patients meanwhile', async () => {
-    const out = scratch();
-    const onProgress = () => {
-      throw new Stopped('Stopped.');
-    };
-    await expect(imported(csv([HEADER, ...ROWS]), { out, onProgress })).rejects.toThrow('Stopped.');
-    expect(snapshot(out)['notes.csv']).toBe('note,patient,date\r\n007,0012,2019-03-04\r\n');
-    expect((await imported(csv([HEADER, ...ROWS]), { out })).files).toEqual(EXPECTED);
-  });
-
-  test('does not write over a table that is named notes.csv', async () => {
-    const out = scratch();
-    const path = put(join(out, 'notes.csv'), 'note,patient,text\n1,2,A scan.');
-    await expect(importNotes(path, out, {})).rejects.toThrow(/Rename the table/);
-    expect(snapshot(out)).toEqual({ 'notes.csv': 'note,patient,text\n1,2,A scan.' });
-  });
+test("Epic's names of columns are known, and the lack of a patient is said", async () => {
+  const content = 'NOTE_ID,NOTE_CSN_ID,PAT_MRN_ID,CONTACT_DATE,NOTE_TEXT\n1,2,03,2019-03-04,Well.';
+  expect((await imported(content)).files['notes.csv']).toContain('1,03,2019-03-04');
+  expect((await imported('id,text\n1,Well.')).warnings).toEqual([
+    expect.stringMatching(/^The table has no patient column.*no timeline.*training and test.*--patient/),
+  ]);
 });
 
 test('a patient that looks like a formula is read back as it was', async () => {

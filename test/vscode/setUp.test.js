@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { put, scratch, xmlOf } from '../support/files';
 import { Editor } from './editor';
-import { answerRules, exportAs, setUpProject } from './setUp';
+import { answerRules, exportAs, pickIn, setUpProject } from './setUp';
 
 const TABLE =
   '\uFEFFWard 3;;;\r\nnote_id;Who;note_date;note_text\r\n007;0012;04/03/2019;"A scan;\nno mass."\r\n;;;\r\n010;0012;05/03/2019;Well.\r\n';
@@ -57,4 +57,23 @@ test("a brat folder joins it as one person's work, and the rules are offered as 
   await expect.poll(editor.notifications).toMatch(/1 note added. The labels of 1 file became bo's/);
   expect(read(folder, 'old', 'old.Temporal-Relation.bo.completed.xml')).toContain('<span>5,9</span>');
   expect(read(folder, 'chronolens.json')).toBe(rules);
+});
+
+test('what the command line would refuse is asked about', async () => {
+  const rows = 'note_id,mrn,note_text\n007,0012,Caf\xE9.\n020,0345,"No "\n020,0345,mass.\n';
+  put(join(folder, 'later.csv'), Buffer.from(rows, 'latin1'));
+  await editor.runAndChoose('Chronolens: Set Up Project', 'later.csv');
+  await pickIn(editor, 'another encoding', 'windows-1252');
+  for (const what of ["the note's text", "the note's id", 'the patient?', "the note's date"])
+    await pickIn(editor, what);
+  await answerRules(editor);
+  await pickIn(editor, 'Some notes have several rows', 'Parts: join them by the order of the rows');
+  await pickIn(editor, 'Some notes differ', 'They are other notes');
+  await expect.poll(editor.notifications).toMatch(/1 note added, 1 there already/);
+  const added = readdirSync(folder).find((name) => name.startsWith('007-'));
+  expect([added, '007', '020'].map((name) => read(folder, name, name))).toEqual([
+    'Café.',
+    'A scan;\nno mass.',
+    'No mass.',
+  ]);
 });

@@ -6,7 +6,7 @@ import { Refusal } from '../../core/base/refusal';
 import { Stopped } from '../../project/exchange/destination';
 import { exportProject } from '../../project/exchange/exportProject';
 import { EXPORT_FORMATS, importNotes } from '../../project/exchange/formats';
-import { rulesNear, setUpProblem, tableColumns, writeRules } from '../../project/exchange/setUp';
+import { checkTable, rulesNear, setUpProblem, writeRules } from '../../project/exchange/setUp';
 import { Project } from '../../project/project';
 import type { Workspace } from './workspace';
 
@@ -45,12 +45,12 @@ export function serveExchange(workspace: Workspace): void {
   });
   client.handle('chronolens/exportFormats', () => EXPORT_FORMATS);
 
-  client.handle('chronolens/tableColumns', ({ path, out }) => tableColumns(path, out));
-  client.handle('chronolens/import', ({ path, out, columns, annotator }, token) => {
+  client.handle('chronolens/tableColumns', ({ path, out, options = {} }) => checkTable(path, out, options));
+  client.handle('chronolens/import', ({ path, out, options, annotator }, token) => {
     const onProgress = (count: number): void => {
       if (token.isCancellationRequested) throw new Stopped(`The import was stopped after ${plural(count, 'note')}.`);
     };
-    return importNotes(path, out, { ...columns, annotator, pass: workspace.settings.pass, onProgress });
+    return importNotes(path, out, { ...options, annotator, pass: workspace.settings.pass, onProgress });
   });
 
   client.handle('chronolens/projectRules', ({ folder }) => rulesNear(folder));

@@ -5,10 +5,11 @@ import { unlessRefused } from '../../core/base/refusal';
 import { readAlone, type Dating } from '../../core/time/reader';
 import { accessForAll, accessForCopy } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
-import { copyAside, makeFolder, saveFiles } from '../../storage/save';
+import { makeFolder, saveFiles } from '../../storage/save';
 import { folderWith } from '../files/ancestors';
 import { isWithin } from '../files/noteLabels';
-import { NOTES_TABLE, NotesTableDraft } from '../files/notesTable';
+import { NotesTableDraft } from '../files/notesDraft';
+import { NOTES_TABLE } from '../files/notesTable';
 import { RULES_FILE, rulesNear, writeRules } from '../files/projectRules';
 import { SETTINGS_FILE } from '../files/projectScheme';
 import type { PlannedTask } from './exportPlan';
@@ -55,7 +56,6 @@ export class PatientsAndDates {
   private readonly table: NotesTableDraft;
   private readonly orders = new Set<Dating['order']>();
   private readonly originals: string[] = [];
-  private changesRows = false;
   private isAboveProject = false;
 
   constructor(private readonly out: string) {
@@ -68,7 +68,7 @@ export class PatientsAndDates {
     // The row that casts the doubt may not be exported, and the date would then be read month first.
     const isInDoubt = tableDate && isTableDoubtful && !readAlone(tableDate, 'doubtful');
     const row = { patient, date: isInDoubt ? undefined : tableDate };
-    if (!this.table.replace(label, row)) this.changesRows = true;
+    this.table.replace(label, row);
     this.originals.push(notePath ?? files[0].path);
     this.isAboveProject ||= isWithin(this.out, folder);
     return isInDoubt ? [`Its date is left out of ${NOTES_TABLE} until dateOrder is set in ${RULES_FILE}.`] : [];
@@ -79,11 +79,11 @@ export class PatientsAndDates {
     if (this.originals.length === 0) return [];
     if (this.isAboveProject) return [`${out} holds the project too, so no patients and dates are written there.`];
     const warnings = [...this.orders].flatMap((order) => carryDateOrder(order, out, true));
-    if (this.changesRows)
+    const copy = this.table.save(accessForAll(this.originals, out));
+    if (copy)
       warnings.push(
-        `The ${NOTES_TABLE} that was there had other patients or dates, and is kept as ${copyAside(join(out, NOTES_TABLE))}.`,
+        `The ${NOTES_TABLE} that was there had other patients or dates, and is kept as ${copy}.`,
       );
-    this.table.save(accessForAll(this.originals, out));
     return warnings;
   }
 }

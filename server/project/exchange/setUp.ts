@@ -1,17 +1,38 @@
 // What "Set Up Project" asks of the server, besides the import itself.
 import { rulesProblem } from '../files/projectRules';
-import { findColumns, type Columns } from './columns';
-import { refuseOwnTable } from './destination';
+import type { Columns } from '../tables/columns';
+import { labelFields } from '../tables/doccano';
+import { Ambiguous, type Question, type TableOptions } from '../tables/table';
+import { openTable } from './formats';
 import { ownerProblem } from './importBrat';
-import { openTable } from './importTable';
+import { surveyTable } from './importTable';
 
 export { rulesNear, writeRules } from '../files/projectRules';
 
-/** A table's columns, and those that an import would take by their names. */
-export async function tableColumns(path: string, out: string): Promise<{ header: string[]; found: Columns }> {
-  refuseOwnTable(path, out);
-  const { header } = await openTable(path);
-  return { header: header.filter(Boolean), found: findColumns(header, {}) };
+export interface TableCheck {
+  /** What must be answered before more can be said. */
+  readonly question?: Question;
+  /** The columns to choose from, and those that an import would take by their names. */
+  readonly header: readonly string[];
+  readonly found: Columns;
+  readonly hasLabels?: boolean;
+}
+
+/** Writes nothing. Once the column of the text is known, it goes through all the rows, and refuses what an import would. */
+export async function checkTable(path: string, out: string, options: TableOptions): Promise<TableCheck> {
+  try {
+    const table = await openTable(path, out, options);
+    if (table.kind !== 'fixed' && options.text === undefined)
+      return { header: table.header.filter(Boolean), found: table.columns };
+    await surveyTable(table, options);
+    let hasLabels = false;
+    if (table.kind === 'records')
+      await table.forEachRow(({ fields }) => (hasLabels ||= fields !== undefined && labelFields(fields).length > 0));
+    return { header: [], found: table.columns, hasLabels };
+  } catch (error) {
+    if (!(error instanceof Ambiguous)) throw error;
+    return { question: error.question, header: [], found: {} };
+  }
 }
 
 export function setUpProblem(rules: object, annotator: string | undefined): string | undefined {

@@ -84,7 +84,8 @@ class Walk implements Listing {
     const names = new Set(files);
     const notes: Task[] = [];
     const unread = new Map<string, string>();
-    for (const name of files.filter((file) => !OURS.test(file) && !index.isAnaforaFile(file))) {
+    const isOldText = (file: string): boolean => index.isTaskText(/^(.*)\.bak\d*$/.exec(file)?.[1] ?? '');
+    for (const name of files.filter((file) => !OURS.test(file) && !index.isAnaforaFile(file) && !isOldText(file))) {
       const reason = whyNoNote(name, index, names);
       if (reason) unread.set(name, reason);
       else notes.push(index.noteTask(name));

@@ -6,7 +6,7 @@ import type { Dating } from '../../core/time/reader';
 import { isInShare, splitKeyOf, type Share } from '../../model/training/split';
 import { stampOf, unreadable } from '../../storage/files';
 import { folderWith } from './ancestors';
-import { NOTES_TABLE, NotesTable, type RowMatch } from './notesTable';
+import { NOTES_TABLE, NotesTable, type NoteRow, type RowMatch } from './notesTable';
 import { readRules, RULES_FILE, type ProjectRules } from './projectRules';
 import type { NoteTask, Task } from './tasks';
 
@@ -83,11 +83,12 @@ function sharesOf(rules: ProjectRules | undefined, splitKey?: string): Pick<Note
 
 /**
  * `asked` are the paths that the tasks were listed from. `namesakes` gives the other notes of a task's name under a
- * folder, which a row of notes.csv might mean.
+ * folder, which a row of notes.csv might mean. `matched` gathers the rows of each table that fit a task.
  */
 export function describerOf(
   asked: readonly string[],
   namesakes: (task: Task, folder: string) => Task[],
+  matched: Map<NotesTable, Set<NoteRow>>,
 ): <T extends Task>(task: T, label: string) => T & ProjectTask {
   const roots = new Map<string, string | undefined>();
   const [rulesIn, tableIn] = [readingOnce(readRules), readingOnce((folder) => readTable(folder, asked))];
@@ -97,7 +98,10 @@ export function describerOf(
     const problem = [rulesRead, tableRead].find((each) => each instanceof Refusal)?.message.replace(/\s*\n\s*/g, ' ');
     const rules = rulesRead instanceof Refusal ? undefined : rulesRead;
     const table = tableRead instanceof Refusal ? undefined : tableRead;
-    const { row, doubt }: RowMatch = table?.match(task, () => namesakes(task, tableFolder as string)) ?? {};
+    const { row, doubt }: RowMatch =
+      table?.match(task, (name) => namesakes({ ...task, name }, tableFolder as string)) ?? {};
+    if (table && !matched.has(table)) matched.set(table, new Set());
+    if (table && row) matched.get(table)?.add(row);
 
     const { patientPattern, dateOrder: order, guideline } = rules ?? {};
     const named = new RegExp(patientPattern ?? THYME_PATIENT).exec(task.name)?.[1] || undefined;

@@ -1,14 +1,12 @@
 // notes.csv: each note's patient and date. It is patient data, so messages name its rows and never their cells.
 import Papa from 'papaparse';
-import { existsSync } from 'node:fs';
 import { LRUCache } from 'lru-cache';
 import { dirname, relative, sep } from 'node:path';
 import { fold } from '../../core/anafora/names';
 import { addTo } from '../../core/base/collections';
-import { csv, withoutApostrophes } from '../../core/base/csv';
-import type { Access } from '../../storage/access';
+import { withoutApostrophes } from '../../core/base/csv';
+import { plural } from '../../core/base/plural';
 import { LIMITS, readBytes, stampOf, unreadable } from '../../storage/files';
-import { saveFiles } from '../../storage/save';
 import { homeOf, type Task } from './tasks';
 
 export const NOTES_TABLE = 'notes.csv';
@@ -33,11 +31,16 @@ interface PlacedRow extends NoteRow {
   readonly isAbsolute: boolean;
 }
 
-const COLUMNS = ['note', 'patient', 'date'] as const;
-const ROWS_AT_A_TIME = 1000;
+export const COLUMNS = ['note', 'patient', 'date'] as const;
+const KEEP_ZEROS = 'Excel drops them unless it opens the file with Data > From Text/CSV, and takes the ids as text.';
 
-function columnOf(header: readonly string[], name: string): number {
+export function columnOf(header: readonly string[], name: string): number {
   return header.findIndex((cell) => fold(cell) === name);
+}
+
+/** An id as a number, which is the same after Excel has dropped its zeros or pandas has added `.0`. Otherwise it is empty. */
+export function numberOf(id: string): string {
+  return /^0*(\d+)(?:\.0)?$/.exec(id)?.[1] ?? '';
 }
 
 /** A note may be named with or without its folders, the folder of its own, and its `.txt`. */
@@ -49,7 +52,7 @@ function pathOfCell(cell: string): string[] {
   return parts.length > 1 && parts.at(-1) === parts.at(-2) ? parts.slice(0, -1) : parts;
 }
 
-const keyOf = (cell: string): string => pathOfCell(cell).join('/');
+export const keyOf = (cell: string): string => pathOfCell(cell).join('/');
 
 /** How many of a note's nearest folders the row names: Infinity if just those, and -1 if it names another. */
 function fitOf({ folders, isAbsolute }: PlacedRow, own: readonly string[]): number {
@@ -60,7 +63,7 @@ function fitOf({ folders, isAbsolute }: PlacedRow, own: readonly string[]): numb
   return shared === Math.min(folders.length, own.length) || isAbsolute ? shared : -1;
 }
 
-interface Cells {
+export interface Cells {
   readonly header: string[];
   readonly records: string[][];
   /** By `keyOf`. Of several rows, the last counts. */
@@ -68,7 +71,7 @@ interface Cells {
 }
 
 /** Undefined if the first row does not name the columns. */
-function readCells(path: string): Cells | undefined {
+export function readCells(path: string): Cells | undefined {
   const refusal = (reason: string): Error => unreadable(path, reason);
   const text = new TextDecoder().decode(readBytes(path, LIMITS.xmlBytes));
   const { data, errors } = Papa.parse<string[]>(text.replace(/\r\n?/g, '\n'), { skipEmptyLines: 'greedy' });
@@ -102,7 +105,7 @@ export class NotesTable {
   private readonly byName = new Map<string, PlacedRow[]>();
 
   private constructor(
-    private readonly path: string,
+    readonly path: string,
     { header, records, byName }: Cells,
   ) {
     const [note, patient, date] = COLUMNS.map((name) => columnOf(header, name));
@@ -132,10 +135,24 @@ export class NotesTable {
     return pathOfCell(cell).at(-1) ?? '';
   }
 
-  /** `namesakes` gives the other notes of that name. It is asked only if no row has this note's very path. */
-  match(task: Task, namesakes: () => readonly Task[]): RowMatch {
+  /** `matched` are the rows that `match` gave, for all the notes that the table may speak of. */
+  problems(matched: ReadonlySet<NoteRow>): string[] {
+    const rows = [...this.byName.values()].flat().sort((a, b) => a.number - b.number);
+    const strays = rows.filter((row) => !matched.has(row));
+    const spellings = new Map(rows.map(({ patient = '' }) => [numberOf(patient), patient]));
+    const split = rows.find(({ patient = '' }) => numberOf(patient) && spellings.get(numberOf(patient)) !== patient);
+    return [
+      strays.length > 0 &&
+        `${plural(strays.length, 'row')} of ${this.path} ${strays.length > 1 ? 'fit' : 'fits'} no note, first row ${strays[0].number}. Correct the name, or remove the row.`,
+      split &&
+        `Row ${split.number} of ${this.path} has a patient whom another row spells with other zeros, so they count as two. ${KEEP_ZEROS}`,
+    ].filter((problem) => typeof problem === 'string');
+  }
+
+  /** `namesakes` gives the other notes of a name. It is asked only if no row has this note's very path. */
+  match(task: Task, namesakes: (name: string) => readonly Task[]): RowMatch {
     const rows = this.byName.get(NotesTable.nameOf(task.name));
-    if (!rows) return {};
+    if (!rows) return this.matchWithoutZeros(numberOf(task.name), namesakes);
     const fit = (row: PlacedRow, of: Task = task): number =>
       fitOf(
         row,
@@ -145,7 +162,7 @@ export class NotesTable {
       );
     const [row, next] = rows.toSorted((a, b) => (fit(a) === fit(b) ? 0 : fit(b) - fit(a)));
     if (fit(row) === Infinity) return { row };
-    const rivals = namesakes().map((other) => fit(row, other));
+    const rivals = namesakes(task.name).map((other) => fit(row, other));
     if (rivals.some((rival) => rival > fit(row))) return {};
     const isTied = rivals.includes(fit(row)) || (next && fit(next) === fit(row) && next.patient !== row.patient);
     if (fit(row) >= 0 && !isTied) return { row };
@@ -154,65 +171,15 @@ export class NotesTable {
     const doubt = `Row ${row.number} of ${this.path} ${cause}, so its patient and date are not used. Name the note by its path from that folder.`;
     return { row, doubt };
   }
-}
 
-/** Adds notes to the table. Its other rows, and the columns that people have added, stay. */
-export class NotesTableDraft {
-  private readonly isNew: boolean;
-  private readonly header: string[];
-  private readonly records: string[][];
-  private readonly byName: Map<string, string[]>;
-  private isChanged = false;
-
-  constructor(private readonly path: string) {
-    this.isNew = !existsSync(path);
-    const table: Cells | undefined = this.isNew ? { header: [], records: [], byName: new Map() } : readCells(path);
-    if (!table) throw unreadable(path, 'its first row must name the columns note, patient and date');
-    this.header = [...table.header, ...COLUMNS.filter((name) => columnOf(table.header, name) < 0)];
-    this.records = table.records;
-    this.byName = table.byName;
-  }
-
-  /** An empty value changes nothing. With `onlyFills`, nor does one for a cell that has another, and then this is false. */
-  put(note: string, row: NoteRow, onlyFills: boolean): boolean {
-    let cells = this.byName.get(keyOf(note));
-    if (!cells) {
-      cells = this.header.map((name) => (fold(name) === 'note' ? note : ''));
-      this.byName.set(keyOf(note), cells);
-      this.records.push(cells);
-      this.isChanged = true;
-    }
-    let isTaken = true;
-    for (const name of ['patient', 'date'] as const) {
-      const [column, value] = [columnOf(this.header, name), row[name]];
-      if (!value || value === cells[column]) continue;
-      if (onlyFills && cells[column]) isTaken = false;
-      else [cells[column], this.isChanged] = [value, true];
-    }
-    return isTaken;
-  }
-
-  /** Makes a note's row say just this, emptying cells too. False if it said something else. */
-  replace(note: string, row: NoteRow): boolean {
-    const cells = this.byName.get(keyOf(note)) ?? [];
-    const outdated = (['patient', 'date'] as const)
-      .map((name) => [columnOf(this.header, name), row[name]] as const)
-      .filter(([column, value]) => cells[column] && cells[column] !== value);
-    for (const [column] of outdated) [cells[column], this.isChanged] = ['', true];
-    if (row.patient ?? row.date) this.put(note, row, false);
-    return outdated.length === 0;
-  }
-
-  /** `access` is for a new file. */
-  save(access: Access): void {
-    if (!this.isChanged) return;
-    const [note, patient] = [columnOf(this.header, 'note'), columnOf(this.header, 'patient')];
-    // A note's rows must all name one patient.
-    const lineOf = (cells: string[]): string[] =>
-      this.header.map((_, i) => (i === patient ? this.byName.get(keyOf(cells[note])) : cells)?.[i] ?? '');
-    const content = [Buffer.from(csv([this.header]))];
-    for (let start = 0; start < this.records.length; start += ROWS_AT_A_TIME)
-      content.push(Buffer.from(csv(this.records.slice(start, start + ROWS_AT_A_TIME).map(lineOf))));
-    saveFiles([{ path: this.path, content, access: this.isNew ? access : undefined, limit: LIMITS.xmlBytes }]);
+  /** Its patient may have lost zeros too, so the row is not used. Every such note has the same doubt, to be said once. */
+  private matchWithoutZeros(number: string, namesakes: (name: string) => readonly Task[]): RowMatch {
+    const row = this.byName.get(number)?.[0];
+    if (!row || namesakes(number).length > 0) return {};
+    return {
+      row,
+      doubt: `${this.path} names notes without the zeros in front, so their patients and dates are not used. ${KEEP_ZEROS}`,
+    };
   }
 }
+

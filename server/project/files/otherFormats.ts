@@ -11,7 +11,7 @@ interface Format {
 const FORMATS: readonly Format[] = [
   {
     advice:
-      "Markup is not a note. Save the note's text as a .txt file, or name Anafora XML as <note>.<schema>.<annotator>.completed.xml.",
+      'Markup is not a note. Save the note\'s text as a .txt file, import HTML with "Set Up Project", or name Anafora XML as <note>.<schema>.<annotator>.completed.xml.',
     extensions: 'xml tml sgml xmi html htm xhtml',
     content: /^(?:\xEF\xBB\xBF)?\s*(?:<\?xml\s|<!DOCTYPE\s|<([\w:]+)[\s>][^]*<\/\1>\s*$)/i,
   },
@@ -21,7 +21,8 @@ const FORMATS: readonly Format[] = [
     extensions: 'csv tsv xls xlsx ods json jsonl ndjson parquet',
   },
   {
-    advice: "A word processor's file or a PDF is not a note. Save it as plain text.",
+    advice:
+      'A word processor\'s file or a PDF is not a note. Save it as plain text, or import RTF with "Set Up Project".',
     extensions: 'doc docx odt rtf pages pdf',
     // eslint-disable-next-line no-control-regex -- the signature of a zip file, such as Word's
     content: /^(?:\{\\rtf|%PDF-|PK\x03\x04|\xD0\xCF\x11\xE0)/,

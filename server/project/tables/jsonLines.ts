@@ -1,41 +1,33 @@
 // JSON Lines: one object to a line, whose fields are the columns. Those of an inner object are named as `meta.id`.
 import { unreadable } from '../../storage/files';
-import { LONGEST_ROW, piecesOf, type Table, type TableRow } from './tableText';
+import { findColumns } from './columns';
+import type { Table, TableOptions, TableRow } from './table';
+import { forEachLine } from './tableText';
 
-const NO_OBJECT = 'is not one whole JSON object';
+export const NO_OBJECT = 'is not one whole JSON object';
 
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-function fieldsOf(line: string): Map<string, unknown> | undefined {
-  let record: unknown;
+export function parseObject(json: string): Record<string, unknown> | undefined {
   try {
-    record = JSON.parse(line);
+    const value: unknown = JSON.parse(json);
+    return isObject(value) ? value : undefined;
   } catch {
-    // The parser's message quotes the line.
+    // The parser's message quotes the text.
     return undefined;
   }
-  if (!isObject(record)) return undefined;
+}
+
+function fieldsOf(line: string): Map<string, unknown> | undefined {
+  const record = parseObject(line);
+  if (!record) return undefined;
   return new Map(
     Object.entries(record).flatMap(([name, value]): [string, unknown][] =>
       isObject(value) ? Object.entries(value).map(([inner, each]) => [`${name}.${inner}`, each]) : [[name, value]],
     ),
   );
-}
-
-/** Not `readline`, which in some versions of Node also splits at U+2028. JSON allows that in a string. */
-async function forEachLine(path: string, visit: (line: string, number: number) => void): Promise<void> {
-  let [rest, number] = ['', 0];
-  const take = (line: string): void => void (++number && line.trim() !== '' && visit(line.trim(), number));
-  for await (const piece of piecesOf(path)) {
-    const lines = piece.split('\n');
-    lines[0] = rest + lines[0];
-    rest = lines.pop() as string;
-    lines.forEach(take);
-    if (rest.length > LONGEST_ROW) throw unreadable(path, `line ${number + 1} is longer than any note may be`);
-  }
-  take(rest);
 }
 
 function rowOf(line: string, number: number, header: readonly string[]): TableRow {
@@ -49,19 +41,21 @@ function rowOf(line: string, number: number, header: readonly string[]): TableRo
     faults.set(i, `has neither a string nor a whole number of up to 15 digits in ${name}`);
     return '';
   });
-  return { number, cells, faults };
+  return { number, cells, faults, fields };
 }
 
 /** Any line may be the first to have a field, so all are read for the header. */
-export async function jsonLinesTable(path: string): Promise<Table> {
+export async function jsonLinesTable(path: string, options: TableOptions): Promise<Table> {
   const names = new Set<string>();
   let isFirst = true;
-  await forEachLine(path, (line, number) => {
+  await forEachLine(path, options.encoding, (line, number) => {
     const fields = fieldsOf(line);
     if (isFirst && !fields) throw unreadable(path, `line ${number} ${NO_OBJECT}. JSON Lines has one on each line`);
     isFirst = false;
     for (const name of fields?.keys() ?? []) names.add(name);
   });
   const header = [...names];
-  return { header, forEachRow: (visit) => forEachLine(path, (line, number) => visit(rowOf(line, number, header))) };
+  const forEachRow: Table['forEachRow'] = (visit) =>
+    forEachLine(path, options.encoding, (line, number) => visit(rowOf(line, number, header)));
+  return { path, kind: 'records', header, columns: findColumns(header, options), warnings: new Set(), forEachRow };
 }

@@ -5,7 +5,16 @@ import type { DateOrder } from '../../core/time/calendar';
 import { readAlone, type Dating } from '../../core/time/reader';
 import { RULES_FILE } from '../files/projectRules';
 
-const CLOCK = /(?:[ ,]+|(?<=\d)[T:])\d\d?:\d\d.*$/;
+/** Oracle and Db2 write 14:30:00 as 14.30.00. */
+const CLOCK = /(?:[ ,]+|(?<=\d)[T:])\d\d?:\d\d.*$|(?<=\d)[ -]\d\d?\.\d\d\.\d\d.*$/;
+/** Excel counts days from here. Outside these years, such a number is more likely the count of SAS or of Epic. */
+const SERIAL = { epoch: Date.UTC(1899, 11, 30), from: '1985', to: '2050' };
+const DAY_MILLISECONDS = 86_400_000;
+
+function dayOfSerial(days: number): string | undefined {
+  const day = new Date(SERIAL.epoch + days * DAY_MILLISECONDS).toISOString().slice(0, 10);
+  return day >= SERIAL.from && day < SERIAL.to ? day : undefined;
+}
 
 const dayIn = memoize((written: string, order: DateOrder) => {
   const value = readAlone(written, order);
@@ -13,7 +22,15 @@ const dayIn = memoize((written: string, order: DateOrder) => {
 }, 50_000);
 
 function dayOf(written: string, order: DateOrder): string | undefined {
+  if (/^\d{5}(?:[.,]\d+)?$/.test(written)) return dayOfSerial(Number(written.slice(0, 5)));
   return dayIn(written.replace(CLOCK, ''), order);
+}
+
+/** Excel spells a date anew when it saves notes.csv. */
+export function mayBeOneDay(a: string, b: string): boolean {
+  const daysOf = (written: string): string[] =>
+    (['month-first', 'day-first'] as const).flatMap((order) => dayOf(written, order) ?? []);
+  return a === b || daysOf(a).some((day) => daysOf(b).includes(day));
 }
 
 /** Every date is noticed before any is spelt. One that is in doubt stays as it is, so that `dateOrder` can settle it later. */
