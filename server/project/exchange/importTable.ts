@@ -80,7 +80,7 @@ class TableImport {
 
     const labels = this.labels.read(row, text === survey.textOf(row) ? text : undefined);
     if (!destination.add({ ...note, name, origin, hasLabels: labels !== undefined })) return;
-    if (labels) this.labels.save(name, labels, row.number);
+    if (labels) this.labels.save(name, text, labels, row.number);
     if (text !== written) this.converted++;
     if (!destination.rowOf(name).patient) this.withoutPatient.push(rows.row);
   }

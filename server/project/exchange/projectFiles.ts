@@ -80,10 +80,7 @@ export class PatientsAndDates {
     if (this.isAboveProject) return [`${out} holds the project too, so no patients and dates are written there.`];
     const warnings = [...this.orders].flatMap((order) => carryDateOrder(order, out, true));
     const copy = this.table.save(accessForAll(this.originals, out));
-    if (copy)
-      warnings.push(
-        `The ${NOTES_TABLE} that was there had other patients or dates, and is kept as ${copy}.`,
-      );
+    if (copy) warnings.push(`The ${NOTES_TABLE} that was there had other patients or dates, and is kept as ${copy}.`);
     return warnings;
   }
 }

@@ -1,21 +1,37 @@
 // Saves the labels that came with a table's notes, and counts those that cannot be taken.
 import { fold } from '../../core/anafora/names';
-import { EMPTY_DOCUMENT } from '../../core/anafora/read';
-import { writeAnafora } from '../../core/anafora/write';
 import { entityKey, MACHINE, withIds, type Annotations, type Author } from '../../core/annotation/annotations';
-import { choicesOf, emptyProperties, linkKinds, type Schema } from '../../core/annotation/schema';
+import { misalignment } from '../../core/annotation/checks';
+import { emptyProperties, type Schema } from '../../core/annotation/schema';
 import { addTo } from '../../core/base/collections';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
-import { kindOfType } from '../../core/brat/spelling';
+import { relationNamed, respell } from '../../core/brat/spelling';
 import { LIMITS, readXml } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
 import { Schemes } from '../files/projectScheme';
 import { FolderIndex, pathOf } from '../files/tasks';
 import { labelFields, readDoccano, type DoccanoLabels } from '../tables/doccano';
 import type { TableRow } from '../tables/table';
+import { recordOfText } from '../work/knownText';
+import { namesOutside, toLabels } from './bratLabels';
 import type { Destination } from './destination';
 import type { BratOptions } from './importBrat';
+
+function annotationsOf({ spans, relations }: DoccanoLabels, schema: Schema, author: Author): Annotations {
+  const types = schema.entities.map(({ type }) => type);
+  const mentions = spans.map(({ start, end, type: written }) => {
+    const type = respell(written, types);
+    return { type, span: [{ start, end }], properties: emptyProperties(schema, type) };
+  });
+  const links = relations.map((relation) => {
+    const { kind, type, isReversed } = relationNamed(relation.type, schema);
+    const ends = [relation.source, relation.target].map((index) => entityKey(mentions[index]));
+    const [source, target] = isReversed ? ends.reverse() : ends;
+    return { kind, source, type, target };
+  });
+  return withIds([...new Map(mentions.map((each) => [entityKey(each), each])).values()], links, author);
+}
 
 export class TableLabels {
   private readonly schemes: Schemes;
@@ -64,47 +80,27 @@ export class TableLabels {
   }
 
   /** Nobody's labels are replaced, and no suggestions join work that has begun. */
-  save(name: string, labels: DoccanoLabels, row: number): void {
+  save(name: string, text: string, labels: DoccanoLabels, row: number): void {
     const { annotator, destination } = this;
     const folder = destination.folderOf({ name });
     const task = FolderIndex.of(folder, this.schemes.of(folder)).task(name);
-    const { schema, problem, name: pass } = task.scheme.pass;
-    if (problem) throw new Refusal(problem);
-    const annotations = this.annotationsOf(labels, schema, { task: name, annotator });
-    const content = writeAnafora(EMPTY_DOCUMENT, annotations, { progress: 'completed', schema });
+    const { schema, name: pass } = task.scheme.pass;
+    const annotations = annotationsOf(labels, schema, { task: name, annotator });
+    const content = toLabels(task.scheme.pass, annotator, annotations, true).xml;
+    for (const type of namesOutside(schema, annotations)) this.outsideSchema.add(type);
     const path = pathOf(task, { schema: pass, annotator, progress: 'completed' });
     const inTheWay = task.files.filter(
       (file) => file.pass.name === pass && (annotator === MACHINE || fold(file.annotator) === fold(annotator)),
     );
     if (inTheWay.length === 0) {
-      saveFiles([{ path, content, access: destination.access, limit: LIMITS.xmlBytes }]);
+      const { access } = destination;
+      // The spans came with this very text, so those inside a word are no sign of a changed one.
+      const cutsWords = misalignment(annotations, text) !== undefined;
+      const record = cutsWords ? recordOfText(task, annotator, { text, encoding: 'utf-8' }, access) : [];
+      saveFiles([...record, { path, content, access, limit: LIMITS.xmlBytes }]);
       this.saved++;
     } else if (!inTheWay.some((file) => file.path === path) || readXml(path) !== content)
       addTo(this.untaken, 'the note has others, which stay', row);
-  }
-
-  private annotationsOf({ spans, relations }: DoccanoLabels, schema: Schema, author: Author): Annotations {
-    const respell = (type: string, known: readonly string[]): string => {
-      const spelling = known.find((each) => fold(each) === fold(type));
-      if (!spelling) this.outsideSchema.add(type);
-      return spelling ?? type;
-    };
-    const entityTypes = schema.entities.map(({ type }) => type);
-    const linkTypes = linkKinds(schema).flatMap((kind) => choicesOf(schema, kind, 'Type'));
-    const mentions = spans.map(({ start, end, type: written }) => {
-      const type = respell(written, entityTypes);
-      return { type, span: [{ start, end }], properties: emptyProperties(schema, type) };
-    });
-    const links = relations.map(({ source, target, type: written }) => {
-      const type = respell(written, linkTypes);
-      return {
-        kind: kindOfType(type, schema),
-        type,
-        source: entityKey(mentions[source]),
-        target: entityKey(mentions[target]),
-      };
-    });
-    return withIds([...new Map(mentions.map((each) => [entityKey(each), each])).values()], links, author);
   }
 
   private unlessRefused<T>(row: number, step: () => T): T | undefined {
