@@ -55,7 +55,7 @@ async function run(folder: string, options: Options): Promise<void> {
       `${annotator ? `${annotator} has no` : 'Nobody has'} annotations there. With --suggestions, the model makes them.`,
     );
   project.notes.forEach(requireRules);
-  for (const reason of new Set(project.notes.flatMap(({ doubt }) => doubt ?? []))) sayFailure({ reason });
+  for (const reason of project.problems) sayFailure({ reason });
 
   const suggester = suggestions ? await LocalModel.open(folder, options) : undefined;
   const [passedOver, withoutGold]: PassedOver[][] = [[], []];

@@ -108,7 +108,7 @@ export class Project {
     readonly options: ProjectOptions,
     /** Also annotations that come without their text, as THYME's public ones do. */
     readonly tasks: readonly ProjectTask[],
-    /** The files that belong to no task, each with the reason. */
+    /** The files, and rows of notes.csv, that belong to no task, each with the reason. */
     readonly otherFiles: readonly PassedOver[],
     private readonly tableProblems: readonly string[] = [],
   ) {
@@ -121,10 +121,10 @@ export class Project {
     const matched = new Map<NotesTable, Set<NoteRow>>();
     const tasks = describe(listing, paths, matched);
     // A table above the folders that were asked for has rows for other notes too.
-    const problems = [...matched].flatMap(([table, rows]) =>
-      paths.some((path) => isWithin(path, table.path)) ? table.problems(rows) : [],
-    );
-    return new Project(paths, { pass, encoding }, tasks, listing.passedOver, problems);
+    const tables = [...matched].filter(([table]) => paths.some((path) => isWithin(path, table.path)));
+    const passedOver = [...listing.passedOver, ...tables.flatMap(([table, rows]) => table.unmatched(rows))];
+    const problems = tables.flatMap(([table]) => table.problems);
+    return new Project(paths, { pass, encoding }, tasks, passedOver, problems);
   }
 
   /** Takes this file for a note, whatever its name. It need not exist. */

@@ -116,15 +116,13 @@ describe('zeros that Excel has dropped', () => {
     expect(Project.open([out]).problems).toEqual([expect.stringMatching(/^Row 2 of .* spells with other zeros/)]);
   });
 
-  test('from notes.csv are a problem of the project, and so is a row that fits no note', async () => {
+  test('from notes.csv are a problem of the project, and a row that fits no note is named', async () => {
     const { out } = await imported(`${ZEROS}08,A,,Well.\n8,B,,Ill.\n`);
     put(join(out, 'notes.csv'), 'note,patient\n7,12\n8,B\ngone,C\nelsewhere/8,D\n');
     const project = Project.open([out]);
     expect(Object.fromEntries(project.notes.map(({ name, patient }) => [name, patient]))).toEqual({ 8: 'B' });
-    expect(project.problems).toEqual([
-      expect.stringMatching(/notes.csv names notes without the zeros in front/),
-      expect.stringMatching(/^2 rows of .*notes.csv fit no note, first row 4\./),
-    ]);
+    expect(project.problems).toEqual([expect.stringMatching(/notes.csv names notes without the zeros in front/)]);
+    expect(cli('check', out).stderr).toMatch(/^Skipped row 4, row 5\. That names no note.*notes\.csv/);
     expect(Project.open([join(out, '8')]).problems).toEqual([]);
   });
 });

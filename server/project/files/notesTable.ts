@@ -5,8 +5,8 @@ import { dirname, relative, sep } from 'node:path';
 import { fold } from '../../core/anafora/names';
 import { addTo } from '../../core/base/collections';
 import { withoutApostrophes } from '../../core/base/csv';
-import { plural } from '../../core/base/plural';
 import { LIMITS, readBytes, stampOf, unreadable } from '../../storage/files';
+import type { PassedOver } from './passedOver';
 import { homeOf, type Task } from './tasks';
 
 export const NOTES_TABLE = 'notes.csv';
@@ -135,18 +135,22 @@ export class NotesTable {
     return pathOfCell(cell).at(-1) ?? '';
   }
 
-  /** `matched` are the rows that `match` gave, for all the notes that the table may speak of. */
-  problems(matched: ReadonlySet<NoteRow>): string[] {
-    const rows = [...this.byName.values()].flat().sort((a, b) => a.number - b.number);
-    const strays = rows.filter((row) => !matched.has(row));
+  /** The rows that `match` gave for no note. That is no failure, since a table may list more notes than were taken. */
+  unmatched(matched: ReadonlySet<NoteRow>): PassedOver[] {
+    const reason = `That names no note. If it should, correct the name in ${this.path}.`;
+    return this.rows.filter((row) => !matched.has(row)).map(({ number }) => ({ name: `row ${number}`, reason }));
+  }
+
+  get problems(): string[] {
+    const { rows } = this;
     const spellings = new Map(rows.map(({ patient = '' }) => [numberOf(patient), patient]));
     const split = rows.find(({ patient = '' }) => numberOf(patient) && spellings.get(numberOf(patient)) !== patient);
-    return [
-      strays.length > 0 &&
-        `${plural(strays.length, 'row')} of ${this.path} ${strays.length > 1 ? 'fit' : 'fits'} no note, first row ${strays[0].number}. Correct the name, or remove the row.`,
-      split &&
-        `Row ${split.number} of ${this.path} has a patient whom another row spells with other zeros, so they count as two. ${KEEP_ZEROS}`,
-    ].filter((problem) => typeof problem === 'string');
+    const cause = 'has a patient whom another row spells with other zeros, so they count as two';
+    return split ? [`Row ${split.number} of ${this.path} ${cause}. ${KEEP_ZEROS}`] : [];
+  }
+
+  private get rows(): PlacedRow[] {
+    return [...this.byName.values()].flat().sort((a, b) => a.number - b.number);
   }
 
   /** `namesakes` gives the other notes of a name. It is asked only if no row has this note's very path. */
