@@ -9,11 +9,17 @@ interface Entry {
 }
 
 interface Manifest {
-  readonly contributes: { commands: Entry[]; keybindings: Entry[]; menus: { commandPalette: Entry[] } };
+  readonly contributes: {
+    commands: Entry[];
+    keybindings: Entry[];
+    menus: Record<'commandPalette' | 'editor/context', Entry[]>;
+  };
 }
 
 const IN_NOTE = `editorLangId == ${LANGUAGE} || activeWebviewPanelId == chronolens.arcs`;
 const IN_REVIEW = `editorTextFocus && resourceScheme == ${REVIEW_SCHEME}`;
+/** In the note's own editor too, unless someone is typing a text there. */
+const IN_EDITOR = `${IN_REVIEW} || editorTextFocus && editorLangId == ${LANGUAGE} && resourceScheme != untitled && !activeEditorIsDirty`;
 const JUMP = 'chronolens.jump';
 
 function withActions(manifest: Manifest): Manifest {
@@ -24,6 +30,8 @@ function withActions(manifest: Manifest): Manifest {
 
   const commands = actions.map(({ command, title }) => ({ command, title, category: 'Chronolens' }));
   const palette = actions.map(({ command }) => ({ command, when: IN_NOTE }));
+  // The menu shows each entry's key, which must then work wherever the menu does.
+  const inMenu = new Set(contributes.menus['editor/context'].map(({ command }) => command));
   const keys = [
     ...actions.flatMap((action) => ('key' in action ? [{ command: action.command, key: action.key }] : [])),
     // AZERTY has < and > on a key of their own.
@@ -32,7 +40,7 @@ function withActions(manifest: Manifest): Manifest {
     { command: 'chronolens.undo', key: 'ctrl+z', mac: 'cmd+z' },
     { command: 'chronolens.redo', key: 'ctrl+shift+z', mac: 'cmd+shift+z' },
     ...[...'1234567890'].map((key, i) => ({ command: JUMP, key, args: i + 1 })),
-  ].map((binding) => ({ ...binding, when: IN_REVIEW }));
+  ].map((binding) => ({ ...binding, when: inMenu.has(binding.command) ? IN_EDITOR : IN_REVIEW }));
 
   contributes.commands = [...byHand(contributes.commands), ...commands];
   contributes.keybindings = [...byHand(contributes.keybindings), ...keys];

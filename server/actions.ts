@@ -48,6 +48,7 @@ export const ACTIONS = {
   complete: { key: 'shift+c', title: 'Mark Completed' },
   reopen: { title: 'Reopen' },
   resume: { title: 'Resume on Changed Text' },
+  takeOldWork: { title: 'Bring Over My Work from the Old Name' },
   takeEntityPass: { title: "Take the Entity Pass's Changes…" },
   showGold: { title: 'Show the Gold' },
   showOwnWork: { title: 'Show My Own Work' },
@@ -61,6 +62,7 @@ export type ActionName = keyof typeof ACTIONS;
 export const CURES = {
   reopen: { title: 'Reopen', action: 'reopen' },
   resume: { title: 'Resume on Changed Text', action: 'resume' },
+  oldWork: { title: 'Bring the Work Over', action: 'takeOldWork' },
   ownWork: { title: 'Show My Own Work', action: 'showOwnWork' },
   chooseName: { title: 'Choose a Name…', action: 'chooseName' },
   entityPass: { title: 'See the Changes…', action: 'takeEntityPass' },

@@ -133,6 +133,8 @@ export interface NoteSummary {
   readonly learning?: LearningState;
   /** Why it cannot be edited. */
   readonly lock?: string;
+  /** The one that its annotations were made in, which its editor should use too. */
+  readonly encoding?: string;
   /** Changes with the note's text, and so with its review view's. */
   readonly textVersion: number;
 }
@@ -179,7 +181,11 @@ export interface InFolder {
 
 /** Client to server: `[params, result]` by method. */
 export interface Requests {
-  'chronolens/act': [{ uri: string; action: Action; revision?: number }, { message?: string }];
+  /** With `selections`, it acts on what lies there, wherever the focus was. */
+  'chronolens/act': [
+    { uri: string; action: Action; revision?: number; selections?: TextRange[] },
+    { message?: string },
+  ];
   'chronolens/openArcs': [{ uri: string; top?: number }, Drawing];
   'chronolens/closeArcs': [{ uri: string }, null];
   'chronolens/arcAct': [{ uri: string } & ArcAction, ArcReply];

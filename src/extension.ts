@@ -19,6 +19,7 @@ import { Server } from './server';
 import { registerSettings } from './settings';
 import { registerStatus } from './status';
 import { registerDecorations } from './text/decorations';
+import { registerEncoding } from './text/encoding';
 import { registerLensRoom } from './text/lensRoom';
 import { registerScrolling } from './text/scrolling';
 
@@ -31,6 +32,7 @@ export function activate(context: vscode.ExtensionContext): void {
   registerLensRoom(context);
   for (const register of [
     registerDecorations,
+    registerEncoding,
     registerScrolling,
     registerStatus,
     registerReports,

@@ -75,7 +75,7 @@ export class Notes {
 
   /**
    * Browser VS Code autosaves, so one stray key would change the note. VS Code can only do this to the active editor.
-   * It is done once, so that whoever makes the editor writeable again, to restore a text, may keep it so.
+   * It is done once, so that whoever makes the editor writeable again may keep it so.
    */
   private async guardActiveNote(): Promise<void> {
     const document = vscode.window.activeTextEditor?.document;

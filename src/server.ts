@@ -40,9 +40,10 @@ export class Server implements vscode.Disposable {
           marksFolder: vscode.Uri.joinPath(context.globalStorageUri, 'marks').fsPath,
         }),
         middleware: {
-          didOpen: (document, next) => {
-            void this.sendEncoding(document.uri);
-            return next(document);
+          didOpen: async (document, next) => {
+            // Otherwise the note would first be read in another encoding, and refused.
+            await this.sendEncoding(document.uri);
+            if (!document.isClosed) await next(document);
           },
           provideInlayHints: async (document, range, token, next) => {
             const hints = hintsNearView(document, (await next(document, range, token)) ?? []);

@@ -6,12 +6,19 @@ const ENCODINGS: Record<string, string> = {
   utf8bom: 'utf-8',
   shiftjis: 'shift_jis',
   macroman: 'macintosh',
+  cp866: 'ibm866',
   cp950: 'big5',
   big5hkscs: 'big5',
 };
 
 function encodingLabel(name: string): string {
   return ENCODINGS[name] ?? name.replace(/^iso8859/, 'iso-8859-').replace(/^(utf|windows|euc|koi8)/, '$1-');
+}
+
+/** VS Code's name for a standard label. */
+export function encodingName(label: string): string {
+  const own = Object.keys(ENCODINGS).find((name) => ENCODINGS[name] === label && name !== 'utf8bom');
+  return own ?? label.replaceAll('-', '');
 }
 
 /** What a person chooses for themselves. A workspace's settings file is shared with colleagues, so these never go there. */

@@ -12,10 +12,10 @@ import type { ProjectTask } from '../project/files/note';
 import { decisionsPath, hasNote, type Task, type TaskFile } from '../project/files/tasks';
 import { Project } from '../project/project';
 import { problemsInFile, TEXT_CHANGED } from '../project/work/annotated';
-import { readDecisions } from '../project/work/decisionsFile';
+import { isOfText, readDecisions } from '../project/work/decisionsFile';
 import { isKnownText } from '../project/work/knownText';
 import { workOf } from '../project/work/storedWork';
-import { digest, readAnaforaFile } from '../storage/files';
+import { readAnaforaFile } from '../storage/files';
 import { encodingOption, say, sayPassedOver } from './options';
 
 interface Finding extends Pick<Problem, 'severity' | 'message'> {
@@ -85,7 +85,7 @@ function checkTask(project: Project, task: ProjectTask): Finding[] {
     findings = findings.concat(checkFile(task, file, document, found, text));
   }
   for (const [file, decisions] of recorded) {
-    if (decisions && text !== undefined && decisions.note !== digest(text))
+    if (decisions && text !== undefined && !isOfText(decisions, text))
       findings.push(finding(file, 'warning', 'changed', TEXT_CHANGED));
   }
   return findings;

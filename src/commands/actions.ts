@@ -43,20 +43,23 @@ export function registerActions(
 ): void {
   const revisions = new Map<string, number>();
   server.on('chronolens/summary', ({ uri, revision }) => revisions.set(uri, revision));
-  const actInEditor = async (document: vscode.Uri, action: Action): Promise<void> => {
+  const actInEditor = async (editor: vscode.TextEditor, action: Action): Promise<void> => {
+    const document = editor.document.uri;
     if (action.name === 'jump' && prompts.takeDigit(action.number)) return;
     const revision = revisions.get(noteUriOf(document).toString());
-    const sent = server.request('chronolens/act', { uri: document.toString(), action, revision });
+    // The note's own editor draws no focus, so the caret is all that an action there can be aimed by.
+    const selections = isReview(document) ? undefined : editor.selections.map(({ start, end }) => ({ start, end }));
+    const sent = server.request('chronolens/act', { uri: document.toString(), action, revision, selections });
     const { message } = await prompts.during(action, sent);
     if (message) vscode.window.setStatusBarMessage(withoutIcons(message), 6000);
   };
   /** `about` is the note, where it is not the one at hand. */
   const act = (action: Action, about?: unknown): Promise<void> => {
     const note = about instanceof vscode.Uri && !isReview(about) ? about : requireNote();
-    const editor = activeNoteEditor()?.document.uri;
-    if (editor && noteUriOf(editor).toString() === note.toString()) return actInEditor(editor, action);
+    const editor = activeNoteEditor();
+    if (editor && noteUriOf(editor.document.uri).toString() === note.toString()) return actInEditor(editor, action);
     const panel = arcs.of(note);
-    if (!panel) return actInEditor(requireNoteEditor().document.uri, action);
+    if (!panel) return actInEditor(requireNoteEditor(), action);
     panel.panel.reveal();
     return panel.order({ action });
   };

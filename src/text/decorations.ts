@@ -37,6 +37,11 @@ export function registerDecorations(context: vscode.ExtensionContext, server: Se
     isWholeLine: true,
     backgroundColor: colour('sentenceBackground'),
   });
+  // Light themes draw hints too faint to read. A colour over the text reaches its hints, and those of no other language.
+  const ink = create({
+    light: { color: new vscode.ThemeColor('editor.foreground') },
+    rangeBehavior: vscode.DecorationRangeBehavior.OpenOpen,
+  });
   const end = (style: string): vscode.TextEditorDecorationType =>
     create({
       outline: `2px ${style}`,
@@ -63,6 +68,7 @@ export function registerDecorations(context: vscode.ExtensionContext, server: Se
         found?.entities.filter((mark) => mark.kind === kind && mark.confirmed === confirmed).map(({ range }) => range),
       );
     }
+    editor.setDecorations(ink, found ? [new vscode.Range(0, 0, editor.document.lineCount, 0)] : []);
     set(
       editor,
       reviewed,

@@ -156,3 +156,14 @@ test('completing asks first while anything is open, and then locks the note', as
   await press('enter', 'shift+c');
   await expect(press('x')).rejects.toThrow('This note is completed');
 });
+
+test.each(['y', 'x', 'p', 'b'])('with the caret on an unmarked word, %s touches no other', async (key) => {
+  const { note } = await suggesting('A {scan|B #s} showed no {mass|B in:s}.');
+  const press = keyboard(note);
+  const before = shown(note);
+  press.cursor.select([{ start: 9, end: 9 }]);
+  await expect(press(key)).rejects.toThrow(/Move to a marked word/);
+  expect(shown(note)).toEqual(before);
+  await press('j');
+  expect(press.cursor.item.key).toBe('EVENT@17,21');
+});

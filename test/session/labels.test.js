@@ -79,14 +79,14 @@ describe('completing', () => {
 });
 
 describe('a changed text', () => {
-  test('is refused by the export, which works once it is restored', async () => {
+  test('is refused by the export, which works once the text is back', async () => {
     const { note, path } = await suggesting(NOTE);
     await keyboard(note)('enter');
     const out = scratch();
     replaceIn(path, 'On', 'Back in');
     expect(await exported(path, out)).toMatchObject({
       files: [],
-      failures: [expect.stringMatching(/has changed.*Restore the text of .*note/)],
+      failures: [expect.stringMatching(/has changed.*ann can open the note and run "Resume/)],
     });
     expect(snapshot(out)).toEqual({});
     put(path, note.context.text);
@@ -94,13 +94,15 @@ describe('a changed text', () => {
   });
 
   test.each(['Temporal-Relation', 'Temporal-Entity'])(
-    'cannot be resumed on if a word that was annotated in %s is now another',
+    'takes no label of %s to a word that is now another',
     async (pass) => {
       const { note, path } = await suggesting(NOTE, { settings: { pass } });
       await keyboard(note)('enter');
       replaceIn(path, 'mass', 'cyst');
       const paused = await openNote(path, scriptedModel(NOTE));
-      expect(() => paused.resume()).toThrow(/replaced words that were annotated/);
+      paused.resume();
+      const resumed = await openNote(path, scriptedModel(''), { pass });
+      expect([resumed.lock, shown(resumed).join()]).toEqual([undefined, expect.not.stringContaining('cyst')]);
     },
   );
 
@@ -108,6 +110,7 @@ describe('a changed text', () => {
     const { note, path, reopen } = await suggesting(NOTE);
     await keyboard(note)('enter');
     replaceIn(`${path}.ann.decisions.jsonl`, /.*"words".*\n/, '');
+    replaceIn(`${path}.ann.decisions.jsonl`, /,"fingerprint".*/, '}');
     replaceIn(path, 'mass', 'cyst');
     const paused = await reopen();
     const resume = (answer) => {
@@ -120,6 +123,25 @@ describe('a changed text', () => {
     expect([await resume('No'), await resume('Yes')]).toEqual(['changed', undefined]);
   });
 });
+
+test.each(['utf-16le', 'utf-16be'])('a note that says it is %s is read so, whatever is named', async (encoding) => {
+  const bytes = Buffer.from('\uFEFFRenée has pain.', 'utf16le');
+  const path = put(join(scratch(), 'note.txt'), encoding === 'utf-16le' ? bytes : bytes.swap16());
+  const note = await openNote(path, scriptedModel(''));
+  expect([note.lock, note.encoding, note.context.text]).toEqual([undefined, encoding, '\uFEFFRenée has pain.']);
+});
+
+test.each(['latin1', 'utf8'])(
+  'a Windows-1252 note that was changed and saved as %s keeps its accents',
+  async (bytes) => {
+    const path = put(join(scratch(), 'note.txt'), Buffer.from('Renée has pain.', 'latin1'));
+    await keyboard(await openNote(path, scriptedModel('Renée has {pain|O}.'), { encoding: 'windows-1252' }))('enter');
+    put(path, Buffer.from('At 38°. Renée has pain.', bytes));
+    const note = await openNote(path, scriptedModel(''));
+    note.resume();
+    expect([note.context.text, shown(note)]).toEqual(['At 38°. Renée has pain.', ['pain O']]);
+  },
+);
 
 test('each note keeps the encoding that it was annotated in, whatever is named for another', async () => {
   const [folder, markup] = [scratch(), 'Renée has {pain|O}.'];

@@ -134,14 +134,15 @@ describe('saving', () => {
     expect(shown(note)).toContain('pain O');
   });
 
-  test('a change that moves annotated words cannot be resumed on, and spans within words are no such change', async () => {
+  test('spans within words pause nothing, and move with their text', async () => {
     const { note, path, reopen } = await suggesting(NOTE);
     for (const start of [10, 17])
       note.edit({ op: 'addEntity', entity: { type: 'EVENT', span: [{ start, end: start + 3 }] } });
     expect((await reopen()).lock).toBeUndefined();
-    put(path, `Hx: ${note.context.text}`);
+    put(path, `\n\n${note.context.text}`);
     note.refresh();
-    expect(() => note.resume()).toThrow(/Restore the text/);
+    note.resume();
+    expect(note.work.annotations.entities.map(({ span }) => span[0].start)).toEqual([12, 19]);
   });
 
   test('reopening keeps an in-progress file that lay beside the completed one', async () => {

@@ -43,6 +43,24 @@ test.each([
   expect(readFileSync(`${path}.${suffix}.bak`, 'utf8')).toBe(ours);
 });
 
+test.each([
+  ['empties the XML', `${OWN}.xml`, (path) => truncateSync(path, 0)],
+  ['takes every annotation out of the XML', `${OWN}.xml`, (path) => put(path, xmlOf('', 'note', 'ann'))],
+  ['deletes the XML', `${OWN}.xml`, rmSync],
+  ['empties the decisions', 'ann.decisions.jsonl', (path) => truncateSync(path, 0)],
+])('when it %s, Undo brings the work back as the notice says', async (_, suffix, damage) => {
+  const { note, path, reopen } = await suggesting(NOTE);
+  const press = keyboard(note);
+  await press('enter');
+  const ours = [shown(note), note.view.reviewed];
+  damage(`${path}.${suffix}`);
+  note.refresh();
+  expect(note.takeNotices()).toEqual([expect.stringMatching(/and Undo brings it back/)]);
+  await press('u');
+  const again = await reopen();
+  expect([note.lock, shown(again), again.view.reviewed]).toEqual([undefined, ...ours]);
+});
+
 test('a copy that the disk has no room for is made once it has', async () => {
   const { note, path } = await suggesting(NOTE);
   accept(note, 'pain');

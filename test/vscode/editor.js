@@ -225,15 +225,18 @@ export class Editor {
   }
 
   async hover(word) {
-    const { x, y } = await this.page
-      .locator('.view-line span span', { hasText: word })
-      .first()
-      .evaluate(({ firstChild }, target) => {
-        const range = document.createRange();
-        range.setStart(firstChild, firstChild.data.indexOf(target));
-        range.setEnd(firstChild, range.startOffset + target.length);
-        return range.getBoundingClientRect().toJSON();
-      }, word);
+    const measure = () =>
+      this.page
+        .locator('.view-line span span', { hasText: word })
+        .first()
+        .evaluate(({ firstChild }, target) => {
+          const range = document.createRange();
+          range.setStart(firstChild, firstChild.data.indexOf(target));
+          range.setEnd(firstChild, range.startOffset + target.length);
+          return range.getBoundingClientRect().toJSON();
+        }, word);
+    // A line that is redrawn just then has no size.
+    const { x, y } = await vi.waitUntil(() => measure().then((box) => box.width > 0 && box), { timeout: 30_000 });
     // A pointer that travelled there could stay over another word for long enough to get its hover.
     for (const offset of [18, 20]) await this.page.mouse.move(x + offset, y + 8);
   }

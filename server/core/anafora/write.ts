@@ -111,7 +111,7 @@ function newNode(item: Entity | Link, schema: Schema): XmlNode {
 }
 
 /** A child that maps to nothing goes, with the indentation before it. */
-function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => XmlNode | undefined): XmlNode {
+export function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => XmlNode | undefined): XmlNode {
   const kept: XmlNode[] = [];
   childrenOf(node).forEach((child, index) => {
     const changed = change(child, index);

@@ -123,9 +123,13 @@ export function isWritableTag(name: string): boolean {
   }
 }
 
+export function escaped(text: string): string {
+  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+}
+
 function textNode(text: string): XmlNode {
   if (!isWritableText(text)) throw new Refusal('A name or value holds a control character, which XML cannot store.');
-  return { '#text': text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;') };
+  return { '#text': escaped(text) };
 }
 
 export function withChildren(node: XmlNode, children: readonly XmlNode[]): XmlNode {

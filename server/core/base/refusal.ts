@@ -5,6 +5,7 @@ import { messageOf } from './errors';
 export type Cure =
   | 'reopen'
   | 'resume'
+  | 'oldWork'
   | 'ownWork'
   | 'chooseName'
   | 'choosePass'

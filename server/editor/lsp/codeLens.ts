@@ -12,11 +12,13 @@ const ROW_CHARACTERS = 100;
 const SEPARATOR = ' | '.length;
 const MORE = '+999 more'.length;
 const END_CHARACTERS = 18;
+const TO_REVIEW = 'Go to this link in the review view';
 
 function linkCommands({ uri, text }: Surface, link: ShownLink): Command[] {
   const title = withoutIcons(linkTitle(link, text, END_CHARACTERS));
   const show = {
     title: link.confirmed ? `${title} (confirmed)` : title,
+    tooltip: TO_REVIEW,
     command: COMMANDS.show,
     arguments: [uri, link.key],
   };
@@ -44,7 +46,12 @@ function row(surface: Surface, links: readonly ShownLink[]): Command[] {
     if (i > 0 && width + (i < links.length - 1 ? MORE : 0) > ROW_CHARACTERS) {
       return [
         ...commands,
-        { title: `+${links.length - i} more`, command: COMMANDS.show, arguments: [surface.uri, link.key] },
+        {
+          title: `+${links.length - i} more`,
+          tooltip: TO_REVIEW,
+          command: COMMANDS.show,
+          arguments: [surface.uri, link.key],
+        },
       ];
     }
     commands.push(...next);

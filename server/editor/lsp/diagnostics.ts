@@ -31,6 +31,16 @@ function answeredQuestions({ layout }: Surface, note: OpenNote): Diagnostic[] {
     }));
 }
 
+function changedSentences({ layout }: Surface, { loaded: { moved } }: OpenNote): Diagnostic[] {
+  return (moved?.placing.isExact ? moved.changed : []).map((sentence) => ({
+    range: layout.range(sentence),
+    severity: DiagnosticSeverity.Warning,
+    source: 'Chronolens',
+    code: 'changed-here',
+    message: 'This sentence, or a short one beside it, is new or changed.',
+  }));
+}
+
 export function diagnostics(surface: Surface, note: OpenNote): Diagnostic[] {
   const [{ uri, text, layout }, { work, context, lock, loaderFaults, task }] = [surface, note];
   const resolved = new Map(resolveLinks(work.annotations).map((each) => [each.link, each]));
@@ -64,9 +74,10 @@ export function diagnostics(surface: Surface, note: OpenNote): Diagnostic[] {
   });
   // A link that cannot be drawn is among the problems already.
   const undrawn = note.otherRelations.length > 0 && note.undrawn;
-  const blocked = lock?.cause === 'damaged' || lock?.cause === 'changed';
+  const blocked = lock && ['damaged', 'changed', 'misaligned'].includes(lock.cause);
   return [
     ...(blocked ? [aboutNote(DiagnosticSeverity.Error, lock.cause, lock.message)] : []),
+    ...changedSentences(surface, note),
     ...problems,
     ...answeredQuestions(surface, note),
     ...loaderFaults.map((message) => aboutNote(DiagnosticSeverity.Warning, 'anafora-refuses', message)),

@@ -23,13 +23,15 @@ export function inlayHints({ uri, text, contest, view, layout, sentence }: Surfa
     const own = !isLink(item) ? valuesLabel(item) : item.confirmed || layout.isReview ? linkLabel(item, text) : '';
     const value = [own, (own || !isLink(item)) && said].filter(Boolean).join(' ');
     const [title, command] = isLink(item)
-      ? ['Review this link', COMMANDS.show]
-      : ['Confirm or change', COMMANDS.chooseValue];
+      ? ['go to this link in the review view', COMMANDS.show]
+      : ['confirm or change a value', COMMANDS.chooseValue];
+    // Editors name the command only "Execute Command".
+    const tooltip = `Ctrl+click (on a Mac, Cmd+click) to ${title}.`;
     return value
       ? [
           {
             position: layout.position(end),
-            label: [{ value, command: { title, command, arguments: [uri, item.key] } }],
+            label: [{ value, tooltip, command: { title, command, arguments: [uri, item.key] } }],
             paddingLeft: true,
           },
         ]

@@ -3,7 +3,7 @@ import { Refusal, complaintOf } from '../../core/base/refusal';
 import { keysOf, parseEdit, type Edit } from '../../core/editing/edits';
 import { isLink } from '../../core/editing/view';
 import { linkTitle } from '../../core/editing/wording';
-import type { Action } from '../../protocol';
+import type { Action, TextRange } from '../../protocol';
 import { GONE } from '../review/actionContext';
 import { codeLenses } from './codeLens';
 import { quickFixes } from './diagnostics';
@@ -22,6 +22,16 @@ async function act(workspace: Workspace, uri: string, action: Action, revision?:
   } finally {
     session.sendFocus(true);
   }
+}
+
+function select(workspace: Workspace, uri: string, selections: readonly TextRange[]): void {
+  const session = workspace.find(uri);
+  const layout = session?.surface(uri)?.layout;
+  if (!session || !layout || selections.length === 0) return;
+  session.reviewer.cursor.select(
+    selections.map(({ start, end }) => ({ start: layout.offset(start), end: layout.offset(end) })),
+  );
+  session.sendFocus(false);
 }
 
 async function edit(workspace: Workspace, uri: string, change: Edit): Promise<void> {
@@ -93,9 +103,10 @@ export function serveNotes(workspace: Workspace): void {
     ),
   );
 
-  client.handle('chronolens/act', async ({ uri, action, revision }) => ({
-    message: await act(workspace, uri, action, revision),
-  }));
+  client.handle('chronolens/act', async ({ uri, action, revision, selections = [] }) => {
+    if (!client.prompting) select(workspace, uri, selections);
+    return { message: await act(workspace, uri, action, revision) };
+  });
   client.handle('chronolens/openArcs', ({ uri, top = 0 }) => {
     const session = workspace.open(uri);
     session.note.lookAt(top);
@@ -108,13 +119,7 @@ export function serveNotes(workspace: Workspace): void {
   client.handle('chronolens/arcAct', ({ uri, ...request }) => workspace.require(uri).arcSession.act(request));
   client.handle('chronolens/arcAnswer', ({ uri, answer }) => workspace.require(uri).arcSession.answer(answer));
   client.handle('chronolens/select', ({ uri, selections }) => {
-    const session = workspace.find(uri);
-    const layout = session?.surface(uri)?.layout;
-    if (!session || !layout || selections.length === 0) return null;
-    session.reviewer.cursor.select(
-      selections.map(({ start, end }) => ({ start: layout.offset(start), end: layout.offset(end) })),
-    );
-    session.sendFocus(false);
+    select(workspace, uri, selections);
     return null;
   });
   client.handle('chronolens/scrolled', ({ uri, top }) => {

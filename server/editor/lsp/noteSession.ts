@@ -41,7 +41,7 @@ function sourceOf(uri: string, buffer?: string): NoteSource {
 }
 
 function outOfStep({ encoding }: OpenNote): string {
-  return `The editor does not show the text that is on disk. Save or revert it, or reopen it with the encoding ${encoding}.`;
+  return `The editor does not show the text that is on disk. Run "Revert File", or "Reopen with Encoding" and choose ${encoding}.`;
 }
 
 export class NoteSession {
@@ -276,6 +276,7 @@ export class NoteSession {
       learning: this.learning?.state,
       failure: 'message' in note.revision.status ? note.revision.status.message : undefined,
       lock: note.lock?.message ?? (fits ? undefined : outOfStep(note)),
+      encoding: note.loaded.isEncodingSettled ? new TextDecoder(note.encoding).encoding : undefined,
       textVersion: this.textVersion,
     };
   }

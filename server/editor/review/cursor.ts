@@ -82,6 +82,7 @@ export class Cursor {
     this.focus(this.itemsHere().find(isPending)?.key);
   }
 
+  /** On words that are not marked, no item is in focus: a neighbour must not take an action that was aimed at them. */
   select(selections: readonly Range[]): void {
     const { start, end } = selections[0];
     const { entities } = this.note.view;
@@ -93,13 +94,15 @@ export class Cursor {
         touched?.sentence ??
         sentenceAt(this.note.context.sentences, Math.max(0, start - Number(this.atSentenceEnd(start)))),
       key: touched?.key,
-      offset: start,
+      offset: touched && start,
     };
     this.selections = selections;
   }
 
   step(heading: Heading, wanted?: (item: Item) => boolean): boolean {
-    const found = itemBeyond(this.note.view.items, this.item ?? this.sentence, heading, wanted);
+    const caret = this.item ? undefined : this.selections.at(0)?.start;
+    const isBeyond = (item: Item): boolean => caret === undefined || heading * (rangeOf(item).start - caret) > 0;
+    const found = itemBeyond(this.note.view.items.filter(isBeyond), this.item ?? this.sentence, heading, wanted);
     this.focus(found?.key);
     return found !== undefined;
   }

@@ -1,8 +1,7 @@
 // Actions on the note as a whole.
 import { plural } from '../../core/base/plural';
-import { Refusal } from '../../core/base/refusal';
 import { isPending, openSentences } from '../../core/editing/view';
-import { choiceOf, itemTitle, nameOf } from '../../core/editing/wording';
+import { itemTitle, nameOf } from '../../core/editing/wording';
 import type { ActionContext } from './actionContext';
 import { placedProblems } from './problems';
 import { choose, type Option } from './prompter';
@@ -84,26 +83,6 @@ export async function complete(ctx: ActionContext): Promise<string | void> {
   note.complete();
   const isGold = note.team?.standing.stage === 'gold' && before !== 'gold';
   return isGold ? 'Marked completed. It needs one annotator, so this is its gold.' : 'Marked completed.';
-}
-
-export async function resume({ note, prompter }: ActionContext): Promise<void> {
-  const { text } = note.context;
-  const words = note.wordsInDoubt();
-  if (words.length > 0) {
-    const areRight = await choose(
-      prompter,
-      `Are the ${plural(words.length, 'word')} below still those that you annotated?`,
-      [
-        { label: 'No, leave the note paused', value: false },
-        { label: 'Yes, resume', value: true },
-        ...words.map((range) => ({ ...choiceOf(range, text), range: undefined, value: false })),
-      ],
-    );
-    if (!areRight) return;
-    if (note.context.text !== text)
-      throw new Refusal('The note changed again while you were asked, so it stays paused.');
-  }
-  note.resume();
 }
 
 export function travel({ note, cursor }: ActionContext, direction: 'undo' | 'redo'): string | void {

@@ -5,6 +5,10 @@ import type { OpenNote } from '../session/openNote';
 import { entityPassNotice } from './entityPass';
 import { teamNotice } from './teamNotices';
 
+function openingNotice({ loaded }: OpenNote): Complaint | undefined {
+  return loaded.store?.saved ? undefined : loaded.notice;
+}
+
 function unreadRules({ task }: OpenNote): Complaint | undefined {
   const message = task?.problem && task.isBlind && hiddenUntilReadable(task.problem);
   return message ? { message } : undefined;
@@ -17,7 +21,7 @@ function notBlind({ isBlind, countsAsBlind, lock }: OpenNote): Complaint | undef
 }
 
 export function projectNotice(note: OpenNote): Complaint | undefined {
-  return unreadRules(note) ?? teamNotice(note) ?? notBlind(note);
+  return unreadRules(note) ?? openingNotice(note) ?? teamNotice(note) ?? notBlind(note);
 }
 
 export function noticeOf(note: OpenNote): Complaint | undefined {

@@ -68,7 +68,8 @@ async function questionNamed({ note, prompter }: ActionContext, { by, id }: Ques
   const project = note.projectNow();
   const [task] = project.notes;
   const access = accessToQuestion(project, { name: note.me, isBlind: note.isBlindByChoice }, task, by);
-  const question = access === 'none' ? undefined : remarksBy(task, by).find((remark) => remark.id === id);
+  const question =
+    access === 'none' ? undefined : remarksBy(task, by, () => note.context.text).find((remark) => remark.id === id);
   if (!question)
     throw new Refusal(
       access === 'none' ? 'That question is hidden from you, since it could give an answer away.' : GONE,

@@ -12,13 +12,14 @@ import { Cursor } from './cursor';
 import { accept, acceptContainer, acceptSentence, reject, rejectContainer, takeOut } from './deciding';
 import { mark, markSelection, moveEdge, resize, retypeEntity, spanToSelection } from './entities';
 import { takeEntityPass } from './entityPass';
-import { complete, resume, travel } from './finishing';
+import { complete, travel } from './finishing';
 import { addLink, linkFrom, linkTo, retypeLink, reverse } from './links';
 import { askModel } from './opinion';
 import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
 import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
 import { answer, remark } from './remarks';
+import { resume, takeOldWork } from './resuming';
 import { chooseAnchor, typeValue } from './timeValues';
 import { showAnnotationsOf, visit } from './visiting';
 
@@ -43,6 +44,8 @@ const LOOKING = {
 const UNLOCKING = {
   reopen: ({ note }) => note.reopen(),
   resume,
+  takeOldWork,
+  undo: (ctx) => travel(ctx, 'undo'),
   showOwnWork: ({ note }) => note.open({ viewing: undefined, adjudicates: false }),
   adjudicate,
   answer: (ctx) => answer(ctx),
@@ -86,7 +89,6 @@ const HANDLERS: Record<ActionName | 'adjudicate', Handler> = {
   takeSecond: (ctx) => takeSide(ctx, 1),
   remark,
   takeEntityPass,
-  undo: (ctx) => travel(ctx, 'undo'),
   redo: (ctx) => travel(ctx, 'redo'),
   complete: (ctx) => (ctx.note.context.contest ? completeAdjudication : complete)(ctx),
 };

@@ -6,11 +6,11 @@ import { adjudicationName, type Pass } from '../../core/annotation/scheme';
 import type { Decisions } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
 import type { Note } from '../../project/files/note';
-import { decisionsPath } from '../../project/files/tasks';
 import { fileOf } from '../../project/files/whichFile';
 import { comparedRecords, namesIn } from '../../project/work/compared';
 import { resumeAdjudication, skippedByAll, type Adjudication } from '../../project/work/contest';
-import { readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
+import { recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
+import type { OnText } from '../../project/work/onText';
 import { beginAdjudication, beginCorrection, nextRound } from '../../project/work/rounds';
 import {
   adjudicationBy,
@@ -21,7 +21,6 @@ import {
 } from '../../project/work/standing';
 import { datedIn, remarksIn } from '../../project/work/storedWork';
 import { describeUncompared, filesToCome, uncomparedAmong, type Uncompared } from '../../project/work/uncompared';
-import { readAnaforaFile } from '../../storage/files';
 import type { Role } from './noteStore';
 import { adjudicationFiles } from './ownFiles';
 
@@ -35,16 +34,18 @@ export function adjudicating(
   pass: Pass,
   adjudicator: string,
   recorded: DecisionsFile | undefined,
-  text: string,
+  onText: OnText,
 ): Role {
   const name = adjudicationName(pass);
   const standing = standingOf(task, pass);
   const own = adjudicationBy(task, pass, adjudicator);
   if (!own) requireFree(standing);
-  const document = own ? readAnaforaFile(own.path) : EMPTY_DOCUMENT;
+  const document = own ? onText.document(own) : EMPTY_DOCUMENT;
   const gold = standing.stage === 'gold' && fileOf(task, pass, GOLD);
   const begin = (): Adjudication =>
-    gold ? beginCorrection(task, gold, standing, text) : beginAdjudication(task, completedFiles(standing), text);
+    gold
+      ? beginCorrection(task, gold, standing, onText.text)
+      : beginAdjudication(task, completedFiles(standing), onText);
 
   const roleIn = (round: Adjudication, kept: Pick<Decisions, 'anchors' | 'remarks'>): Role => {
     const { contest, work, compared } = round;
@@ -58,16 +59,16 @@ export function adjudicating(
       loaderFaults: [],
       contest,
       compared,
-      unread: skippedByAll(task, pass, compared),
+      unread: skippedByAll(task, pass, compared, onText),
       theirRemarks: namesIn(compared).flatMap((by) =>
-        remarksIn(readDecisions(decisionsPath(task, by)), pass.name).map((remark) => ({ ...remark, by })),
+        remarksIn(onText.decisions(by), pass.name).map((remark) => ({ ...remark, by })),
       ),
       xmlOf: (saved, progress) =>
         (progress === 'completed' ? writeGold : writeAdjudication)(contest, saved, pass.schema, task.name),
       records: () => [{ decision: 'round', pass: name, sides: contest.annotators }, ...comparedRecords(compared, name)],
       claim: (now) => requireFree(standingOf(now, pass)),
       nextRound: (saved, now) =>
-        roleIn(nextRound(now, { ...round, work: saved }, filesToCome(toCome(now)), text), saved.decisions),
+        roleIn(nextRound(now, { ...round, work: saved }, filesToCome(toCome(now)), onText), saved.decisions),
       requireAllCompared(now) {
         const left = toCome(now);
         if (left.length > 0) throw new Refusal(`The gold is not written yet. ${describeUncompared(left)}`);

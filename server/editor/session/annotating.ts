@@ -5,18 +5,24 @@ import type { Pass } from '../../core/annotation/scheme';
 import type { Work } from '../../core/annotation/work';
 import { changesToTake } from '../../core/editing/revised';
 import type { Note } from '../../project/files/note';
-import { decisionsPath } from '../../project/files/tasks';
 import { fileFor, fileOf } from '../../project/files/whichFile';
 import { basisOf, revisedSince } from '../../project/work/basis';
-import { readDecisions, recordsOf, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
+import { recordsOf, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
+import type { OnText } from '../../project/work/onText';
 import { standingOf } from '../../project/work/standing';
 import { startingPoint } from '../../project/work/startingPoint';
 import { annotationsToSave, datedIn, recordName, workOf } from '../../project/work/storedWork';
 import type { Role } from './noteStore';
 import { ownFiles } from './ownFiles';
 
-export function annotating(task: Note, pass: Pass, annotator: string, recorded: DecisionsFile | undefined): Role {
-  const start = startingPoint(task, pass, annotator);
+export function annotating(
+  task: Note,
+  pass: Pass,
+  annotator: string,
+  recorded: DecisionsFile | undefined,
+  onText: OnText,
+): Role {
+  const start = startingPoint(task, pass, annotator, onText);
   const { own, entityPass, document, settled } = start;
   const work = workOf(document, recorded, own ?? { pass, annotator, progress: 'inprogress' });
   // What was left unconfirmed in their own entity pass still is.
@@ -24,9 +30,7 @@ export function annotating(task: Note, pass: Pass, annotator: string, recorded: 
     !own && entityPass?.annotator === annotator ? workOf(document, recorded, entityPass) : work;
   // The values of times that come from an entity pass rest on the date that the note had then.
   const source = own ? undefined : fileFor(task, { for: 'earlier pass', pass, annotator });
-  const dated = source
-    ? datedIn(readDecisions(decisionsPath(task, source.annotator)), recordName(source))
-    : decisions.dated;
+  const dated = source ? datedIn(onText.decisions(source.annotator), recordName(source)) : decisions.dated;
 
   const latest = basisOf(settled);
   const basis = (own && recordsOf(recorded, 'basis', pass.name).at(0)?.entities) ?? latest;

@@ -6,14 +6,17 @@ import { Refusal } from '../../core/base/refusal';
 import type { Range } from '../../core/text/span';
 import { rulesStamp } from '../../project/files/note';
 import type { Settings } from '../../project/settings';
+import type { MovedWork } from '../../project/work/movedWork';
+import { takeOver } from '../../project/work/renamed';
 import { waitUntil } from '../../storage/retry';
-import { wordsInDoubt } from './changedText';
+import { whileLocked } from '../../storage/saveLock';
+import { describeOutcome } from './changedText';
 import { History, NO_STEPS, type Direction, type Steps } from './history';
 import { keepSteps, keptSteps } from './historyFile';
 import { loadNote, type LoadedNote, type Lock, type NoteSource } from './loadNote';
 import { NoteStore } from './noteStore';
 import { diskSignature } from './ownFiles';
-import { findLoss, keep, type Rescue } from './rescue';
+import { findLoss, keep, putBack, type Rescue, type Saved } from './rescue';
 import type { RequestedWork } from './shownWork';
 
 export interface Opening extends RequestedWork {
@@ -42,8 +45,8 @@ export class NoteDocument {
   private keeping?: NodeJS.Timeout;
   private away = false;
   private retryAt = 0;
-  /** The work that someone else saved over, which Undo brings back. */
-  private overwritten?: Work;
+  /** The work that someone else saved over, which Undo brings back while the text stays the same. */
+  private overwritten?: { readonly work: Work; readonly saved: Saved; readonly text: string };
   /** Copies that the disk has not taken yet. */
   private unkept: Rescue[] = [];
 
@@ -77,6 +80,7 @@ export class NoteDocument {
   }
 
   travel(direction: Direction): boolean {
+    if (direction === 'undo' && this.undoDamage()) return true;
     return this.writing((store) => this.history.travel(direction, (work) => this.commit(store, work)));
   }
 
@@ -94,17 +98,28 @@ export class NoteDocument {
     this.writeAndReload((store) => store.reopen(this.current), 'completed');
   }
 
-  /** What the annotator has to look over before `resume`. */
-  wordsInDoubt(): Range[] {
-    const { task, annotator, context, store } = this.note;
-    if (this.lock?.cause !== 'changed' || !task) throw new Refusal('The text of this note has not changed.');
-    return wordsInDoubt(task, annotator, context.text, store?.decisions);
+  /** What `resume` would save. */
+  toResume(): MovedWork {
+    const { moved, lock } = this.note;
+    if (moved && lock?.cure === 'resume') return moved;
+    throw Refusal.from(moved && lock ? lock : { message: 'The text of this note has not changed.' });
   }
 
-  /** Takes the changed text as the note's own. Offsets stay as they are. */
+  /** Takes the changed text as the note's own. A completed note with sentences to review again is reopened. */
   resume(): void {
-    this.wordsInDoubt();
-    this.writeAndReload((store) => store.adoptText(this.current), 'changed');
+    const moved = this.toResume();
+    const write = (store: NoteStore): void => {
+      const copies = store.adoptText(moved).join(', ');
+      if (moved.lost > 0) this.listener.notice(`${describeOutcome(moved)} The old files are kept as ${copies}.`);
+    };
+    this.writeAndReload(write, this.note.lock?.cause, NO_STEPS);
+    if (moved.reopened.length > 0 && this.lock?.cause === 'completed') this.reopen();
+  }
+
+  takeOldWork(): void {
+    const { former, task, annotator } = this.note;
+    if (!former || !task) throw new Refusal('No work of yours on this text was found under another name.');
+    this.writeAndReload(() => takeOver(former, task, annotator), undefined, NO_STEPS);
   }
 
   /** Opens it again in another way, such as under another name. */
@@ -139,8 +154,9 @@ export class NoteDocument {
     if (away) return false;
     this.unkept = this.unkept.filter((rescue) => !this.tryToKeep(rescue, false));
     if (signature === this.note.signature) return this.followProject() || this.retry();
-    this.rescue();
+    const rescue = this.findLoss();
     this.reload();
+    if (rescue && !this.tryToKeep(rescue, true)) this.unkept.push(rescue);
     return true;
   }
 
@@ -160,8 +176,10 @@ export class NoteDocument {
     this.away = false;
     this.current = note.store?.initial ?? NO_WORK;
     const { historyFolder } = this.opening;
-    if (this.overwritten) steps = { undo: [this.overwritten], redo: [] };
-    else if (historyFolder && note.store) steps ??= keptSteps(historyFolder, note.store, note.context.schema);
+    if (this.overwritten?.text !== note.context.text) this.overwritten = undefined;
+    if (this.overwritten) steps = { undo: [this.overwritten.work], redo: [] };
+    else if (historyFolder && note.store && !note.moved)
+      steps ??= keptSteps(historyFolder, note.store, note.context.schema);
     this.history = new History(this.current, steps);
   }
 
@@ -179,8 +197,9 @@ export class NoteDocument {
     clearTimeout(this.keeping);
     this.keeping = undefined;
     const { historyFolder } = this.opening;
-    const { store, context } = this.note;
-    if (historyFolder && store) keepSteps(historyFolder, store, context.schema, this.current, this.history.steps);
+    const { store, context, moved } = this.note;
+    if (historyFolder && store && !moved)
+      keepSteps(historyFolder, store, context.schema, this.current, this.history.steps);
   }
 
   /** The project's files change no annotation, so the history stays. They may hide what is on show. */
@@ -215,18 +234,35 @@ export class NoteDocument {
     return true;
   }
 
-  private rescue(): void {
-    const { store, lock } = this.note;
-    const rescue = store?.saved && lock?.cause !== 'theirs' && findLoss(store.saved, store.files);
-    if (!rescue) return;
-    this.overwritten = this.current;
-    if (!this.tryToKeep(rescue, true)) this.unkept.push(rescue);
+  /** Work that is shown moved was never saved so, and is nothing that could have been lost. */
+  private findLoss(): Rescue | undefined {
+    const { store, lock, moved, context } = this.note;
+    const rescue = store?.saved && !moved && lock?.cause !== 'theirs' ? findLoss(store.saved, store.files) : undefined;
+    if (rescue) this.overwritten = { work: this.current, saved: rescue.saved, text: context.text };
+    return rescue;
+  }
+
+  /** Undo, where what someone else saved cannot even be read. */
+  private undoDamage(): boolean {
+    if (this.lock?.cause !== 'damaged' || this.refresh()) return false;
+    const {
+      overwritten,
+      note: { files },
+    } = this;
+    if (!overwritten || !files) return false;
+    whileLocked([files.decisions, files.inprogress, files.completed], () => putBack(overwritten.saved, files));
+    this.overwritten = undefined;
+    this.reload();
+    return true;
   }
 
   private tryToKeep(rescue: Rescue, isFirstTry: boolean): boolean {
     const cause = `Someone else saved this note, which changed or removed ${rescue.loss}.`;
+    const undo = `, and ${this.lock?.cause === 'completed' ? 'after Reopen, ' : ''}Undo brings it back`;
     try {
-      this.listener.notice(`${cause} Your version is kept as ${keep(rescue).join(' and ')}, and Undo brings it back.`);
+      this.listener.notice(
+        `${cause} Your version is kept as ${keep(rescue).join(' and ')}${this.overwritten ? undo : ''}.`,
+      );
       return true;
     } catch (error) {
       if (isFirstTry)

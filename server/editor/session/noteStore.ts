@@ -2,6 +2,8 @@
 import { existsSync } from 'node:fs';
 import type { Contest } from '../../core/adjudication/rulings';
 import type { Progress } from '../../core/anafora/names';
+import { GOLD } from '../../core/annotation/annotations';
+import { countLost } from '../../core/annotation/overwrite';
 import type { Pass } from '../../core/annotation/scheme';
 import type { Remark, Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
@@ -9,16 +11,19 @@ import type { Revised } from '../../core/editing/revised';
 import type { Range } from '../../core/text/span';
 import type { Note } from '../../project/files/note';
 import type { TaskFile } from '../../project/files/tasks';
+import { fileOf } from '../../project/files/whichFile';
 import { Project } from '../../project/project';
 import type { Compared } from '../../project/work/compared';
 import { formatDecisions, type DecisionRecord, type DecisionsFile } from '../../project/work/decisionsFile';
 import { goldOf, saveGold, whileSettling, withdrawGold } from '../../project/work/gold';
-import { isKnownText } from '../../project/work/knownText';
-import type { NoteText } from '../../project/work/noteText';
+import { saveMovedWork, type MovedWork } from '../../project/work/movedWork';
+import { headerOf, type NoteText } from '../../project/work/noteText';
+import { OnText } from '../../project/work/onText';
+import { standingOf } from '../../project/work/standing';
 import type { StartingPoint } from '../../project/work/startingPoint';
 import { toRecords } from '../../project/work/storedWork';
 import { accessOf } from '../../storage/access';
-import { digest, LIMITS } from '../../storage/files';
+import { LIMITS } from '../../storage/files';
 import { ifPossible } from '../../storage/retry';
 import { copyAside, moveAside, renameFile, saveFiles } from '../../storage/save';
 import { whileLocked } from '../../storage/saveLock';
@@ -60,11 +65,6 @@ export class NoteStore {
   readonly files: OwnFiles;
   readonly start: StartingPoint;
   readonly initial: Work;
-  /** The note's text is not the one that the decisions were made on. */
-  readonly textChanged: boolean;
-  /** It is, so spans that cut words were meant to. */
-  readonly textIsKnown: boolean;
-  private readonly textDigest: string;
   private onDisk: Saved | undefined;
 
   /** Opening writes nothing, since a new file takes one of the task's two slots in Anafora. */
@@ -77,12 +77,7 @@ export class NoteStore {
     readonly decisions: DecisionsFile | undefined,
   ) {
     ({ files: this.files, start: this.start, initial: this.initial } = role);
-    this.textDigest = digest(note.text);
-    const { own, document, entityPass } = this.start;
-    this.textIsKnown = decisions
-      ? decisions.note === this.textDigest
-      : !own && entityPass !== undefined && isKnownText(task, entityPass.annotator, note.text);
-    this.textChanged = decisions !== undefined && !this.textIsKnown;
+    const { own, document } = this.start;
     if (!own && existsSync(this.files.inprogress))
       throw new Refusal('Your file exists under another spelling, and was not read.', {
         file: this.files.inprogress,
@@ -107,12 +102,23 @@ export class NoteStore {
     else this.write(this.role.xmlOf(work, 'inprogress'), this.decisionsOf(work));
   }
 
-  /** Takes the text as it is now for the note's own. */
-  adoptText(work: Work): void {
-    const content = formatDecisions(this.decisionsOf(work));
-    const { own } = this.start;
-    const xml = own ? [{ path: own.path, content: this.role.xmlOf(work, own.progress) }] : [];
-    saveFiles([...xml, { path: this.files.decisions, content }]);
+  /** Saves the work on the changed text. Gold that is its copy follows. Returns the paths of the old files' copies. */
+  adoptText(moved: MovedWork): string[] {
+    const { pass, note, role } = this;
+    const copies = saveMovedWork(this.task, moved, note);
+    const now = this.noteNow();
+    const [source, gold] = [role.goldCopiedFrom(now), fileOf(now, pass, GOLD)];
+    const { files, adjudication } = standingOf(now, pass);
+    // An annotator's work may equal a gold that was made of two people's.
+    const isSource = role.contest !== undefined || (files.length === 1 && !adjudication);
+    if (moved.annotator === GOLD || source?.progress !== 'completed' || !gold || !isSource) return copies;
+    whileSettling(now, pass, () => {
+      const own = goldOf(now, source, note.text, role.compared);
+      const { annotations } = new OnText(now, note.text).document(gold);
+      const isCopy = countLost(annotations, own.annotations) + countLost(own.annotations, annotations) === 0;
+      if (isCopy) saveGold(now, pass, note, own);
+    });
+    return copies;
   }
 
   /** Anafora's way: the file says so, and is renamed. The name changes last, when what was skipped is on record. */
@@ -155,7 +161,7 @@ export class NoteStore {
       ...toRecords(work, role.name, this.note.text),
       ...(role.records?.(work) ?? []),
     ];
-    return { note: this.textDigest, encoding: this.note.encoding, records };
+    return { ...headerOf(this.note), records };
   }
 
   private write(xml: string | undefined, decisions: DecisionsFile | undefined): void {

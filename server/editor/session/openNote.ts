@@ -8,7 +8,6 @@ import { Refusal } from '../../core/base/refusal';
 import { applyEdits, type Edit } from '../../core/editing/edits';
 import { followMove, type Move } from '../../core/editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../../core/editing/view';
-import type { Range } from '../../core/text/span';
 import { wasAssisted } from '../../project/agreement/condition';
 import type { Note } from '../../project/files/note';
 import { answersPath, type NoteTask } from '../../project/files/tasks';
@@ -19,8 +18,9 @@ import type { Suggester } from '../../project/suggestions/modelSource';
 import type { SignedRemark } from '../../project/team/answers';
 import { ANYONE, type Viewer } from '../../project/visibility';
 import { recordsOf } from '../../project/work/decisionsFile';
+import type { MovedWork } from '../../project/work/movedWork';
 import { stampOf } from '../../storage/files';
-import type { Lock, NoteSource } from './loadNote';
+import type { LoadedNote, Lock, NoteSource } from './loadNote';
 import { NoteDocument, type Opening } from './noteDocument';
 import type { Role } from './noteStore';
 import { PersonalMarks } from './personalMarks';
@@ -160,6 +160,11 @@ export class OpenNote {
     return this.task?.guideline;
   }
 
+  /** As it was read from disk. */
+  get loaded(): LoadedNote {
+    return this.document.loaded;
+  }
+
   get encoding(): string | undefined {
     return this.document.loaded.encoding;
   }
@@ -285,8 +290,12 @@ export class OpenNote {
     this.document.reopen();
   }
 
-  wordsInDoubt(): Range[] {
-    return this.document.wordsInDoubt();
+  toResume(): MovedWork {
+    return this.document.toResume();
+  }
+
+  takeOldWork(): void {
+    this.document.takeOldWork();
   }
 
   resume(): void {

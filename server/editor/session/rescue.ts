@@ -8,7 +8,7 @@ import { unlessRefused } from '../../core/base/refusal';
 import { formatDecisions, readDecisions, recordsOf, type DecisionsFile } from '../../project/work/decisionsFile';
 import type { Access } from '../../storage/access';
 import { readAnaforaFile } from '../../storage/files';
-import { backupPath, saveFiles } from '../../storage/save';
+import { backupPath, moveAside, saveFiles } from '../../storage/save';
 import type { OwnFiles } from './ownFiles';
 
 /** An annotator's two files at one moment. */
@@ -53,4 +53,13 @@ export function keep({ saved: { path, xml, decisions, access }, decisionsPath }:
   if (decisions) copies.push({ path: backupPath(decisionsPath), content: formatDecisions(decisions), access });
   saveFiles(copies);
   return copies.map((copy) => copy.path);
+}
+
+/** For files that cannot be read any more, and so cannot be edited back. They are kept beside. */
+export function putBack({ path, xml, decisions, access }: Saved, files: OwnFiles): void {
+  for (const other of [files.inprogress, files.completed, files.decisions]) if (existsSync(other)) moveAside(other);
+  saveFiles([
+    { path, content: xml, access },
+    { path: files.decisions, content: decisions && formatDecisions(decisions), access },
+  ]);
 }

@@ -7,7 +7,8 @@ import { describePassedOver } from '../files/passedOver';
 import { decisionsPath, type Task } from '../files/tasks';
 import { Project } from '../project';
 import type { Viewer } from '../visibility';
-import { readDecisions, recordsOf } from '../work/decisionsFile';
+import { isOfText, readDecisions, recordsOf } from '../work/decisionsFile';
+import { moveWork } from '../work/movedWork';
 import { remarksIn } from '../work/storedWork';
 import { repliesTo, type Reply, type SignedRemark } from './answers';
 
@@ -39,10 +40,12 @@ export function wordsOfRemark(about: string | undefined, sentence: Range, text: 
   return ends.map((end) => nameOf(parseEntityKey(end), text)).join(' → ');
 }
 
-/** In every pass, an adjudicator's too. */
-export function remarksBy(task: Task, by: string): (SignedRemark & { readonly pass: string })[] {
-  const decisions = readDecisions(decisionsPath(task, by));
+/** In every pass, an adjudicator's too. They lie on this text, whichever they were made on. */
+export function remarksBy(task: Task, by: string, text: () => string): (SignedRemark & { readonly pass: string })[] {
+  let decisions = readDecisions(decisionsPath(task, by));
   const passes = new Set(recordsOf(decisions, 'remark').map(({ pass }) => pass));
+  if (decisions && passes.size > 0 && !isOfText(decisions, text()))
+    decisions = { ...decisions, records: moveWork(task, by, text()).records };
   return [...passes].flatMap((pass) => remarksIn(decisions, pass).map((remark) => ({ ...remark, by, pass })));
 }
 
@@ -53,7 +56,7 @@ export function remarksOn(
 ): ListedRemark[] {
   return [...new Set(people)]
     .filter((name) => ![GOLD, MACHINE].includes(name))
-    .flatMap((name) => remarksBy(task, name))
+    .flatMap((name) => remarksBy(task, name, () => project.text(task, name).text))
     .map((remark) => {
       const { by, pass, text, about: key, start: offset, id } = remark;
       const words = wordsOfRemark(key, remark, project.text(task, by).text);

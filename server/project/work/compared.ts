@@ -22,10 +22,13 @@ export function answersOf(annotations: Annotations, schema: Schema): Answers {
   };
 }
 
+export function answersDigest({ entities, links }: Answers): string {
+  return digest(JSON.stringify([Object.entries(entities).sort(), [...new Set(links.map(canonicalKey))].sort()]));
+}
+
 /** Ids, order and layout are no part of it. */
 export function annotationsDigest(annotations: Annotations, schema: Schema): string {
-  const { entities, links } = answersOf(annotations, schema);
-  return digest(JSON.stringify([Object.entries(entities).sort(), [...new Set(links.map(canonicalKey))].sort()]));
+  return answersDigest(answersOf(annotations, schema));
 }
 
 /** Unlike `stampOf`, it is the same on every machine that shares the drive. */

@@ -25,6 +25,7 @@ import {
   type Compared,
 } from './compared';
 import { readDecisions, recordsOf, type DecisionsFile } from './decisionsFile';
+import type { OnText } from './onText';
 import { completedFiles, type Standing } from './standing';
 import { comparedSoFar } from './uncompared';
 
@@ -135,9 +136,9 @@ export function resumeAdjudication(
 }
 
 /** The sentences that no annotator read, where the gold cannot say that nothing is missing. */
-export function skippedByAll(task: Task, pass: Pass, compared: readonly Compared[]): Range[] {
+export function skippedByAll(task: Task, pass: Pass, compared: readonly Compared[], onText?: OnText): Range[] {
   const [first = [], ...others] = namesIn(compared).map((name) =>
-    recordsOf(readDecisions(decisionsPath(task, name)), 'skipped', pass.name),
+    recordsOf(onText ? onText.decisions(name) : readDecisions(decisionsPath(task, name)), 'skipped', pass.name),
   );
   return first
     .filter((range) => others.every((skipped) => skipped.some((other) => overlaps(range, other))))

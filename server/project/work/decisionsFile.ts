@@ -3,19 +3,26 @@ import * as z from 'zod';
 import { existsSync } from 'node:fs';
 import { entityKeySchema, itemKeySchema, linkRefSchema } from '../../core/annotation/keys';
 import { DOCUMENT } from '../../core/annotation/work';
+import type { Fingerprint } from '../../core/text/textMap';
+import { digest } from '../../storage/files';
 import { jsonLines, readJsonLines } from '../../storage/jsonLines';
 
 const VERSION = 3;
+
+const range = { start: z.int(), end: z.int() };
 
 const header = z.object({
   format: z.literal('chronolens-decisions'),
   version: z.literal([1, 2, VERSION], 'this release reads versions 1 to 3; a later version needs a later Chronolens'),
   note: z.string(),
   encoding: z.string().optional(),
+  fingerprint: z
+    .object({ blocks: z.array(z.object(range)), passages: z.array(z.object({ ...range, digest: z.string() })) })
+    .optional(),
+  movingFrom: z.record(z.string(), z.string()).optional(),
 });
 
 const common = { pass: z.string(), model: z.string().optional() };
-const range = { start: z.int(), end: z.int() };
 const record = z.discriminatedUnion('decision', [
   z.object({ decision: z.literal('rejectEntity'), ...common, entity: entityKeySchema }),
   z.object({
@@ -92,17 +99,26 @@ export interface DecisionsFile {
   readonly note: string;
   /** The one that the text was read in. Version 1 did not say. */
   readonly encoding?: string;
+  /** Versions 1 and 2 have none. */
+  readonly fingerprint?: Fingerprint;
+  /** While the work is being moved to a changed text: by each Anafora file's name, that of its copy from before. */
+  readonly movingFrom?: Readonly<Record<string, string>>;
   readonly records: readonly DecisionRecord[];
+}
+
+/** Whether these decisions, and the Anafora files that go with them, count their offsets in this text. */
+export function isOfText({ note, movingFrom }: DecisionsFile, text: string): boolean {
+  return note === digest(text) && !movingFrom;
 }
 
 export function readDecisions(path: string): DecisionsFile | undefined {
   if (!existsSync(path)) return undefined;
-  const { note, encoding, records } = readJsonLines(path, header, record);
-  return { note, encoding, records };
+  const { note, encoding, fingerprint, movingFrom, records } = readJsonLines(path, header, record);
+  return { note, encoding, fingerprint, movingFrom, records };
 }
 
-export function formatDecisions({ note, encoding, records }: DecisionsFile): string {
-  return jsonLines([{ format: 'chronolens-decisions', version: VERSION, note, encoding }, ...records]);
+export function formatDecisions({ records, ...about }: DecisionsFile): string {
+  return jsonLines([{ format: 'chronolens-decisions', version: VERSION, ...about }, ...records]);
 }
 
 /** Of one pass, or else of all. */

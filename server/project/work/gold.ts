@@ -6,16 +6,17 @@ import { GOLD, MACHINE, ownerOf } from '../../core/annotation/annotations';
 import type { Pass } from '../../core/annotation/scheme';
 import { NO_DECISIONS, type Work } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
-import { digest, LIMITS, readXml } from '../../storage/files';
+import { LIMITS, readXml } from '../../storage/files';
 import { copyAside, removeFile, saveFiles } from '../../storage/save';
 import { whileLocked } from '../../storage/saveLock';
 import type { Note } from '../files/note';
 import { decisionsPath, listedAgain, pathOf, type Task, type TaskFile } from '../files/tasks';
 import { fileOf } from '../files/whichFile';
-import { readFinished } from './annotated';
+import { doesNotFit, readFinished } from './annotated';
 import { comparedRecords, namesIn, readToCompare, withoutAnswers, withRecords, type Compared } from './compared';
-import { formatDecisions, readDecisions } from './decisionsFile';
-import type { NoteText } from './noteText';
+import { formatDecisions, isOfText, readDecisions } from './decisionsFile';
+import { isInDoubt, moveWork, saveMovedWork } from './movedWork';
+import { headerOf, type NoteText } from './noteText';
 import { standingOf } from './standing';
 import { toRecords } from './storedWork';
 import { comparedSoFar } from './uncompared';
@@ -52,13 +53,23 @@ export function goldOf(task: Task, file: TaskFile, text: string, compared?: read
   return { annotations, decisions, xml, compared: compared ?? [record] };
 }
 
+/** The gold of all passes shares one decisions file, so none may be left on an earlier text when that is saved. */
+function moveGold(task: Task, note: NoteText): void {
+  const recorded = readDecisions(decisionsPath(task, GOLD));
+  if (!recorded || isOfText(recorded, note.text)) return;
+  const moved = moveWork(task, GOLD, note.text);
+  if (isInDoubt(moved)) throw doesNotFit({ ...moved.files[0].file, annotator: GOLD });
+  saveMovedWork(task, moved, note);
+}
+
 /** A file that is replaced is kept beside it. A first gold comes last, so that a run which was cut short is done again. */
-export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, gold: Gold): void {
+export function saveGold(task: Task, pass: Pass, note: NoteText, gold: Gold): void {
+  moveGold(task, note);
   const { skipped, anchors, dated } = gold.decisions;
   const path = decisionsPath(task, GOLD);
   const records = [
     ...(readDecisions(path)?.records.filter((record) => record.pass !== pass.name) ?? []),
-    ...toRecords({ ...gold, decisions: { ...NO_DECISIONS, skipped, anchors, dated } }, pass.name, text),
+    ...toRecords({ ...gold, decisions: { ...NO_DECISIONS, skipped, anchors, dated } }, pass.name, note.text),
     ...comparedRecords(withoutAnswers(gold.compared), pass.name),
   ];
   const copies = [
@@ -67,14 +78,14 @@ export function saveGold(task: Task, pass: Pass, { text, encoding }: NoteText, g
   ];
   for (const copy of copies) if (existsSync(copy) && readXml(copy) !== gold.xml) copyAside(copy);
   const madeFrom = task.notePath;
-  const decisions = { path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom };
+  const decisions = { path, content: formatDecisions({ ...headerOf(note), records }), madeFrom };
   const files = copies.map((copy) => ({ path: copy, content: gold.xml, madeFrom, limit: LIMITS.xmlBytes }));
   // Gold that is being replaced must not be left with the record of who is in the new one.
   saveFiles(existsSync(completedPath(task, pass, GOLD)) ? [...files, decisions] : [decisions, ...files]);
 }
 
 /** Records that the gold stays as it is, whatever these files hold. */
-export function keepGold(task: Note, pass: Pass, { text, encoding }: NoteText, files: readonly Compared[]): void {
+export function keepGold(task: Note, pass: Pass, note: NoteText, files: readonly Compared[]): void {
   whileSettling(task, pass, () => {
     const now = listedAgain(task);
     const standing = standingOf(now, pass);
@@ -82,7 +93,7 @@ export function keepGold(task: Note, pass: Pass, { text, encoding }: NoteText, f
     const before = comparedSoFar(now, pass, standing);
     const kept = files.map((file) => ({ ...file, declined: !namesIn(before).includes(file.annotator) }));
     const path = decisionsPath(task, GOLD);
-    const recorded = readDecisions(path) ?? { note: digest(text), encoding, records: [] };
+    const recorded = readDecisions(path) ?? { ...headerOf(note), records: [] };
     const records = [
       ...recorded.records.filter((record) => record.decision !== 'compared' || record.pass !== pass.name),
       ...comparedRecords(withoutAnswers(withRecords(before, kept)), pass.name),

@@ -14,13 +14,21 @@ import type { TaskFile } from '../files/tasks';
 import { currentWork, readFinished } from './annotated';
 import { answersOf, namesIn, readToCompare, recordFor, withRecords, type Compared } from './compared';
 import { requireAdjudicable, SO_FAR, SO_FAR_OWNER, twoNames, type Adjudication } from './contest';
+import type { OnText } from './onText';
 import { completedFiles, type Standing } from './standing';
 import { comparedSoFar, filesToCome, uncomparedAmong } from './uncompared';
 
-function readSide(task: ProjectTask, file: TaskFile, text: string): Work & { record: Compared & { answers: Answers } } {
-  const finished = readToCompare(file, () => readFinished(task, file, text));
+/** With an `OnText`, a file that was made on an earlier text is moved. With a string, it is refused. */
+type Text = string | OnText;
+
+const wordsOf = (text: Text): string => (typeof text === 'string' ? text : text.text);
+
+function readSide(task: ProjectTask, file: TaskFile, text: Text): Work & { record: Compared & { answers: Answers } } {
+  const finished = readToCompare(file, () =>
+    typeof text === 'string' ? readFinished(task, file, text) : text.finished(file),
+  );
   requireAdjudicable(finished.document, file);
-  const { annotations, decisions } = currentWork(task, finished, text);
+  const { annotations, decisions } = currentWork(task, finished, wordsOf(text));
   return { annotations, decisions, record: { ...finished.record, answers: answersOf(annotations, file.pass.schema) } };
 }
 
@@ -35,7 +43,7 @@ export function hasDisputes({ contest, work }: Adjudication, { schema }: Pass): 
   return new Rulings(contest, work, schema).disputes.size > 0;
 }
 
-export function firstRound(task: ProjectTask, first: TaskFile, second: TaskFile, text: string): Adjudication {
+export function firstRound(task: ProjectTask, first: TaskFile, second: TaskFile, text: Text): Adjudication {
   const { schema } = first.pass;
   const [a, b] = [first, second].map((file) => readSide(task, file, text));
   const annotators = [first.annotator, second.annotator] as const;
@@ -51,9 +59,9 @@ export function firstRound(task: ProjectTask, first: TaskFile, second: TaskFile,
 }
 
 /** Someone who changed their work is held against their own earlier answers alone, so that every change is seen. */
-function roundWith(task: ProjectTask, before: Adjudication, file: TaskFile, text: string): Adjudication {
+function roundWith(task: ProjectTask, before: Adjudication, file: TaskFile, text: Text): Adjudication {
   const { schema } = file.pass;
-  const [soFar, later] = [currentWork(task, before.work, text), readSide(task, file, text)];
+  const [soFar, later] = [currentWork(task, before.work, wordsOf(text)), readSide(task, file, text)];
   const { annotations, record } = later;
   // Writing it gives the entities of an earlier pass their ids back.
   const gold = readAnafora(writeGold(before.contest, soFar, schema, task.name), SO_FAR, schema).annotations;
@@ -67,12 +75,7 @@ function roundWith(task: ProjectTask, before: Adjudication, file: TaskFile, text
 }
 
 /** A round in which there is nothing to decide passes by itself. */
-function firstToDecide(
-  task: ProjectTask,
-  round: Adjudication,
-  toCome: readonly TaskFile[],
-  text: string,
-): Adjudication {
+function firstToDecide(task: ProjectTask, round: Adjudication, toCome: readonly TaskFile[], text: Text): Adjudication {
   return toCome.length === 0 || hasDisputes(round, toCome[0].pass) ? round : nextRound(task, round, toCome, text);
 }
 
@@ -80,19 +83,19 @@ export function nextRound(
   task: ProjectTask,
   round: Adjudication,
   toCome: readonly TaskFile[],
-  text: string,
+  text: Text,
 ): Adjudication {
   const [file, ...others] = toCome;
   return toCome.length === 0 ? round : firstToDecide(task, roundWith(task, round, file, text), others, text);
 }
 
-export function beginAdjudication(task: ProjectTask, completed: readonly TaskFile[], text: string): Adjudication {
+export function beginAdjudication(task: ProjectTask, completed: readonly TaskFile[], text: Text): Adjudication {
   const [first, second, ...others] = completed;
   return firstToDecide(task, firstRound(task, first, second, text), others, text);
 }
 
 /** The work starts as that file, and only what it was not made from is in dispute. */
-export function beginCorrection(task: ProjectTask, gold: TaskFile, standing: Standing, text: string): Adjudication {
+export function beginCorrection(task: ProjectTask, gold: TaskFile, standing: Standing, text: Text): Adjudication {
   const { schema } = gold.pass;
   const start = readSide(task, gold, text);
   const { annotations } = start;

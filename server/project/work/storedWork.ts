@@ -17,7 +17,7 @@ import type { Anchor, Dated, Decisions, Remark, Work } from '../../core/annotati
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../../core/text/span';
 import { digest } from '../../storage/files';
 import type { TaskFile } from '../files/tasks';
-import { recordsOf, type DecisionRecord, type DecisionsFile } from './decisionsFile';
+import { recordsOf, type DecisionRecord, type DecisionsFile, type RecordOf } from './decisionsFile';
 
 type FileOwner = Pick<TaskFile, 'pass' | 'annotator' | 'progress'> & Partial<Pick<TaskFile, 'schema'>>;
 
@@ -27,7 +27,7 @@ export function recordName({ pass, annotator, schema = '' }: FileOwner): string 
 }
 
 /** Digests of the entities and links that belong to a range. A review counts only while its digest matches the XML. */
-function rangeDigests(annotations: Annotations): (range: Range) => string {
+export function rangeDigests(annotations: Annotations): (range: Range) => string {
   const item = (start: number, key: string): Range & { key: string } => ({ start, end: start + 1, key });
   const items = [
     ...annotations.entities.map((entity) => item(extent(entity.span).start, entityKey(entity))),
@@ -134,14 +134,15 @@ function separateGuesses(
 }
 
 /** Version 2 gave remarks no ids. One that is made here is saved with the next edit. */
+export function idOfRemark({ id, pass, about, start }: RecordOf<'remark'>): string {
+  return id ?? `${pass} ${about ?? start}`;
+}
+
 export function remarksIn(file: DecisionsFile | undefined, pass: string): Remark[] {
-  return recordsOf(file, 'remark', pass).map(({ id, start, end, about, text }) => ({
-    id: id ?? `${pass} ${about ?? start}`,
-    start,
-    end,
-    about,
-    text,
-  }));
+  return recordsOf(file, 'remark', pass).map((record) => {
+    const { start, end, about, text } = record;
+    return { id: idOfRemark(record), start, end, about, text };
+  });
 }
 
 export function datedIn(file: DecisionsFile | undefined, pass: string): Dated | undefined {
