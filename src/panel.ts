@@ -16,10 +16,14 @@ export function loadPage(context: vscode.ExtensionContext, { webview }: vscode.W
 </html>`;
 }
 
-/** Beside the active editor, which keeps the keys. */
-export function createPanel(context: vscode.ExtensionContext, name: string, title: string): vscode.WebviewPanel {
-  const beside = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true };
-  const panel = vscode.window.createWebviewPanel(`chronolens.${name}`, title, beside);
+/** The active editor keeps the keys. */
+export function createPanel(
+  context: vscode.ExtensionContext,
+  name: string,
+  title: string,
+  viewColumn: vscode.ViewColumn = vscode.ViewColumn.Beside,
+): vscode.WebviewPanel {
+  const panel = vscode.window.createWebviewPanel(`chronolens.${name}`, title, { viewColumn, preserveFocus: true });
   loadPage(context, panel, name);
   return panel;
 }

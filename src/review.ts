@@ -36,6 +36,14 @@ export class Reviews {
     await vscode.window.showTextDocument(uri, { preview: false, viewColumn });
   }
 
+  /** A group in which a page does not cover this note: one that is there already, so that the note stays as wide. */
+  columnBeside(note: vscode.Uri): vscode.ViewColumn {
+    const [editor] = [note, reviewUriOf(note)].flatMap((uri) => editorsOf(uri.toString()));
+    const own = this.arcs.of(note)?.panel.viewColumn ?? editor?.viewColumn;
+    const others = vscode.window.tabGroups.all.filter(({ viewColumn }) => viewColumn !== own);
+    return (own && others.at(-1)?.viewColumn) ?? vscode.ViewColumn.Beside;
+  }
+
   /** Goes to an item. A note that is not under review yet opens in `column`. */
   show(note: vscode.Uri, key: string, column: vscode.ViewColumn): Promise<void> {
     return this.act(note, { name: 'focus', key }, column);

@@ -37,15 +37,30 @@ export function startChoosing(question: Question, visible: Range): Choosing {
   return { title, choices, labels: areWords ? labelsOf(choices, visible) : undefined, typed: '', lit: 0 };
 }
 
+/** The order counts, since "scan before polyps" is not "polyps before scan". `atStarts` asks that each begins a word. */
+function hasInOrder(text: string, words: readonly string[], atStarts: boolean): boolean {
+  let from = 0;
+  return words.every((word) => {
+    let at = text.indexOf(word, from);
+    while (atStarts && at > 0 && /[\p{L}\p{N}]/u.test(text[at - 1])) at = text.indexOf(word, at + 1);
+    from = at + word.length;
+    return at >= 0;
+  });
+}
+
 /** The indexes of the choices that are left by what was typed. They keep their order, so the likeliest stays first. */
 export function rowsOf({ choices = [], labels, typed }: Choosing): number[] {
   const indexes = [...choices.keys()];
   if (labels) return indexes.filter((index) => typed === '' || labels.get(index)?.startsWith(typed));
-  const words = typed.toLowerCase().split(' ');
-  const matching = (textOf: (choice: Choice) => string): number[] =>
-    indexes.filter((index) => words.every((word) => textOf(choices[index]).toLowerCase().includes(word)));
-  const byLabel = matching(({ label }) => label);
-  return byLabel.length > 0 ? byLabel : matching(({ label, description = '' }) => `${label} ${description}`);
+  const words = typed.toLowerCase().split(' ').filter(Boolean);
+  const matching = (textOf: (choice: Choice) => string, atStarts: boolean): number[] =>
+    indexes.filter((index) => hasInOrder(textOf(choices[index]).toLowerCase(), words, atStarts));
+  const ways = [
+    matching(({ label }) => label, true),
+    matching(({ label }) => label, false),
+    matching(({ label, description = '' }) => `${label} ${description}`, false),
+  ];
+  return ways.find((rows) => rows.length > 0) ?? [];
 }
 
 function typeLabel(
@@ -72,5 +87,8 @@ export function pressInChoosing(choosing: Choosing, press: Key): Choosing | { an
   if (key === 'up' || key === 'left') return { ...choosing, lit: Math.max(0, lit - 1) };
   if (labels) return typeLabel(choosing, labels, press);
   if (typed === '' && DIGITS.includes(key) && Number(key) <= rows.length) return { answer: Number(key) - 1 };
-  return { ...choosing, typed: typed + character, lit: 0 };
+  const narrowed = (letter: string): Choosing => ({ ...choosing, typed: typed + letter, lit: 0 });
+  // The names of values and link types are in Latin letters, which other layouts type by position.
+  const isByPosition = /^[a-z]$/.test(key) && rowsOf(narrowed(character)).length === 0;
+  return narrowed(choices && isByPosition ? key : character);
 }

@@ -2,6 +2,7 @@
 import { plural } from '../../server/core/base/plural';
 import type { Action, Answer, ArcAction, ArcReply, Complaint, Drawing, Place } from '../../server/protocol';
 import { overlaps, type Range } from '../../server/core/text/span';
+import { changeInFocus, OFF_SCREEN, scopeOf, type Scope } from './aim';
 import { pressInChoosing, startChoosing, type Choosing } from './choosing';
 import { foresee } from './foresee';
 import { entityAt, itemOf, nextOpen, placeIn } from './items';
@@ -17,6 +18,8 @@ export interface Host {
   run(command: PageCommand): Promise<unknown>;
   /** The text that is on screen when the focus is there. */
   visible(place: Place): Range;
+  /** Scrolls until that much of the place is on screen. False if it was already. */
+  reveal(place: Place, scope: Scope): boolean;
 }
 
 export interface State {
@@ -106,7 +109,9 @@ export class Controller {
     const { offered, state } = this;
     if (!offered || state.choosing) return;
     this.offered = undefined;
-    if (offered.serial > state.drawing.serial) this.update({ drawing: offered, place: settle(offered, state.place) });
+    if (offered.serial <= state.drawing.serial) return;
+    const message = changeInFocus(state.drawing, offered, state.place) ?? state.message;
+    this.update({ drawing: offered, place: settle(offered, state.place), message });
   }
 
   private moveTo(place: Place, isJourney: boolean): void {
@@ -127,7 +132,18 @@ export class Controller {
       return input.command === 'showKeys' ? this.showKeys(revision) : void (await this.host.run(input.command));
     const moved = placeAfter(input.action, drawing, place);
     if (moved) return this.moveTo(moved, true);
+    const scope = drawing.lock ? undefined : scopeOf(input.action, input.at !== undefined);
+    if (scope && this.host.reveal(input.at ?? place, scope)) return this.holdBack(input.at ?? place);
     return this.act(input.action, input.at, revision);
+  }
+
+  /** In place of an action on what was scrolled away. The same key then carries it out. */
+  private holdBack(place: Place): void {
+    this.update({
+      place: settle(this.state.drawing, place),
+      message: [OFF_SCREEN, this.dropKeys()].filter(Boolean).join(' '),
+      complaint: undefined,
+    });
   }
 
   private async act(action: Action, pointedAt: Place | undefined, revision: number): Promise<void> {

@@ -1,7 +1,7 @@
 // Draws the commonest actions ahead of their save. The server's reply then takes the place of the guess.
 import type { Action, Drawing, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
 import { extent, type Span } from '../../server/core/text/span';
-import { entityAt, isLink, isPending, itemOf, itemsIn, nextOpen, placeIn, placeOf } from './items';
+import { entityAt, isLink, isPending, itemOf, itemsIn, linkBetween, nextOpen, placeIn, placeOf } from './items';
 
 export interface Foresight {
   readonly drawing: Drawing;
@@ -109,7 +109,8 @@ export function foresee(action: Action, drawing: Drawing, place: Place): Foresig
       return replacing(drawing, place, [{ ...entity, span: action.span, confirmed: true }]);
     case 'linkTo': {
       const target = typeof action.target === 'string' ? itemOf(drawing, action.target) : undefined;
-      return target ? adding(drawing, newLink(entity, target)) : unchanged;
+      if (!target || linkBetween(drawing, entity.key, target.key)) return unchanged;
+      return adding(drawing, newLink(entity, target));
     }
     default:
       return unchanged;

@@ -13,11 +13,11 @@ export interface Modifiers {
   readonly adds?: boolean;
 }
 
-function select(drawing: Drawing, place: Place, range: Range, { adds }: Modifiers): Input {
+function select(drawing: Drawing, place: Place, range: Range, { adds }: Modifiers): { place: Place } {
   return { place: selecting(drawing, adds ? [...(place.selections ?? []), range] : [range]) };
 }
 
-export function click(drawing: Drawing, place: Place, hit: Hit, modifiers: Modifiers = {}): Input {
+export function click(drawing: Drawing, place: Place, hit: Hit, modifiers: Modifiers = {}): { place: Place } {
   const item = hit.link ?? hit.entity;
   if (hit.on === 'word' || (hit.entity && modifiers.adds)) return select(drawing, place, hit.word, modifiers);
   return { place: item ? placeOf(item) : placeIn(drawing, hit.sentence) };

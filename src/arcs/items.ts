@@ -1,7 +1,7 @@
 // Questions about a drawing's items.
 import { firstOpenFrom } from '../../server/core/editing/navigation';
 import type { Drawing, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
-import { spanText } from '../../server/core/text/span';
+import { namesApart, spanText } from '../../server/core/text/span';
 
 export function isLink(item: DrawnItem): item is DrawnLink {
   return 'target' in item;
@@ -32,12 +32,27 @@ export function itemsIn({ items }: Drawing, sentence: number): DrawnItem[] {
 export function entityAt(drawing: Drawing, { key }: Place): DrawnEntity | undefined {
   const item = itemOf(drawing, key);
   if (!item || isEntity(item)) return item;
-  const ends = [item.target, item.source].map((end) => itemOf(drawing, end) as DrawnEntity);
-  return ends.find(({ sentence }) => sentence === item.sentence);
+  return endsOf(drawing, item).findLast(({ sentence }) => sentence === item.sentence);
 }
 
 export function wordsOfEntity(drawing: Drawing, key: string): string {
   return spanText((itemOf(drawing, key) as DrawnEntity).span, drawing.text);
+}
+
+export function endsOf(drawing: Drawing, { source, target }: DrawnLink): DrawnEntity[] {
+  return [source, target].map((key) => itemOf(drawing, key) as DrawnEntity);
+}
+
+export function wordsOfEnds(drawing: Drawing, link: DrawnLink): [string, string] {
+  const [source, target] = endsOf(drawing, link);
+  return namesApart(source.span, target.span, (span) => spanText(span, drawing.text));
+}
+
+/** One that runs from the first to the second, or else the other way. */
+export function linkBetween({ items }: Drawing, a: string | undefined, b: string): DrawnLink | undefined {
+  const from = (source?: string, target?: string): DrawnLink | undefined =>
+    items.filter(isLink).find((link) => link.source === source && link.target === target);
+  return from(a, b) ?? from(b, a);
 }
 
 export function placeOf({ sentence, key }: DrawnItem): Place {

@@ -31,7 +31,8 @@ export const BINDINGS: readonly Binding[] = [
 /** What the keys' list says of the sheet and the pointer. */
 export const LEGEND =
   'Dashed is suggested, and solid is confirmed. A plain arrow runs from a container to what it holds, and a percentage is ' +
-  "the model's score. Drag between words to link them, double-click to mark, drag an edge to resize, right-click to reject.";
+  "the model's score. Drag between words to link them, double-click to mark, drag an edge to resize, right-click to reject, " +
+  'and click an item or its values for more.';
 
 const ORDERS = new Map<string | undefined, Order | undefined>([
   ...BINDINGS.map(({ key, order }) => [key, order] as const),

@@ -6,27 +6,48 @@ export interface Key {
   readonly character?: string;
 }
 
-type Press = Pick<KeyboardEvent, 'key' | 'code' | 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'>;
+type Press = Pick<KeyboardEvent, 'key' | 'code' | 'keyCode' | 'shiftKey' | 'ctrlKey' | 'metaKey' | 'altKey'> &
+  Partial<Pick<KeyboardEvent, 'getModifierState'>>;
 
-/** Signs are named by what they type, since layouts put them on other keys. */
+/** Latin layouts put these signs on other keys, so they are named by what they type. */
 const SIGNS = new Map(Object.entries({ ',': ',', '.': '.', '<': 'shift+,', '>': 'shift+.', '?': '?', ' ': 'space' }));
-/** Other keys go by their position: AZERTY's digits need Shift, and Cyrillic has no Latin letters. */
 const POSITIONS = new Map(Object.entries({ Comma: ',', Period: '.' }));
 const NAMED = /^(?:Enter|Escape|Backspace|Delete|F8|Arrow\w+)$/;
+/** Dvorak and Colemak have these signs where QWERTY has letters, and those letters elsewhere. */
+const MOVED_SIGNS = /^(?:KeyQ['"]|Key[PZ][;:])$/;
 
-function baseName({ key, code }: Press): string | undefined {
+/** The name of a key that needs no `shift+`, since what it types already tells. */
+function typedName({ key, code, keyCode, shiftKey, altKey }: Press): string | undefined {
+  if (/^\d$/.test(key)) return key;
+  // AZERTY's digits need Shift, and Thai has letters in their place.
+  if (code.startsWith('Digit') && !shiftKey && !altKey) return code.slice(-1);
+  // Hebrew swaps < and >, and Arabic types the Latin comma and full stop with Shift. AZERTY's full stop is on Comma.
+  if (POSITIONS.has(code) && !(code === 'Comma' && key === '.')) return undefined;
+  // Shift+M types ? in both Thai and AZERTY. Only the old key code tells them apart.
+  if (code === `Key${String.fromCharCode(keyCode)}`) return undefined;
+  return code === 'Slash' && shiftKey && /^\P{ASCII}/u.test(key) ? '?' : SIGNS.get(key);
+}
+
+/** A Latin letter names its key. Any other letter, vowel mark or sign stands for what QWERTY has in its place. */
+function baseName(press: Press): string | undefined {
+  const { key, code } = press;
   if (NAMED.test(key)) return key.replace('Arrow', '').toLowerCase();
   if (/^[a-z]$/i.test(key)) return key.toLowerCase();
-  return (/^\p{L}$/u.test(key) ? /^Key(.)$/.exec(code)?.[1].toLowerCase() : undefined) ?? POSITIONS.get(code);
+  if (/^\w{2}/.test(key) || MOVED_SIGNS.test(code + key) || press.getModifierState?.('AltGraph')) return undefined;
+  return /^Key(.)$/.exec(code)?.[1].toLowerCase() ?? POSITIONS.get(code);
+}
+
+/** Whether an input method has this key for the word that it is composing. Safari tells only by the key code. */
+export function isComposing({ isComposing, keyCode }: Pick<KeyboardEvent, 'isComposing' | 'keyCode'>): boolean {
+  return isComposing || keyCode === 229;
 }
 
 /** Undefined for a key that the page has no use for. */
 export function keyOf(press: Press): Key | undefined {
-  const { key, code, shiftKey, altKey } = press;
+  const { key, shiftKey, altKey } = press;
   const command = press.ctrlKey || press.metaKey;
   const character = [...key].length === 1 && !command ? key : undefined;
-  const digit = /^\d$/.test(key) ? key : shiftKey || altKey ? undefined : /^Digit(\d)$/.exec(code)?.[1];
-  const unshifted = digit ?? SIGNS.get(key);
+  const unshifted = typedName(press);
   const name = unshifted ?? baseName(press);
   if (name === undefined) return character ? { key: '', character } : undefined;
   return {

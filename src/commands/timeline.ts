@@ -76,10 +76,10 @@ export function registerTimeline(context: vscode.ExtensionContext, server: Serve
     panel.webview.onDidReceiveMessage((message: FromPage) => serve(message).catch(showError));
   };
   const open = (wanted: Scope): Promise<void> | void => {
-    requireNote();
+    const column = reviews.columnBeside(requireNote());
     scope = wanted;
-    if (!panel) return adopt(createPanel(context, 'timeline', 'Timeline'));
-    panel.reveal(undefined, true);
+    if (!panel) return adopt(createPanel(context, 'timeline', 'Timeline', column));
+    panel.reveal(column, true);
     return update();
   };
 

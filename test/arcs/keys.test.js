@@ -72,6 +72,13 @@ test('narrowing a list keeps its order', async () => {
   expect(confirmed(view.note)).toEqual(['scan B?', 'mass B? neg', 'scan ⊃ mass']);
 });
 
+test('a list is narrowed by position where the layout has no Latin letters', async () => {
+  const view = await open();
+  const greek = Object.entries({ KeyN: 'ν', KeyE: 'ε', KeyG: 'γ' }).map(([code, key]) => keyOf({ code, key }));
+  await view.send({ key: '2' }, { key: 'p' }, ...greek, { key: 'enter' });
+  expect(confirmed(view.note)).toEqual(['scan B? neg']);
+});
+
 test('one key puts the rest of the sentence, or of the paragraph, in the last container', async () => {
   const view = await open(
     '{Exam|O}: {rash|O}, {pallor|O} {today|DATE}, {edema|O #e} with {pitting|O in:e}. No {mass|O}.\n\nPlan: {rest|A}.',
@@ -189,7 +196,14 @@ test('a completed note says so with its cure, and Undo still works after reopeni
 
 describe('the annotator is told', () => {
   test.each([
-    ['of the links that go with an entity', ['enter', 'up', '2', 'x'], 'Deleted, and with it 2 links. U undoes it.'],
+    [
+      'of the links that go with an entity',
+      ['enter', 'up', '2', 'x'],
+      'Deleted “scan”, and with it 2 links. U undoes it.',
+    ],
+    ['of the link that is rejected', ['2', 'j', 'x'], 'Rejected “May contains scan”. U undoes it.'],
+    ['of the link that I makes', ['down', 'i', ' ', ...'may', 'enter'], 'Linked “May contains pain”.'],
+    ['of the end that takes a value', ['2', 'j', 'a'], 'The DocTimeRel of “scan” is now after. The link is as it was.'],
     ['of a span over a sentence end', ['3', '.', '.'], 'That span runs over the end of its sentence. U undoes it.'],
     [
       'of an ALINK on a time',
@@ -245,6 +259,32 @@ test.each([
   ['AZERTY', { key: 'z', code: 'KeyW', ctrlKey: true }, 'ctrl+z'],
   ['German', { key: ':', code: 'Period', shiftKey: true }, 'shift+.'],
   ['Russian', { key: 'ч', code: 'KeyX' }, 'x'],
+  ['AZERTY', { key: '?', code: 'KeyM', keyCode: 188, shiftKey: true }, '?'],
+  ['Dvorak', { key: ',', code: 'KeyW', keyCode: 188 }, ','],
+  ['Dvorak', { key: 'w', code: 'Comma' }, 'w'],
+  ['Dvorak', { key: ';', code: 'KeyZ' }, ''],
+  ['German', { key: '@', code: 'KeyQ', getModifierState: (name) => name === 'AltGraph' }, ''],
+  ['Hebrew', { key: '/', code: 'KeyQ' }, 'q'],
+  ['Hebrew', { key: "'", code: 'KeyW' }, 'w'],
+  ['Hebrew', { key: 'ת', code: 'Comma' }, ','],
+  ['Hebrew', { key: '>', code: 'Comma', shiftKey: true }, 'shift+,'],
+  ['Greek', { key: ';', code: 'KeyQ' }, 'q'],
+  ['Greek', { key: ':', code: 'KeyQ', shiftKey: true }, 'shift+q'],
+  ['Arabic', { key: 'لا', code: 'KeyB' }, 'b'],
+  ['Arabic', { key: '\u0652', code: 'KeyX', shiftKey: true }, 'shift+x'],
+  ['Arabic', { key: '}', code: 'KeyC', shiftKey: true }, 'shift+c'],
+  ['Arabic', { key: '~', code: 'KeyZ', shiftKey: true }, 'shift+z'],
+  ['Arabic', { key: ',', code: 'Comma', shiftKey: true }, 'shift+,'],
+  ['Arabic', { key: '.', code: 'Period', shiftKey: true }, 'shift+.'],
+  ['Arabic', { key: '؟', code: 'Slash', shiftKey: true }, '?'],
+  ['Hindi', { key: '\u094b', code: 'KeyA' }, 'a'],
+  ['Hindi', { key: '\u0902', code: 'KeyX' }, 'x'],
+  ['Hindi', { key: '२', code: 'Digit2' }, '2'],
+  ['Thai', { key: '\u0e34', code: 'KeyB' }, 'b'],
+  ['Thai', { key: '/', code: 'Digit2' }, '2'],
+  ['Thai', { key: '๐', code: 'KeyQ', shiftKey: true }, 'shift+q'],
+  ['Thai', { key: ')', code: 'KeyX', shiftKey: true }, 'shift+x'],
+  ['Thai', { key: '?', code: 'KeyM', keyCode: 77, shiftKey: true }, 'shift+m'],
   ['Mac', { key: 'z', code: 'KeyZ', metaKey: true, shiftKey: true }, 'ctrl+shift+z'],
   ['Caps Lock', { key: 'X', code: 'KeyX' }, 'x'],
 ])('%s: %j is %s', (_, press, name) => {

@@ -11,8 +11,10 @@ import { sentenceAt } from '../../server/core/text/sentences';
 import { sentencesOf } from '../../server/core/text/sentences';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { Project } from '../../server/project/project';
+import { wordsOfEntity } from '../../src/arcs/items';
 import { boxRect, labelRect, right, WORD_HEIGHT } from '../../src/arcs/layout/geometry';
 import { layOut } from '../../src/arcs/layout/layout';
+import { NAME_HEIGHT, railEndsAt, STRIP_HEIGHT } from '../../src/arcs/layout/railEnds';
 import { measure } from '../support/arcs';
 import { DATA, hasData } from '../support/files';
 
@@ -190,6 +192,46 @@ test('40 links from one container, in a sentence of 2,000 characters, take one l
   expectSound([note]);
   const { rows, arcs } = layOut(draw(note), measure, 918);
   expect([note.text.length > 2000, arcs.length, Math.max(...rows.map(({ lanes }) => lanes))]).toEqual([true, 40, 1]);
+});
+
+test('every branch of a named link has its name, beside its own arrow', () => {
+  const note = parseMarkup('The {surgery|B #s} came, then {pain|B after:s}, {flu|B after:s} and {gout|B after:s}.');
+  const { arcs } = layOut(draw(note), measure, 918);
+  expect(arcs.map(({ isNamed }) => isNamed)).toEqual([true, true, true]);
+  for (const { label, own } of arcs) expect([own[0].x < label.x, right(label) < own[1].x]).toEqual([true, true]);
+});
+
+/** The level and upright pieces of a line, a little thickened. */
+const piecesOf = (line) =>
+  line.slice(1).map(({ x, y }, i) => ({
+    x: Math.min(x, line[i].x) - 0.4,
+    y: Math.min(y, line[i].y) - 0.4,
+    width: Math.abs(x - line[i].x) + 0.8,
+    height: Math.abs(y - line[i].y) + 0.8,
+  }));
+
+test.each([626, 1266])("at %i px, each rail that leaves the screen leads to its own source's name alone", (width) => {
+  let most = 0;
+  for (const note of readStarterCorpus().test) {
+    const drawing = draw(note);
+    const layout = layOut(drawing, measure, width);
+    const railed = layout.arcs.filter(({ points }) => points.length > 4);
+    for (const y of layout.rows.flatMap(({ textTop }) => [textTop - 3, textTop + 20]))
+      for (const edge of ['top', 'bottom']) {
+        const { ends, height } = railEndsAt(drawing, layout, measure, edge, y);
+        const cut = y + (edge === 'top' ? 1 : -1) * (height - STRIP_HEIGHT);
+        most = Math.max(most, ends.length);
+        for (const { link, points } of railed.filter(({ points }) => points[2].y < cut !== points[3].y < cut)) {
+          const { words, line, x, width: room } = ends.find(({ line }) => line[0].x === points[2].x);
+          const isNamed = words.slice(2).startsWith(wordsOfEntity(drawing, link.source));
+          if (!isNamed || line.at(-1).x < x || line.at(-1).x > x + room || x + room > width) expect.fail(words);
+        }
+        const shapes = ends.map(({ line, x, width }) => [...piecesOf(line), { x, width, y: 0, height: NAME_HEIGHT }]);
+        const crosses = (own, i) => shapes.slice(0, i).some((other) => other.some((a) => own.some((b) => meet(a, b))));
+        if (shapes.some(crosses)) expect.fail(`Lines cross in ${note.name} at ${y}`);
+      }
+  }
+  expect(most).toBeGreaterThan(2);
 });
 
 test('confirming moves nothing', () => {

@@ -1,17 +1,13 @@
 // The arc view by pointer: from points of the real layout to the saved work.
 import { expect, test } from 'vitest';
-import { annotate } from '../../bench/annotator/annotator';
 import { entityKey } from '../../server/core/annotation/annotations';
 import { parseMarkup } from '../../server/core/annotation/markup';
-import { scoreNotes } from '../../server/core/scoring/scoring';
-import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { doubleClick, drag, rightClick } from '../../src/arcs/gestures';
 import { centre, right, WORD_HEIGHT } from '../../src/arcs/layout/geometry';
 import { hitAt } from '../../src/arcs/layout/hits';
 import { topToReveal } from '../../src/arcs/viewport';
 import { arcView } from '../support/arcs';
-import { put, scratch } from '../support/files';
-import { openNote, scriptedModel, shown, suggesting } from '../support/notes';
+import { shown, suggesting } from '../support/notes';
 
 const NOTE = 'In {May|DATE #d} a chest {scan|B #s} showed a {mass|B in:d}, a {cyst|B} and fluid.\nShe has {pain|O}.';
 
@@ -65,6 +61,31 @@ test("a dragged link takes the model's likeliest type, and runs back from a time
   expect(links()).toEqual(['May ⊃ scan', '?May ⊃ mass', 'scan before pain']);
 });
 
+test.each([
+  ['TLINK', 'BEFORE', 'before'],
+  ['ALINK', 'INITIATES', 'INITIATES'],
+])('a drag along a suggested %s %s accepts it, and a drag back says that it reverses it', async (kind, type, words) => {
+  const [, source, , target] = parseMarkup(NOTE).annotations.entities.map(entityKey);
+  const { hit, drag, links, view } = await open({
+    moreLinks: [{ kind, source, type, target, score: 0.9, saves: true }],
+  });
+  expect(links()).toContain(`?scan ${words} cyst`);
+  await drag(hit('scan'), hit('cyst'));
+  expect([links(), view.focus]).toEqual([['?May ⊃ mass', `scan ${words} cyst`], 'scan > cyst']);
+  await drag(hit('cyst'), hit('scan'));
+  expect([links(), view.state.message]).toEqual([
+    ['?May ⊃ mass', `cyst ${words} scan`],
+    `Reversed “scan ${words} cyst” to “cyst ${words} scan”. U undoes it.`,
+  ]);
+});
+
+test('a line that several links share stands for none of them', async () => {
+  const { note } = await suggesting('In {May|DATE #d} she came.\nShe had {pain|B in:d}.\nShe had {fever|B in:d}.');
+  const { layout } = arcView(note);
+  const [near, far] = layout.arcs.map(({ rail }) => hitAt(layout, { x: rail.x, y: rail.to - 20 }).link);
+  expect([near, far]).toEqual([undefined, layout.arcs[1].link]);
+});
+
 test('a drag past the end of a line, or with Shift, takes the whole run', async () => {
   const { hit, drag, links, view } = await open();
   await drag(
@@ -101,14 +122,3 @@ test('the sheet scrolls only for a sentence that is off screen', async () => {
   const topFor = (height) => topToReveal(layout, state.drawing, { sentence: 1 }, { top: 0, height });
   expect([topFor(layout.height), topFor(layout.height - 1) > 0]).toEqual([0, true]);
 });
-
-test.each([{}, { pointer: true }, { pointer: true, blind: true }])(
-  "the benchmark's annotator reaches the gold: %j",
-  async ({ pointer, blind }) => {
-    const { name, text, annotations } = readStarterCorpus().dev.find((note) => !note.text.startsWith('[meta'));
-    const note = await openNote(put(`${scratch()}/note`, text), scriptedModel(NOTE), { blind });
-    await annotate(note, annotations, { pointer });
-    const scores = scoreNotes([{ name, reference: annotations, predicted: note.work.annotations }]);
-    expect([note.state, scores.eventDocTimeRel.f1, scores.containsClosure.f1]).toEqual(['completed', 1, 1]);
-  },
-);

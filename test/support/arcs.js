@@ -19,6 +19,7 @@ export function arcView(note, naming) {
     answer: (answer) => arcSession.answer(answer),
     run: async () => undefined,
     visible: () => ({ start: 0, end: note.context.text.length }),
+    reveal: () => false,
   };
   const controller = new Controller(host, arcSession.draw());
   const view = {

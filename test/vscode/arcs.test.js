@@ -15,6 +15,7 @@ const paths = {
   keyboard: put(join(folder, 'keyboard', 'keyboard'), NOTE),
   long: put(join(folder, 'long', 'long'), `Physical examination:\n${'She has no rash.\n'.repeat(30)}`),
   header: put(join(folder, 'header', 'header'), NOTE),
+  crowded: makeTask(folder, 'crowded', ODD, { 'Temporal-Relation.ann.inprogress': ODD }),
   odd: makeTask(folder, 'odd', ODD, { 'Temporal-Relation.ann.inprogress': ODD }),
 };
 
@@ -83,11 +84,11 @@ test('a raw note is finished by pointer alone, and the XML is what was drawn', a
     async () => mouse.dblclick(...(await arcs.pointAt('weather'))),
     async () => arcs.drag(await arcs.pointAt('weather'), await arcs.pointAt('nausea')),
     async () => {
-      await mouse.move(...(await arcs.pointAt('nausea', 0.5, 21)));
+      await mouse.click(...(await arcs.pointAt('nausea', 0.5, 21)));
       await arcs.button('before/overlap').click();
     },
     async () => {
-      await mouse.move(...(await arcs.pointAt('polyp', 0.5, -24)));
+      await mouse.click(...(await arcs.pointAt('polyp', 0.5, -24)));
       await arcs.button('Reverse').click();
     },
     ...[0, 1, 2].map((sentence) => () => arcs.frame.locator(`.tick[data-sentence="${sentence}"]`).click()),
@@ -179,15 +180,27 @@ test('blind mode and the pass are changed in the header', async () => {
   await arcs.frame.getByText('Blind').click();
   await expect.poll(() => arcs.keysOf('.box')).toEqual([]);
   await arcs.frame.getByRole('combobox').selectOption('Temporal-Entity');
-  await expect.poll(() => readFileSync(editor.settingsPath, 'utf8')).toContain('Temporal-Entity');
   await arcs.frame.getByText('Blind').click();
   await expect.poll(() => arcs.keysOf('.box')).toContain('EVENT@56,62');
   expect(await arcs.keysOf('.arc')).toEqual([]);
   await editor.page.mouse.click(...(await arcs.pointAt('nausea')));
   await editor.press('a');
   await expect.poll(() => existsSync(`${paths.header}.Temporal-Entity.ann.inprogress.xml`)).toBe(true);
+  expect(readFileSync(editor.settingsPath, 'utf8')).toBe('{}');
   await arcs.frame.getByRole('combobox').selectOption('Temporal-Relation');
   await expect.poll(() => arcs.keysOf('.arc')).not.toEqual([]);
+});
+
+test('the header keeps to one line at 1280 px, beside the side bar, with a problem and a comment', async () => {
+  await review('crowded');
+  await editor.press('Shift+Q');
+  await arcs.frame.getByRole('textbox').fill('Which contains which?');
+  await editor.press('Enter');
+  await arcs.button('1 comment').waitFor();
+  const boxes = await arcs.frame
+    .locator('header > *')
+    .evaluateAll((parts) => parts.map((part) => ({ ...part.getBoundingClientRect().toJSON(), limit: innerWidth })));
+  expect(boxes.filter(({ top, right, limit }) => top > boxes[0].bottom || right > limit)).toEqual([]);
 });
 
 test("a note's words stay words, and a problem is shown on its arcs and fixed there", async () => {

@@ -37,7 +37,7 @@ const SETTINGS = {
   'workbench.reduceMotion': 'on',
 };
 
-function launchBrowser() {
+export function launchBrowser() {
   const onPath = process.env.PATH.split(delimiter)
     .map((folder) => join(folder, 'chromium'))
     .find(existsSync);

@@ -101,6 +101,10 @@ test('the example note, the review view, the timeline, the corpus and the walkth
   await expect.poll(arcs.progress).toMatch(/^1 of/);
   await step('Check the timeline', 'Show the Timeline');
   await editor.page.locator('.tab', { hasText: 'Timeline: example' }).waitFor();
+  await arcs.besideTimeline();
+  await arcs.button('Complete').click({ trial: true });
+  expect(await arcs.frame.locator('.sheet').evaluate((sheet) => sheet.scrollWidth - sheet.clientWidth)).toBe(0);
+  await editor.page.locator('.tab', { hasText: 'Timeline: example' }).click({ button: 'middle' });
   await step('Finish and export', 'Export Anafora');
   await editor.choose('This note as Anafora');
   await editor.choose('Confirmed work only');

@@ -1,10 +1,9 @@
 // Who said what, in words.
 import type { Side } from '../adjudication/differences';
 import type { Contest, Dispute, EntityDispute, LinkDispute } from '../adjudication/rulings';
-import { parseEntityKey, VALUE } from '../annotation/annotations';
-import { sayLink } from '../annotation/linkForms';
+import { VALUE } from '../annotation/annotations';
 import { drawnSide } from './takeSide';
-import { linkWords, nameOf, valueWords } from './wording';
+import { linkPhrase, linkWords, nameOf, valueWords } from './wording';
 
 export interface DisputeWords {
   /** Short, to stand on the item. */
@@ -41,9 +40,7 @@ function sayEntity({ match, entities, names, isUnmarked }: EntityDispute, side: 
 
 function sayDisputedLink({ match, refs }: LinkDispute, side: Side, text: string): string {
   const ref = refs[side];
-  if (!ref) return 'no link';
-  const [source, target] = [ref.source, ref.target].map((end) => nameOf(parseEntityKey(end), text, 24));
-  return sayLink({ ...ref, form: match.sides[side]?.link.form }, source, target, linkWords(ref));
+  return ref ? linkPhrase({ ref, form: match.sides[side]?.link.form }, text, 24) : 'no link';
 }
 
 /** As read along the arc that is drawn. */

@@ -6,6 +6,7 @@ import {
   entityKey,
   givenValues,
   linkKey,
+  pairKey,
   resolveLinks,
   type Entity,
   type EntityKey,
@@ -254,7 +255,9 @@ function showLinks(
     values.find(({ name, confirmed }) => name === 'DocTimeRel' && confirmed)?.value;
   const coverage = Coverage.of(context.text, decisions);
   const end = ({ key, span }: ShownEntity): End => ({ key, start: extent(span).start });
+  const linked = new Set(stored.map((ref) => ref.kind + pairKey(ref)));
   const isOpen = ({ ref, source, target }: ShownLink): boolean =>
+    !linked.has(ref.kind + pairKey(ref)) &&
     !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
     !rejected.has(canonicalKey(ref)) &&
     linkTypesOf(context.schema, ref.kind).includes(ref.type) &&

@@ -1,8 +1,8 @@
 // How entities, values and links are written in lenses, hints, lists and the status bar.
-import { VALUE, type LinkRef, type Mention } from '../annotation/annotations';
+import { parseEntityKey, VALUE, type LinkRef, type Mention } from '../annotation/annotations';
 import { linkName, sayLink } from '../annotation/linkForms';
 import { DOCUMENT } from '../annotation/work';
-import { spanText, type Range } from '../text/span';
+import { namesApart, spanText, type Range } from '../text/span';
 import { sayValueOf } from './timeValues';
 import { isLink, type Item, type NoteView, type ShownEntity, type ShownLink, type ShownValue } from './view';
 
@@ -80,9 +80,19 @@ export function anchorWords({ readings, byKey }: NoteView, { key }: ShownEntity,
   return `counted from the document's date, ${readings.documentDate ?? 'which is unknown'}`;
 }
 
-export function linkTitle({ source, ref, form, target, score }: ShownLink, text: string, limit?: number): string {
-  const title = sayLink({ ...ref, form }, nameOf(source, text, limit), nameOf(target, text, limit), linkWords(ref));
-  return score === undefined ? title : `${title} ${percent(score)}`;
+export function endNames({ source, target }: LinkRef, text: string, limit?: number): [string, string] {
+  const name = (span: Mention['span']): string => nameOf({ type: '', span }, text, limit);
+  return namesApart(parseEntityKey(source).span, parseEntityKey(target).span, name);
+}
+
+/** `scan contains mass` */
+export function linkPhrase({ ref, form }: Pick<ShownLink, 'ref' | 'form'>, text: string, limit?: number): string {
+  return sayLink({ ...ref, form }, ...endNames(ref, text, limit), linkWords(ref));
+}
+
+export function linkTitle(link: ShownLink, text: string, limit?: number): string {
+  const title = linkPhrase(link, text, limit);
+  return link.score === undefined ? title : `${title} ${percent(link.score)}`;
 }
 
 /** A question mark tells a suggestion from a decision, without relying on colour. */

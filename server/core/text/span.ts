@@ -49,6 +49,13 @@ export function spanText(span: Span, text: string): string {
     .replace(/\s+/g, ' ');
 }
 
+/** The names of two spans. Where those are the same, each also says whether it comes first in the note. */
+export function namesApart(a: Span, b: Span, nameOf: (span: Span) => string): [string, string] {
+  const [x, y] = [nameOf(a), nameOf(b)];
+  if (x.toLowerCase() !== y.toLowerCase()) return [x, y];
+  return compareSpans(a, b) <= 0 ? [`${x} (1st)`, `${y} (2nd)`] : [`${x} (2nd)`, `${y} (1st)`];
+}
+
 /** Index of the first range that ends after the offset, among sorted ranges that do not overlap. */
 export function firstEndingAfter(ranges: readonly Range[], offset: number): number {
   let [low, high] = [0, ranges.length];

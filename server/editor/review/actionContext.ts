@@ -33,6 +33,16 @@ export function focusedEntity(ctx: ActionContext): ShownEntity {
   return ctx.cursor.entity as ShownEntity;
 }
 
+/** A key that changes an entity also works on a link into it, but not on a disputed one, where it is meant as a ruling. */
+export function entityToChange(ctx: ActionContext): ShownEntity {
+  const item = focusedItem(ctx);
+  if (isLink(item) && ctx.note.view.disputes.has(item.key))
+    throw new Refusal(
+      'That key changes an entity, and this is a link. Z and Shift+Z take a side, and R changes its type.',
+    );
+  return focusedEntity(ctx);
+}
+
 export function focusedLink(ctx: ActionContext): ShownLink {
   const item = focusedItem(ctx);
   if (!isLink(item)) throw new Refusal('Move to a link first.');

@@ -4,7 +4,7 @@ import { isContainment } from '../../core/annotation/linkTypes';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { isLink, type ShownEntity } from '../../core/editing/view';
-import { nameOf } from '../../core/editing/wording';
+import { linkPhrase, nameOf } from '../../core/editing/wording';
 import { startsParagraph } from '../../core/text/sentences';
 import { chooseOtherEnd } from './links';
 import { entityNamed, focusedEntity, type ActionContext } from './actionContext';
@@ -20,7 +20,7 @@ function lastContainer(ctx: ActionContext): ShownEntity {
 }
 
 /** A CONTAINS link in focus is the wrong one, and is replaced. The focus then moves on, ready for the next of a list. */
-function contain({ note, cursor, memory }: ActionContext, source: EntityKey, entity: ShownEntity): void {
+function contain({ note, cursor, memory }: ActionContext, source: EntityKey, entity: ShownEntity): string {
   const { item } = cursor;
   const link = containment(source, entity.key);
   const replaces = item && isLink(item) && item.ref.type === 'CONTAINS' && item.target.key === entity.key;
@@ -28,9 +28,10 @@ function contain({ note, cursor, memory }: ActionContext, source: EntityKey, ent
   memory.container = source;
   const here = cursor.entitiesHere();
   cursor.focus(here.at(here.findIndex(({ key }) => key === entity.key) + 1)?.key ?? entity.key);
+  return `Linked “${linkPhrase({ ref: link }, note.context.text)}”.`;
 }
 
-export async function putInContainer(ctx: ActionContext): Promise<void> {
+export async function putInContainer(ctx: ActionContext): Promise<string> {
   const entity = focusedEntity(ctx);
   const title = `What contains “${nameOf(entity, ctx.note.context.text)}”?`;
   const container = await chooseOtherEnd(
@@ -39,11 +40,11 @@ export async function putInContainer(ctx: ActionContext): Promise<void> {
     title,
     ({ type, target }) => type === 'CONTAINS' && target === entity.key,
   );
-  contain(ctx, container.key, entity);
+  return contain(ctx, container.key, entity);
 }
 
-export function putInSameContainer(ctx: ActionContext): void {
-  contain(ctx, lastContainer(ctx).key, focusedEntity(ctx));
+export function putInSameContainer(ctx: ActionContext): string {
+  return contain(ctx, lastContainer(ctx).key, focusedEntity(ctx));
 }
 
 /** What lies in another of the run is left there, since that is the narrower container. */

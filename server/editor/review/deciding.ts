@@ -5,7 +5,7 @@ import { pointedIds } from '../../core/annotation/pointers';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { isLink, isPending, rangeOf, type Item, type ShownEntity, type ShownLink } from '../../core/editing/view';
-import { nameOf } from '../../core/editing/wording';
+import { linkPhrase, nameOf } from '../../core/editing/wording';
 import { focusedEntity, focusedItem, type ActionContext } from './actionContext';
 import { goToDispute } from './adjudication';
 
@@ -48,9 +48,10 @@ export function reject(ctx: ActionContext): string {
   const others = pointingAt(note, item);
   decide(ctx, ({ key, confirmed }) => note.edit(confirmed ? { op: 'delete', key } : { op: 'reject', keys: [key] }));
   memory.fellOn = cursor.item?.key;
+  const words = isLink(item) ? linkPhrase(item, note.context.text) : nameOf(item, note.context.text);
   const links = lost > 0 ? `, and with it ${plural(lost, 'link')}` : '';
   const lacking = others.length > 0 ? ` It is now missing from ${others.join(', ')}.` : '';
-  return `${item.confirmed ? 'Deleted' : 'Rejected'}${links}.${lacking} U undoes it.`;
+  return `${item.confirmed ? 'Deleted' : 'Rejected'} “${words}”${links}.${lacking} U undoes it.`;
 }
 
 /** The focus moves on even where new suggestions keep the sentence open, since the next keys are meant for the next one. */

@@ -2,6 +2,7 @@
 import { isTime } from '../../core/annotation/annotations';
 import type { Problem } from '../../core/annotation/checks';
 import { linkName } from '../../core/annotation/linkForms';
+import { isSymmetric } from '../../core/annotation/linkTypes';
 import type { Schema } from '../../core/annotation/schema';
 import { memoizeLast } from '../../core/base/memoize';
 import type { Complaint } from '../../core/base/refusal';
@@ -65,6 +66,8 @@ export interface DrawnLink extends Drawn {
   readonly words: string;
   /** What a project's own relation calls its source and its target. */
   readonly roles?: readonly [string, string];
+  /** Whether it means the same in either direction. */
+  readonly isSymmetric?: boolean;
 }
 
 export type DrawnItem = DrawnEntity | DrawnLink;
@@ -151,7 +154,8 @@ function drawLink({ key, sentence, confirmed, score, ref, form }: ShownLink): Dr
   const [{ source, target }, type, words] = [ref, linkName(ref), linkWords(ref)];
   const roles = form && ([form.source, form.target] as const);
   const by = confirmed ? undefined : score === undefined ? 'preannotation' : 'model';
-  return { key, sentence, confirmed, score: rounded(score), type, source, target, words, roles, by };
+  const meaning = { type, words, roles, isSymmetric: isSymmetric(ref.type) };
+  return { key, sentence, confirmed, score: rounded(score), source, target, ...meaning, by };
 }
 
 const drawEntity = memoizeLast((entity: ShownEntity, anchorWords?: string, anchorKey?: string): DrawnEntity => {

@@ -1,13 +1,14 @@
 // Marking, resizing and retyping entities.
 import { entityKey, type EntityKey, type Mention } from '../../core/annotation/annotations';
+import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
-import {} from '../../core/editing/view';
+import type { NoteView } from '../../core/editing/view';
 import { sentenceAt } from '../../core/text/sentences';
-import { choiceOf } from '../../core/editing/wording';
+import { choiceOf, nameOf, wordsOfValue } from '../../core/editing/wording';
 import { extent, holds, overlaps, type Range, type Span } from '../../core/text/span';
 import { LINE_END, wordsOf, type Word } from '../../core/text/words';
 import { choose, named } from './prompter';
-import { focusedEntity, type ActionContext } from './actionContext';
+import { entityToChange, focusedEntity, type ActionContext } from './actionContext';
 
 /** Without white space at the edges. Several selections make a disjoint span. */
 export function selectedSpan({ note, cursor }: ActionContext): Span {
@@ -91,12 +92,31 @@ export function markSelection(ctx: ActionContext): Promise<string | undefined> {
   return mark(ctx, misses.sort((a, b) => b.score - a.score).at(0)?.type ?? 'EVENT');
 }
 
+/** A time's value is read from its words, and other times count from it, so a resize can change several values. */
+function changedValues({ note }: ActionContext, before: NoteView, from: EntityKey, to: EntityKey): string | undefined {
+  const old = new Map(before.entities.map((entity) => [entity.key === from ? to : entity.key, entity]));
+  const changes = note.view.entities.flatMap((entity) => {
+    const was = old.get(entity.key);
+    if (was?.type !== entity.type) return [];
+    return was.values.flatMap((value) => {
+      const now = entity.values.find(({ name }) => name === value.name);
+      if (now?.value === value.value) return [];
+      const words = `“${nameOf(entity, note.context.text)}” is now ${now ? wordsOfValue(entity, now) : `without a ${value.name}`}`;
+      return [`${words}, and was ${wordsOfValue(was, value)}.`];
+    });
+  });
+  if (changes.length <= 1) return changes.at(0);
+  return `${changes[0]} ${plural(changes.length - 1, 'other value')} changed with it.`;
+}
+
 function change(ctx: ActionContext, key: EntityKey, to: Mention): string | undefined {
   const { note, cursor, memory } = ctx;
+  const before = note.view;
   note.edit({ op: 'changeEntity', key, to });
   if (memory.container === key) memory.container = entityKey(to);
   cursor.focus(entityKey(to));
-  return oddityOf(ctx, to.span);
+  const news = [changedValues(ctx, before, key, entityKey(to)), oddityOf(ctx, to.span)];
+  return news.filter(Boolean).join(' ') || undefined;
 }
 
 export function resize(ctx: ActionContext, span: Span): string | undefined {
@@ -114,7 +134,7 @@ export function spanToSelection(ctx: ActionContext): string | undefined {
   if (span.length === 0) throw new Refusal('Select the text that the entity should cover.');
   const { key, type } =
     ctx.note.view.entities.find((entity) => entity.span.some((a) => span.some((b) => overlaps(a, b)))) ??
-    focusedEntity(ctx);
+    entityToChange(ctx);
   return change(ctx, key, { type, span });
 }
 
@@ -122,7 +142,7 @@ const REACH = 200;
 
 /** Moves one edge of the entity by a word. */
 export function moveEdge(ctx: ActionContext, edge: 'start' | 'end', outwards: boolean): string | undefined {
-  const { key, type, span } = focusedEntity(ctx);
+  const { key, type, span } = entityToChange(ctx);
   const index = edge === 'start' ? 0 : span.length - 1;
   const { start, end } = extent(span);
   const inside = wordsIn(ctx, span[index]);

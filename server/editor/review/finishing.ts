@@ -7,8 +7,11 @@ import { placedProblems } from './problems';
 import { choose, type Option } from './prompter';
 import { whyNoRoom } from './teamNotices';
 
-/** A row for each thing that is left, which goes there. */
-function leftOver({ note, cursor }: ActionContext): Option<() => void>[] {
+/** Goes to something that is left, and may return a line about it. */
+type Visit = () => string | void;
+
+/** A row for each thing that is left. Problems come first, since nothing else in the list would lead to them. */
+function leftOver({ note, cursor }: ActionContext): Option<Visit>[] {
   const { text, sentences } = note.context;
   const view = note.latestView;
   const pending = view.items.filter(isPending);
@@ -27,7 +30,14 @@ function leftOver({ note, cursor }: ActionContext): Option<() => void>[] {
         label: `Not reviewed: ${nameOf({ type: '', span: [sentences[sentence]] }, text)}`,
       })),
   ];
-  return places
+  const problems = placedProblems(note).map(({ message, keys }) => ({
+    label: `Problem: ${message}`,
+    value(): string {
+      cursor.focus(keys.at(0));
+      return message;
+    },
+  }));
+  const undone = places
     .sort((a, b) => a.sentence - b.sentence)
     .map(({ sentence, key, label }) => ({
       label,
@@ -36,6 +46,7 @@ function leftOver({ note, cursor }: ActionContext): Option<() => void>[] {
         cursor.focus(key);
       },
     }));
+  return [...problems, ...undone];
 }
 
 /** A completed note counts as having nothing missing, so anything left open is shown first. */
@@ -64,11 +75,11 @@ export async function complete(ctx: ActionContext): Promise<string | void> {
   if (note.waiting) open.push('suggestions still to come');
   if (open.length > 0) {
     const left = leftOver(ctx);
-    const goBack = await choose<(() => void) | undefined>(
+    const goBack = await choose<Visit | undefined>(
       prompter,
       `This note has ${new Intl.ListFormat('en').format(open)}`,
       [
-        { label: 'Keep working', value: () => left.at(0)?.value() },
+        { label: 'Keep working', description: left.at(0)?.label, value: () => left.at(0)?.value() },
         {
           label: 'Mark completed anyway',
           description: 'suggestions are left out, undecided values stay empty, and skipped sentences teach nothing',

@@ -14,12 +14,12 @@ import {
 import type { ScoredLink } from '../../core/annotation/candidates';
 import { isAspectOfTime } from '../../core/annotation/checks';
 import { linkKinds, linkTypesOf, misfitOf, ownFormOf, sayLink } from '../../core/annotation/linkForms';
-import { isContainment } from '../../core/annotation/linkTypes';
+import { isContainment, isSymmetric } from '../../core/annotation/linkTypes';
 import type { Schema } from '../../core/annotation/schema';
 import { Refusal } from '../../core/base/refusal';
 import type { Edit } from '../../core/editing/edits';
-import type { ShownEntity } from '../../core/editing/view';
-import { choiceOf, nameOf, percent } from '../../core/editing/wording';
+import type { ShownEntity, ShownLink } from '../../core/editing/view';
+import { choiceOf, endNames, linkPhrase, nameOf, percent } from '../../core/editing/wording';
 import { extent, type Range } from '../../core/text/span';
 import { entityNamed, focusedEntity, focusedLink, type ActionContext } from './actionContext';
 import { choose, type Option } from './prompter';
@@ -52,6 +52,15 @@ export function chooseOtherEnd(
   );
 }
 
+/** A row of the list of link types: `scan BEFORE polyps`. */
+export function linkRow(ref: LinkRef, text: string, form?: ShownLink['form']): string {
+  return sayLink({ ...ref, form }, ...endNames(ref, text));
+}
+
+function phraseOf({ note: { context } }: ActionContext, ref: LinkRef): string {
+  return linkPhrase({ ref, form: ownFormOf(context.schema, ref.kind) }, context.text);
+}
+
 /** Every type of the schema, from `a` to `b` and then back, where it may have those ends. */
 function linksBetween(schema: Schema, a: EntityKey, b: EntityKey): LinkRef[] {
   const links = linkKinds(schema)
@@ -71,14 +80,11 @@ function linkOptions({ note }: ActionContext, a: ShownEntity, b: ShownEntity): O
   for (const link of note.proposal.links.filter((each) => pairKey(each) === pair))
     scores.set(canonicalKey(link), Math.max(link.score, scores.get(canonicalKey(link)) ?? 0));
   const scoreOf = (ref: LinkRef): number => scores.get(canonicalKey(ref)) ?? 0;
-  const options = linksBetween(schema, a.key, b.key).map((value) => {
-    const [source, target] = (value.source === a.key ? [a, b] : [b, a]).map((end) => nameOf(end, text));
-    return {
-      label: sayLink({ ...value, form: ownFormOf(schema, value.kind) }, source, target),
-      description: scoreOf(value) ? `${value.kind} · ${percent(scoreOf(value))}` : value.kind,
-      value,
-    };
-  });
+  const options = linksBetween(schema, a.key, b.key).map((value) => ({
+    label: linkRow(value, text, ownFormOf(schema, value.kind)),
+    description: scoreOf(value) ? `${value.kind} · ${percent(scoreOf(value))}` : value.kind,
+    value,
+  }));
   return options.sort((x, y) => scoreOf(y.value) - scoreOf(x.value));
 }
 
@@ -93,13 +99,14 @@ export async function addLink(ctx: ActionContext): Promise<string | undefined> {
   const other = await chooseOtherEnd(ctx, entity, title, () => true);
   const link = await choose(ctx.prompter, 'Link type', linkOptions(ctx, other, entity));
   ctx.note.edit({ op: 'addLink', link });
+  ctx.cursor.focus(linkKey(link));
   return oddityOf(ctx, link);
 }
 
 /** Below this score, the model's type for a dragged link would come as a surprise. */
 const LEAST_FOR_TYPE = 0.3;
 
-/** The model's likeliest link that runs this way, or back from a time, and is not yet decided or drawn. Else CONTAINS. */
+/** The model's likeliest link that runs this way, or back from a time, and is not rejected. Else CONTAINS. */
 function likeliestLink({ note }: ActionContext, source: EntityKey, target: EntityKey): LinkRef {
   const { schema } = note.context;
   const rejected = new Set(note.work.decisions.rejectedLinks.map(canonicalKey));
@@ -107,7 +114,7 @@ function likeliestLink({ note }: ActionContext, source: EntityKey, target: Entit
   const likeliest = note.proposal.links
     .filter((link) => link.score >= LEAST_FOR_TYPE && pairKey(link) === pairKey({ source, target }))
     .filter((link) => (link.source === source || mayTurn) && linkTypesOf(schema, link.kind).includes(link.type))
-    .filter((link) => !rejected.has(canonicalKey(link)) && !note.view.byKey.has(linkKey(link)))
+    .filter((link) => !rejected.has(canonicalKey(link)))
     .sort((a, b) => b.score - a.score)
     .at(0);
   if (likeliest)
@@ -118,48 +125,57 @@ function likeliestLink({ note }: ActionContext, source: EntityKey, target: Entit
   return contains ?? first ?? { kind: 'TLINK', source, type: 'CONTAINS', target };
 }
 
-/** The new link takes the place of one that runs the other way. */
-export function linkTo(ctx: ActionContext, target: string | Range): void {
-  const { note, cursor, memory } = ctx;
-  const end =
-    typeof target === 'string'
-      ? entityNamed(ctx, target)
-      : { type: 'EVENT', span: [{ start: target.start, end: target.end }] };
-  const link = likeliestLink(ctx, focusedEntity(ctx).key, entityKey(end));
-  const opposite = note.view.byKey.get(linkKey(reversed(link)));
-  const edits: Edit[] = typeof target === 'string' ? [] : [{ op: 'addEntity', entity: end }];
-  note.edit(...edits, opposite ? { op: 'changeLink', key: opposite.key, to: link } : { op: 'addLink', link });
+function add({ note, cursor, memory }: ActionContext, link: LinkRef, ...first: Edit[]): void {
+  note.edit(...first, { op: 'addLink', link });
   if (isContainment(link)) memory.container = link.source;
   cursor.focus(linkKey(link));
 }
 
-function change(ctx: ActionContext, key: LinkKey, to: LinkRef): string | undefined {
+function change(ctx: ActionContext, { key, ref }: ShownLink, to: LinkRef, verb: string = 'Changed'): string {
+  const [was, now] = [ref, to].map((each) => phraseOf(ctx, each));
   ctx.note.edit({ op: 'changeLink', key, to });
   ctx.cursor.focus(linkKey(to));
-  return oddityOf(ctx, to);
+  return oddityOf(ctx, to) ?? `${verb} “${was}” to “${now}”. U undoes it.`;
 }
 
-export function linkFrom(ctx: ActionContext, source: string): string | undefined {
-  const { key, ref } = focusedLink(ctx);
-  const to = { ...ref, source: entityNamed(ctx, source).key };
+/** A drag between two entities that are linked already keeps the link's type, and gives it the drag's direction. */
+function redraw(ctx: ActionContext, drawn: ShownLink, source: EntityKey): string {
+  const { ref, confirmed } = drawn;
+  if (ref.source !== source && !isSymmetric(ref.type)) {
+    if (isContainment(ref)) ctx.memory.container = source;
+    return change(ctx, drawn, reversed(ref), 'Reversed');
+  }
+  add(ctx, ref);
+  const words = phraseOf(ctx, ref);
+  return confirmed ? `“${words}” is confirmed already. R changes its type.` : `Accepted “${words}”.`;
+}
+
+export function linkTo(ctx: ActionContext, target: string | Range): string | void {
+  const source = focusedEntity(ctx).key;
+  if (typeof target !== 'string') {
+    const entity = { type: 'EVENT', span: [{ start: target.start, end: target.end }] };
+    return add(ctx, likeliestLink(ctx, source, entityKey(entity)), { op: 'addEntity', entity });
+  }
+  const { key } = entityNamed(ctx, target);
+  const between = ctx.note.view.links.filter(({ ref }) => pairKey(ref) === pairKey({ source, target: key }));
+  const drawn = between.find(({ ref }) => ref.source === source) ?? between.at(0);
+  return drawn ? redraw(ctx, drawn, source) : add(ctx, likeliestLink(ctx, source, key));
+}
+
+export function linkFrom(ctx: ActionContext, source: string): string {
+  const link = focusedLink(ctx);
+  const to = { ...link.ref, source: entityNamed(ctx, source).key };
   if (isContainment(to)) ctx.memory.container = to.source;
-  return change(ctx, key, to);
+  return change(ctx, link, to);
 }
 
-export function reverse(ctx: ActionContext): void {
-  const { key, ref } = focusedLink(ctx);
-  change(ctx, key, reversed(ref));
+export function reverse(ctx: ActionContext): string {
+  const link = focusedLink(ctx);
+  return change(ctx, link, reversed(link.ref), 'Reversed');
 }
 
-export async function retypeLink(ctx: ActionContext): Promise<string | undefined> {
-  const { key, source, target } = focusedLink(ctx);
-  return change(
-    ctx,
-    key,
-    await choose(
-      ctx.prompter,
-      'Link type',
-      linkOptions(ctx, source, target).filter(({ value }) => linkKey(value) !== key),
-    ),
-  );
+export async function retypeLink(ctx: ActionContext): Promise<string> {
+  const link = focusedLink(ctx);
+  const others = linkOptions(ctx, link.source, link.target).filter(({ value }) => linkKey(value) !== link.key);
+  return change(ctx, link, await choose(ctx.prompter, 'Link type', others));
 }

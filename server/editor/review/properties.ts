@@ -2,11 +2,11 @@
 import { entityKey, isTime, VALUE } from '../../core/annotation/annotations';
 import { typeSchema, type PropertySchema } from '../../core/annotation/schema';
 import { Refusal } from '../../core/base/refusal';
-import type { ShownEntity } from '../../core/editing/view';
-import { nameOf, percent } from '../../core/editing/wording';
+import { isLink, type ShownEntity } from '../../core/editing/view';
+import { nameOf, percent, valueWords } from '../../core/editing/wording';
 import { holds, overlaps, type Span } from '../../core/text/span';
 import { wordsOf } from '../../core/text/words';
-import { focusedEntity, type ActionContext } from './actionContext';
+import { entityToChange, focusedItem, type ActionContext } from './actionContext';
 import { selectedSpan } from './entities';
 import { choose, Dismissed, type Option } from './prompter';
 import { typeValue } from './timeValues';
@@ -15,8 +15,12 @@ type Setting = readonly [name: string, value: string | undefined];
 
 const TIME_VALUE: PropertySchema = { name: VALUE, input: 'text', choices: [], initial: '' };
 
-export function setValue(ctx: ActionContext, name: string, value: string): void {
-  ctx.note.edit({ op: 'setProperty', key: focusedEntity(ctx).key, name, value });
+/** With a link in focus, it says which of the ends took the value. */
+export function setValue(ctx: ActionContext, name: string, value: string): string | void {
+  const [entity, isOnLink] = [entityToChange(ctx), isLink(focusedItem(ctx))];
+  ctx.note.edit({ op: 'setProperty', key: entity.key, name, value });
+  if (isOnLink)
+    return `The ${name} of “${nameOf(entity, ctx.note.context.text)}” is now ${valueWords(value)}. The link is as it was.`;
 }
 
 /** Selected words that no entity covers. In blind mode a caret selects its word. */
@@ -32,7 +36,7 @@ function plainWords(ctx: ActionContext): Span {
 }
 
 /** On plain words, it marks them as an event too. */
-export function setDocTimeRel(ctx: ActionContext, value: string): void {
+export function setDocTimeRel(ctx: ActionContext, value: string): string | void {
   const entity = { type: 'EVENT', span: plainWords(ctx) };
   if (entity.span.length === 0) return setValue(ctx, 'DocTimeRel', value);
   const key = entityKey(entity);
@@ -44,7 +48,7 @@ export function setDocTimeRel(ctx: ActionContext, value: string): void {
 export function sameDocTimeRel(ctx: ActionContext): void {
   const timeOf = ({ values }: ShownEntity): ShownEntity['values'][number] | undefined =>
     values.find(({ name }) => name === 'DocTimeRel');
-  const [entity, here] = [focusedEntity(ctx), ctx.cursor.entitiesHere()];
+  const [entity, here] = [entityToChange(ctx), ctx.cursor.entitiesHere()];
   const value = timeOf(entity)?.value;
   if (!value) throw new Refusal('Move to an event that has a DocTimeRel first.');
   const rest = here
@@ -92,7 +96,7 @@ function optionsFor(
 /** One list holds every value of every property, so that typing "neg" and Enter is enough. */
 export async function setProperty(ctx: ActionContext): Promise<string | void> {
   const { note, prompter } = ctx;
-  const entity = focusedEntity(ctx);
+  const entity = entityToChange(ctx);
   const known = typeSchema(note.context.schema, entity.type)?.properties ?? [];
   const hasValue = isTime(entity.type);
   const properties = hasValue ? [...known.filter(({ name }) => name !== VALUE), TIME_VALUE] : known;

@@ -39,7 +39,6 @@ interface Branch {
   readonly link: DrawnLink;
   readonly port: Port;
   readonly label: Stretch;
-  isNamed: boolean;
 }
 
 /** A trunk's part in one row. */
@@ -62,6 +61,11 @@ export function trunkName({ source, type }: DrawnLink): string {
   return `${source} ${type}`;
 }
 
+/** A plain arrow is CONTAINS, and the label of a two-sided disagreement has both types already. */
+function isNamed({ type, dispute }: DrawnLink): boolean {
+  return type !== 'CONTAINS' && !dispute?.isTwoSided;
+}
+
 function plant(links: readonly DrawnLink[], anchors: ReadonlyMap<string, Anchor>): Trunk {
   const from = anchors.get(links[0].source) as Anchor;
   const ends = links.map((link) => ({ link, to: anchors.get(link.target) as Anchor }));
@@ -75,7 +79,7 @@ function plant(links: readonly DrawnLink[], anchors: ReadonlyMap<string, Anchor>
   segmentIn(from.row);
   for (const { link, to } of ends) {
     const port = { ...to, x: 0, reach: (to.row === from.row ? centre(from.box) : 0) - centre(to.box) };
-    segmentIn(to.row).branches.push({ link, port, label: { x: 0, width: 0 }, isNamed: false });
+    segmentIn(to.row).branches.push({ link, port, label: { x: 0, width: 0 } });
   }
   return trunk;
 }
@@ -116,10 +120,8 @@ function placeLabels({ trunk, branches }: Segment, row: Row, labelWidth: LabelWi
   const origin = originIn(trunk, row);
   let end = RAILS_RIGHT + CLEARANCE;
   branches.sort((a, b) => a.port.x - b.port.x);
-  for (const [i, branch] of branches.entries()) {
-    const { link, port, label } = branch;
-    branch.isNamed = link.type !== 'CONTAINS' && i === 0 && !link.dispute?.isTwoSided;
-    label.width = labelWidth(link, branch.isNamed);
+  for (const { link, port, label } of branches) {
+    label.width = labelWidth(link, isNamed(link));
     label.x = Math.max(end, port.x > origin ? port.x - CLEARANCE - label.width : port.x + CLEARANCE);
     end = right(label);
   }
@@ -134,7 +136,7 @@ function extentOf({ trunk, branches }: Segment, row: Row): { start: number; end:
   return { start: Math.min(...xs) - 2, end: Math.max(...xs) + 2 };
 }
 
-function drawBranch(segment: Segment, { link, port, label, isNamed }: Branch): Arc {
+function drawBranch(segment: Segment, { link, port, label }: Branch): Arc {
   const { source, segments, railX = 0 } = segment.trunk;
   const laneY = (row: Row): number => row.textTop - LANE_HEIGHT * (1 + (segments.get(row) as Segment).lane);
   const foot = ({ x, box, row }: Port): Point => ({ x, y: row.textTop - box.rim });
@@ -147,9 +149,10 @@ function drawBranch(segment: Segment, { link, port, label, isNamed }: Branch): A
   const fork = port.x > origin ? Math.max(origin, ...forks) : Math.min(origin, ...forks);
   return {
     link,
-    isNamed,
+    isNamed: isNamed(link),
     points: [foot(source), { x: source.x, y: from }, ...byRail, ...drop],
     own: [{ x: fork, y }, ...drop],
+    rail: byRail.length > 0 ? { x: railX, from, to: y } : undefined,
     label: { ...label, y: y - LABEL_HEIGHT / 2, height: LABEL_HEIGHT },
     top: Math.min(from, y),
     bottom: Math.max(source.row.textTop, port.row.textTop),

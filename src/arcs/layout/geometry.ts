@@ -72,9 +72,11 @@ export interface Arc {
   readonly points: readonly Point[];
   /** The end of that, which no other link runs along. */
   readonly own: readonly Point[];
+  /** Where it runs in the margin, from its source's row to its target's. */
+  readonly rail?: { readonly x: number; readonly from: number; readonly to: number };
   /** Room for its type and score. It is kept whether or not they show, so that accepting moves nothing. */
   readonly label: Rect;
-  /** Whether its type is written in its label. One label names a whole trunk. */
+  /** Whether its type is written in its label. */
   readonly isNamed: boolean;
   readonly top: number;
   readonly bottom: number;

@@ -52,12 +52,14 @@ function nearest<T>(items: readonly T[], distanceOf: (item: T) => number, within
   return best;
 }
 
+/** A line that several links share stands for none of them. */
 function arcAt({ arcs }: Layout, point: Point): Arc | undefined {
   const near = arcs.filter(({ top, bottom }) => top - ARC_GRIP <= point.y && point.y <= bottom);
-  return (
-    nearest(near, ({ own }) => distanceToLine(point, own), ARC_GRIP) ??
-    nearest(near, ({ points }) => distanceToLine(point, points), ARC_GRIP)
-  );
+  const distanceOf = ({ points }: Arc): number => distanceToLine(point, points);
+  const own = nearest(near, ({ own }) => distanceToLine(point, own), ARC_GRIP);
+  const any = nearest(near, distanceOf, ARC_GRIP);
+  const isShared = any && near.some((other) => other !== any && distanceOf(other) === distanceOf(any));
+  return own ?? (isShared ? undefined : any);
 }
 
 function characterAt({ start, end, x: left, width }: Token, x: number): Range {

@@ -1,4 +1,5 @@
 // From a drawing and the widths of its words to geometry. Nothing here depends on what is confirmed.
+import { addTo } from '../../../server/core/base/collections';
 import type { Drawing, DrawnEntity, DrawnLink } from '../../../server/protocol';
 import { startsParagraph } from '../../../server/core/text/sentences';
 import { isEntity, isLink } from '../items';
@@ -39,14 +40,19 @@ function needsByKey(
 ): Map<string, Needs> {
   const ports = new Map<string, Set<string>>();
   const apart = new Map<string, Map<string, number>>();
+  const trunks = new Map<string, string[]>();
   for (const link of links) {
     const { source, target } = link;
     ports.set(source, (ports.get(source) ?? new Set<string>()).add(trunkName(link)));
     ports.set(target, (ports.get(target) ?? new Set<string>()).add(link.key));
     if (link.type === 'CONTAINS' && !link.dispute) continue;
     const distance = labelWidth(link, true) + ARROW_ROOM;
-    apart.set(source, (apart.get(source) ?? new Map<string, number>()).set(target, distance));
-    apart.set(target, (apart.get(target) ?? new Map<string, number>()).set(source, distance));
+    // Its label lies between its target and the source, or the trunk's next branch.
+    for (const other of [source, ...(trunks.get(trunkName(link)) ?? [])]) {
+      apart.set(other, (apart.get(other) ?? new Map<string, number>()).set(target, distance));
+      apart.set(target, (apart.get(target) ?? new Map<string, number>()).set(other, distance));
+    }
+    addTo(trunks, trunkName(link), target);
   }
   const needs = drawing.items.filter(isEntity).map((entity): [string, Needs] => {
     const words = labelParts(drawing, entity).map((part) => part.words);

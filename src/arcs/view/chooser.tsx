@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { NUMBERED_CHOICES } from '../../../server/protocol';
 import { rowsOf, type Choosing } from '../choosing';
+import { isComposing } from '../keys';
 import { classes } from './classes';
 import type { Props } from './page';
 
@@ -18,7 +19,8 @@ function Typing({ choosing: { title, typed }, push }: ChooserProps): JSX.Element
     field.current?.select();
   }, [title]);
   const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === 'Enter' && !event.isComposing) answer();
+    if (isComposing(event)) return;
+    if (event.key === 'Enter') answer();
     if (event.key === 'Escape') push({ answer: null });
   };
   return (
@@ -36,6 +38,9 @@ function Rows({ choosing, push }: ChooserProps): JSX.Element {
   const litRow = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => litRow.current?.scrollIntoView({ block: 'nearest', inline: 'nearest' }), [lit]);
   const rows = rowsOf(choosing).slice(0, Math.max(lit + 1, labels ? NUMBERED_CHOICES : MOST_ROWS));
+  // Words that are labelled on the note need only their score, unless two of them read the same.
+  const needsContext = (index: number): boolean =>
+    !labels || rows.some((other) => other !== index && choices[other].label === choices[index].label);
   return (
     <div class={labels ? 'rows words' : 'rows'} role="listbox">
       {rows.map((index, row) => {
@@ -52,7 +57,7 @@ function Rows({ choosing, push }: ChooserProps): JSX.Element {
             onClick={() => push({ answer: index })}
           >
             {key && <kbd>{key}</kbd>} <bdi>{label}</bdi>{' '}
-            <small>{labels ? /^[^‹·]*(?= · )/.exec(description)?.[0] : description}</small>
+            <small>{needsContext(index) ? description : /^[^‹·]*(?= · )/.exec(description)?.[0]}</small>
           </button>
         );
       })}

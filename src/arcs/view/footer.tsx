@@ -2,7 +2,7 @@
 import type { JSX } from 'preact';
 import { CURES, type Complaint, type Drawing, type DrawnItem } from '../../../server/protocol';
 import type { Input } from '../controller';
-import { isLink, isPending, itemOf, wordsOfEntity } from '../items';
+import { isLink, isPending, itemOf, wordsOfEnds, wordsOfEntity } from '../items';
 import { keysThatMatter } from '../keymap';
 import { keyLabel } from '../keys';
 import { request } from './extension';
@@ -31,29 +31,31 @@ export function Notice({ complaint, kind, push }: NoticeProps): JSX.Element {
 }
 
 function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JSX.Element {
-  const words = (key: string): JSX.Element => (
+  const words = (text: string): JSX.Element => (
     <b>
-      <bdi>{wordsOfEntity(drawing, key)}</bdi>
+      <bdi>{text}</bdi>
     </b>
   );
   const score = item.score === undefined ? '' : `, ${Math.round(100 * item.score)}%`;
   const state = item.confirmed ? (isPending(item) ? 'values suggested' : 'confirmed') : `suggested${score}`;
-  if (isLink(item) && item.roles)
+  if (isLink(item)) {
+    const [source, target] = wordsOfEnds(drawing, item).map(words);
+    if (item.roles)
+      return (
+        <>
+          {item.words}: {item.roles[0]} {source}, {item.roles[1]} {target} · {state}
+        </>
+      );
     return (
       <>
-        {item.words}: {item.roles[0]} {words(item.source)}, {item.roles[1]} {words(item.target)} · {state}
+        {source} {item.words} {target} · {state}
       </>
     );
-  if (isLink(item))
-    return (
-      <>
-        {words(item.source)} {item.words} {words(item.target)} · {state}
-      </>
-    );
+  }
   const kind = item.type === 'TIMEX3' ? 'time' : item.type.toLowerCase();
   return (
     <>
-      {words(item.key)} ·{' '}
+      {words(wordsOfEntity(drawing, item.key))} ·{' '}
       {[...new Set([kind, ...item.values.map((value) => value.words), item.anchor?.words, state])]
         .filter(Boolean)
         .join(' · ')}
@@ -116,7 +118,7 @@ export function Footer({ state, push }: Props): JSX.Element {
           .map((remark, i) => (
             <Remark key={i} state={state} push={push} remark={remark} />
           ))}
-        {message && (
+        {message && message !== problem?.message && (
           <div class="notice" role="status">
             {message}
           </div>

@@ -98,11 +98,11 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
         </button>
       )}
       {drawing.remarks.length > 0 && (
-        <button title="Go to the next question or comment" onClick={() => push({ key: NEXT_REMARK })}>
+        <button class="comments" title="Go to the next question or comment" onClick={() => push({ key: NEXT_REMARK })}>
           {plural(drawing.remarks.length, 'comment')}
         </button>
       )}
-      <span class="spring" />
+      {!suggestions && <span class="spring" />}
       {suggestions && (
         <button
           class={classes({ suggestions, arriving: drawing.waiting })}
@@ -112,10 +112,10 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
           {suggestions}
         </button>
       )}
-      <button title="Undo (U or Ctrl+Z)" aria-label="Undo" onClick={act('undo')}>
+      <button class="repeats" title="Undo (U or Ctrl+Z)" aria-label="Undo" onClick={act('undo')}>
         ↶
       </button>
-      <button title="Redo (Shift+U or Ctrl+Shift+Z)" aria-label="Redo" onClick={act('redo')}>
+      <button class="repeats" title="Redo (Shift+U or Ctrl+Shift+Z)" aria-label="Redo" onClick={act('redo')}>
         ↷
       </button>
       {drawing.hasGuideline && <button onClick={() => push({ command: 'guideline' })}>Guideline</button>}

@@ -5,6 +5,7 @@ import { Controller, type Host } from '../controller';
 import { orderOf } from '../keymap';
 import { keyOf } from '../keys';
 import { MOVING_KEYS } from '../moves';
+import { guardDoubleClicks } from './doubleClicks';
 import { listen, request, vscode } from './extension';
 import { Page } from './page';
 import { Scroller } from './scroller';
@@ -25,6 +26,7 @@ async function open(): Promise<Controller> {
     answer: (answer) => request('answer', answer),
     run: (command) => request('run', command),
     visible: (place) => scroller.textShownAt(place),
+    reveal: (place, scope) => scroller.reveal(place, scope),
   };
   const draw = (): void =>
     render(
@@ -81,6 +83,8 @@ document.addEventListener('keydown', (event) => {
   if (/^(ctrl|alt)\+/.test(press.key) && !orderOf(press.key) && !MOVING_KEYS.has(press.key)) return;
   event.preventDefault();
   event.stopPropagation();
+  // After a key for the note, Enter is for the note too, and not for a button that Tab once reached.
+  if (event.target instanceof HTMLElement) event.target.blur();
   void opened.then((controller) => controller.push(press));
 });
 
@@ -90,3 +94,5 @@ document.addEventListener('mousedown', (event) => {
   event.preventDefault();
   window.focus();
 });
+
+guardDoubleClicks();

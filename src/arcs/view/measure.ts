@@ -3,7 +3,7 @@ import type { Font, Measure } from '../layout/geometry';
 /** As in arcs.css. */
 const STYLES: Record<Font, string> = { word: '16px', time: 'italic 16px', label: '12px' };
 
-export function measureInPage(): Measure {
+function measureInPage(): Measure {
   const canvas = document.createElement('canvas').getContext('2d') as CanvasRenderingContext2D;
   const { fontFamily } = getComputedStyle(document.body);
   const widths = { word: new Map<string, number>(), time: new Map<string, number>(), label: new Map<string, number>() };
@@ -19,3 +19,5 @@ export function measureInPage(): Measure {
     return width;
   };
 }
+
+export const measure: Measure = measureInPage();

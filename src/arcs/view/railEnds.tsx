@@ -1,35 +1,44 @@
-// Names the ends of links that lie off screen, at the edge where their rails leave it.
+// Names the rails at the edge where they leave the screen.
 import type { JSX } from 'preact';
 import type { Drawing } from '../../../server/protocol';
-import { wordsOfEntity } from '../items';
-import { WORD_HEIGHT, type Layout } from '../layout/geometry';
+import type { Arc, Layout } from '../layout/geometry';
+import { NAME_HEIGHT, railEndsAt, type Edge } from '../layout/railEnds';
 import type { Viewport } from '../viewport';
+import { measure } from './measure';
 import type { Props } from './page';
 
 interface RailEndsProps extends Pick<Props, 'push'> {
   readonly drawing: Drawing;
   readonly layout: Layout;
   readonly viewport: Viewport;
-  readonly edge: 'top' | 'bottom';
+  readonly edge: Edge;
+  /** The classes that a rail is drawn with, given its arcs. */
+  readonly lookOf: (arcs: readonly Arc[]) => string;
 }
 
-const MOST_ENDS = 8;
-
-export function RailEnds({ drawing, layout, viewport: { top, height }, edge, push }: RailEndsProps): JSX.Element {
-  const sideOf = (key: string): RailEndsProps['edge'] | undefined => {
-    const textTop = layout.rowOf.get(key)?.textTop ?? top;
-    if (textTop + WORD_HEIGHT / 2 < top) return 'top';
-    return textTop + WORD_HEIGHT / 2 > top + height ? 'bottom' : undefined;
-  };
-  const ends = layout.arcs.flatMap(({ link: { source, target, type } }) => {
-    if (sideOf(source) === edge && sideOf(target) !== edge) return [source];
-    return type !== 'CONTAINS' && sideOf(target) === edge && !sideOf(source) ? [target] : [];
-  });
+export function RailEnds({ drawing, layout, viewport, edge, lookOf, push }: RailEndsProps): JSX.Element {
+  const y = edge === 'top' ? viewport.top : viewport.top + viewport.height;
+  const { ends, height } = railEndsAt(drawing, layout, measure, edge, y);
   return (
     <nav class={`rail-ends ${edge}`}>
-      {[...new Set(ends)].slice(0, MOST_ENDS).map((key) => (
-        <button key={key} title="Go there" onClick={() => push({ action: { name: 'focus', key } })}>
-          {edge === 'top' ? '↑' : '↓'} <bdi>{wordsOfEntity(drawing, key)}</bdi>
+      {ends.length > 0 && (
+        <svg width={layout.width} height={height}>
+          {ends.map(({ line, arcs }, i) => (
+            <g key={i} class={lookOf(arcs)}>
+              <polyline class="line" points={line.map((point) => `${point.x},${point.y}`).join(' ')} />
+            </g>
+          ))}
+        </svg>
+      )}
+      {ends.map(({ key, words, arcs, x, width }, i) => (
+        <button
+          key={i}
+          class={lookOf(arcs)}
+          style={{ left: `${x}px`, width: `${width}px`, height: `${NAME_HEIGHT}px` }}
+          title={`${words}: go there`}
+          onClick={() => push({ action: { name: 'focus', key } })}
+        >
+          {words}
         </button>
       ))}
     </nav>

@@ -1,10 +1,11 @@
 // Keeps the words that are being read where they are, and brings the focus on screen.
 import type { Place } from '../../../server/protocol';
 import type { Range } from '../../../server/core/text/span';
+import type { Scope } from '../aim';
 import type { State } from '../controller';
 import { entityAt } from '../items';
 import type { Layout } from '../layout/geometry';
-import { rowOfOffset, showsWordsOf, topToReveal, visibleText, type Viewport } from '../viewport';
+import { rowOfOffset, showsWordsOf, topToActOn, topToReveal, visibleText, type Viewport } from '../viewport';
 
 interface Shown {
   readonly element: HTMLElement;
@@ -30,6 +31,14 @@ export class Scroller {
     const { layout, state } = this.shown;
     const { viewport } = this;
     return visibleText(layout, { ...viewport, top: topToReveal(layout, state.drawing, place, viewport) });
+  }
+
+  reveal(place: Place, scope: Scope): boolean {
+    const { shown, viewport } = this;
+    // A page that a command is just bringing to the front has no size yet.
+    if (!shown || viewport.height === 0) return false;
+    shown.element.scrollTop = topToActOn(shown.layout, shown.state.drawing, place, scope, viewport);
+    return shown.element.scrollTop !== viewport.top;
   }
 
   /** Call it after each drawing, before the browser paints. */

@@ -32,26 +32,11 @@ function roundedPath(points: readonly Point[]): string {
   return `M${at(points[0])}${corners.join('')}V${end.y - ARROW.length + 1}`;
 }
 
-export function ArcShape({
-  arc,
-  fromTime,
-  standing,
-}: {
-  arc: Arc;
-  fromTime: boolean;
-  standing: Standing;
-}): JSX.Element {
+export function ArcShape({ arc, look }: { arc: Arc; look: string }): JSX.Element {
   const { link, points } = arc;
   const { x, y } = points[points.length - 1];
-  const names = {
-    arc: true,
-    time: fromTime,
-    other: link.type !== 'CONTAINS',
-    confirmed: link.confirmed,
-    ...standing(link),
-  };
   return (
-    <g class={classes(names)} data-key={link.key}>
+    <g class={`arc ${look}`} data-key={link.key}>
       <path class="line" d={roundedPath(points)} />
       <path class="head" d={`M${x} ${y}l${-ARROW.halfWidth} ${-ARROW.length}h${2 * ARROW.halfWidth}z`} />
     </g>

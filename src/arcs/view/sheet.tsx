@@ -3,10 +3,11 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { State } from '../controller';
 import { isEntity, isLink, itemOf } from '../items';
-import type { Layout } from '../layout/geometry';
+import type { Arc, Layout } from '../layout/geometry';
 import { layOut } from '../layout/layout';
+import { classes } from './classes';
 import { DragPreview } from './dragPreview';
-import { measureInPage } from './measure';
+import { measure } from './measure';
 import { Highlights, KeyLabels } from './overlays';
 import type { Props } from './page';
 import { usePointer } from './pointer';
@@ -14,9 +15,8 @@ import { RailEnds } from './railEnds';
 import type { Scroller } from './scroller';
 import { ArcLabel, ArcShape, RowShape, type Standing } from './shapes';
 import { Tick } from './tick';
-import { HoverTools, SelectionTools } from './tools';
+import { ItemTools, SelectionTools } from './tools';
 
-const measure = measureInPage();
 const SCROLLBAR = 14;
 /** Drawn beyond each edge of the screen, so that scrolling shows no gap. */
 const OVERSCAN = 200;
@@ -59,7 +59,7 @@ export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): J
     width: window.innerWidth - SCROLLBAR,
   });
   const layout = useMemo(() => layOut(drawing, measure, viewport.width), [drawing, viewport.width]);
-  const { hover, dragging, handlers, leave } = usePointer(layout, props);
+  const { hover, clicked, dragging, handlers, leave } = usePointer(layout, props);
 
   const look = (): void => {
     const { scrollTop: top, clientHeight: height, offsetWidth } = element.current as HTMLElement;
@@ -82,10 +82,15 @@ export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): J
     bottom > viewport.top - OVERSCAN && top < viewport.top + viewport.height + OVERSCAN;
   const rows = layout.rows.filter(isNear);
   const standing = standingIn(state, (hover?.hit.link ?? hover?.hit.entity)?.key);
-  const prominence = ({ link }: Layout['arcs'][number]): number =>
-    Number(link.confirmed) + 2 * Number(link.key === place.key);
+  const prominence = ({ link }: Arc): number => Number(link.confirmed) + 2 * Number(link.key === place.key);
   const arcs = layout.arcs.filter(isNear).sort((a, b) => prominence(a) - prominence(b));
   const times = new Set(drawing.items.filter((item) => isEntity(item) && item.isTime).map(({ key }) => key));
+  // Of arcs that share a line, the most prominent is drawn last, and so gives the line its look.
+  const lookOf = (sharing: readonly Arc[]): string => {
+    const { link } = sharing.reduce((a, b) => (prominence(b) >= prominence(a) ? b : a));
+    const { source, type, confirmed } = link;
+    return classes({ link: true, time: times.has(source), other: type !== 'CONTAINS', confirmed, ...standing(link) });
+  };
   const around = { drawing, layout, push };
   const onScroll = (): void => {
     look();
@@ -95,7 +100,7 @@ export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): J
 
   return (
     <>
-      <RailEnds {...around} viewport={viewport} edge="top" />
+      <RailEnds {...around} viewport={viewport} lookOf={lookOf} edge="top" />
       <div class="sheet" ref={element} onScroll={onScroll} onPointerLeave={leave}>
         <svg
           class={`over-${dragging ? 'drag' : hover?.hit.on}`}
@@ -106,7 +111,7 @@ export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): J
           <Band layout={layout} sentence={place.sentence} />
           <Highlights rows={rows} ranges={place.selections ?? []} kind="selection" />
           {arcs.map((arc) => (
-            <ArcShape key={arc.link.key} arc={arc} fromTime={times.has(arc.link.source)} standing={standing} />
+            <ArcShape key={arc.link.key} arc={arc} look={lookOf([arc])} />
           ))}
           {arcs.map((arc) => (
             <ArcLabel key={`label ${arc.link.key}`} arc={arc} hasProblem={Boolean(standing(arc.link).problem)} />
@@ -124,9 +129,9 @@ export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): J
           <Tick key={row.tokens[0].start} row={row} {...props} />
         ))}
         {!choosing && !dragging && <SelectionTools {...around} place={place} />}
-        {!choosing && hover && <HoverTools {...around} hover={hover} />}
+        {!choosing && !dragging && clicked && <ItemTools {...around} clicked={clicked} />}
       </div>
-      <RailEnds {...around} viewport={viewport} edge="bottom" />
+      <RailEnds {...around} viewport={viewport} lookOf={lookOf} edge="bottom" />
     </>
   );
 }

@@ -22,6 +22,7 @@ export function Tick({ row, state: { drawing, place }, push }: Props & { row: Ro
         style={{ top: `${top}px` }}
         title={titles[state]}
         data-sentence={sentence}
+        tabIndex={-1}
         onClick={() =>
           push(
             drawing.between

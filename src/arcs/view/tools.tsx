@@ -1,5 +1,6 @@
-// The buttons and small menus that appear at the pointer.
-import type { ComponentChildren, JSX } from 'preact';
+// The buttons and small menus that a click opens. Pointing opens none, since it would take a click meant for what it covers.
+// Tab passes them over, as it does the ticks, so that Enter stays with the sentence. Each has a key.
+import type { JSX } from 'preact';
 import {
   ACTIONS,
   type Action,
@@ -11,11 +12,13 @@ import {
 import { isLink, isPending, itemOf, itemsIn, placeOf } from '../items';
 import { boxRect, labelRect, right, type Layout, type Point, type Row } from '../layout/geometry';
 import { classes } from './classes';
+import { Floating, type Anchor } from './floating';
 import { rectsOf } from './overlays';
 import type { Props } from './page';
 import type { Pointing } from './pointer';
 
-const MENU_WIDTH = 330;
+/** Between the pointer and the buttons of an arc. */
+const CLEAR = 7;
 
 type Tool = readonly [label: string, title: string, action: Action];
 
@@ -24,19 +27,11 @@ interface ToolsProps extends Pick<Props, 'push'> {
   readonly layout: Layout;
 }
 
-function Floating({ at, kind, children }: { at: Point; kind: string; children: ComponentChildren }): JSX.Element {
-  return (
-    <div class={`floating ${kind}`} style={{ left: `${at.x}px`, top: `${at.y}px` }}>
-      {children}
-    </div>
-  );
-}
-
 function Buttons({ tools, at, push }: Pick<Props, 'push'> & { tools: readonly Tool[]; at: Place }): JSX.Element {
   return (
     <>
       {tools.map(([label, title, action]) => (
-        <button key={title} title={title} aria-label={title} onClick={() => push({ action, at })}>
+        <button key={title} tabIndex={-1} title={title} aria-label={title} onClick={() => push({ action, at })}>
           {label}
         </button>
       ))}
@@ -69,7 +64,7 @@ function LinkTools({ drawing, link, point, push }: ToolsProps & { link: DrawnLin
   if (siblings.length > 1 && siblings.includes(link))
     tools.push(['✗ all', "Reject this container's links in the sentence", { name: 'rejectContainer' }]);
   return (
-    <Floating at={{ x: point.x - 22, y: point.y - 3 }} kind="above">
+    <Floating x={point.x - 22} top={point.y - CLEAR} bottom={point.y + CLEAR} side="above">
       <Buttons tools={tools} at={placeOf(link)} push={push} />
     </Floating>
   );
@@ -77,11 +72,10 @@ function LinkTools({ drawing, link, point, push }: ToolsProps & { link: DrawnLin
 
 function ValueMenu({
   drawing,
-  layout,
   entity,
-  under,
+  beside,
   push,
-}: ToolsProps & { entity: DrawnEntity; under: Point }): JSX.Element {
+}: ToolsProps & { entity: DrawnEntity; beside: Anchor }): JSX.Element {
   const at = placeOf(entity);
   const held = (name: string): string | undefined => entity.values.find((value) => value.name === name)?.value;
   const more: Tool[] = [
@@ -93,12 +87,13 @@ function ValueMenu({
   if (held('DocTimeRel'))
     more.unshift(['same for the rest', 'Give this DocTimeRel to the rest of the sentence', { name: 'sameDocTimeRel' }]);
   return (
-    <Floating at={{ x: Math.min(under.x - 12, layout.width - MENU_WIDTH), y: under.y }} kind="menu">
+    <Floating {...beside} side="below" kind="menu">
       {(drawing.menus[entity.type] ?? []).map((values) => (
         <div key={values[0]?.name}>
           {values.map(({ name, value, words, isDefault }) => (
             <button
               key={value}
+              tabIndex={-1}
               title={`${name}: ${value}`}
               class={classes({ held: held(name) ? held(name) === value : isDefault })}
               onClick={() => push({ action: { name: 'setValue', property: name, value }, at })}
@@ -115,23 +110,23 @@ function ValueMenu({
   );
 }
 
-export function HoverTools(props: ToolsProps & { hover: Pointing }): JSX.Element | null {
-  const { drawing, layout, hover, push } = props;
-  const item = itemOf(drawing, (hover.hit.link ?? hover.hit.entity)?.key);
+export function ItemTools(props: ToolsProps & { clicked: Pointing }): JSX.Element | null {
+  const { drawing, layout, clicked, push } = props;
+  const item = itemOf(drawing, (clicked.hit.link ?? clicked.hit.entity)?.key);
   if (!item || drawing.lock) return null;
-  if (isLink(item)) return <LinkTools {...props} link={item} point={hover.point} />;
+  if (isLink(item)) return <LinkTools {...props} link={item} point={clicked.point} />;
   const row = layout.rowOf.get(item.key) as Row;
   const label = row.labels.find(({ entity }) => entity === item);
-  if (hover.hit.on === 'value' && label) {
+  if (clicked.hit.on === 'value' && label) {
     const { x, y, height } = labelRect(label, row);
-    return <ValueMenu {...props} entity={item} under={{ x, y: y + height }} />;
+    return <ValueMenu {...props} entity={item} beside={{ x: x - 12, top: row.textTop, bottom: y + height }} />;
   }
   const box = row.boxes.find(({ entity }) => entity === item);
   const tools: Tool[] = label
     ? decisions(item, drawing)
     : [...decisions(item, drawing), ['…', 'Set a property', { name: 'setProperty' }]];
   return box ? (
-    <Floating at={{ x: right(box) - 14, y: boxRect(box, row).y + 3 }} kind="above">
+    <Floating x={right(box) - 14} top={boxRect(box, row).y} bottom={row.bottom} side="above">
       <Buttons tools={tools} at={placeOf(item)} push={push} />
     </Floating>
   ) : null;
@@ -147,7 +142,7 @@ export function SelectionTools({ drawing, layout, place, push }: ToolsProps & { 
     ['other…', 'Mark an entity of any type (M)', { name: 'markOther' }],
   ];
   return (
-    <Floating at={{ x: Math.min(rect.x, layout.width - MENU_WIDTH / 2), y: rect.y + rect.height + 1 }} kind="selected">
+    <Floating x={rect.x} top={rect.y} bottom={rect.y + rect.height + 1} side="below">
       <Buttons tools={tools} at={place} push={push} />
     </Floating>
   );
