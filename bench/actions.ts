@@ -4,16 +4,15 @@
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { readPublicNotes } from '../models/publicNotes';
-import { scoreNotes, type NotePair } from '../server/core/scoring/scoring';
+import { resolveLinks } from '../server/core/annotation/annotations';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
 import { LiveLearning } from '../server/project/learning/liveLearning';
+import { actionsInAnafora, actionsToCheck, BLANK } from './annotator/anafora';
 import { annotate } from './annotator/annotator';
+import { Gold } from './annotator/gold';
 import type { Counts, Purpose } from './annotator/screen';
-import { addNote, ANNOTATOR, openWith, readGold, scratchFolder } from './workspace';
-
-/** Anafora's manual lists five actions for a link. Three for an entity (select, type, DocTimeRel) is an estimate. */
-const ANAFORA = { link: 5, entity: 3 };
+import { addNote, ANNOTATOR, openWith, printJson, readGold, scratchFolder } from './workspace';
 
 const {
   values: { pointer, blind, public: isPublic, adapt, 'only-thresholds': onlyThresholds },
@@ -32,32 +31,33 @@ const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { ca
 const folder = scratchFolder();
 const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
 const live = adapt ? new LiveLearning(predictor, modelFolder, learner, { onlyThresholds }) : undefined;
-const keys: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
-const results: NotePair[] = [];
-for (const gold of isPublic ? readPublicNotes(goldFolder, 'test') : await readGold(goldFolder)) {
-  const path = addNote(folder, { ...gold, name: basename(gold.name, '.txt') });
+const actions: Counts = { moving: 0, accepting: 0, entities: 0, values: 0, links: 0 };
+const size = { notes: 0, entities: 0, links: 0, linksNotInSchema: 0 };
+/** From a blank note; from the suggestions that the note opens with; and that with a look at each entity's values. */
+const anafora = { blank: 0, preannotated: 0, preannotatedAndChecked: 0 };
+/** What Anafora would still need to reach the gold from the script's result. It should be 0. */
+let leftUndone = 0;
+for (const labelled of isPublic ? readPublicNotes(goldFolder, 'test') : await readGold(goldFolder)) {
+  const path = addNote(folder, { ...labelled, name: basename(labelled.name, '.txt') });
   const note = openWith(live ?? { predictor }, path, blind);
+  await note.settled();
+  const gold = new Gold(labelled.annotations, note.context.schema);
+  const mending = actionsInAnafora(gold, note.view);
+  anafora.blank += actionsInAnafora(gold, BLANK);
+  anafora.preannotated += mending;
+  anafora.preannotatedAndChecked += mending + actionsToCheck(gold, note.view);
+
   const learn = live && (() => live.update([path]));
-  const counts = await annotate(note, gold.annotations, { pointer, learn });
+  const counts = await annotate(note, labelled.annotations, { pointer, learn });
   await learn?.();
-  for (const kind of Object.keys(keys) as Purpose[]) keys[kind] += counts[kind];
-  results.push({ name: gold.name, reference: gold.annotations, predicted: note.work.annotations });
+  for (const kind of Object.keys(actions) as Purpose[]) actions[kind] += counts[kind];
+  leftUndone += actionsInAnafora(gold, note.view);
+  size.notes++;
+  size.entities += gold.entities.size;
+  size.links += gold.links.length;
+  size.linksNotInSchema += resolveLinks(labelled.annotations).length - gold.links.length;
 }
 
-const { eventSpan, timex3Span, eventDocTimeRel, containsClosure } = scoreNotes(results);
-const total = Object.values(keys).reduce((a, b) => a + b);
-const [entities, links] = [eventSpan.reference + timex3Span.reference, containsClosure.reference];
-const anafora = ANAFORA.entity * entities + ANAFORA.link * links;
-const reached = {
-  event: eventSpan.f1,
-  timex: timex3Span.f1,
-  docTimeRel: eventDocTimeRel.f1,
-  contains: containsClosure.f1,
-};
-console.log(
-  JSON.stringify(
-    { notes: results.length, entities, links, keys, total, anafora, ratio: total / anafora, reached },
-    null,
-    2,
-  ),
-);
+const total = Object.values(actions).reduce((a, b) => a + b);
+const ratio = Object.fromEntries(Object.entries(anafora).map(([start, count]) => [start, total / count]));
+printJson({ ...size, actions, total, anafora, ratio, leftUndone });

@@ -2,7 +2,8 @@
 import type { Annotations } from '../../server/core/annotation/annotations';
 import type { OpenNote } from '../../server/editor/session/openNote';
 import { nextOpen, sentencesThatAre } from '../../src/arcs/items';
-import { Faults, Gold } from './faults';
+import { Faults } from './faults';
+import { Gold } from './gold';
 import { chooseRow, KeyboardHand } from './keyboard';
 import { PointerHand } from './pointer';
 import { Screen, type Counts } from './screen';
@@ -23,7 +24,7 @@ export async function annotate(
   { pointer, share = 1, learn }: ActionOptions = {},
 ): Promise<Counts> {
   await note.settled();
-  const gold = new Gold(annotations);
+  const gold = new Gold(annotations, note.context.schema);
   const screen = new Screen(note);
   const hand = pointer ? new PointerHand(screen) : new KeyboardHand(screen);
   const comeBackTo = async (sentence: number): Promise<void> => {

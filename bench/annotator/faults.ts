@@ -1,31 +1,25 @@
-// How one sentence on screen differs from the gold. A link that the gold implies is as good as one that it states.
-import { entityKey, tlinkRefs, type Annotations, type Entity } from '../../server/core/annotation/annotations';
-import { Closure } from '../../server/core/annotation/closure';
-import type { Ends } from '../../server/core/annotation/linkTypes';
+// How one sentence on screen differs from the gold.
+import { entityKey, pairKey, type Entity, type LinkRef } from '../../server/core/annotation/annotations';
+import { choicesOf, linkKinds } from '../../server/core/annotation/schema';
 import { sentenceAt } from '../../server/core/text/sentences';
 import type { Drawing, DrawnEntity, DrawnLink } from '../../server/protocol';
 import { extent, overlaps } from '../../server/core/text/span';
 import { isEntity, isLink, itemsIn } from '../../src/arcs/items';
-
-export class Gold {
-  readonly entities: ReadonlyMap<string, Entity>;
-  readonly links: readonly Ends[];
-  readonly implied: Closure;
-
-  constructor(annotations: Annotations) {
-    this.entities = new Map(annotations.entities.map((entity) => [entityKey(entity), entity]));
-    this.links = tlinkRefs(annotations).filter(({ type, source, target }) => type === 'CONTAINS' && source !== target);
-    this.implied = new Closure(this.links);
-  }
-
-  contains(source: string, target: string): boolean {
-    return this.implied.has({ source, type: 'CONTAINS', target });
-  }
-}
+import { Links, type Gold, type Value } from './gold';
 
 export interface DueLink {
+  readonly ref: LinkRef;
   readonly source: DrawnEntity;
   readonly target: DrawnEntity;
+}
+
+export function isContains({ type }: { type: string }): boolean {
+  return type === 'CONTAINS';
+}
+
+function refOf({ schema }: Gold, { source, type, target }: DrawnLink): LinkRef {
+  const kind = linkKinds(schema).find((each) => choicesOf(schema, each, 'Type').includes(type));
+  return { kind, source, type, target } as LinkRef;
 }
 
 export class Faults {
@@ -43,22 +37,22 @@ export class Faults {
     readonly sentence: number,
   ) {
     const shown = new Map(drawing.items.filter(isEntity).map((entity) => [entity.key, entity]));
-    const containments = drawing.items.filter(isLink).filter(({ type }) => type === 'CONTAINS');
-    const reached = new Closure(containments.filter((link) => link.sentence <= sentence && gold.implied.has(link)));
+    const soFar = drawing.items.filter(isLink).filter((link) => link.sentence <= sentence);
+    const reached = new Links(soFar.map((link) => refOf(gold, link)).filter((ref) => gold.implied.has(ref)));
     this.shown = shown;
     this.entities = itemsIn(drawing, sentence).filter(isEntity);
-    this.links = containments.filter((link) => link.sentence === sentence);
+    this.links = soFar.filter((link) => link.sentence === sentence);
     this.wrongEntities = this.entities.filter(({ key }) => !gold.entities.has(key));
     this.missingEntities = [...gold.entities.values()]
       .filter(
         (entity) => !shown.has(entityKey(entity)) && sentenceAt(drawing.sentences, entity.span[0].start) === sentence,
       )
       .sort((a, b) => a.span[0].start - b.span[0].start);
-    this.wrongLinks = this.links.filter((link) => !gold.implied.has(link));
+    this.wrongLinks = this.links.filter((link) => !gold.implied.has(refOf(gold, link)));
     this.dueLinks = gold.links.flatMap((link) => {
       const [source, target] = [shown.get(link.source), shown.get(link.target)];
       return source && target && Math.max(source.sentence, target.sentence) === sentence && !reached.has(link)
-        ? [{ source, target }]
+        ? [{ ref: link, source, target }]
         : [];
     });
   }
@@ -70,10 +64,9 @@ export class Faults {
     );
   }
 
-  /** Undefined if the one on screen is right. */
-  timeDueOn(entity: DrawnEntity): string | undefined {
-    const time = this.gold.entities.get(entity.key)?.properties.DocTimeRel;
-    return time && time !== entity.values.find(({ name }) => name === 'DocTimeRel')?.value ? time : undefined;
+  /** The first of its values that Enter would confirm wrongly. */
+  valueDueOn(entity: DrawnEntity): Value | undefined {
+    return this.gold.valuesDue(entity, entity.values).at(0);
   }
 
   /** How many more of the later events this DocTimeRel would mend than spoil. */
@@ -86,13 +79,19 @@ export class Faults {
   }
 
   /** Whether this container has several suggested links here, all of them wrong. */
-  isAllWrong({ source, confirmed }: DrawnLink): boolean {
-    const siblings = this.links.filter((link) => link.source === source && !link.confirmed);
-    return !confirmed && siblings.length > 1 && siblings.every((link) => this.wrongLinks.includes(link));
+  isAllWrong(wrong: DrawnLink): boolean {
+    const siblings = this.links.filter((link) => isContains(link) && link.source === wrong.source && !link.confirmed);
+    return siblings.includes(wrong) && siblings.length > 1 && siblings.every((link) => this.wrongLinks.includes(link));
   }
 
-  isReversed({ source, target }: DrawnLink): boolean {
-    return this.dueLinks.some((due) => due.source.key === target && due.target.key === source);
+  /** The missing link that a wrong one only has the wrong type or direction of. */
+  dueOnPairOf(link: DrawnLink): DueLink | undefined {
+    return this.dueLinks.find(({ ref }) => pairKey(ref) === pairKey(refOf(this.gold, link)));
+  }
+
+  /** The missing link that a wrong one only has the wrong source of. */
+  dueIntoTargetOf({ type, target }: DrawnLink): DueLink | undefined {
+    return this.dueLinks.find(({ ref }) => ref.type === type && ref.target === target);
   }
 
   /** How many due links putting all of these in the container would make, or 0 if it would make a wrong one. */
@@ -100,9 +99,12 @@ export class Faults {
     const events = run.filter((entity) => entity !== container && !entity.isTime);
     if (!events.every(({ key }) => this.gold.contains(container.key, key))) return 0;
     const isNested = ({ key }: DrawnEntity): boolean =>
-      this.links.some((link) => link.target === key && events.some((each) => each.key === link.source));
+      this.links.some(
+        (link) => isContains(link) && link.target === key && events.some((each) => each.key === link.source),
+      );
     return this.dueLinks.filter(
-      ({ source, target }) => source === container && events.includes(target) && !isNested(target),
+      ({ ref, source, target }) =>
+        isContains(ref) && source === container && events.includes(target) && !isNested(target),
     ).length;
   }
 }

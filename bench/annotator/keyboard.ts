@@ -1,30 +1,42 @@
 // Mends a sentence by keys alone.
 import type { Entity } from '../../server/core/annotation/annotations';
+import { linkRow } from '../../server/editor/review/links';
 import type { Action, DrawnEntity, DrawnItem, DrawnLink, Place } from '../../server/protocol';
 import { extent, overlaps, type Range } from '../../server/core/text/span';
 import { wordsOf } from '../../server/core/text/words';
 import { rowsOf, type Choosing } from '../../src/arcs/choosing';
-import { entityAt, isLink, itemsIn, wordsOfEntity } from '../../src/arcs/items';
+import { entityAt, isLink, itemsIn } from '../../src/arcs/items';
 import { orderOf } from '../../src/arcs/keymap';
 import { placeAfter } from '../../src/arcs/moves';
-import type { DueLink, Faults } from './faults';
+import { isContains, type DueLink, type Faults } from './faults';
+import type { Value } from './gold';
 import type { Purpose, Screen } from './screen';
 
-export const TIME_KEYS: Record<string, string> = { BEFORE: 'b', OVERLAP: 'o', AFTER: 'a', 'BEFORE/OVERLAP': 'shift+b' };
+const TIME_KEYS: Record<string, string> = { BEFORE: 'b', OVERLAP: 'o', AFTER: 'a', 'BEFORE/OVERLAP': 'shift+b' };
 const MOVES = [...'1234567890jk'];
 
-/** A label, a digit, or else typing and arrow keys. */
+/** Undefined for a value that has no key of its own. */
+export function keyFor({ name, value }: Value): string | undefined {
+  return name === 'DocTimeRel' ? TIME_KEYS[value] : undefined;
+}
+
+/** Its row in the list of properties. */
+export function valueRow({ name, value }: Value): string {
+  return `${name}: ${value}`;
+}
+
+/** A label, a digit, or else the start of one of its words and arrow keys. */
 function keysToChoose(choosing: Choosing, index: number): string[] {
   const { choices = [], labels } = choosing;
   const label = labels ? labels.get(index) : index < 9 && String(index + 1);
   if (label) return [...label];
-  const letters = [...(/\w+/.exec(choices[index].label)?.[0].toLowerCase() ?? '')];
-  const ways = [0, ...letters.map((_, i) => i + 1)].map((count) => {
-    const typed = [...(labels ? ' ' : ''), ...letters.slice(0, count)];
+  const words = choices[index].label.toLowerCase().match(/\b[a-z]+/g) ?? [];
+  const ways = ['', ...words.flatMap((word) => [...word].map((_, i) => word.slice(0, i + 1)))].map((letters) => {
+    const typed = [...(labels ? ' ' : ''), ...letters];
     const row = rowsOf({ ...choosing, labels: undefined, typed: typed.join('') }).indexOf(index);
-    return [...typed, ...Array<string>(row).fill('down'), 'enter'];
+    return row < 0 ? [] : [...typed, ...Array<string>(row).fill('down'), 'enter'];
   });
-  return ways.reduce((a, b) => (b.length < a.length ? b : a));
+  return ways.filter((keys) => keys.length > 0).reduce((a, b) => (b.length < a.length ? b : a));
 }
 
 /** Takes the cheapest of the choices that will do. */
@@ -45,9 +57,8 @@ export function chooseEntity(screen: Screen, { span }: DrawnEntity): Promise<voi
   return chooseRow(screen, 'links', ({ range }) => range?.start === start && range.end === end);
 }
 
-export function chooseContains(screen: Screen, { source, target }: DueLink): Promise<void> {
-  const [from, to] = [source, target].map(({ key }) => wordsOfEntity(screen.drawing, key).slice(0, 30));
-  return chooseRow(screen, 'links', ({ label }) => label.startsWith(from) && label.includes(` CONTAINS ${to}`));
+function chooseLink(screen: Screen, { ref }: DueLink): Promise<void> {
+  return chooseRow(screen, 'links', ({ label }) => label === linkRow(ref, screen.drawing.text));
 }
 
 export class KeyboardHand {
@@ -66,14 +77,14 @@ export class KeyboardHand {
     if (missing) return this.mark(missing).then(() => true);
     for (const item of items) if (await this.mendItem(item, faults)) return true;
     const due = faults.dueLinks.at(0);
-    if (due) await this.linkBackwards(due);
+    if (due) await this.link(due, faults);
     return due !== undefined;
   }
 
   private async mendItem(item: DrawnItem, faults: Faults): Promise<boolean> {
     const isWrong = (key: string): boolean => faults.wrongEntities.some((entity) => entity.key === key);
     if (isLink(item)) return !isWrong(item.source) && !isWrong(item.target) && this.mendLink(item, faults);
-    if (!isWrong(item.key)) return this.mendTimeOrContainer(item, faults);
+    if (!isWrong(item.key)) return this.mendValueOrContainer(item, faults);
     await this.mendEntity(item, faults.meantBy(item));
     return true;
   }
@@ -172,15 +183,19 @@ export class KeyboardHand {
     await screen.press('entities', key);
   }
 
-  private async mendTimeOrContainer(entity: DrawnEntity, faults: Faults): Promise<boolean> {
-    const time = faults.timeDueOn(entity);
-    if (time) {
-      await this.cheapestOf('docTimeRel', [this.routeToEntity(entity), TIME_KEYS[time]]);
-      if (faults.gainOfRepeating(entity, time) > 0) await this.screen.press('docTimeRel', 'd');
-      return true;
-    }
-    const due = faults.dueLinks.find(({ target }) => target === entity);
-    if (!due || faults.wrongLinks.some((link) => link.target === entity.key || faults.isReversed(link))) return false;
+  private async mendValue(entity: DrawnEntity, due: Value, faults: Faults): Promise<void> {
+    const key = keyFor(due);
+    await this.cheapestOf('values', [this.routeToEntity(entity), key ?? 'p']);
+    if (!key) await chooseRow(this.screen, 'values', ({ label }) => label === valueRow(due));
+    else if (faults.gainOfRepeating(entity, due.value) > 0) await this.screen.press('values', 'd');
+  }
+
+  private async mendValueOrContainer(entity: DrawnEntity, faults: Faults): Promise<boolean> {
+    const value = faults.valueDueOn(entity);
+    if (value) return this.mendValue(entity, value, faults).then(() => true);
+    const due = faults.dueLinks.find(({ ref, target }) => isContains(ref) && target === entity);
+    const takesItsPlace = (link: DrawnLink): boolean => link.target === entity.key || faults.dueOnPairOf(link) === due;
+    if (!due || faults.wrongLinks.some(takesItsPlace)) return false;
     await this.screen.press('moving', ...this.routeTo(entity));
     const rest = faults.entities.slice(faults.entities.indexOf(entity));
     if (due.source.key === this.lastContainer && faults.gainOfRun(due.source, rest) > 1)
@@ -192,12 +207,15 @@ export class KeyboardHand {
   private async mendLink(link: DrawnLink, faults: Faults): Promise<boolean> {
     if (!faults.wrongLinks.includes(link)) return false;
     const target = faults.entities.find(({ key }) => key === link.target);
-    const due = faults.dueLinks.find((each) => each.target === target);
+    const [onPair, due] = [faults.dueOnPairOf(link), faults.dueIntoTargetOf(link)];
     const into = this.screen.drawing.items
       .filter(isLink)
       .filter((each) => each.target === link.target && each.type === 'CONTAINS' && !each.confirmed);
-    if (faults.isReversed(link)) await this.cheapestOf('links', [this.routeTo(link), 'f']);
-    else if (faults.isAllWrong(link))
+    if (onPair?.ref.type === link.type) await this.cheapestOf('links', [this.routeTo(link), 'f']);
+    else if (onPair) {
+      await this.cheapestOf('links', [this.routeTo(link), 'r']);
+      await chooseLink(this.screen, onPair);
+    } else if (faults.isAllWrong(link))
       await this.cheapestOf(
         'links',
         [this.routeTo(link), 'shift+x'],
@@ -205,11 +223,11 @@ export class KeyboardHand {
           .filter(({ key }) => key === link.source)
           .map((source) => [this.routeTo(source), 'shift+x'] as const),
       );
-    else if (due) {
+    else if (due && target && isContains(link)) {
       await this.screen.press('moving', ...this.routeTo(link));
       await this.contain(due.source);
     } else {
-      const canTakeOut = target && !link.confirmed && into.every((each) => faults.wrongLinks.includes(each));
+      const canTakeOut = target && into.includes(link) && into.every((each) => faults.wrongLinks.includes(each));
       await this.cheapestOf(
         'links',
         [this.routeTo(link), 'x'],
@@ -226,10 +244,11 @@ export class KeyboardHand {
     this.lastContainer = container.key;
   }
 
-  /** The container is here, and its content in an earlier sentence. */
-  private async linkBackwards(due: DueLink): Promise<void> {
-    await this.cheapestOf('links', [this.routeTo(due.source), 'l']);
-    await chooseEntity(this.screen, due.target);
-    await chooseContains(this.screen, due);
+  /** With L, from the end that is in this sentence, or the target if both are. */
+  private async link(due: DueLink, { sentence }: Faults): Promise<void> {
+    const [here, other] = due.target.sentence === sentence ? [due.target, due.source] : [due.source, due.target];
+    await this.cheapestOf('links', [this.routeToEntity(here), 'l']);
+    await chooseEntity(this.screen, other);
+    await chooseLink(this.screen, due);
   }
 }

@@ -1,27 +1,41 @@
 // Mends a sentence by pointer, with a key where that does as well.
 import { entityKey, type Entity } from '../../server/core/annotation/annotations';
-import type { DrawnEntity, DrawnLink } from '../../server/protocol';
+import { linkRow } from '../../server/editor/review/links';
+import type { DrawnEntity, DrawnItem, DrawnLink } from '../../server/protocol';
 import { extent, overlaps, type Range } from '../../server/core/text/span';
 import { wordsOf } from '../../server/core/text/words';
-import { isLink, itemOf } from '../../src/arcs/items';
-import type { DueLink, Faults } from './faults';
-import { chooseContains, chooseEntity } from './keyboard';
-import type { Screen } from './screen';
+import { entityAt, linkBetween } from '../../src/arcs/items';
+import { isContains, type DueLink, type Faults } from './faults';
+import type { Value } from './gold';
+import { chooseEntity, keyFor, valueRow } from './keyboard';
+import type { Purpose, Screen } from './screen';
 
 export class PointerHand {
   constructor(private readonly screen: Screen) {}
 
-  /** Mends one fault, those of entities first. False if there is none. */
+  /** Mends one fault, a value in focus or else those of entities first. False if there is none. */
   async mend(faults: Faults): Promise<boolean> {
     const { wrongEntities, missingEntities, wrongLinks, dueLinks } = faults;
-    const untimely = faults.entities.find((entity) => faults.timeDueOn(entity));
-    if (wrongEntities.length > 0) await this.mendEntity(wrongEntities[0], faults.meantBy(wrongEntities[0]));
+    const [focus, misvalued] = [this.focus, faults.entities.filter((entity) => faults.valueDueOn(entity))];
+    if (focus && misvalued.includes(focus)) await this.mendValue(focus, faults);
+    else if (wrongEntities.length > 0) await this.mendEntity(wrongEntities[0], faults.meantBy(wrongEntities[0]));
     else if (missingEntities.length > 0) await this.markNext(faults);
-    else if (untimely) await this.mendTime(untimely, faults);
+    else if (misvalued.length > 0) await this.mendValue(misvalued[0], faults);
     else if (wrongLinks.length > 0) await this.mendLink(wrongLinks[0], faults);
     else if (dueLinks.length > 0) await this.link(dueLinks[0], faults);
     else return false;
     return true;
+  }
+
+  private get focus(): DrawnEntity | undefined {
+    return entityAt(this.screen.drawing, this.screen.state.place);
+  }
+
+  /** A click and a key are as many actions as a click and the button that it opens. */
+  private async pressOn(purpose: Purpose, item: DrawnItem, key: string): Promise<void> {
+    const { screen } = this;
+    if (screen.state.place.key !== item.key) await screen.click('moving', item);
+    await screen.press(purpose, key);
   }
 
   private async mendEntity(wrong: DrawnEntity, meant: Entity | undefined): Promise<void> {
@@ -52,7 +66,7 @@ export class PointerHand {
     const { screen } = this;
     const { missingEntities, gold, shown } = faults;
     const sourcesOf = (entity: Entity): string[] =>
-      gold.links.filter(({ target }) => target === entityKey(entity)).map(({ source }) => source);
+      gold.links.filter((link) => isContains(link) && link.target === entityKey(entity)).map(({ source }) => source);
     const waits = (entity: Entity): boolean =>
       missingEntities.some((other) => sourcesOf(entity).includes(entityKey(other)));
     const entity = missingEntities.find((each) => !waits(each)) ?? missingEntities[0];
@@ -70,30 +84,45 @@ export class PointerHand {
     await screen.press('entities', entity.type === 'EVENT' ? 'e' : 't');
   }
 
-  private async mendTime(entity: DrawnEntity, faults: Faults): Promise<void> {
-    const value = faults.timeDueOn(entity) as string;
-    await this.screen.choose('docTimeRel', entity, { name: 'setValue', property: 'DocTimeRel', value });
-    if (faults.gainOfRepeating(entity, value) > 0) await this.screen.press('docTimeRel', 'd');
+  private async mendValue(entity: DrawnEntity, faults: Faults): Promise<void> {
+    const { screen } = this;
+    const due = faults.valueDueOn(entity) as Value;
+    const key = keyFor(due);
+    const isInMenu = screen.drawing.menus[entity.type].flat().some(({ name }) => name === due.name);
+    const hasMenu = isInMenu && screen.layout.rowOf.get(entity.key)?.labels.some((label) => label.entity === entity);
+    if (key) {
+      await (this.focus === entity ? screen.press('values', key) : this.pressOn('values', entity, key));
+      if (faults.gainOfRepeating(entity, due.value) > 0) await screen.press('values', 'd');
+    } else if (hasMenu)
+      await screen.choose('values', entity, { name: 'setValue', property: due.name, value: due.value });
+    else {
+      await this.pressOn('values', entity, 'p');
+      await screen.pick('values', valueRow(due));
+    }
   }
 
   private async mendLink(link: DrawnLink, faults: Faults): Promise<void> {
     const { screen } = this;
-    const due = faults.dueLinks.find(({ target }) => target.key === link.target);
-    if (faults.isReversed(link)) await screen.choose('links', link, { name: 'reverse' });
-    else if (due) await screen.drag('links', screen.pointOn(link), screen.pointOn(due.source));
-    else if (faults.isAllWrong(link)) await screen.choose('links', link, { name: 'rejectContainer' });
+    const [onPair, due] = [faults.dueOnPairOf(link), faults.dueIntoTargetOf(link)];
+    if (onPair?.ref.type === link.type)
+      await screen.drag('links', screen.pointOn(onPair.source), screen.pointOn(onPair.target));
+    else if (onPair) {
+      await this.pressOn('links', link, 'r');
+      await screen.pick('links', linkRow(onPair.ref, screen.drawing.text));
+    } else if (due) await screen.drag('links', screen.pointOn(link), screen.pointOn(due.source));
+    else if (faults.isAllWrong(link)) await this.pressOn('links', link, 'shift+x');
     else await screen.rightClick('links', link);
   }
 
+  /** A dragged link that comes out with another type is a wrong link, and is mended next. */
   private async link(due: DueLink, faults: Faults): Promise<void> {
     const { screen } = this;
     const { source } = due;
-    // Where the gold has a link both ways, a drag would only reverse the first.
-    if (faults.links.some((link) => link.source === due.target.key && link.target === source.key)) {
-      await screen.click('moving', source);
-      await screen.press('links', 'l');
+    // Where the gold has two links on a pair, a drag would only accept or reverse the first.
+    if (linkBetween(screen.drawing, source.key, due.target.key)) {
+      await this.pressOn('links', source, 'l');
       await chooseEntity(screen, due.target);
-      return chooseContains(screen, due);
+      return screen.pick('links', linkRow(due.ref, screen.drawing.text));
     }
     const all = [...faults.shown.values()];
     const gainUpTo = (last: DrawnEntity): number => {
@@ -107,9 +136,5 @@ export class PointerHand {
     if (gainUpTo(last) > 1) return screen.drag('links', screen.pointOn(source), screen.pointOn(last), { run: true });
 
     await screen.drag('links', screen.pointOn(source), screen.pointOn(due.target));
-    const made = itemOf(screen.drawing, screen.state.place.key);
-    if (!made || !isLink(made) || made.type === 'CONTAINS') return;
-    await screen.press('links', 'r');
-    await chooseContains(screen, due);
   }
 }

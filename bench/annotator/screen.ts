@@ -3,6 +3,7 @@ import type { Action, Drawing, DrawnEntity, DrawnItem, Place } from '../../serve
 import { ArcSession } from '../../server/editor/review/arcSession';
 import { Reviewer } from '../../server/editor/review/reviewer';
 import type { OpenNote } from '../../server/editor/session/openNote';
+import { OFF_SCREEN } from '../../src/arcs/aim';
 import { Controller, type Input, type State } from '../../src/arcs/controller';
 import { click, doubleClick, drag, rightClick, type Modifiers } from '../../src/arcs/gestures';
 import { isLink, placeOf } from '../../src/arcs/items';
@@ -20,9 +21,9 @@ import {
 } from '../../src/arcs/layout/geometry';
 import { hitAt, type Hit } from '../../src/arcs/layout/hits';
 import { layOut } from '../../src/arcs/layout/layout';
-import { rowOfOffset, topToReveal, visibleText, type Viewport } from '../../src/arcs/viewport';
+import { rowOfOffset, topToActOn, topToReveal, visibleText, type Viewport } from '../../src/arcs/viewport';
 
-export type Counts = Record<'moving' | 'accepting' | 'entities' | 'docTimeRel' | 'links', number>;
+export type Counts = Record<'moving' | 'accepting' | 'entities' | 'values' | 'links', number>;
 export type Purpose = keyof Counts;
 
 /** The sheet in a window of 1280×720 with the side bar open, and the mean widths of a wide font. */
@@ -30,7 +31,7 @@ const SHEET = { width: 918, height: 494 };
 export const measureRoughly: Measure = (text, font) => text.length * (font === 'label' ? 6.4 : 8.8);
 
 export class Screen {
-  readonly counts: Counts = { moving: 0, accepting: 0, entities: 0, docTimeRel: 0, links: 0 };
+  readonly counts: Counts = { moving: 0, accepting: 0, entities: 0, values: 0, links: 0 };
   private readonly arcSession: ArcSession;
   private readonly controller: Controller;
   private viewport: Viewport = { top: 0, height: SHEET.height };
@@ -46,6 +47,11 @@ export class Screen {
         answer: (answer) => arcSession.answer(answer),
         run: () => Promise.resolve(),
         visible: (place) => visibleText(this.layout, this.revealing(place)),
+        reveal: (place, scope) => {
+          const { viewport } = this;
+          this.viewport = { ...viewport, top: topToActOn(this.layout, this.drawing, place, scope, viewport) };
+          return this.viewport.top !== viewport.top;
+        },
       },
       arcSession.draw(),
     );
@@ -71,10 +77,16 @@ export class Screen {
       await this.send(purpose, { key: key === ' ' ? 'space' : key, character: key.length === 1 ? key : undefined });
   }
 
-  /** A button or a menu's entry, which appears when the pointer is on this item. */
+  /** One click opens the item's buttons or menu, and another takes the entry. */
   async choose(purpose: Purpose, item: DrawnItem, action: Action): Promise<void> {
-    this.reach(this.pointOn(item));
+    await this.click('moving', item);
     await this.send(purpose, { action, at: placeOf(item) });
+  }
+
+  /** Clicks the row of the open list that has this label. */
+  async pick(purpose: Purpose, label: string): Promise<void> {
+    const answer = this.state.choosing?.choices?.findIndex((choice) => choice.label === label) ?? -1;
+    await this.send(purpose, answer < 0 ? undefined : { answer });
   }
 
   async click(purpose: Purpose, item: DrawnItem): Promise<void> {
@@ -152,10 +164,11 @@ export class Screen {
     this.counts[purpose]++;
     this.controller.push(input);
     await this.controller.idle;
-    const { complaint, choosing } = this.state;
+    const { complaint, choosing, message } = this.state;
     if (complaint) throw new Error(`${this.drawing.name}: ${complaint.message}`);
     if (choosing) return;
     await this.look();
     if (this.state.journeys !== journeys) this.viewport = this.revealing(this.state.place);
+    if (message === OFF_SCREEN) await this.send(purpose, input);
   }
 }
