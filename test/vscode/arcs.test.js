@@ -177,10 +177,10 @@ test('accepting moves no line, a container off screen is named, and a reload kee
 
 test('blind mode and the pass are changed in the header', async () => {
   await review('header');
-  await arcs.frame.getByText('Blind').click();
+  await arcs.frame.getByText('Blind', { exact: true }).click();
   await expect.poll(() => arcs.keysOf('.box')).toEqual([]);
   await arcs.frame.getByRole('combobox').selectOption('Temporal-Entity');
-  await arcs.frame.getByText('Blind').click();
+  await arcs.frame.getByText('Blind', { exact: true }).click();
   await expect.poll(() => arcs.keysOf('.box')).toContain('EVENT@56,62');
   expect(await arcs.keysOf('.arc')).toEqual([]);
   await editor.page.mouse.click(...(await arcs.pointAt('nausea')));
