@@ -1,6 +1,6 @@
 // How one sentence on screen differs from the gold.
 import { entityKey, pairKey, type Entity, type LinkRef } from '../../server/core/annotation/annotations';
-import { choicesOf, linkKinds } from '../../server/core/annotation/schema';
+import { linkKinds, linkTypesOf } from '../../server/core/annotation/linkForms';
 import { sentenceAt } from '../../server/core/text/sentences';
 import type { Drawing, DrawnEntity, DrawnLink } from '../../server/protocol';
 import { extent, overlaps } from '../../server/core/text/span';
@@ -18,7 +18,7 @@ export function isContains({ type }: { type: string }): boolean {
 }
 
 function refOf({ schema }: Gold, { source, type, target }: DrawnLink): LinkRef {
-  const kind = linkKinds(schema).find((each) => choicesOf(schema, each, 'Type').includes(type));
+  const kind = linkKinds(schema).find((each) => linkTypesOf(schema, each).includes(type));
   return { kind, source, type, target } as LinkRef;
 }
 

@@ -9,7 +9,8 @@ import {
   type Mention,
 } from '../../server/core/annotation/annotations';
 import { Closure } from '../../server/core/annotation/closure';
-import { choicesOf, typeSchema, type Schema } from '../../server/core/annotation/schema';
+import { linkTypesOf } from '../../server/core/annotation/linkForms';
+import { typeSchema, type Schema } from '../../server/core/annotation/schema';
 
 export interface Value {
   readonly name: string;
@@ -48,7 +49,7 @@ export class Gold {
     this.entities = new Map(annotations.entities.map((entity) => [entityKey(entity), entity]));
     this.links = resolveLinks(annotations)
       .map(({ ref }) => ref)
-      .filter(({ kind, type, source, target }) => source !== target && choicesOf(schema, kind, 'Type').includes(type));
+      .filter(({ kind, type, source, target }) => source !== target && linkTypesOf(schema, kind).includes(type));
     this.implied = new Links(this.links);
   }
 

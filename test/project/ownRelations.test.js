@@ -95,11 +95,11 @@ test('deleting an end leaves no id dangling, and says what else had it', async (
   const view = arcView(note);
   await view.type('4', 'x');
   expect(view.state.message).toBe(
-    'Deleted, and with it 1 link. It is now missing from 1 relation that cannot be drawn. U undoes it.',
+    'Deleted “cream”, and with it 1 link. It is now missing from 1 relation that cannot be drawn. U undoes it.',
   );
   expect(view.state.drawing.undrawn).toBe('1 relation cannot be drawn: 1 Regimen with an end missing.');
   await view.type('2', 'x');
-  expect(view.state.message).toBe('Deleted. It is now missing from the Location of “rash”. U undoes it.');
+  expect(view.state.message).toBe('Deleted “arm”. It is now missing from the Location of “rash”. U undoes it.');
   expect(read(file)).not.toMatch(/[24]@e@|Treats/);
   expect(packed(file)).toContain('<properties><Location>3@e@n@ann</Location></properties>');
   await view.type('u', 'u');
