@@ -176,7 +176,7 @@ test('no file is parsed unless its bytes changed, and another layout is no chang
   expect([uncompared(copy), parsed.mock.calls]).toEqual([[], []]);
   const ann = fileOf(path, 'ann');
   put(ann, readFileSync(ann, 'utf8').replaceAll('@e@', '7@e@').replaceAll('\n', '\r\n'));
-  expect([uncompared(dirname(path)), parsed.mock.calls]).toEqual([[], [[ann]]]);
+  expect([uncompared(dirname(path)), parsed.mock.calls.map(([file]) => file)]).toEqual([[], [ann]]);
   vi.restoreAllMocks();
 });
 
