@@ -95,6 +95,13 @@ test.each([
     ['dose 2019-03-04', 'dose 2019-03-05'],
   ],
   [
+    'one start that two dates contain is a conflict',
+    {
+      '09-01': 'Date: {February 10|DATE #a}. She {started|B asp in:a in:b initiates:x} {Xeloda|O #x} {today|DATE #b}.',
+    },
+    ['xeloda begins-on 2019-02-10 ⚠ 2019-09-01', 'xeloda begins-on 2019-09-01 ⚠ 2019-02-10'],
+  ],
+  [
     'denials neither give way nor conflict with each other',
     {
       '06-01': 'No {fever|B neg in:d} in {March|DATE #d}. No {fever|B neg in:e} on {March 4|DATE #e}.',

@@ -136,8 +136,22 @@ class StatementReader {
       isPartial,
       planned: isImpossible ? '' : isAhead || isStillToEnd ? 'yes' : about.planned,
       dateConfirmed: this.note.view.readings.times.get(time)?.confirmed ?? false,
-      conflicts: [...(isImpossible ? ['later than its note'] : []), ...this.outOfOrder(event, period)],
+      conflicts: [
+        ...(isImpossible ? ['later than its note'] : []),
+        ...this.outOfOrder(event, period),
+        ...this.otherDatesOfVerb(event, dated),
+      ],
     };
+  }
+
+  /** One verb starts or stops an event once, so two dates that each contain that verb cannot both be true. */
+  private otherDatesOfVerb(event: ShownEntity, dated: DatedEvent): string[] {
+    const { link, relation, period, isPartial } = dated;
+    if (link?.kind !== 'ALINK' || relation === 'contains-1' || isPartial) return [];
+    return this.datesOf(event)
+      .filter((other) => other.link === link && !other.isPartial)
+      .filter((other) => other.period.end <= period.start || period.end <= other.period.start)
+      .map(({ value }) => value);
   }
 
   /** The BEFORE links of the event that this date of it contradicts. */
