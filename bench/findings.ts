@@ -77,13 +77,19 @@ function gain(
   return [f1(better, all) - f1(worse, all), gains[RESAMPLES * 0.025], gains[RESAMPLES * 0.975]];
 }
 
+/** A win over a system that trained for fewer epochs shows nothing. */
+function isFair(winner: string, loser: string): boolean {
+  return (SYSTEMS[winner].settings.epochs ?? 0) <= (SYSTEMS[loser].settings.epochs ?? 0);
+}
+
 /** Empty if no finding has both of its systems among the results. */
 export function findingsTable(results: Results): string {
   const rows = FINDINGS.filter(
     ([, better, worse, task]) => results[better]?.[0][task] && results[worse]?.[0][task],
   ).map(([claim, better, worse, task, published]) => {
     const [here, low, high] = gain(results[better], results[worse], task);
-    const verdict = low > 0 ? 'Held' : high < 0 ? 'Reversed' : 'Not shown';
+    const verdict =
+      low > 0 && isFair(better, worse) ? 'Held' : high < 0 && isFair(worse, better) ? 'Reversed' : 'Not shown';
     return [claim, published, `${signed(here)} (${signed(low)} to ${signed(high)})`, verdict];
   });
   return rows.length > 0 ? markdownTable(['Finding', 'F1 gain on THYME', 'Here (95% interval)', 'Verdict'], rows) : '';

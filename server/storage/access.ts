@@ -73,10 +73,15 @@ export function accessForCopy(original: string, folder: string): Access {
     parent = dirname(parent);
   }
   const team = teamOf(folder);
-  const mayTeamRead = team !== undefined && mode & (team === access.gid ? GROUP_READS : OTHERS_READ);
-  return mayTeamRead
-    ? { mode: mode | GROUP_READS | GROUP_WRITES, uid: UNCHANGED, gid: team }
-    : { mode, uid: UNCHANGED, gid: access.gid };
+  const own = { mode, uid: UNCHANGED, gid: access.gid };
+  if (team === undefined || keepsTeamOut(own, folder)) return own;
+  return { ...own, mode: mode | GROUP_READS | GROUP_WRITES, gid: team };
+}
+
+/** Whether the folder's team could not read a file with this access. */
+export function keepsTeamOut({ mode, gid }: Access, folder: string): boolean {
+  const team = teamOf(folder);
+  return team !== undefined && !(mode & ([team, UNCHANGED].includes(gid) ? GROUP_READS : OTHERS_READ));
 }
 
 /** For a file that is made from several, which is open only to those who may read them all. */

@@ -89,8 +89,11 @@ describe.skipIf(process.platform === 'win32')('with the usual umask', () => {
       chmodSync(dirname(table), 0o755);
       chmodSync(folder, folderMode);
       chmodSync(table, tableMode);
-      cli('import', table, '--out', folder);
-      expect(modeOf(join(folder, '1', '1'))).toBe(tableMode);
+      const { stderr } = cli('import', table, '--out', folder);
+      expect([modeOf(join(folder, '1', '1')), /cannot read the notes/.test(stderr)]).toEqual([
+        tableMode,
+        tableMode === 0o600,
+      ]);
     }
   });
 

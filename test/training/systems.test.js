@@ -39,6 +39,11 @@ test('a finding holds only if it does throughout the test notes and the seeds', 
   ]);
 });
 
+test('a win over a system that trained for fewer epochs is not shown', () => {
+  const run = (n) => [{ contains: [{ reference: 10, predicted: 10, precisionCorrect: n, recallCorrect: n }] }];
+  expect(findingsTable({ pooling: run(9), words: run(5) })).toMatch(/\+0\.400 .* Not shown \|$/);
+});
+
 test('notes of another kind have a column and findings of their own', () => {
   const counts = (n) => [{ reference: 10, predicted: 10, precisionCorrect: n, recallCorrect: n }];
   const results = {

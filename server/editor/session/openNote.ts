@@ -8,7 +8,6 @@ import { Refusal } from '../../core/base/refusal';
 import { applyEdits, type Edit } from '../../core/editing/edits';
 import { followMove, type Move } from '../../core/editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../../core/editing/view';
-import { wasAssisted } from '../../project/agreement/condition';
 import type { Note } from '../../project/files/note';
 import { answersPath, type NoteTask } from '../../project/files/tasks';
 import { passOf, stateOf, type NoteState } from '../../project/files/whichFile';
@@ -17,7 +16,6 @@ import { viewerOf, type Settings } from '../../project/settings';
 import type { Suggester } from '../../project/suggestions/modelSource';
 import type { SignedRemark } from '../../project/team/answers';
 import { ANYONE, type Viewer } from '../../project/visibility';
-import { recordsOf } from '../../project/work/decisionsFile';
 import type { MovedWork } from '../../project/work/movedWork';
 import { stampOf } from '../../storage/files';
 import type { LoadedNote, Lock, NoteSource } from './loadNote';
@@ -25,6 +23,7 @@ import { NoteDocument, type Opening } from './noteDocument';
 import type { Role } from './noteStore';
 import { PersonalMarks } from './personalMarks';
 import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
+import { hasSuggestions, markShown, wasShown } from './shownAnswers';
 import { TeamWatch, type Team } from './teamWatch';
 const KEPT_MOVES = 16;
 
@@ -131,14 +130,8 @@ export class OpenNote {
     return this.isBlindByChoice || this.isBlindByRule;
   }
 
-  /** Only for someone who was never shown the note's suggestions or others' answers, in any editor or pass. */
   get countsAsBlind(): boolean {
-    if (!this.isBlind || this.marks.has(this.shownMark) || wasAssisted(this.work)) return false;
-    const recorded = this.document.loaded.store?.decisions;
-    return (
-      recordsOf(recorded, 'assisted').length === 0 &&
-      recordsOf(recorded, 'reviewed').every(({ blind }) => blind !== false)
-    );
+    return this.isBlind && !wasShown(this.marks, this.context.text, this.work, this.document.loaded.store?.decisions);
   }
 
   /** Those of the work on show. An adjudicator sees the annotators' too. */
@@ -317,7 +310,7 @@ export class OpenNote {
 
   /** From now on, nothing that this person does on the note counts as blind. */
   recordShown(): void {
-    this.marks.add(this.shownMark);
+    markShown(this.marks, this.context.text);
   }
 
   /** With another source, or to show someone else's file. */
@@ -403,13 +396,8 @@ export class OpenNote {
     return view;
   }
 
-  private get shownMark(): string {
-    return `shown the answers to ${this.context.text}`;
-  }
-
   private changed(): void {
-    const { model, entities, givenLinks } = this.proposals.current.proposal;
-    const suggests = model !== undefined || givenLinks.length > 0 || entities.some(({ source }) => source !== 'header');
+    const suggests = hasSuggestions(this.proposals.current.proposal);
     if (suggests || (this.showsOthers && this.annotator !== this.me) || this.context.contest) this.recordShown();
     this.views.clear();
     this.onChange();

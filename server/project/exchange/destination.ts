@@ -4,7 +4,7 @@ import { join, resolve, sep } from 'node:path';
 import { parseFileName } from '../../core/anafora/names';
 import { plural } from '../../core/base/plural';
 import { Refusal, unlessRefused } from '../../core/base/refusal';
-import { accessForCopy, type Access } from '../../storage/access';
+import { accessForCopy, keepsTeamOut, type Access } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
 import { makeFolder, moveAside, removeLeftovers, saveFiles, type Change } from '../../storage/save';
 import { whileLongLocked } from '../../storage/saveLock';
@@ -107,6 +107,10 @@ export class Destination {
     makeFolder(this.out);
     for (const name of readdirSync(this.out)) this.earlier.set(NotesTable.nameOf(name), name);
     this.access = accessForCopy(source, this.out);
+    if (keepsTeamOut(this.access, this.out))
+      this.warnings.push(
+        `The group that may write ${this.out} may not read ${source}, so it cannot read the notes either. For colleagues to annotate them, give that group the notes and ${NOTES_TABLE}.`,
+      );
   }
 
   folderOf({ name, within = '' }: Pick<IncomingNote, 'name' | 'within'>): string {
