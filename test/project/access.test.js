@@ -46,7 +46,12 @@ describe.skipIf(process.platform === 'win32')('with the usual umask', () => {
     await workOn(path, join(folder, 'history'));
     cli('predict', path, '--out', join(folder, 'predicted'), '--device', 'cpu');
     expect(failing(folder, () => false)).toHaveLength(15);
-    expect(failing(folder, (mode) => mode === 0o600)).toEqual([]);
+    for (const format of ['anafora', 'csv', 'brat'])
+      expect(cli('export', path, '--annotator', 'gold', '--format', format, '--out', join(folder, format)).status).toBe(
+        0,
+      );
+    const holdsNothingOfIt = /(export-v1|annotation\.conf)$/;
+    expect(failing(folder, (mode) => mode === 0o600).filter((name) => !holdsNothingOfIt.test(name))).toEqual([]);
   });
 
   test('nor can a model that learned from one such note among others', () => {

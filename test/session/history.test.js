@@ -67,3 +67,17 @@ test('a date is not kept either, and still comes back with its step', async () =
   second.undo();
   expect(shown(second).slice(0, 2)).toEqual(['May 2014-05', '?scan B?']);
 });
+
+test('nor is a date that came unconfirmed from a pre-annotation', async () => {
+  const path = makeTask(scratch(), 'note', NOTE);
+  const copied = xmlOf(NOTE, 'note', 'preannotation').replace('</Class>', '</Class><Value>2014-05</Value>');
+  put(`${path}.Temporal-Relation.ann.inprogress.xml`, copied);
+  const { open, history } = opener(path);
+  const first = await open();
+  const start = shown(first);
+  await keyboard(first)('2', 'o');
+  first.close();
+  expect(JSON.stringify(snapshot(history))).not.toMatch(/2014-05/);
+  const second = await open();
+  expect([start[0], second.undo(), shown(second)]).toEqual([expect.stringContaining('2014-05?'), true, start]);
+});

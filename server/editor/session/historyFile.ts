@@ -1,6 +1,6 @@
 // The last steps of a note's history, kept in the editor's own storage so that they outlast a reload. It is a cache.
 import { join } from 'node:path';
-import type { Entity, Link } from '../../core/annotation/annotations';
+import { parseEntityKey, type Entity, type EntityKey, type Link } from '../../core/annotation/annotations';
 import { typeSchema, type Schema } from '../../core/annotation/schema';
 import type { Decisions, Work } from '../../core/annotation/work';
 import { formatDecisions } from '../../project/work/decisionsFile';
@@ -18,8 +18,11 @@ interface PackedWork {
   readonly entities: number[];
   readonly links: number[];
   readonly reviewed: number[];
-  readonly others: Omit<Decisions, 'reviewed' | 'remarks' | 'dated'>;
+  readonly guesses: number[];
+  readonly others: Omit<Decisions, 'reviewed' | 'guesses' | 'remarks' | 'dated'>;
 }
+
+type Guessed = Pick<Entity, 'type' | 'properties'> & { readonly key: string };
 
 interface Packed extends Record<Direction, PackedWork[]> {
   readonly version: number;
@@ -37,15 +40,23 @@ function filesDigest({ saved }: NoteStore): string {
 }
 
 /** The names of its values that are none of the schema's choices. Such a value is a date or free text, and is about the patient. */
-function typedNames(schema: Schema, { type, properties }: Entity): string[] {
+function typedNames(schema: Schema, { type, properties }: Pick<Entity, 'type' | 'properties'>): string[] {
   const known = typeSchema(schema, type)?.properties ?? [];
   return Object.keys(properties).filter(
     (name) => properties[name] !== '' && (known.find((property) => property.name === name)?.input ?? 'text') === 'text',
   );
 }
 
-function typedValues(schema: Schema, { annotations }: Work): string[] {
-  const values = annotations.entities.flatMap((entity) =>
+function guessedItems({ guesses }: Pick<Decisions, 'guesses'>): Guessed[] {
+  return Object.entries(guesses).map(([key, properties]) => ({
+    key,
+    type: parseEntityKey(key as EntityKey).type,
+    properties,
+  }));
+}
+
+function typedValues(schema: Schema, { annotations, decisions }: Work): string[] {
+  const values = [...annotations.entities, ...guessedItems(decisions)].flatMap((entity) =>
     typedNames(schema, entity).map((name) => entity.properties[name]),
   );
   return [...new Set(values)].sort();
@@ -77,10 +88,11 @@ export function keepSteps(folder: string, store: NoteStore, schema: Schema, save
     if (!positions.has(item)) positions.set(item, positions.size);
     return positions.get(item) as number;
   };
-  const pack = ({ annotations, decisions: { reviewed, ...others } }: Work): PackedWork => ({
+  const pack = ({ annotations, decisions: { reviewed, guesses, ...others } }: Work): PackedWork => ({
     entities: annotations.entities.map(position),
     links: annotations.links.map(position),
     reviewed: reviewed.map(position),
+    guesses: guessedItems({ guesses }).map(position),
     others: { ...others, remarks: undefined, dated: undefined } as PackedWork['others'],
   });
   const [undo, redo] = [steps.undo, steps.redo].map((works) => keepable(works).map(pack));
@@ -103,9 +115,15 @@ export function keptSteps(folder: string, store: NoteStore, schema: Schema): Ste
     const items = packed.items.map((item) => mapTyped(schema, item, (position) => typed[Number(position)]));
     const itemsAt = <T>(positions: number[]): T[] => positions.map((position) => items[position] as T);
     const { remarks, dated } = store.initial.decisions;
-    const unpack = ({ entities, links, reviewed, others }: PackedWork): Work => ({
+    const unpack = ({ entities, links, reviewed, guesses, others }: PackedWork): Work => ({
       annotations: { entities: itemsAt<Entity>(entities), links: itemsAt<Link>(links) },
-      decisions: { ...others, reviewed: itemsAt(reviewed), remarks, dated },
+      decisions: {
+        ...others,
+        reviewed: itemsAt(reviewed),
+        guesses: Object.fromEntries(itemsAt<Guessed>(guesses).map(({ key, properties }) => [key, properties])),
+        remarks,
+        dated,
+      },
     });
     return { undo: packed.undo.map(unpack), redo: packed.redo.map(unpack) };
   } catch {

@@ -44,13 +44,14 @@ export async function exportProject(project: Project, request: ExportRequest): P
     return viewer && files.map((file) => project.whyHidden(viewer, task, 'work', file)).find(Boolean);
   });
   const record = new ExportRecord(out, { format: request.format, annotator, source });
+  const sources = planned.flatMap(({ notePath, files }) => notePath ?? files.map(({ path }) => path));
   const isSettled = new Map(leftOut.map((task) => [task.label, filesOf(task).length === 0]));
   if (planned.length === 0) {
     const others = describePassedOver(passedOver.filter(({ reason }) => reason !== hasNone));
     const refusal = [`${annotator} has no annotations in ${source} to export.`, ...others].join(' ');
     const warnings = record.withdraw(isSettled);
     if (warnings.length === 0) throw new Refusal(refusal);
-    return { files: [], warnings: [...warnings, ...record.save()], failures: [refusal], passedOver: [] };
+    return { files: [], warnings: [...warnings, ...record.save(sources)], failures: [refusal], passedOver: [] };
   }
 
   const written: Written = { files: [], warnings: [] };
@@ -82,6 +83,6 @@ export async function exportProject(project: Project, request: ExportRequest): P
   });
   if (patients) warn(patients.save());
   take(writer.save());
-  warn([...record.withdraw(isSettled), ...record.save()]);
+  warn([...record.withdraw(isSettled), ...record.save(sources)]);
   return { ...written, failures: failures.map(({ reason }) => reason), passedOver: describePassedOver(passedOver) };
 }

@@ -6,8 +6,9 @@ import { parseFileName } from '../../core/anafora/names';
 import { describeIssue } from '../../core/base/errors';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
+import { accessForAll } from '../../storage/access';
 import { digest, LIMITS, readBytes } from '../../storage/files';
-import { moveAside, removeLeftovers, saveFile } from '../../storage/save';
+import { moveAside, removeLeftovers, saveFiles } from '../../storage/save';
 
 const RECORD_FILE = '.chronolens-export.json';
 
@@ -83,7 +84,7 @@ export class ExportRecord {
   }
 
   /** Warns of other people's files, where their names do not say whose they are. */
-  save(): string[] {
+  save(notes: readonly string[]): string[] {
     const files = [...this.earlier.values()].filter(({ file }) => existsSync(join(this.out, file)));
     if (this.written.length === 0 && files.length === this.earlier.size) return [];
     const content: z.infer<typeof record> = {
@@ -92,7 +93,9 @@ export class ExportRecord {
       files: files.concat(this.written),
     };
     removeLeftovers([this.path]);
-    saveFile(this.path, `${JSON.stringify(content)}\n`);
+    // It names the notes. An earlier record may name others, and keeps its access.
+    const access = existsSync(this.path) ? undefined : accessForAll(notes, this.out);
+    saveFiles([{ path: this.path, content: `${JSON.stringify(content)}\n`, access }]);
     const others = this.left().filter(
       ({ annotator, file }) => annotator !== this.run.annotator && !parseFileName(basename(file)),
     );
