@@ -66,10 +66,10 @@ describe('a note that has no room', () => {
     const path = makeTask(scratch(), 'note', ANN, { [`${RELATION}.ann.completed`]: ANN });
     const [polled, unpolled] = [await open(path, 'cy'), arcView(await open(path, 'cy', { blind: true }))];
     await keyboard(polled)('enter');
-    polled.refresh();
+    polled.refreshTeam();
     expect(drawingOf(polled).notice).toBeUndefined();
     completeAs(path, 'bob', BOB);
-    polled.refresh();
+    polled.refreshTeam();
     expect([drawingOf(polled).notice.message, polled.undo()]).toEqual([FULL, true]);
     await unpolled.type('shift+c');
     expect(JSON.stringify(unpolled.state.choosing)).toContain(FULL);
@@ -108,7 +108,7 @@ test('a change after the gold is reported by name everywhere', async () => {
   expect(await row()).toEqual(['To adjudicate', expect.stringMatching(/^ann changed since compared/), path]);
   completeAs(path, 'cy', BOB);
   const message = "ann's work has changed since it was compared. cy's work has not been compared.";
-  note.refresh();
+  note.refreshTeam();
   expect(drawingOf(note).notice).toEqual({ message, cure: 'adjudicate' });
   expect(uncompared(folder)).toEqual(['ann changed', 'cy new']);
   expect(statusTables(statusAt(folder))).toMatch(/not compared.*\nann +Temporal-Relation +note +changed since\ncy /);

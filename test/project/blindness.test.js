@@ -96,7 +96,7 @@ test.each([BLIND, MISSPELT])('with %s, no request of the editor hands out answer
   await ask('export', { path: folder, out });
   expect([offered, Object.keys(snapshot(out)).filter((name) => name.endsWith('.xml'))]).toEqual([
     [],
-    [join('a', 'a.Temporal-Relation.ann.inprogress.xml')],
+    rules === BLIND ? [join('a', 'a.Temporal-Relation.ann.inprogress.xml')] : [],
   ]);
 });
 

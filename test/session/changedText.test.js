@@ -11,9 +11,17 @@ import { Project } from '../../server/project/project';
 import { remarksOn } from '../../server/project/team/remarks';
 import { readDecisions } from '../../server/project/work/decisionsFile';
 import { passageDigester } from '../../server/project/work/noteText';
-import { adjudicationOf, disputes, expectLoadable, goldOf, judging, rulesOf } from '../support/adjudication';
+import {
+  adjudicationOf,
+  completedByTwo,
+  disputes,
+  expectLoadable,
+  goldOf,
+  judging,
+  rulesOf,
+} from '../support/adjudication';
 import { withFault } from '../support/faultyDisk';
-import { makeTask, put, readAnnotations, sayEntities, sayLinks, scratch, snapshot } from '../support/files';
+import { cli, makeTask, put, readAnnotations, sayEntities, sayLinks, scratch, snapshot } from '../support/files';
 import { keyboard, openNote, scriptedModel, shown, suggesting } from '../support/notes';
 
 const LINES = [
@@ -289,6 +297,40 @@ describe('the work of others on a changed text', () => {
       ['May 3', 'scan B', 'May 3 ⊃ scan', 'pain B'],
     ]);
     expectLoadable(adjudicationOf(path));
+  });
+
+  test('what is still in dispute in a sentence that changed stays in dispute', async () => {
+    const without = NOTE.replace('{mass|B neg in:s}', 'mass').replace('{pain|O}', 'pain');
+    const path = completedByTwo(NOTE, without);
+    const { note } = await judging(path);
+    await keyboard(note)('n', 'z');
+    const before = disputes(note);
+    change(path, 'her back', 'her lower back');
+    note.refresh();
+    await resume(note);
+    expect(before.join()).toContain('pain');
+    expect([note.lock, disputes(note)]).toEqual([undefined, before]);
+  });
+
+  test('an adjudication that needed no decision moves with its gold, and drops a word that is now another', async () => {
+    const path = completedByTwo(NOTE, NOTE);
+    cli('adjudicate', dirname(path), '--annotator', 'judge');
+    change(path, /^([^]*)mass/, `${ADDED}$1cyst`);
+    const { note } = await judging(path);
+    const outcome = await new Reviewer(note, { pick: async () => 1 }).act({ name: 'resume' });
+    expect(outcome).toMatch(/no gold until this work is completed again/);
+    note.complete();
+    expect(fits(path, 'gold')).toEqual(WORDS.filter((words) => !words.includes('mass')));
+  });
+
+  test('the adjudicator is shown the gold itself while the text differs', async () => {
+    const path = completedByTwo(NOTE, NOTE);
+    cli('adjudicate', dirname(path), '--annotator', 'judge');
+    change(path, /^/, ADDED);
+    const { note } = await judging(path);
+    await new Reviewer(note, {}).act({ name: 'visit', annotator: 'gold' });
+    await resume(note);
+    expect([note.annotator, fits(path, 'gold')]).toEqual(['gold', WORDS]);
   });
 
   test("gold follows its one annotator's work, and is withdrawn while that is reviewed again", async () => {

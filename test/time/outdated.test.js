@@ -103,7 +103,10 @@ test('blind mode shows neither the outdated value nor the new one', async () => 
 test('gold that nobody has opened since passes no outdated value as confirmed', async () => {
   const own = project(NOTE, { doubleShare: 0 });
   (await annotate(own)).complete();
+  const found = () => cli('search', own.folder, 'Yesterday').stdout;
+  expect(found()).toContain('2019-03-09');
   own.setDate('2019-05-20');
+  expect(found()).toMatch(/^(?![^]*2019-03-09)[^]*DATE/);
   const timeline = cli('timeline', own.folder, '--annotator', 'gold');
   expect(timeline.stdout).toMatch(/fall,.*2019-05-19,.*reader/);
   expect(timeline.stdout).toMatch(/cough,.*2019-03-01,.*annotator/);
@@ -188,3 +191,21 @@ test('a table that has the day first is a problem for each date that could be ei
   expect([values(note), problems(note, 'date-order').length]).toEqual([['undefined?'], 1]);
   expect(cli('timeline', own.folder).stderr).toMatch(/either order.*Set dateOrder/);
 });
+
+test.each(['anafora', 'brat'])(
+  '%s is not exported without its dates while the rules cannot be read',
+  async (format) => {
+    const [own, out] = [project(), scratch()];
+    await annotate(own);
+    const run = () => cli('export', own.folder, '--annotator', 'ann', '--out', out, '--format', format);
+    run();
+    const table = readFileSync(join(out, 'notes.csv'), 'utf8');
+    own.setRules({ dateorder: 'day-first' });
+    expect(run()).toMatchObject({ status: 1, stderr: expect.stringContaining('dateorder') });
+    expect([table, readFileSync(join(out, 'notes.csv'), 'utf8')]).toEqual([
+      expect.stringContaining('2019-03-10'),
+      table,
+    ]);
+    expect(Object.keys(snapshot(out)).join()).toMatch(/\.(xml|ann)/);
+  },
+);

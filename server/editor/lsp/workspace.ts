@@ -170,6 +170,7 @@ export class Workspace {
   poll(): void {
     for (const session of this.sessions.values()) {
       session.note.refresh();
+      session.note.refreshTeam();
       session.use(this.modelOf(pathOfUri(session.uri)), this.learningOf(pathOfUri(session.uri)));
     }
     this.models.closeAllBut([undefined, ...this.roots].map((root) => this.modelOf(root)));

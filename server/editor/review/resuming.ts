@@ -42,9 +42,13 @@ export async function resume({ note, cursor, prompter }: ActionContext): Promise
     if (note.context.text !== text)
       throw new Refusal('The note changed again while you were asked, so it stays paused.');
   }
+  const hasGold = (): boolean => note.team?.standing.stage === 'gold';
+  const hadGold = hasGold();
   note.resume();
+  note.refreshTeam();
   goTo(moved.reopened.at(0));
-  return describeOutcome(moved);
+  const withdrawal = hadGold && !hasGold() ? ' The note has no gold until this work is completed again.' : '';
+  return describeOutcome(moved) + withdrawal;
 }
 
 export function takeOldWork({ note }: ActionContext): string {

@@ -1,13 +1,13 @@
 // Looking at other people's work on a note.
 import { GOLD } from '../../core/annotation/annotations';
 import { Refusal } from '../../core/base/refusal';
-import { adjudicationsOf } from '../../project/work/standing';
 import { annotatorsOf } from '../../project/files/whichFile';
+import { adjudicationsOf } from '../../project/work/standing';
 import type { Action } from '../../protocol';
 import type { OpenNote } from '../session/openNote';
 import type { RequestedWork } from '../session/shownWork';
-import { choose, type Option } from './prompter';
 import type { ActionContext } from './actionContext';
+import { choose, type Option } from './prompter';
 
 export async function showAnnotationsOf({ note, prompter }: ActionContext): Promise<void> {
   const task = note.taskOfAll();
@@ -28,8 +28,8 @@ export async function showAnnotationsOf({ note, prompter }: ActionContext): Prom
 /** An adjudication that is open shows both annotators' work already. */
 function turnTo(note: OpenNote, annotator: string): void {
   if (annotator === note.annotator || note.context.contest?.annotators.includes(annotator)) return;
-  // A completed adjudication is the gold.
-  if (annotator === GOLD && note.context.contest && note.state === 'completed') return;
+  // A completed adjudication is the gold, but only the gold's own record can move it to a changed text.
+  if (annotator === GOLD && note.context.contest && note.lock?.cause === 'completed') return;
   if (annotator === note.me) return note.open({ viewing: undefined, adjudicates: undefined });
   if (!note.taskOfAll().files.some((file) => file.annotator.normalize() === annotator.normalize()))
     throw new Refusal(`${annotator} has no file of that note.`);

@@ -1,4 +1,5 @@
 // The role of an adjudicator, whose work is the gold so far.
+import { present } from '../../core/adjudication/differences';
 import { writeAdjudication, writeGold } from '../../core/anafora/adjudicationFile';
 import { EMPTY_DOCUMENT } from '../../core/anafora/read';
 import { GOLD } from '../../core/annotation/annotations';
@@ -19,7 +20,7 @@ import {
   whyNotAdjudicated,
   type Standing,
 } from '../../project/work/standing';
-import { datedIn, remarksIn } from '../../project/work/storedWork';
+import { datedIn, remarksIn, wordsRecord } from '../../project/work/storedWork';
 import { describeUncompared, filesToCome, uncomparedAmong, type Uncompared } from '../../project/work/uncompared';
 import type { Role } from './noteStore';
 import { adjudicationFiles } from './ownFiles';
@@ -65,7 +66,16 @@ export function adjudicating(
       ),
       xmlOf: (saved, progress) =>
         (progress === 'completed' ? writeGold : writeAdjudication)(contest, saved, pass.schema, task.name),
-      records: () => [{ decision: 'round', pass: name, sides: contest.annotators }, ...comparedRecords(compared, name)],
+      records: () => [
+        { decision: 'round', pass: name, sides: contest.annotators },
+        ...comparedRecords(compared, name),
+        // What is still in dispute is not in the work, and must be found in a changed text too.
+        wordsRecord(
+          contest.entities.flatMap(({ sides }) => present(sides)),
+          name,
+          onText.text,
+        ),
+      ],
       claim: (now) => requireFree(standingOf(now, pass)),
       nextRound: (saved, now) =>
         roleIn(nextRound(now, { ...round, work: saved }, filesToCome(toCome(now)), onText), saved.decisions),

@@ -300,10 +300,10 @@ export class OpenNote {
     const { task, answersStamp: before } = this;
     this.answersStamp = task ? this.remarks.map(({ by }) => stampOf(answersPath(task, by))).join('') : '';
     if (this.answersStamp !== before) this.changed();
-    this.refreshTeam();
     return isReloaded;
   }
 
+  /** Apart from `refresh`, since it lists the note's folder. */
   refreshTeam(): void {
     if (this.teamWatch.lookAgain(this.document.loaded)) this.changed();
   }

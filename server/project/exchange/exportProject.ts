@@ -1,6 +1,7 @@
 // An export in any format, with or without the model's suggestions.
 import { resolve } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
+import { requireRules } from '../files/note';
 import { describePassedOver } from '../files/passedOver';
 import { hasNote, type Task, type TaskFile } from '../files/tasks';
 import { fileFor } from '../files/whichFile';
@@ -73,6 +74,7 @@ export async function exportProject(project: Project, request: ExportRequest): P
   const writer = format.open({ project, annotator, out, tasks: planned, hasSuggestions, quotes, read });
   const failures = await project.each(planned, async (task) => {
     isSettled.set(task.label, false);
+    if (patients) requireRules(task);
     let isListed = false;
     for await (const each of writer.add(task)) {
       take(each, task.label);

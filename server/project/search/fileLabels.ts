@@ -7,6 +7,8 @@ import type { Note } from '../files/note';
 import type { TaskFile } from '../files/tasks';
 import { labelsIn } from '../labels';
 import { Project } from '../project';
+import { currentWork } from '../work/annotated';
+
 const TIMEML = /^(?:[\dX]{2,4}[\dA-Z:.+-]*|T[\dA-Z:.+-]+|P[\dXT][\dA-Z.]*|[A-Z]+_REF)$/;
 
 /** Long flat lists, since a search parses thousands of these, and many short lists take several times as long. */
@@ -65,7 +67,9 @@ function joined(ranges: readonly Range[]): Range[] {
 
 /** Only what a person vouched for. */
 export function readFileLabels(project: Project, task: Note, file: TaskFile): FileLabels {
-  const { text, annotations, coverage } = labelsIn(project.read(task, file)).note;
+  const read = project.read(task, file);
+  const stored = { ...read.stored, ...currentWork(task, read.stored, read.text) };
+  const { text, annotations, coverage } = labelsIn({ ...read, stored }).note;
   const placed = annotations.entities.filter(({ span }) => fitsText(span, text));
   const indexes = new Map(placed.map((entity, i) => [entity, i]));
   const renumbered = new Map<string, string>(placed.map(({ id }, i) => [id, `${i}@e@`]));

@@ -6,7 +6,7 @@ import { complaintOf, Refusal } from '../../core/base/refusal';
 import { finderOf } from '../../core/text/findWords';
 import type { Range } from '../../core/text/span';
 import { decodeNote, digest, LIMITS, readBytes, stampOf } from '../../storage/files';
-import type { Note } from '../files/note';
+import { rulesStamp, type Note } from '../files/note';
 import type { PassedOver } from '../files/passedOver';
 import { decisionsPath, type NoteTask, type TaskFile } from '../files/tasks';
 import { fileFor } from '../files/whichFile';
@@ -75,6 +75,7 @@ function readerOf(
 ): (file: TaskFile) => Use[] {
   const { notePath } = task;
   const noteStamp = stampOf(notePath);
+  const datingStamp = rulesStamp(task.folder);
   let reading: { encoding: string; text: string; ranges: Range[] } | undefined;
   return (file) => {
     const decisions = decisionsPath(task, file.annotator);
@@ -92,7 +93,7 @@ function readerOf(
     const { schema } = file.pass;
     const labels = cache.of(
       file.path,
-      [textStamp, digestOfSchema(schema), ...sources.map(({ path }) => stampOf(path))].join(),
+      [textStamp, datingStamp, digestOfSchema(schema), ...sources.map(({ path }) => stampOf(path))].join(),
       () => readFileLabels(project, task, file),
       (read) => !hasFreeText(read, schema),
     );

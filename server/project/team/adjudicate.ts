@@ -1,22 +1,23 @@
 // Makes the gold of a note that needs no decision, and otherwise says what its annotators differ on.
 import { writeGold } from '../../core/anafora/adjudicationFile';
 import { readAnafora } from '../../core/anafora/read';
-import { VALUE } from '../../core/annotation/annotations';
 import { findProblems } from '../../core/annotation/checks';
 import { adjudicationName } from '../../core/annotation/scheme';
-import { NO_DECISIONS, type Work } from '../../core/annotation/work';
+import { NO_DECISIONS } from '../../core/annotation/work';
 import { Refusal } from '../../core/base/refusal';
-import { digest, LIMITS } from '../../storage/files';
+import { LIMITS } from '../../storage/files';
 import { saveFiles, type Change } from '../../storage/save';
 import { requireRules, type Note } from '../files/note';
 import { decisionsPath, listedAgain, pathOf, type NoteTask } from '../files/tasks';
 import { Project } from '../project';
+import { comparedRecords } from '../work/compared';
 import { skippedByAll, type Adjudication } from '../work/contest';
-import { formatDecisions, readDecisions } from '../work/decisionsFile';
+import { formatDecisions, isOfText, readDecisions } from '../work/decisionsFile';
 import { goldOf, saveGold, whileSettling } from '../work/gold';
-import type { NoteText } from '../work/noteText';
+import { headerOf, type NoteText } from '../work/noteText';
 import { beginAdjudication, hasDisputes } from '../work/rounds';
 import { adjudicationsOf, completedFiles, standingOf } from '../work/standing';
+import { toRecords } from '../work/storedWork';
 import { comparedSoFar, describeUncompared, filesToCome, uncomparedIn, type Uncompared } from '../work/uncompared';
 import { listDisputes, type ListedDispute } from './listDisputes';
 
@@ -38,22 +39,24 @@ function whyUnsound({ work }: Adjudication): string | undefined {
   return problem && `What they agree on has a problem. ${problem.message}`;
 }
 
-/** The adjudication file has the gold's values of times, so it too needs a record of the date that they rest on. */
-function recordDate(task: NoteTask, work: Work, { text, encoding }: NoteText, adjudicator: string): Change[] {
-  const { dated } = work.decisions;
-  if (!dated || !work.annotations.entities.some(({ properties }) => properties[VALUE])) return [];
+/** As an adjudicator's own save would leave them, so that the file can be resumed when the text or the date changes. */
+function decisionsOf(task: NoteTask, { work, compared }: Adjudication, note: NoteText, adjudicator: string): Change {
   const [path, pass] = [decisionsPath(task, adjudicator), adjudicationName(task.scheme.pass)];
-  const others = readDecisions(path)?.records.filter((record) => record.pass !== pass) ?? [];
-  const records = [...others, { decision: 'dated' as const, pass, ...dated }];
-  return [{ path, content: formatDecisions({ note: digest(text), encoding, records }), madeFrom: task.notePath }];
+  const recorded = readDecisions(path);
+  const others = recorded?.records.filter((record) => record.pass !== pass) ?? [];
+  if (recorded && others.length > 0 && !isOfText(recorded, note.text))
+    throw new Refusal(`${adjudicator} has other work on an earlier text of this note, which must be resumed first.`);
+  const records = [
+    ...others,
+    ...toRecords({ ...work, decisions: { ...NO_DECISIONS, dated: work.decisions.dated } }, pass, note.text),
+    ...comparedRecords(compared, pass),
+  ];
+  return { path, content: formatDecisions({ ...headerOf(note), records }), madeFrom: task.notePath };
 }
 
-function saveAgreed(
-  task: NoteTask,
-  { contest, work, compared }: Adjudication,
-  note: NoteText,
-  adjudicator: string,
-): void {
+function saveAgreed(task: NoteTask, merged: Adjudication, note: NoteText, adjudicator: string): void {
+  const { contest, work, compared } = merged;
+  const recorded = decisionsOf(task, merged, note, adjudicator);
   const { pass } = task.scheme;
   const xml = writeGold(contest, work, pass.schema, task.name);
   const path = pathOf(task, { schema: adjudicationName(pass), annotator: adjudicator, progress: 'completed' });
@@ -64,10 +67,7 @@ function saveAgreed(
     decisions,
     compared,
   });
-  saveFiles([
-    ...recordDate(task, work, note, adjudicator),
-    { path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes },
-  ]);
+  saveFiles([recorded, { path, content: xml, madeFrom: task.notePath, limit: LIMITS.xmlBytes }]);
 }
 
 export function adjudicateNote(project: Project, task: Note, adjudicator: string): AdjudicationResult {

@@ -48,9 +48,13 @@ export function wordsDigest(ranges: readonly Range[], text: string): string {
   return digest(JSON.stringify(ranges.map(({ start, end }) => text.slice(start, end))));
 }
 
+export function wordsRecord(entities: readonly Pick<Entity, 'span'>[], pass: string, text: string): DecisionRecord {
+  const words = entities.flatMap(({ span }) => (fitsText(span, text) ? span : []));
+  return { decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) };
+}
+
 export function toRecords({ annotations, decisions }: Work, pass: string, text: string): DecisionRecord[] {
   const digestOf = rangeDigests(annotations);
-  const words = annotations.entities.flatMap(({ span }) => (fitsText(span, text) ? span : []));
   // Without a record, all the values of a machine's entity are guesses.
   const guessed = new Set([
     ...(Object.keys(decisions.guesses) as EntityKey[]),
@@ -75,7 +79,7 @@ export function toRecords({ annotations, decisions }: Work, pass: string, text: 
   if (decisions.dated) records.push({ decision: 'dated', pass, ...decisions.dated });
   for (const remark of decisions.remarks) records.push({ decision: 'remark', pass, ...remark });
   if (decisions.isAssisted) records.push({ decision: 'assisted', pass });
-  records.push({ decision: 'words', pass, spans: formatSpan(words), digest: wordsDigest(words, text) });
+  records.push(wordsRecord(annotations.entities, pass, text));
   return records;
 }
 
