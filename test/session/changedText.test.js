@@ -10,6 +10,7 @@ import { noticeOf } from '../../server/editor/review/notices';
 import { Project } from '../../server/project/project';
 import { remarksOn } from '../../server/project/team/remarks';
 import { readDecisions } from '../../server/project/work/decisionsFile';
+import { recordOfText } from '../../server/project/work/knownText';
 import { passageDigester } from '../../server/project/work/noteText';
 import {
   adjudicationOf,
@@ -184,6 +185,17 @@ describe('a changed text', () => {
     ])
       expect(digests).not.toContain(digest);
   });
+});
+
+test('work that an import or an export recorded is moved like any other', async () => {
+  const path = makeTask(scratch(), 'note', NOTE, { [OWN]: NOTE });
+  const project = Project.ofNote(path);
+  const [task] = project.notes;
+  const [record] = recordOfText(task, 'ann', project.text(task));
+  put(record.path, record.content);
+  change(path, 'It showed', `${ADDED}It showed`);
+  const note = await open(path);
+  expect([await resume(note), shown(note)]).toEqual([[], ALL]);
 });
 
 describe('work without digests of passages', () => {

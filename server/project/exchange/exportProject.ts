@@ -74,7 +74,7 @@ export async function exportProject(project: Project, request: ExportRequest): P
   const writer = format.open({ project, annotator, out, tasks: planned, hasSuggestions, quotes, read });
   const failures = await project.each(planned, async (task) => {
     isSettled.set(task.label, false);
-    if (patients) requireRules(task);
+    requireRules(task);
     let isListed = false;
     for await (const each of writer.add(task)) {
       take(each, task.label);

@@ -9,7 +9,6 @@ import { extent, fitsText, formatSpan, spanText } from '../../core/text/span';
 import { NO_VALUE } from '../../core/time/value';
 import { accessForAll } from '../../storage/access';
 import { makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
-import { requireRules } from '../files/note';
 import { keepIfMore } from './exportFiles';
 import type { ExportJob, PlannedTask, Writer, Written } from './exportPlan';
 
@@ -55,7 +54,6 @@ export class ExportTables implements Writer {
   }
 
   async *add(planned: PlannedTask): AsyncIterable<Written> {
-    requireRules(planned);
     const note = await this.job.read(planned);
     const { task, text, annotations, suggested, readings } = note;
     const wordsOf = ({ span }: Entity): string => (fitsText(span, text) ? spanText(span, text) : '');

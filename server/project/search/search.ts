@@ -6,7 +6,7 @@ import { complaintOf, Refusal } from '../../core/base/refusal';
 import { finderOf } from '../../core/text/findWords';
 import type { Range } from '../../core/text/span';
 import { decodeNote, digest, LIMITS, readBytes, stampOf } from '../../storage/files';
-import { rulesStamp, type Note } from '../files/note';
+import type { Note } from '../files/note';
 import type { PassedOver } from '../files/passedOver';
 import { decisionsPath, type NoteTask, type TaskFile } from '../files/tasks';
 import { fileFor } from '../files/whichFile';
@@ -75,7 +75,7 @@ function readerOf(
 ): (file: TaskFile) => Use[] {
   const { notePath } = task;
   const noteStamp = stampOf(notePath);
-  const datingStamp = rulesStamp(task.folder);
+  const datingStamp = digest(JSON.stringify(task.dating)).slice(0, 8);
   let reading: { encoding: string; text: string; ranges: Range[] } | undefined;
   return (file) => {
     const decisions = decisionsPath(task, file.annotator);

@@ -5,7 +5,7 @@ import { digest } from '../../storage/files';
 import type { Change } from '../../storage/save';
 import { decisionsPath, hasDecided, type Task } from '../files/tasks';
 import { formatDecisions, readDecisions } from './decisionsFile';
-import type { NoteText } from './noteText';
+import { headerOf, type NoteText } from './noteText';
 
 type Place = Pick<Task, 'folder' | 'name'>;
 
@@ -15,8 +15,8 @@ export function isKnownText(task: Place, annotator: string, text: string): boole
 }
 
 /** For an Anafora file that is written from outside the editor, and could not be read by itself. */
-export function recordOfText(task: Place, annotator: string, { text, encoding }: NoteText, access: Access): Change[] {
+export function recordOfText(task: Place, annotator: string, note: NoteText, access: Access): Change[] {
   if (hasDecided(task, annotator)) return [];
-  const content = formatDecisions({ note: digest(text), encoding, records: [] });
+  const content = formatDecisions({ ...headerOf(note), records: [] });
   return [{ path: decisionsPath(task, annotator), content, access }];
 }
