@@ -2,9 +2,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { fullyLabelled, type LabelledNote } from '../server/model/network/targets';
+import type { LabelledNote } from '../server/model/network/targets';
 import { INSTALL_ROOT } from '../server/model/runtime/install';
-import type { Split } from '../server/model/training/starterCorpus';
+import { labelledInFull, type Split } from '../server/model/training/starterCorpus';
 import { fromStandOff, STAND_OFF_HEADER, type StandOff } from './standOff';
 
 const LABELS = join(INSTALL_ROOT, 'models', 'labels');
@@ -23,5 +23,5 @@ export function readPublicNotes(texts: string, split: Split | 'test-second'): La
     .sort()
     .flatMap((file) => readLabels(join(LABELS, file)))
     .map((labels) => fromStandOff(labels, readFileSync(join(texts, labels.note), 'utf8')))
-    .map(({ name, text, annotations }) => fullyLabelled(name, text, annotations));
+    .map((note) => labelledInFull(note));
 }

@@ -81,7 +81,7 @@ export function fromStandOff({ note, sha256, entities, links }: StandOff, text: 
   const mentions = entities.map(([start, end, type, values]) => ({
     type,
     span: [{ start, end }],
-    properties: completeProperties(THYME, type, values),
+    properties: { ...completeProperties(THYME, type, values), ...values },
   }));
   const keys = mentions.map(entityKey);
   const refs = links.map(([kind, source, type, target]) => ({

@@ -5,24 +5,32 @@ import { Graph } from '../../server/model/graph/graph';
 import { toOnnx } from '../../server/model/graph/onnx';
 import { lookUpRows } from '../../server/model/network/batch';
 import { jointLoss, onePass } from '../../server/model/network/heads';
+import { withFactors } from '../../server/model/network/lowRank';
 import { initialWeights, WORD_EMBEDDINGS } from '../../server/model/network/model';
 import { Random } from '../../server/model/network/random';
 import { openSession } from '../../server/model/runtime/session';
 import { Dataset } from '../../server/model/training/dataset';
 import { trainingSettings } from '../../server/model/training/settings';
-import { labelled, tinyModel, toyNotes } from '../support/tinyBert';
+import { labelled, TINY_MODERN_BERT, tinyModel, toyNotes } from '../support/tinyBert';
 
 test.each([
   ['the deeper head', {}],
   ['the published head', { pairHidden: 0, typeEmbeddings: false }],
-])('every gradient of the whole model matches finite differences, with %s', async (_, architecture) => {
+  ['ModernBERT and low-rank factors', { sharedLayers: 2 }, TINY_MODERN_BERT],
+])('every gradient of the whole model matches finite differences, with %s', async (_, architecture, folder) => {
   // One note is partly labelled, so the loss over sets of labels is covered too.
   const partial = labelled('{May|DATE} {scan|B}');
   const rejectedLinks = [{ kind: 'TLINK', source: 'TIMEX3@0,3', type: 'CONTAINS', target: 'EVENT@4,8' }];
   const notes = [...toyNotes(2), { ...partial, covered: [], rejectedLinks }];
-  const model = await tinyModel(notes, architecture);
+  const model = await tinyModel(notes, architecture, folder);
   const random = new Random(1);
-  const build = (scope) => jointLoss(onePass(scope, model.config));
+  const build = (scope) =>
+    jointLoss(
+      onePass(
+        withFactors(scope, 2, (name) => /mlp/.test(name)),
+        model.config,
+      ),
+    );
   const { [WORD_EMBEDDINGS]: table, ...weights } = initialWeights(build, model.weights, random);
   for (const { data } of Object.values(weights)) data.forEach((value, i) => (data[i] = value + 0.1 * random.normal()));
   const dataset = new Dataset(notes, model, trainingSettings.parse({ batchTokens: 1000 }));

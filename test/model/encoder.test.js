@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { Graph, sizeOf } from '../../server/model/graph/graph';
 import { toOnnx } from '../../server/model/graph/onnx';
 import { lookUpRows, makeBatch } from '../../server/model/network/batch';
-import { attention, encode } from '../../server/model/network/encoder';
+import { attention } from '../../server/model/network/attention';
+import { encoderConfig } from '../../server/model/network/config';
+import { encode } from '../../server/model/network/encoder';
 import { inferenceScope } from '../../server/model/network/inference';
 import { initialWeights, wordEmbeddings } from '../../server/model/network/model';
 import { Random } from '../../server/model/network/random';
@@ -11,41 +13,57 @@ import { encodeSections, taggingWindows } from '../../server/model/network/windo
 import { locateBase } from '../../server/model/runtime/hub';
 import { loadBase } from '../../server/model/runtime/modelFolder';
 import { openSession } from '../../server/model/runtime/session';
-import { tinyModel } from '../support/tinyBert';
+import { TINY_MODERN_BERT, tinyModel } from '../support/tinyBert';
 
 const random = new Random(1);
 const noise = (...dims) => ({ dims, data: Float32Array.from({ length: sizeOf(dims) }, () => random.normal()) });
 const largestGap = (a, b) => a.reduce((gap, value, i) => Math.max(gap, Math.abs(value - b[i])), 0);
 
-// It downloads 90 MB, so it runs only when asked for, as CI does.
-test.skipIf(!process.env.CHRONOLENS_TEST_HUB)(
-  "with no entity marks, the encoder is Hugging Face's BertModel",
-  async () => {
-    const reference = JSON.parse(readFileSync(new URL('bert-reference.json', import.meta.url), 'utf8'));
-    const model = await loadBase(await locateBase(reference.model));
-    const { config, tokenizer } = model;
-    const weights = initialWeights((scope) => encode(scope, config), model.weights, random);
-    for (const name of ['entity.distance_keys', 'entity.distance_values']) weights[name] = noise(...weights[name].dims);
-    const scope = inferenceScope(weights);
-    const session = await openSession(toOnnx(scope.graph, { hidden: encode(scope, config) }), 'cpu');
+const readJson = (name) => JSON.parse(readFileSync(new URL(name, import.meta.url), 'utf8'));
 
-    const windows = reference.cases.flatMap(({ text }) =>
-      taggingWindows(encodeSections(text, tokenizer, config)[0], config, { overlap: 0 }),
+async function expectOutputs(model, reference) {
+  const { config, tokenizer } = model;
+  const weights = initialWeights((scope) => encode(scope, config), model.weights, random);
+  for (const name of ['entity.distance_keys', 'entity.distance_values']) weights[name] = noise(...weights[name].dims);
+  const scope = inferenceScope(weights);
+  const session = await openSession(toOnnx(scope.graph, { hidden: encode(scope, config) }), 'cpu');
+
+  const windows = reference.cases.flatMap(({ text }) =>
+    taggingWindows(encodeSections(text, tokenizer, config)[0], config, { overlap: 0 }),
+  );
+  const {
+    ids,
+    inputs,
+    sizes: { B, T },
+  } = makeBatch(windows, tokenizer, config);
+  const { hidden } = await session.run({ ...inputs, words: lookUpRows(wordEmbeddings(model), ids, [B, T]) });
+  reference.cases.forEach((expected, b) => {
+    expect([...ids.subarray(b * T, (b + 1) * T)].filter((id) => id >= 0)).toEqual(expected.ids);
+    expect(largestGap(expected.hidden, hidden.native.data.subarray(b * T * config.encoder.hidden_size))).toBeLessThan(
+      1e-4,
     );
-    const {
-      ids,
-      inputs,
-      sizes: { B, T },
-    } = makeBatch(windows, tokenizer, config);
-    const { hidden } = await session.run({ ...inputs, words: lookUpRows(wordEmbeddings(model), ids, [B, T]) });
-    reference.cases.forEach((expected, b) => {
-      expect([...ids.subarray(b * T, (b + 1) * T)].filter((id) => id >= 0)).toEqual(expected.ids);
-      expect(largestGap(expected.hidden, hidden.native.data.subarray(b * T * config.encoder.hidden_size))).toBeLessThan(
-        1e-4,
-      );
-    });
-  },
-);
+  });
+}
+
+// It downloads 90 MB, so it runs only when asked for, as CI does.
+test.skipIf(!process.env.CHRONOLENS_TEST_HUB)("with no entity marks, BERT is Hugging Face's", async () => {
+  const reference = readJson('bert-reference.json');
+  await expectOutputs(await loadBase(await locateBase(reference.model)), reference);
+});
+
+test.each([0, 2])("with no entity marks, ModernBERT is Hugging Face's, with %i shared layers", async (sharedLayers) => {
+  await expectOutputs(await tinyModel([], { sharedLayers }, TINY_MODERN_BERT), readJson('modernbert/expected.json'));
+});
+
+test("a ModernBERT's config reads the same as Transformers 4 and 5 save it, and as we do", () => {
+  const { layer_types, rope_parameters, ...older } = readJson('modernbert/config.json');
+  const read = encoderConfig.parse({ ...older, layer_types: layer_types.with(2, 'full_attention'), rope_parameters });
+  const thetas = { global_attn_every_n_layers: 2, global_rope_theta: 500, local_rope_theta: 20 };
+  expect(read).toMatchObject(thetas);
+  expect(encoderConfig.parse({ ...older, ...thetas })).toEqual(read);
+  expect(encoderConfig.parse(read)).toEqual(read);
+  expect(() => encoderConfig.parse({ ...older, mlp_bias: true })).toThrow('with biases cannot be trained');
+});
 
 test('entity-aware attention matches a plain loop written from the formula', async () => {
   const K = 2;

@@ -73,7 +73,7 @@ test.each([
     config({ num_hidden_layers: 2 }),
     'pytorch_model.bin: the weight encoder.layer.1.attention.self.query.weight is missing',
   ],
-  [config({ model_type: 'roberta' }), 'only BERT checkpoints can be trained'],
+  [config({ model_type: 'roberta' }), 'only BERT and ModernBERT can be trained'],
 ])('a checkpoint that cannot be used is refused with the cause (%#)', async (changes, message) => {
   const error = await loadBase(folderWith(changes)).catch((error) => error);
   expect(error).toBeInstanceOf(Refusal);

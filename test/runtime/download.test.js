@@ -75,7 +75,7 @@ test('what an unfinished download left is not trusted', async () => {
 test('the weights of a model that is not a BERT are never asked for', async () => {
   const config = JSON.stringify({ ...JSON.parse(FILES['config.json']), model_type: 'roberta' });
   const { requests } = await serveHub({ 'config.json': (response) => response.end(config) });
-  expect(await refusal()).toMatch(/only BERT checkpoints/);
+  expect(await refusal()).toMatch(/only BERT and ModernBERT/);
   expect(requests).toHaveLength(1);
 });
 

@@ -14,7 +14,9 @@ import { Dataset } from '../../server/model/training/dataset';
 import { pretrain } from '../../server/model/training/pretrain';
 import { trainingSettings } from '../../server/model/training/settings';
 import { Stepper } from '../../server/model/training/stepper';
-import { tinyModel, toyNotes } from '../support/tinyBert';
+import { withRank } from '../../server/model/training/trainingGraph';
+import { scratch } from '../support/files';
+import { TINY_MODERN_BERT, tinyModel, toyNotes, writeTinyBert } from '../support/tinyBert';
 
 /** Each run's inputs. */
 const fed = [];
@@ -30,8 +32,8 @@ const notes = toyNotes(2);
 const random = new Random(1);
 const largestGap = (a, b) => a.reduce((gap, value, i) => Math.max(gap, Math.abs(value - b[i])), 0);
 
-async function modelWith(architecture) {
-  const base = await tinyModel(notes, { wordShapes: true, dateSides: true, chains: true, ...architecture });
+async function modelWith(architecture, folder) {
+  const base = await tinyModel(notes, { wordShapes: true, dateSides: true, chains: true, ...architecture }, folder);
   const config = { ...base.config, temperatures: { tags: 1.5, pairs: 0.7, siblings: 2, DocTimeRel: 3 } };
   const weights = initialWeights((scope) => onePass(scope, config), base.weights, random);
   for (const { data } of Object.values(weights)) data.forEach((value, i) => (data[i] = value + 0.2 * random.normal()));
@@ -85,8 +87,9 @@ test.each([
   ['the published head', { pairHidden: 0 }],
   ['no distances and no context', { maxDistance: 0, context: 'none' }],
   ['one pass for each pair', { pairTags: 'words', context: 'cls' }],
-])('the fused graphs score as the plain ones do, with %s', async (_, architecture) => {
-  const model = await modelWith(architecture);
+  ['ModernBERT', { sharedLayers: 2 }, TINY_MODERN_BERT],
+])('the fused graphs score as the plain ones do, with %s', async (_, architecture, folder) => {
+  const model = await modelWith(architecture, folder);
   const [cpu, gpu] = await Promise.all(
     ['cpu', 'gpu'].map((device) => Scorer.open(model, device, { precision: 'fp32' })),
   );
@@ -118,7 +121,7 @@ test.each([0, 1])(
 
 test("in a wide encoder, one token's huge activation does not drown the others in int8", async () => {
   const H = 392;
-  const base = await tinyModel(notes, {}, H);
+  const base = await tinyModel(notes, {}, writeTinyBert(scratch(), H));
   const weights = initialWeights((scope) => onePass(scope, base.config), base.weights, random);
   for (const [name, { data }] of Object.entries(weights))
     if (/^encoder.*(query|key|value|dense)\.weight$/.test(name)) data.forEach((value, i) => (data[i] = 0.2 * value));
@@ -154,25 +157,38 @@ test('only indices are sent, and shared vectors are made once until newer ones p
     expected.forEach(({ pairs }, b) => expect(largestGap(pairs, found[b].pairs)).toBeLessThan(1e-5));
 });
 
-test('steps on packed weights give the state that the CPU gives, with frozen layers and across a restart', async () => {
-  const model = await modelWith({ sharedLayers: 1 });
-  const settings = trainingSettings.parse({ frozenLayers: 1, weightDecay: 1, learningRate: 0.001 });
-  const objective = { loss: (scope) => jointLoss(onePass(scope, model.config)), lookups: ['words'], sharedLayers: 1 };
-  const dataset = new Dataset(notes, model, settings);
-  const step = dataset.step(dataset.epoch(random)[0], random);
-  const stepped = async (state, device) => {
-    const stepper = await Stepper.open(objective, state, settings, device);
-    for (const seed of [1, 2]) await stepper.step(step, 1, new Random(seed));
-    return stepper.state();
-  };
-  const begun = await stepped({ tensors: model.weights, steps: 0 }, 'cpu');
-  const [cpu, gpu] = [await stepped(structuredClone(begun), 'cpu'), await stepped(structuredClone(begun), 'gpu')];
-  expect(Object.keys(gpu.tensors).sort()).toEqual(Object.keys(cpu.tensors).sort());
-  for (const [name, { dims, data }] of Object.entries(cpu.tensors)) {
-    expect(gpu.tensors[name].dims).toEqual(dims);
-    expect(largestGap(data, gpu.tensors[name].data), name).toBeLessThan(2e-5);
-  }
-});
+test.each([
+  ['frozen layers', {}],
+  ["ModernBERT's low-rank factors", { rank: 2 }, TINY_MODERN_BERT],
+])(
+  'steps on packed weights give the state that the CPU gives, with %s and across a restart',
+  async (_, more, folder) => {
+    const model = await modelWith({ sharedLayers: 1 }, folder);
+    const settings = trainingSettings.parse({ frozenLayers: 1, weightDecay: 1, learningRate: 0.001, ...more });
+    const loss = (scope) => jointLoss(onePass(scope, model.config));
+    const objective = withRank({ loss, lookups: ['words'], sharedLayers: 1 }, settings);
+    const initial = initialWeights(objective.loss, model.weights, random);
+    const dataset = new Dataset(notes, model, settings);
+    const step = dataset.step(dataset.epoch(random)[0], random);
+    const stepped = async (state, device) => {
+      const stepper = await Stepper.open(
+        objective,
+        { ...state, tensors: { ...initial, ...state.tensors } },
+        settings,
+        device,
+      );
+      for (const seed of [1, 2]) await stepper.step(step, 1, new Random(seed));
+      return stepper.state();
+    };
+    const begun = await stepped({ steps: 0 }, 'cpu');
+    const [cpu, gpu] = [await stepped(structuredClone(begun), 'cpu'), await stepped(structuredClone(begun), 'gpu')];
+    expect(Object.keys(gpu.tensors).sort()).toEqual(Object.keys(cpu.tensors).sort());
+    for (const [name, { dims, data }] of Object.entries(cpu.tensors)) {
+      expect(gpu.tensors[name].dims).toEqual(dims);
+      expect(largestGap(data, gpu.tensors[name].data), name).toBeLessThan(2e-5);
+    }
+  },
+);
 
 test('pre-training moves the encoder and the word embeddings as on the CPU', async () => {
   const settings = trainingSettings.parse({ pretraining: { epochs: 2, learningRate: 0.001 } });

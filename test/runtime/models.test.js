@@ -17,7 +17,7 @@ const editConfig = (change) => (folder) =>
 test.each([
   [(folder) => rmSync(join(folder, 'tokenizer.json')), /tokenizer.json is missing/],
   [(folder) => truncateSync(join(folder, 'model.safetensors'), 1e6), /model.safetensors: it is cut short/],
-  [editConfig(['"formatVersion": 2', '"formatVersion": 3']), /config.json: formatVersion: .*needs a later Chronolens/],
+  [editConfig([/"formatVersion": \d/, '"formatVersion": 4']), /config.json: formatVersion: .*needs a later Chronolens/],
   [editConfig(['"num_hidden_layers": 6', '"num_hidden_layers": 7']), /the weight encoder.layer.6.\S+ is missing/],
 ])('a damaged model folder is refused with its cause (%#)', async (damage, message) => {
   const folder = scratch();

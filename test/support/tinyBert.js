@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { parseMarkup } from '../../server/core/annotation/markup';
 import { sizeOf } from '../../server/model/graph/graph';
 import { extendLabels } from '../../server/model/network/labels';
@@ -50,6 +51,9 @@ export function writeTinyBert(folder = scratch(), H = 16) {
   return folder;
 }
 
+/** Hugging Face saved it, with random weights. */
+export const TINY_MODERN_BERT = fileURLToPath(new URL('../model/modernbert', import.meta.url));
+
 /** Notes in the tiny vocabulary, whose labels follow from their words. */
 export function toyMarkup(count, seed = 0) {
   const random = new Random(seed);
@@ -84,9 +88,9 @@ export const TOY_SETTINGS = {
   architecture: { pairHidden: 16 },
 };
 
-/** The tiny BERT with the label sets of these notes, and no heads yet. */
-export async function tinyModel(notes, architecture = {}, width = undefined) {
-  const base = await loadBase(writeTinyBert(scratch(), width));
+/** A tiny encoder with the label sets of these notes, and no heads yet. */
+export async function tinyModel(notes, architecture = {}, folder = writeTinyBert()) {
+  const base = await loadBase(folder);
   const labels = extendLabels(
     base.config.labels,
     notes.map(({ annotations }) => annotations),

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { withoutFactors } from '../../server/model/network/lowRank';
 import { isPretrained } from '../../server/model/network/model';
 import { loadBase, loadModel, saveModel } from '../../server/model/runtime/modelFolder';
 import { Predictor } from '../../server/model/runtime/predictor';
@@ -8,7 +9,7 @@ import { trainingSettings } from '../../server/model/training/settings';
 import { makeSilver } from '../../server/model/training/silver';
 import { train } from '../../server/model/training/train';
 import { sayLinks, scratch } from '../support/files';
-import { labelled, TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
+import { labelled, TINY_MODERN_BERT, TOY_SETTINGS, toyNotes, writeTinyBert } from '../support/tinyBert';
 
 const base = await loadBase(writeTinyBert());
 const settingsWith = (settings) => trainingSettings.parse({ ...TOY_SETTINGS, ...settings });
@@ -32,6 +33,19 @@ test('learns every task, moves the whole encoder, and keeps its scores through a
   for (const score of Object.values(scores)) expect(score).toBeGreaterThan(0.9);
   for (const [name, weight] of Object.entries(base.weights))
     expect(trained.model.weights[name], name).not.toEqual(weight);
+});
+
+test('ModernBERT learns by a low rank, and its difference rebuilds it from the checkpoint', async () => {
+  const modern = await loadBase(TINY_MODERN_BERT);
+  const settings = { rank: 4, frozenLayers: 1, epochs: 10, learningRate: 0.02, architecture: { sharedLayers: 3 } };
+  const { model, difference } = await run(settings, { base: modern, notes: toyNotes(32), dev: [] });
+  const folder = scratch();
+  saveModel(folder, model);
+  const { scores } = await assess(await loadModel(folder), toyNotes(6, 2), 'cpu');
+  for (const score of Object.values(scores)) expect(score).toBeGreaterThan(0.9);
+  expect(Object.keys(difference).filter((name) => isPretrained(name) || name.includes('layer.0'))).toEqual([]);
+  expect(model.weights['encoder.layer.1.mlp.Wo.weight']).not.toEqual(modern.weights['encoder.layer.1.mlp.Wo.weight']);
+  expect(withoutFactors({ ...modern.weights, ...difference })).toEqual(model.weights);
 });
 
 test('the seed decides the result, and an interrupted run resumes to the same weights', async () => {

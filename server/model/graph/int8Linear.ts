@@ -30,15 +30,20 @@ function round(x: Value, each: 'row' | 'column', side: Side): Rounded {
   return { values: graph.op('QuantizeLinear', [scaled, graph.scalar(1), zeroOf(x, side)], x.shape), steps };
 }
 
-/** A weight [out, in] as the right factor [in, out]. */
-function roundWeight(weight: Value): Rounded {
+function transposed({ dims: [rows, columns], data }: Tensor): Tensor {
+  return { dims: [columns, rows], data: data.map((_, i) => data[(i % rows) * columns + Math.floor(i / rows)]) };
+}
+
+/** A weight [out, in] as the right factor: [in, out] on the way forward, and [out, in] on the way back. */
+function roundWeight(weight: Value, way: 'forward' | 'back'): Rounded {
   const { graph, name } = weight;
-  if (!graph.constants.has(name)) {
-    const { values, steps } = round(weight, 'row', 'right');
-    return { values: flip(values), steps };
+  const constant = graph.constants.get(name) as Tensor | undefined;
+  if (!constant) {
+    const { values, steps } = round(weight, way === 'forward' ? 'row' : 'column', 'right');
+    return { values: way === 'forward' ? flip(values) : values, steps };
   }
-  const { values, scales } = quantizeWeight(graph.constants.get(name) as Tensor);
-  return { values: graph.constant(`${name} int8`, values), steps: graph.constant(`${name} scales`, scales) };
+  const { values, scales } = quantizeWeight(way === 'forward' ? constant : transposed(constant));
+  return { values: graph.constant(`${name} ${way}`, values), steps: graph.constant(`${name} ${way} scales`, scales) };
 }
 
 /** `steps` are those of the right factor's columns. */
@@ -55,12 +60,12 @@ function product(left: Value, { values, steps }: Rounded): Value {
 export function int8Linear(x: Value, weight: Value, bias?: Value): Value {
   if (weight.shape.some((dim) => Number(dim) < SMALLEST)) return linear(x, weight, bias);
   const tokens = round(x, 'row', 'left');
-  const output = elementwise('Mul', product(tokens.values, roundWeight(weight)), tokens.steps);
+  const output = elementwise('Mul', product(tokens.values, roundWeight(weight, 'forward')), tokens.steps);
 
   let rounded: Rounded | undefined;
   const outer = (g: Value): Rounded => (rounded ??= round(g, 'row', 'left'));
   x.graph.record(output, [
-    [x, (g) => mul(product(outer(g).values, round(weight, 'column', 'right')), outer(g).steps)],
+    [x, (g) => mul(product(outer(g).values, roundWeight(weight, 'back')), outer(g).steps)],
     // This product sums over tokens, so their scales go into its other factor.
     [weight, (g) => product(flip(outer(g).values), round(mul(x, outer(g).steps), 'column', 'right'))],
   ]);

@@ -120,6 +120,13 @@ export function linear(x: Value, weight: Value, bias?: Value): Value {
   ]);
 }
 
+/** Rotary positions (Su et al. 2021) for x [B, A, T, D], from tables [positions, D/2]. The gradient is turned back. */
+export function rotate(x: Value, cos: Value, sin: Value): Value {
+  const turn = (value: Value, by: Value): Value =>
+    x.graph.op('com.microsoft.RotaryEmbedding', [value, x.graph.integers([0]), cos, by], x.shape);
+  return x.graph.record(turn(x, sin), [[x, (g) => turn(g, elementwise('Neg', sin))]]);
+}
+
 export function softmax(x: Value): Value {
   const y = x.graph.op('Softmax', [x], x.shape, { axis: -1 });
   return x.graph.record(y, [[x, (g) => mul(y, elementwise('Sub', g, sumLast(mul(g, y))))]]);

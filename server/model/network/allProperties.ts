@@ -1,8 +1,8 @@
 // Every property's head as one, for predicting. Each has as many rows as the widest.
 import { zeros, type Tensor } from '../graph/graph';
 import type { LabelSets } from './config';
-import type { Scope } from './encoder';
 import { dataOf } from './fused';
+import type { Scope } from './scope';
 
 /** The head's name, which no property can have. */
 export const ALL_PROPERTIES = 'all properties';

@@ -51,10 +51,12 @@ function makeFullInputs(
   { B, T, E, P }: Sizes,
 ): Record<(typeof FULL_INPUTS)[number], Tensor> {
   const [k, types] = [architecture.maxDistance, labels.entityTypes.length];
+  const [positions, segments] =
+    encoder.model_type === 'bert' ? [encoder.max_position_embeddings, encoder.type_vocab_size] : [T, 1];
   const inputs = {
     padding: zeros(B, 1, 1, T),
-    positions: zeros(T, encoder.max_position_embeddings),
-    segment: zeros(1, encoder.type_vocab_size),
+    positions: zeros(T, positions),
+    segment: zeros(1, segments),
     shapes: zeros(B, T, SHAPES),
     entityTypes: zeros(B, T, types),
     dateSides: zeros(B, T, SIDES),
@@ -67,7 +69,7 @@ function makeFullInputs(
     pairFeatures: zeros(B, P, PAIR_FEATURES),
   };
   inputs.segment.data[0] = 1;
-  for (let t = 0; t < T; t++) inputs.positions.data[t * encoder.max_position_embeddings + t] = 1;
+  for (let t = 0; t < T; t++) inputs.positions.data[t * positions + t] = 1;
   const mean = (pool: Tensor, row: number, [from, to]: readonly number[]): void => {
     if (from < to) pool.data.fill(1 / (to - from), row * T + from, row * T + to);
   };

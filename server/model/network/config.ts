@@ -1,28 +1,68 @@
 // A model's config.json, which alone decides how its folder loads.
 import * as z from 'zod';
 
-export const MODEL_FORMAT_VERSION = 2;
+export const MODEL_FORMAT_VERSION = 3;
 export const DEFAULT_ENTITY_THRESHOLD = 0.5;
 const size = z.int().positive();
 
-/** The fields of a Hugging Face BERT config that matter here, under their own names. */
-export const encoderConfig = z.object({
+// The fields of a Hugging Face config that matter here, under their own names.
+const encoderSizes = z.object({
   vocab_size: size,
   hidden_size: size,
   num_hidden_layers: size,
   num_attention_heads: size,
   intermediate_size: size,
   max_position_embeddings: size,
+});
+
+const bertConfig = encoderSizes.extend({
+  model_type: z.literal('bert'),
   type_vocab_size: size.default(2),
   layer_norm_eps: z.number().positive().default(1e-12),
   hidden_act: z.literal('gelu').default('gelu'),
   position_embedding_type: z.literal('absolute').default('absolute'),
 });
 
+const noBias = z.literal(false, 'a ModernBERT with biases cannot be trained').optional();
+const rope = z.object({ rope_theta: z.number().positive(), rope_type: z.literal('default').optional() });
+
+const modernBertConfig = encoderSizes
+  .extend({
+    model_type: z.literal('modernbert'),
+    norm_eps: z.number().positive().default(1e-5),
+    hidden_activation: z.literal('gelu').default('gelu'),
+    attention_bias: noBias,
+    mlp_bias: noBias,
+    norm_bias: noBias,
+    local_attention: size.default(128),
+    global_attn_every_n_layers: size.default(3),
+    global_rope_theta: z.number().positive().default(160_000),
+    local_rope_theta: z.number().positive().nullable().default(10_000),
+    /** With the next, where Transformers 5 saves those three. */
+    layer_types: z.array(z.string()).optional(),
+    rope_parameters: z.object({ full_attention: rope, sliding_attention: rope }).optional(),
+  })
+  .transform(({ layer_types: types, rope_parameters: ropes, ...config }) => ({
+    ...config,
+    global_attn_every_n_layers: types
+      ? [...types, 'full_attention'].indexOf('full_attention', 1)
+      : config.global_attn_every_n_layers,
+    global_rope_theta: ropes?.full_attention.rope_theta ?? config.global_rope_theta,
+    local_rope_theta: ropes?.sliding_attention.rope_theta ?? config.local_rope_theta ?? config.global_rope_theta,
+  }));
+
+export const encoderConfig = z
+  .looseObject({})
+  .transform((stored): object => ({ model_type: 'bert', ...stored }))
+  .pipe(z.discriminatedUnion('model_type', [bertConfig, modernBertConfig], 'only BERT and ModernBERT can be trained'));
+
+export type BertConfig = z.infer<typeof bertConfig>;
+export type ModernBertConfig = z.infer<typeof modernBertConfig>;
+
 export const architecture = z.strictObject({
   /** The Token-Window and Entity-Window of Lin et al. 2020. */
   windowWords: z.int().min(8).max(250),
-  windowEntities: z.int().min(2).max(64),
+  windowEntities: z.int().min(2).max(128),
   /** The share of a window that the next one repeats, when predicting. */
   overlap: z.number().min(0).max(0.9),
   /** The same for the windows that find entities, which need less context. */
@@ -45,10 +85,12 @@ export const architecture = z.strictObject({
   dateSides: z.boolean(),
   /** Adds the head that carries a container on past its window; see chains.ts. It needs `pairHidden`. */
   chains: z.boolean(),
+  /** Reads a tab or a run of spaces as a word, like the line end that an export may have turned into it. */
+  gaps: z.boolean(),
 });
 
 /** The fields that version 1 lacks, with the values that its models have in effect. */
-const AS_IN_VERSION_1 = { sharedLayers: 0, wordShapes: false, dateSides: false, chains: false };
+const AS_IN_VERSION_1 = { sharedLayers: 0, wordShapes: false, dateSides: false, chains: false, gaps: false };
 
 /** The heads of a model whose config declares none. */
 export const THYME_HEADS = {
@@ -57,6 +99,7 @@ export const THYME_HEADS = {
   ContextualModality: 'EVENT',
   Type: 'EVENT',
   Class: 'TIMEX3',
+  Experiencer: 'EVENT',
 };
 
 const labelSets = z.object({
@@ -73,7 +116,10 @@ const labelSets = z.object({
 export const modelConfig = z.object({
   format: z.literal('chronolens-model'),
   formatVersion: z
-    .literal([1, MODEL_FORMAT_VERSION], 'this release reads versions 1 and 2; a later version needs a later Chronolens')
+    .literal(
+      [1, 2, MODEL_FORMAT_VERSION],
+      'this release reads versions 1 to 3; a later version needs a later Chronolens',
+    )
     .transform(() => MODEL_FORMAT_VERSION),
   name: z.string(),
   encoder: encoderConfig,

@@ -85,7 +85,7 @@ function linearOfRows(x: Value, name: string, rows: readonly number[][]): Value 
   return linear(x, x.graph.constant(`${name} weight`, weight), x.graph.constant(`${name} bias`, bias));
 }
 
-/** `attention` of encoder.ts, from x [N, H] and the tables AK and AV [R, H]. Returns [N, H]. */
+/** `attention` of attention.ts, from x [N, H] and the tables AK and AV [R, H]. Returns [N, H]. */
 export function entityAttention(
   x: Value,
   parts: readonly Layer[],

@@ -4,11 +4,12 @@ import type { Value } from '../graph/graph';
 import { add, gelu, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';
 import { ALL_PROPERTIES, allPropertiesShape, withAllProperties } from './allProperties';
 import { hasChains, type LabelSets, type ModelConfig } from './config';
-import { dense, encode, encodeShared, unmarked, type Scope } from './encoder';
+import { encode, encodeShared, unmarked } from './encoder';
 import { plusPairFeatures } from './fused';
 import { headWidth, pairCount, tagCount } from './labels';
 import { PAIR_FEATURES } from './pairFeatures';
 import { pairLayer, pooled, withContext, type Features } from './pooling';
+import { dense, type Scope } from './scope';
 import { publishedPairHead } from './variants';
 
 /**

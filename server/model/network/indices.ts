@@ -3,7 +3,16 @@ import { Graph, sizeOf, zeros, type Dim, type Feeds, type Tensor, type Value } f
 import { elementwise, gather, reshape, transpose } from '../graph/ops';
 import type { ModelConfig } from './config';
 import { FEATURES_OF_PAIR, pairFeatures } from './pairFeatures';
-import { distanceBucket, entityOfTokens, pairsOf, tokenCount, wordOfTokens, wordStarts, type Window } from './windows';
+import {
+  distanceBucket,
+  entityOfTokens,
+  MOST_TOKENS,
+  pairsOf,
+  tokenCount,
+  wordOfTokens,
+  wordStarts,
+  type Window,
+} from './windows';
 
 export interface Sizes {
   readonly B: number;
@@ -11,9 +20,6 @@ export interface Sizes {
   readonly E: number;
   readonly P: number;
 }
-
-/** Twice what the longest window of the longest words has, which leaves room for the tags around a pair. */
-const MOST_TOKENS = 4096;
 
 /** Before, on and after the note's date. */
 export const SIDES = 3;

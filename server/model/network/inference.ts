@@ -5,11 +5,12 @@ import { toOnnx } from '../graph/onnx';
 import { gather, mul, reshape, softmax } from '../graph/ops';
 import { quantize } from '../graph/quantize';
 import type { ModelConfig } from './config';
-import { encode, encodeShared, unmarked, type Scope } from './encoder';
+import { encode, encodeShared, unmarked } from './encoder';
 import { times } from './fused';
 import { relatingHeads, taggingHeads } from './heads';
 import { graphOnIndices } from './indices';
 import { requireWeight, WORD_EMBEDDINGS, wordEmbeddings, type Model } from './model';
+import type { Scope } from './scope';
 import { SKETCH, sketchOf } from './sketch';
 
 export const PRECISIONS = ['int8', 'fp16', 'fp32'] as const;

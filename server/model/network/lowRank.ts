@@ -1,13 +1,28 @@
 // A weight's change as the product of two thin factors (LoRA, Hu et al. 2021), which is quick to train and small to ship.
 import { copyOf, type Tensor, type Tensors } from '../graph/graph';
+import { linear } from '../graph/ops';
+import type { Scope } from './scope';
 
 /** The names of the factors [out, rank] and [rank, in] of a weight [out, in]. */
-export function factorsOf(weight: string): [up: string, down: string] {
+function factorsOf(weight: string): [up: string, down: string] {
   return [`up.${weight}`, `down.${weight}`];
 }
 
 export function isFactor(name: string): boolean {
   return /^(up|down)\./.test(name);
+}
+
+/** A scope in which the linear layers of the chosen weights add their factors' product, which starts at zero. */
+export function withFactors(scope: Scope, rank: number, isChosen: (weight: string) => boolean): Scope {
+  return {
+    ...scope,
+    linear(x, weight, bias) {
+      const output = (scope.linear ?? linear)(x, weight, bias);
+      if (!isChosen(weight.name)) return output;
+      const [[up, down], [rows, columns]] = [factorsOf(weight.name), weight.shape.map(Number)];
+      return linear(linear(x, scope.weight(down, [rank, columns])), scope.weight(up, [rows, rank], 'zeros'), output);
+    },
+  };
 }
 
 function plusProduct(weight: Tensor, up: Tensor, down: Tensor): Tensor {

@@ -1,7 +1,7 @@
 import { Graph, sizeOf, zeros, type Tensor, type Tensors } from '../graph/graph';
 import type { ModelConfig } from './config';
-import type { Scope } from './encoder';
 import type { Random } from './random';
+import type { Scope } from './scope';
 import type { Tokenizer, TokenizerFiles } from './tokenizer';
 
 export const WORD_EMBEDDINGS = 'embeddings.word_embeddings.weight';

@@ -1,8 +1,8 @@
 // Means of the encoder's vectors, which every head is made of. Shapes: B windows, T tokens, N = B·T, H hidden.
 import type { Dim, Value } from '../graph/graph';
 import { add, gather, linear, matmul, reshape } from '../graph/ops';
-import type { Scope } from './encoder';
 import { PAIR_ENDS } from './indices';
+import type { Scope } from './scope';
 
 /** What the heads read: the encoder's vectors [N, H], from the same graph or as an input of their own. */
 export interface Features {

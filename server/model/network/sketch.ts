@@ -1,9 +1,9 @@
 // A fixed random projection of the encoder's vectors. Live learning reads these, which are small enough to keep.
 import { zeros, type Value } from '../graph/graph';
 import { linear, matmul, reshape } from '../graph/ops';
-import type { Scope } from './encoder';
 import { meansOf } from './pooling';
 import { Random } from './random';
+import type { Scope } from './scope';
 
 /** The output's name, which no property can have. */
 export const SKETCH = 'vector sketch';

@@ -10,11 +10,12 @@ import {
 import { Closure } from '../../core/annotation/closure';
 import { Coverage, type End } from '../../core/annotation/coverage';
 import { baseType, isContainment, isSymmetric } from '../../core/annotation/linkTypes';
+import { addTo } from '../../core/base/collections';
 import { zeros, type Tensors } from '../graph/graph';
 import { wordStarts, type Batch } from './batch';
 import { nearestContainers } from './chains';
 import type { LabelSets } from './config';
-import { kindOf, SIBLING_ROWS, pairCount, pairRow, tagCount, tagRow, TIMEX } from './labels';
+import { kindOf, pairCount, pairRow, SIBLING_ROWS, tagCount, tagRow, TIMEX } from './labels';
 import { pairsOf, placeEntities, type EncodedSection, type Window } from './windows';
 
 /** A note with labels, which may be partial. What is neither annotated, covered nor rejected is unknown. */
@@ -93,39 +94,44 @@ export function relationTargets(note: LabelledNote, labels: LabelSets): Relation
     .map(({ ref }) => (labels.linkTypes.includes(ref.type) ? ref : { ...ref, type: baseType(ref.type) }))
     .filter(({ kind, type }) => kind === kindOf(labels, type));
   const containment = new Closure(links.filter(isContainment).map((ref) => ({ ...ref, type: 'CONTAINS' })));
+  const sources = new Set(links.filter(isContainment).map(({ source }) => source));
+  const holds = (source: EntityKey, target: EntityKey): boolean =>
+    sources.has(source) && containment.has({ source, type: 'CONTAINS', target });
   const special = links.filter(({ type }) => type !== baseType(type));
   const entities = new Map(note.annotations.entities.map((entity) => [entityKey(entity), entity]));
-  const index = (refs: readonly LinkRef[]): Set<string> =>
-    new Set(refs.map(({ source, type, target }) => source + type + target));
+  /** By the ends of a pair in text order, the rows of its links. */
+  const index = (refs: readonly LinkRef[]): Map<string, number[]> => {
+    const rows = new Map<string, number[]>();
+    for (const { source, type, target } of refs) {
+      const t = labels.linkTypes.indexOf(type);
+      if (t < 0) continue;
+      addTo(rows, source + target, pairRow(t, true));
+      addTo(rows, target + source, pairRow(t, isSymmetric(type)));
+    }
+    return rows;
+  };
   const [stated, statedSpecial, rejected] = [index(links), index(special), index(note.rejectedLinks ?? [])];
   const all = [...Array(pairCount(labels)).keys()];
 
-  const rowsIn = (set: Set<string>, a: string, b: string): number[] =>
-    labels.linkTypes.flatMap((type, t) => [
-      ...(set.has(a + type + b) ? [pairRow(t, true)] : []),
-      ...(set.has(b + type + a) ? [pairRow(t, isSymmetric(type))] : []),
-    ]);
   const isSettled = ({ key, start }: End): boolean => entities.has(key) && note.coverage.hasEntitiesAt(start);
 
   const pairTarget = (first: End, second: End): Allowed => {
     const [a, b] = [first.key, second.key];
     const contains = labels.linkTypes.indexOf('CONTAINS');
     // Training links are expanded by closure, as in Lin et al. 2019.
-    const implied = [true, false].filter(
-      (forwards) =>
-        contains >= 0 && containment.has({ source: forwards ? a : b, type: 'CONTAINS', target: forwards ? b : a }),
-    );
+    const implied = [true, false].filter((forwards) => contains >= 0 && (forwards ? holds(a, b) : holds(b, a)));
     const candidates = [
-      rowsIn(statedSpecial, a, b),
+      statedSpecial.get(a + b),
       implied.map((forwards) => pairRow(contains, forwards)),
-      rowsIn(stated, a, b),
+      stated.get(a + b),
     ];
-    const positive = candidates.find(({ length }) => length > 0);
+    const positive = candidates.find((rows) => rows?.length);
     if (positive) return positive;
-    const ruledOut = new Set(rowsIn(rejected, a, b));
+    const ruledOut = new Set(rejected.get(a + b));
+    const areSettled = isSettled(first) && isSettled(second);
     labels.linkTypes.forEach((type, t) => {
-      const reviewed = isSettled(first) && isSettled(second) && note.coverage.hasLinksBetween(first, second, type);
-      if (reviewed) ruledOut.add(pairRow(t, true)).add(pairRow(t, false));
+      if (areSettled && note.coverage.hasLinksBetween(first, second, type))
+        ruledOut.add(pairRow(t, true)).add(pairRow(t, false));
     });
     return ruledOut.size > 0 ? all.filter((row) => !ruledOut.has(row)) : undefined;
   };
@@ -134,8 +140,7 @@ export function relationTargets(note: LabelledNote, labels: LabelSets): Relation
   const siblingTarget = (first: End, second: End): Allowed => {
     const container = containers.get(first.key);
     if (!container) return undefined;
-    if (containment.has({ source: container.key, type: 'CONTAINS', target: second.key }))
-      return [SIBLING_ROWS.together];
+    if (holds(container.key, second.key)) return [SIBLING_ROWS.together];
     const reviewed = isSettled(second) && note.coverage.hasLinksBetween(container, second, 'CONTAINS');
     return reviewed ? [SIBLING_ROWS.apart] : undefined;
   };
@@ -181,6 +186,9 @@ export interface LossWeights {
   readonly links: number;
 }
 
+/** An entity's further neighbours are plainly unlinked, and should not thin out the weight of the near ones. */
+const NEIGHBOURS = 24;
+
 /**
  * The inputs of `jointLoss`. A window of n entities weighs each pair by 1/(n − 1), so that a dense window does not
  * drown a sparse one. Each entity is in n − 1 pairs, so equation 3 leaves it a weight of exactly α.
@@ -191,7 +199,8 @@ export function makeTargets(
   labels: LabelSets,
   weights: LossWeights,
 ): Tensors {
-  const pairWeight = ({ window }: Example): number => weights.links / Math.max(1, window.entities.length - 1);
+  const pairWeight = ({ window }: Example): number =>
+    weights.links / Math.min(NEIGHBOURS, Math.max(1, window.entities.length - 1));
   const heads: [name: string, rows: number, width: number, weight: (example: Example) => number][] = [
     ['tags', T, tagCount(labels), () => weights.tags],
     ['pairs', P, pairCount(labels), pairWeight],

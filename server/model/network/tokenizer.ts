@@ -46,11 +46,13 @@ function configured(normalizer: Json, config: Json): object {
 /** A checkpoint's tokenizer.json as Hugging Face reads it. `config` is its tokenizer_config.json, which takes precedence. */
 export function tokenizerOfCheckpoint(tokenizer: Json, config: Json): object {
   const { model, normalizer } = tokenizer as Partial<Record<string, Json | null>>;
+  // Newer files save a merge as two strings, and the library reads it as one.
+  const merges = (model?.merges as unknown[] | undefined)?.map((merge) => [merge].flat().join(' '));
   return {
     ...tokenizer,
     normalizer: normalizer?.type === 'BertNormalizer' ? configured(normalizer, config) : normalizer,
     // Older files, BERT's own among them, name no type, and the library would then split no word into pieces.
-    model: { type: 'WordPiece', ...model },
+    model: { type: 'WordPiece', ...model, ...(merges && { merges }) },
   };
 }
 

@@ -4,13 +4,13 @@ import { sectionsOf } from '../../core/text/sections';
 import { compareSpans, extent, firstEndingAfter, fitsText, type Range } from '../../core/text/span';
 import { LINE_END, wordsOf, type Word } from '../../core/text/words';
 import { unwrap } from '../../core/text/wrapping';
+import { withSides } from '../../core/time/dateSides';
 import type { Sign } from '../../core/time/meaning';
 import type { Dating } from '../../core/time/reader';
-import { withSides } from '../../core/time/dateSides';
 import type { ModelConfig } from './config';
 import { isModelled } from './labels';
 import type { GivenEntity } from './prediction';
-import { shapeOf } from './shapes';
+import { shapeOf, spaced } from './shapes';
 import type { Tokenizer } from './tokenizer';
 
 export interface EncodedWord extends Word {
@@ -52,7 +52,22 @@ export interface Sliding {
 }
 
 const LINE_END_TOKEN = '¶';
-const MAX_PIECES = 8;
+const PIECES_OF_WORD = { least: 5, most: 8 };
+
+/** More than the longest window of the longest words has, with the tags around a pair. */
+export const MOST_TOKENS = 2048;
+
+/** With a word for each tab or run of spaces. Two spaces after a sentence are only a typist's habit. */
+function withGaps(words: readonly Word[], note: string): Word[] {
+  return words.flatMap((word, i) => {
+    const previous = words[i - 1];
+    if (i === 0 || word.text === LINE_END || previous.text === LINE_END) return [word];
+    const between = note.slice(previous.end, word.start);
+    const spaces = between.replace(/\t/g, '    ').replace(/\S/g, '').length;
+    const isGap = spaces > (/[.!?:]/.test(previous.text) ? 2 : 1) && !/[\r\n]/.test(between);
+    return isGap ? [{ start: previous.end, end: word.start, text: LINE_END }, word] : [word];
+  });
+}
 
 export function encodeSections(
   note: string,
@@ -60,15 +75,35 @@ export function encodeSections(
   { encoder, architecture }: ModelConfig,
 ): EncodedSection[] {
   const text = unwrap(note);
-  const limit = Math.min(MAX_PIECES, Math.floor((encoder.max_position_embeddings - 2) / architecture.windowWords));
-  const pieces = (word: Word): readonly number[] =>
-    tokenizer.encodeWord(word.text === LINE_END ? LINE_END_TOKEN : word.text).slice(0, limit);
+  const share = Math.floor((encoder.max_position_embeddings - 2) / architecture.windowWords);
+  const limit = Math.min(PIECES_OF_WORD.most, Math.max(PIECES_OF_WORD.least, share));
+  const spelling = (word: Word, previous: Word | undefined): string => {
+    if (encoder.model_type === 'modernbert') return spaced(word, previous, text);
+    return word.text === LINE_END ? LINE_END_TOKEN : word.text;
+  };
   return sectionsOf(text)
-    .map((section) => ({
-      annotated: section.annotated,
-      words: wordsOf(text, section).map((word) => ({ ...word, pieces: pieces(word), shape: shapeOf(word, text) })),
-    }))
+    .map((section) => {
+      const words = architecture.gaps ? withGaps(wordsOf(text, section), note) : wordsOf(text, section);
+      const encoded = words.map((word, i) => ({
+        ...word,
+        pieces: tokenizer.encodeWord(spelling(word, words[i - 1])).slice(0, limit),
+        shape: shapeOf(word, text),
+      }));
+      return { annotated: section.annotated, words: encoded };
+    })
     .filter(({ words }) => words.length > 0);
+}
+
+/** A window's words, of which the longest lose pieces until the encoder has a position for each. */
+function fitted(words: readonly EncodedWord[], { encoder }: ModelConfig): readonly EncodedWord[] {
+  let fitting = words;
+  for (
+    let limit = PIECES_OF_WORD.most;
+    limit > 0 && tokenCount({ words: fitting }) > encoder.max_position_embeddings;
+    limit--
+  )
+    fitting = words.map((word) => ({ ...word, pieces: word.pieces.slice(0, limit) }));
+  return fitting;
 }
 
 /** The distinct entities that the model can look at, in text order. */
@@ -124,9 +159,9 @@ function slide(count: number, size: number, { overlap, shift = 0 }: Sliding): [n
   }
 }
 
-export function taggingWindows({ words }: EncodedSection, { architecture }: ModelConfig, sliding: Sliding): Window[] {
-  return slide(words.length, architecture.windowWords, sliding).map(([from, to]) => ({
-    words: words.slice(from, to),
+export function taggingWindows({ words }: EncodedSection, config: ModelConfig, sliding: Sliding): Window[] {
+  return slide(words.length, config.architecture.windowWords, sliding).map(([from, to]) => ({
+    words: fitted(words.slice(from, to), config),
     entities: [],
     offset: from,
   }));
@@ -139,9 +174,10 @@ export function taggingWindows({ words }: EncodedSection, { architecture }: Mode
 export function entityWindows(
   { words }: EncodedSection,
   entities: readonly PlacedEntity[],
-  { architecture }: ModelConfig,
+  config: ModelConfig,
   sliding: Sliding,
 ): Window[] {
+  const { architecture } = config;
   const firstWords = entities.map(({ first }) => ({ start: first, end: first + 1 }));
   return slide(words.length, architecture.windowWords, sliding).flatMap(([gridFrom, gridTo]) => {
     const inside = entities.slice(firstEndingAfter(firstWords, gridFrom), firstEndingAfter(firstWords, gridTo));
@@ -152,7 +188,7 @@ export function entityWindows(
       const placed = inside
         .slice(a, b)
         .map((entity) => ({ ...entity, first: entity.first - from, last: Math.min(entity.last, to - 1) - from }));
-      return { words: words.slice(from, to), entities: placed, offset: from };
+      return { words: fitted(words.slice(from, to), config), entities: placed, offset: from };
     });
   });
 }
@@ -161,7 +197,7 @@ export function rangeOf({ words }: Pick<Window, 'words'>): Range {
   return { start: words[0].start, end: words[words.length - 1].end };
 }
 
-export function tokenCount({ words }: Window): number {
+export function tokenCount({ words }: Pick<Window, 'words'>): number {
   return words.reduce((count, { pieces }) => count + pieces.length, 2);
 }
 

@@ -24,6 +24,7 @@ import { onePass } from '../network/heads';
 import { inferenceScope } from '../network/inference';
 import { NO_LABELS } from '../network/labels';
 import { initialWeights, isPretrained, wordEmbeddings, type Model } from '../network/model';
+import { modernBertWeights } from '../network/modernBert';
 import { Random } from '../network/random';
 import {
   createTokenizer,
@@ -138,24 +139,25 @@ export function loadModel(folder: string): Promise<Model> {
   return fromFolder(folder, readModel);
 }
 
-/** Drops the `bert.` prefix and the checkpoint's own heads, and renames the `gamma` and `beta` of older files. */
-function encoderWeights(checkpoint: Tensors): Tensors {
+/** Drops the `bert.` prefix, and renames the `gamma` and `beta` of older files. */
+function bertWeights(checkpoint: Tensors): Tensors {
   const modern = (name: string): string =>
     name
       .replace(/^bert\./, '')
       .replace(/\.gamma$/, '.weight')
       .replace(/\.beta$/, '.bias');
-  return Object.fromEntries(
-    Object.entries(checkpoint)
-      .map(([name, tensor]) => [modern(name), tensor] as const)
-      .filter(([name]) => isPretrained(name)),
-  );
+  return Object.fromEntries(Object.entries(checkpoint).map(([name, tensor]) => [modern(name), tensor]));
+}
+
+function encoderWeights(checkpoint: Tensors, { encoder }: ModelConfig): Tensors {
+  const weights = (encoder.model_type === 'bert' ? bertWeights : modernBertWeights)(checkpoint);
+  return Object.fromEntries(Object.entries(weights).filter(([name]) => isPretrained(name)));
 }
 
 async function readEncoder(files: Files, config: ModelConfig): Promise<Tensors> {
   for (const [name, read] of Object.entries(WEIGHT_READERS)) {
     const weights = await readIfPresent(files, name, (bytes) => {
-      const tensors = encoderWeights(read(bytes));
+      const tensors = encoderWeights(read(bytes), config);
       // Both throw at the first weight that does not match the config.
       wordEmbeddings({ config, weights: tensors });
       initialWeights((scope) => encode(scope, config), tensors, new Random(0));
@@ -168,11 +170,8 @@ async function readEncoder(files: Files, config: ModelConfig): Promise<Tensors> 
 
 /** A model of ours, or a BERT checkpoint as a model that has no heads yet. The weights are asked for last. */
 export async function readBase(files: Files, name: string): Promise<Model> {
-  const bert = encoderConfig.extend({
-    model_type: z.literal('bert', 'only BERT checkpoints can be trained').optional(),
-  });
   if ('format' in (await readPart(files, 'config.json', json))) return readModel(files);
-  const encoder = await readPart(files, 'config.json', (bytes) => encoderConfig.parse(bert.parse(json(bytes))));
+  const encoder = await readPart(files, 'config.json', (bytes) => encoderConfig.parse(json(bytes)));
   const config: ModelConfig = {
     format: 'chronolens-model',
     formatVersion: MODEL_FORMAT_VERSION,

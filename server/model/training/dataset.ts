@@ -74,23 +74,26 @@ function cutNote(
       ...example,
       targets: { ...example.targets, ...taggingExample(note, example.window, tags).targets },
     }));
-    const taught = new Set(both.flatMap(({ window }) => window.words));
-    return [...both, ...tagging(shift).filter(({ window }) => window.words.some((word) => !taught.has(word)))];
+    const taught = new Set(both.flatMap(({ window }) => window.words.map(({ start }) => start)));
+    return [...both, ...tagging(shift).filter(({ window }) => window.words.some(({ start }) => !taught.has(start)))];
   });
 }
+
+export type Rewrite = (note: LabelledNote, random: Random) => LabelledNote;
 
 export class Dataset {
   constructor(
     private readonly notes: readonly LabelledNote[],
     private readonly model: Pick<Model, 'config' | 'tokenizer'>,
     private readonly settings: TrainingSettings,
+    private readonly rewrite: Rewrite = (note) => note,
   ) {}
 
   /** Tagging and entity windows share batches, so every step serves every head. */
   epoch(random: Random): Example[][] {
     const examples = this.notes
       .filter(({ share }) => share === undefined || random.next() < share)
-      .flatMap((note) => cutNote(note, this.model, this.settings, random))
+      .flatMap((note) => cutNote(this.rewrite(note, random), this.model, this.settings, random))
       .filter(teachesSomething);
     const shuffled = random.shuffled(examples);
     return random.shuffled(groupByLength(shuffled, ({ window }) => tokenCount(window), this.settings.batchTokens));

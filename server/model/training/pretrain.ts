@@ -68,7 +68,7 @@ export async function pretrain({
   onProgress,
 }: PretrainingRun): Promise<Model> {
   const { config, tokenizer } = base;
-  const settings = { ...tuning, ...tuning.pretraining, frozenLayers: 0 };
+  const settings = { ...tuning, ...tuning.pretraining, frozenLayers: 0, rank: 0 };
   const sections = texts.flatMap((text) => encodeSections(text, tokenizer, config));
   if (sections.length === 0) throw new Refusal('There is no text to pre-train on.');
   const vocabulary = [...new Set(sections.flatMap(({ words }) => words.flatMap(({ pieces }) => pieces)))];

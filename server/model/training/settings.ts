@@ -39,6 +39,8 @@ export const trainingSettings = z.strictObject({
   negativeShare: share.default(1),
   /** Leaves the embeddings and this many lower layers as they are, which is faster and forgets less. */
   frozenLayers: z.int().nonnegative().default(0),
+  /** Above 0, the encoder's layers learn only a change of this rank, which takes less time and memory. */
+  rank: z.int().nonnegative().max(256).default(0),
   lossWeights: z
     .strictObject({
       links: weight.default(4),

@@ -19,7 +19,7 @@ import {
   type Session,
 } from '../runtime/session';
 import type { TrainingSettings } from './settings';
-import { ratesOf, trainingGraph, type Objective, type TrainingGraph } from './trainingGraph';
+import { ratesOf, trainingGraph, trainsEmbeddings, type Objective, type TrainingGraph } from './trainingGraph';
 
 export interface Step {
   readonly inputs: Feeds;
@@ -76,7 +76,7 @@ export class Stepper {
     private steps: number,
     private readonly device: Device,
     /** The weights that no step changes. */
-    readonly frozen: ReadonlySet<string>,
+    private readonly frozen: ReadonlySet<string>,
   ) {}
 
   static async open(
@@ -88,7 +88,7 @@ export class Stepper {
     const precision = device === 'cpu' && (namedPrecision() ?? 'int8') === 'int8' ? 'int8' : 'fp32';
     const { onnx, ...graph } = trainingGraph(objective, settings, { device, precision, parent: tensors });
     const state = { ...tensors };
-    const trained = [...graph.names, ...(settings.frozenLayers > 0 ? [] : [WORD_EMBEDDINGS])];
+    const trained = [...graph.names, ...(trainsEmbeddings(settings) ? [WORD_EMBEDDINGS] : [])];
     const frozen = new Set(Object.keys(weightsOf({ tensors, steps })).filter((name) => !trained.includes(name)));
     for (const name of trained) {
       // It may be updated in place.
@@ -165,10 +165,11 @@ export class Stepper {
     return loss;
   }
 
-  /** The tensors in it go on changing with later steps. */
+  /** Without the frozen weights. The tensors in it go on changing with later steps. */
   async state(): Promise<TrainingState> {
     const tensors: Tensors = {};
-    for (const [name, tensor] of Object.entries(this.tensors)) tensors[name] = await download(tensor);
+    for (const [name, tensor] of Object.entries(this.tensors))
+      if (!this.frozen.has(name)) tensors[name] = await download(tensor);
     for (const pack of this.graph.packs) {
       for (const prefix of PREFIXES) {
         for (const [name, tensor] of Object.entries(unpacked(pack, tensors[prefix + pack.name])))

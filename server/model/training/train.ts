@@ -5,6 +5,7 @@ import { copyOf, type Tensors } from '../graph/graph';
 import type { ModelConfig } from '../network/config';
 import { jointLoss, onePass } from '../network/heads';
 import { extendLabels } from '../network/labels';
+import { isFactor, withoutFactors } from '../network/lowRank';
 import { initialWeights, WORD_EMBEDDINGS, type Model } from '../network/model';
 import { Random } from '../network/random';
 import type { LabelledNote, LossWeights } from '../network/targets';
@@ -12,11 +13,11 @@ import type { Device } from '../runtime/session';
 import { assess, type Assessment, type TaskScores } from './assess';
 import { fitTemperatures } from './calibrate';
 import { loadCheckpoint, saveCheckpoint, type Checkpoint, type EpochRecord } from './checkpoint';
-import { Dataset } from './dataset';
+import { Dataset, type Rewrite } from './dataset';
 import { Epochs, type TrainingProgress } from './epochs';
 import type { TrainingSettings } from './settings';
 import { Stepper, weightsOf } from './stepper';
-import type { Objective } from './trainingGraph';
+import { withRank } from './trainingGraph';
 
 export interface TrainingRun {
   readonly name: string;
@@ -25,6 +26,8 @@ export interface TrainingRun {
   /** Finished notes for stopping, calibration and thresholds. With none, the last epoch and the parent's thresholds are kept. */
   readonly dev: readonly LabelledNote[];
   readonly settings: TrainingSettings;
+  /** Rewrites a note anew for each epoch. */
+  readonly rewrite?: Rewrite;
   readonly seed: number;
   readonly device: Device;
   readonly checkpoints?: { readonly folder: string; readonly everySeconds: number };
@@ -35,6 +38,8 @@ export interface TrainingRun {
 
 export interface Trained {
   readonly model: Model;
+  /** The weights that training changed, with the factors of those that it changed by a low rank. */
+  readonly difference: Tensors;
   /** On dev, if there is one. */
   readonly scores?: TaskScores;
   readonly history: readonly EpochRecord[];
@@ -96,12 +101,11 @@ function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): strin
 
 /**
  * New tensors, which later steps leave alone, a share of the way to `others`. Rows that those lack, which are those of new
- * labels, stay as they are. A frozen weight is not copied.
+ * labels, stay as they are.
  */
-function towards(weights: Tensors, others: Tensors, share: number, frozen: ReadonlySet<string>): Tensors {
+function towards(weights: Tensors, others: Tensors, share: number): Tensors {
   return Object.fromEntries(
     Object.entries(weights).map(([name, tensor]) => {
-      if (frozen.has(name)) return [name, tensor];
       const { dims, data } = copyOf(tensor);
       const other = share > 0 && Object.hasOwn(others, name) ? others[name].data : new Float32Array(0);
       for (let i = 0; i < other.length; i++) data[i] += share * (other[i] - data[i]);
@@ -119,17 +123,24 @@ export async function train(run: TrainingRun): Promise<Trained> {
   const { base, settings, seed, device, checkpoints } = run;
   const config = configFor(run);
   if (config.labels.entityTypes.length === 0) throw new Refusal('The training notes have no entities to learn from.');
-  const objective: Objective = {
-    loss: (scope) => jointLoss(onePass(scope, config)),
-    lookups: ['words'],
-    sharedLayers: config.architecture.sharedLayers,
-  };
-  const dataset = new Dataset(run.notes, { config, tokenizer: base.tokenizer }, settings);
+  const { sharedLayers } = config.architecture;
+  const objective = withRank(
+    { loss: (scope) => jointLoss(onePass(scope, config)), lookups: ['words'], sharedLayers },
+    settings,
+  );
+  const dataset = new Dataset(run.notes, { config, tokenizer: base.tokenizer }, settings, run.rewrite);
   const fingerprint = fingerprintOf(run);
 
   const resumed = checkpoints && (await loadCheckpoint(checkpoints.folder, fingerprint));
   if (resumed) run.onResume?.(resumed.history.length);
-  const start = resumed?.state ?? { tensors: initialWeights(objective.loss, base.weights, new Random(seed)), steps: 0 };
+  const initial = initialWeights(objective.loss, base.weights, new Random(seed));
+  const start = { tensors: { ...initial, ...resumed?.state.tensors }, steps: resumed?.state.steps ?? 0 };
+  const parent = { ...base.weights, ...Object.fromEntries(Object.entries(initial).filter(([name]) => isFactor(name))) };
+  const modelOf = (difference: Tensors): Model => ({
+    ...base,
+    config,
+    weights: withoutFactors({ ...initial, ...difference }),
+  });
   const history = [...(resumed?.history ?? [])];
   let best: Checkpoint['best'] = resumed?.best ?? { epoch: 0, weights: {} };
 
@@ -145,12 +156,12 @@ export async function train(run: TrainingRun): Promise<Trained> {
       const loss = await epochs.run(epoch, batches, (batch) => dataset.step(batch, random), random);
 
       const state = await stepper.state();
-      average = towards(weightsOf(state), average, keptShare(settings.averaging, epoch), stepper.frozen);
-      const weights = settings.pull > 0 ? towards(average, base.weights, settings.pull, stepper.frozen) : average;
+      average = towards(weightsOf(state), average, keptShare(settings.averaging, epoch));
+      const weights = settings.pull > 0 ? towards(average, parent, settings.pull) : average;
       const record = {
         epoch,
         loss,
-        ...(run.dev.length > 0 && (await tuneOnDev({ ...base, config, weights }, run))),
+        ...(run.dev.length > 0 && (await tuneOnDev(modelOf(weights), run))),
       };
       history.push(record);
       if (
@@ -168,6 +179,7 @@ export async function train(run: TrainingRun): Promise<Trained> {
   } finally {
     await stepper.close();
   }
-  const model = { ...base, config, weights: best.weights };
-  return { ...(run.dev.length > 0 ? await calibrated(model, run) : { model }), history, bestEpoch: best.epoch };
+  const model = modelOf(best.weights);
+  const finished = run.dev.length > 0 ? await calibrated(model, run) : { model };
+  return { ...finished, difference: best.weights, history, bestEpoch: best.epoch };
 }

@@ -6,9 +6,10 @@ import { int8Linear } from '../graph/int8Linear';
 import { toOnnx } from '../graph/onnx';
 import { mul, reshape } from '../graph/ops';
 import { dimsOf, joined, packsOf, readFrom, type Pack } from '../graph/packs';
-import type { Scope } from '../network/encoder';
 import { graphOnIndices } from '../network/indices';
+import { isFactor, withFactors } from '../network/lowRank';
 import { isPretrained } from '../network/model';
+import type { Scope } from '../network/scope';
 import type { Device } from '../runtime/session';
 import type { TrainingSettings } from './settings';
 
@@ -40,14 +41,24 @@ export interface TrainingGraph {
 }
 
 /** The entity tables enter above the shared layers. Learning them through frozen layers would cost their backward pass. */
-function isFrozen(name: string, layers: number, sharedLayers: number): boolean {
+function isInFrozenLayer(name: string, layers: number, sharedLayers: number): boolean {
   if (name.startsWith('entity.')) return layers > sharedLayers;
   return layers > 0 && (/^(embeddings|word)\./.test(name) || Number(/^encoder\.layer\.(\d+)/.exec(name)?.[1]) < layers);
 }
 
+/** The objective, with factors for each linear layer of the encoder that is to change by a low rank. */
+export function withRank(objective: Objective, { rank, frozenLayers }: TrainingSettings): Objective {
+  const isChosen = (name: string): boolean => isPretrained(name) && !isInFrozenLayer(name, frozenLayers, 0);
+  return rank > 0 ? { ...objective, loss: (scope) => objective.loss(withFactors(scope, rank, isChosen)) } : objective;
+}
+
+export function trainsEmbeddings({ rank, frozenLayers }: TrainingSettings): boolean {
+  return rank === 0 && frozenLayers === 0;
+}
+
 /** The names of the scalars that a weight is updated with. Biases and norms do not decay. */
 export function ratesOf(name: string, rank: number): { step: string; shrink?: string } {
-  const group = isPretrained(name) ? 'encoder' : 'head';
+  const group = isPretrained(name) || isFactor(name) ? 'encoder' : 'head';
   return { step: `${group} step`, shrink: rank > 1 ? `${group} shrink` : undefined };
 }
 
@@ -60,7 +71,9 @@ interface Differentiated extends Pick<TrainingGraph, 'masks'> {
 
 function differentiate(graph: Graph, objective: Objective, settings: TrainingSettings, target: Target): Differentiated {
   const { device, precision, parent } = target;
-  const isFixed = (name: string): boolean => isFrozen(name, settings.frozenLayers, objective.sharedLayers ?? 0);
+  const isFixed = (name: string): boolean =>
+    (settings.rank > 0 && isPretrained(name)) ||
+    isInFrozenLayer(name, settings.frozenLayers, objective.sharedLayers ?? 0);
   const weights = new Map<string, Value>();
   const masks: Pick<Value, 'name' | 'shape'>[] = [];
   const loss = objective.loss({
@@ -82,7 +95,7 @@ function differentiate(graph: Graph, objective: Objective, settings: TrainingSet
       return mul(x, reshape(graph.op('Slice', [graph.input('noise', ['noise']), ...bounds], [name]), x.shape));
     },
   });
-  const lookups = settings.frozenLayers > 0 ? [] : objective.lookups;
+  const lookups = trainsEmbeddings(settings) ? objective.lookups : [];
   const varying = new Map([
     ...[...weights].filter(([name]) => !isFixed(name)),
     ...lookups.map((name) => [name, graph.inputs.get(name) as Value] as const),
