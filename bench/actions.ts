@@ -27,7 +27,7 @@ const {
   },
   allowPositionals: true,
 });
-const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWindows: 500 });
+const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWords: 50_000 });
 const folder = scratchFolder();
 const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
 const live = adapt ? new LiveLearning(predictor, modelFolder, learner, { onlyThresholds }) : undefined;

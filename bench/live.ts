@@ -27,7 +27,7 @@ const options = new Command('bench:live')
 const [pool, scored] = options.public
   ? [readPublicNotes(options.public, 'dev'), readPublicNotes(options.public, 'test')]
   : [await readGold(options.train), await readGold(options.score)];
-const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: Infinity });
+const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: Infinity });
 const { config } = predictor.model;
 
 async function measure(learner: OnlineLearner): Promise<Record<string, number>> {

@@ -95,7 +95,7 @@ async function runAll(notes: number, seed: number): Promise<void> {
   if (extras.includes('silver')) await afterPlain('silver', { silver: true });
   if (extras.includes('pretrain')) await afterPlain('pretrain', { pretrain: true });
   if (!extras.includes('half')) return;
-  const predictor = await Predictor.open(await loadModel(versions.folderOf(plain)), 'cpu', { cachedWindows: 200 });
+  const predictor = await Predictor.open(await loadModel(versions.folderOf(plain)), 'cpu', { cachedWords: 20_000 });
   for (const gold of order.slice(notes, 2 * notes))
     await annotate(openWith({ predictor }, addNote(folder, gold)), gold.annotations, { share: 0.5 });
   await predictor.close();

@@ -1,9 +1,9 @@
 // Live learning's updates, as a scripted annotator reviews notes in a small project and in a large one.
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { LiveLearning } from '../../server/project/learning/liveLearning';
 import { STARTER_MODEL } from '../../server/model/runtime/install';
 import { Predictor } from '../../server/model/runtime/predictor';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
+import { LiveLearning } from '../../server/project/learning/liveLearning';
 import { annotate } from '../annotator/annotator';
 import { addGoldNote, addNote, ANNOTATOR, openWith, scratchFolder } from '../workspace';
 import type { Setup } from './model';
@@ -15,7 +15,7 @@ const PACE = 2000;
 
 export async function learning({ model, device }: Setup): Promise<object> {
   const { train, test } = readStarterCorpus();
-  const predictor = await Predictor.open(model, device, { cachedWindows: 2000 });
+  const predictor = await Predictor.open(model, device, { cachedWords: 200_000 });
   const [small, large] = [5, 5000].map((notes) => {
     const folder = scratchFolder();
     for (let i = 0; i < notes; i++) addGoldNote(folder, { ...train[i % train.length], name: `note${i}` });

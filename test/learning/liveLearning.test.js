@@ -13,7 +13,7 @@ import { keyboard, keyOf, openNote, shown } from '../support/notes';
 
 let predictor;
 beforeAll(async () => {
-  predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: 100 });
+  predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: 10_000 });
 });
 
 const liveIn = (folder, model = STARTER_MODEL) =>

@@ -20,7 +20,7 @@ test('of a large project it reads and keeps only the latest notes, and takes old
     utimesSync(join(folder, `n${i}`, `n${i}.${GOLD}.xml`), 1000 + 10 * i, 1000 + 10 * i);
     return path;
   });
-  const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: 100 });
+  const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: 10_000 });
   const live = new LiveLearning(predictor, STARTER_MODEL, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
   let pauses = 0;
   expect(await live.update([], async () => void pauses++)).toMatchObject({ notes: 10, sentences: 100, isFull: true });
@@ -44,7 +44,7 @@ describe('in a project whose sentences all differ', () => {
   test('the oldest note drops out without all being learned again, and with the same result', async () => {
     const folder = scratch();
     for (let note = 0; note < 10; note++) addGold(folder, note, 1000 + note);
-    const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWindows: 2000 });
+    const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: 200_000 });
     const [live, restarted] = [1, 2].map(() => new LiveLearning(predictor, STARTER_MODEL, learnerIn(folder)));
     await live.update();
     await live.prepare();

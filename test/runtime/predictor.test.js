@@ -47,7 +47,7 @@ test('an unknown precision is refused', async () => {
 });
 
 test('part of a note gets the entities that the whole gives it, and no window runs twice', async () => {
-  const editing = await Predictor.open(model, 'cpu', { cachedWindows: 100 });
+  const editing = await Predictor.open(model, 'cpu', { cachedWords: 10_000 });
   const score = vi.spyOn(editing.scorer, 'score');
   const runs = () => score.mock.calls.splice(0).flatMap(([windows]) => windows).length;
 

@@ -42,12 +42,12 @@ export interface Job {
 }
 
 export interface PredictorOptions extends ScorerOptions {
-  /** How many recent windows to remember, so that an entity edit reruns only those it touches. It may be Infinity. */
-  readonly cachedWindows?: number;
+  /** The words of the recent windows to remember, so that an entity edit reruns only those it touches. It may be Infinity. */
+  readonly cachedWords?: number;
 }
 
-/** The windows of about 7,000 words, whose shared vectors take 40 MB. */
-const SHARED_WINDOWS = 200;
+/** Their shared vectors take 40 MB in the starter. */
+const SHARED_WORDS = 20_000;
 
 function windowKey({ words, entities }: Window): string {
   const content = [
@@ -68,8 +68,9 @@ export class Predictor {
   ) {}
 
   static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
-    const { cachedWindows: max = 0 } = options;
-    const scorer = await Scorer.open(model, device, { sharedWindows: SHARED_WINDOWS, ...options });
+    const windowsOf = (words: number = 0): number => Math.ceil(words / model.config.architecture.windowWords);
+    const max = windowsOf(options.cachedWords);
+    const scorer = await Scorer.open(model, device, { sharedWindows: windowsOf(SHARED_WORDS), ...options });
     // LRUCache takes neither 0 nor Infinity as its size.
     return new Predictor(model, scorer, max === 0 ? undefined : max === Infinity ? new Map() : new LRUCache({ max }));
   }

@@ -87,6 +87,13 @@ export class Scorer {
       if (opened.status === 'fulfilled') await opened.value.close();
   }
 
+  /** Builds every graph now, and not when it is first needed. */
+  async prepare(): Promise<void> {
+    if (this.model.config.architecture.sharedLayers > 0) await this.sessionOf('shared');
+    await this.sessionOf('tagging');
+    await this.sessionOf('relating');
+  }
+
   /** Groups windows of similar length. */
   batches(windows: readonly Window[]): Window[][] {
     return groupByLength(windows, tokenCount, this.batchTokens);
@@ -127,14 +134,15 @@ export class Scorer {
     return found as Float32Array[];
   }
 
+  private sessionOf(pass: ForwardPass): Promise<Session> {
+    const { model, device, precision } = this;
+    const resident = pass === 'shared' ? ['vectors'] : [];
+    return (this.sessions[pass] ??= openSession(inferenceGraph(model, pass, device, precision), device, resident));
+  }
+
   private async run(pass: ForwardPass, windows: readonly Window[], shared?: Inputs): Promise<Record<string, Output>> {
     const { config, tokenizer } = this.model;
-    const resident = pass === 'shared' ? ['vectors'] : [];
-    const session = await (this.sessions[pass] ??= openSession(
-      inferenceGraph(this.model, pass, this.device, this.precision),
-      this.device,
-      resident,
-    ));
+    const session = await this.sessionOf(pass);
     const { ids, inputs, sizes } = makeBatch(windows, tokenizer, configOfPass(config, pass));
     const dims = [sizes.B, sizes.T];
     const words = (): Inputs =>

@@ -59,7 +59,7 @@ export async function assess(
   { tune, skipTagging, ...options }: AssessOptions = {},
 ): Promise<Assessment> {
   // Each threshold that is tried decodes the same windows.
-  const predictor = await Predictor.open(model, device, { ...options, cachedWindows: tune ? Infinity : 0 });
+  const predictor = await Predictor.open(model, device, { ...options, cachedWords: tune ? Infinity : 0 });
   try {
     return await assessRunning(predictor, notes, { tune, skipTagging });
   } finally {

@@ -10,7 +10,7 @@ import { Predictor } from '../../model/runtime/predictor';
 import { Turns } from '../../model/runtime/turns';
 import { LiveLearning } from './liveLearning';
 
-const CACHED_WINDOWS = 2000;
+const CACHED_WORDS = 200_000;
 /** One for each workspace folder that is being worked in. */
 const LEARNERS = 3;
 /** The cache is saved once learning has rested for this long. */
@@ -63,7 +63,9 @@ function predictorOf(learner: Learner | undefined): Predictor {
 serveParent<ModelApi>({
   async load(folder, device) {
     const [chosen, model] = await Promise.all([chooseDevice(device, folder), loadModel(folder)]);
-    loaded = { predictor: await Predictor.open(model, chosen.device, { cachedWindows: CACHED_WINDOWS }), folder };
+    loaded = { predictor: await Predictor.open(model, chosen.device, { cachedWords: CACHED_WORDS }), folder };
+    // A large model takes seconds to get ready, which belong to loading and not to the first note.
+    if (chosen.device === 'cpu') await loaded.predictor.scorer.prepare();
     return { name: model.config.name, thresholds: model.config.thresholds, ...chosen };
   },
   learn: (job, learner, changes) => turns.run(job, true, (wait) => learn(learner, changes, wait)),

@@ -1,10 +1,11 @@
 // "Retrain from Corrections": gather, train from the base model, judge, and keep the result as a new version.
 import { Refusal } from '../../core/base/refusal';
+import type { ModelConfig } from '../../model/network/config';
 import type { Model } from '../../model/network/model';
 import { Random } from '../../model/network/random';
 import type { LabelledNote } from '../../model/network/targets';
 import { STARTER_MODEL } from '../../model/runtime/install';
-import { loadModel, saveModel } from '../../model/runtime/modelFolder';
+import { loadModel, readModelConfig, saveModel } from '../../model/runtime/modelFolder';
 import { Predictor } from '../../model/runtime/predictor';
 import type { Device } from '../../model/runtime/session';
 import { cardFiles, countData, patientsOfModel } from '../../model/training/card';
@@ -39,11 +40,26 @@ const RETRAINING = {
   lossWeights: { links: 8, docTimeRel: 0.2 },
 };
 
+/** ModernBERT is ten times the starter's size. Its top layers learn a low-rank change, which a laptop has room for. */
+function retrainingOf({ encoder }: ModelConfig): Partial<typeof RETRAINING & { rank: number }> {
+  const frozenLayers = Math.max(0, encoder.num_hidden_layers - 8);
+  return encoder.model_type === 'modernbert'
+    ? {
+        ...RETRAINING,
+        rank: 16,
+        frozenLayers,
+        epochs: 5,
+        learningRate: 7e-4,
+        headLearningRate: 1e-3,
+        wordDropout: 0.05,
+      }
+    : RETRAINING;
+}
+
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */
 const UNLABELLED_WORDS = { least: 5000, perReviewedWord: 1 };
 
-/** Those of about 20,000 words. */
-const CACHED_WINDOWS = 1000;
+const CACHED_WORDS = 100_000;
 
 const ODD = "Most of those values go against the other notes'. The other labels there were learned.";
 
@@ -87,7 +103,7 @@ async function sizeUp(
   hasDev: boolean,
   device: Device,
 ): Promise<{ odd: LabelledNote[]; start: Model }> {
-  const predictor = await Predictor.open(base, device, { cachedWindows: hasDev ? 0 : CACHED_WINDOWS });
+  const predictor = await Predictor.open(base, device, { cachedWords: hasDev ? 0 : CACHED_WORDS });
   try {
     const odd = await oddNotes(predictor, unseen);
     return { odd, start: hasDev ? base : await withProjectThreshold(predictor, unseen) };
@@ -129,7 +145,10 @@ export async function retrain(
       'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.';
     throw new Refusal([nothing, ...describePassedOver(passedOver)].join(' '));
   }
-  const settings = settingsOver({ ...RETRAINING, overlap: overlapFor(training) }, request.settings);
+  const settings = settingsOver(
+    { ...retrainingOf(await readModelConfig(baseFolder)), overlap: overlapFor(training) },
+    request.settings,
+  );
   versions.prepare();
 
   const mostWords = Math.max(UNLABELLED_WORDS.least, UNLABELLED_WORDS.perReviewedWord * reviewedWords(training));

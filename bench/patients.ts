@@ -1,0 +1,101 @@
+// Scores the timelines of the synthetic test patients, from raw text: npm run bench:patients -- [<model folder>]
+import Papa from 'papaparse';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { csv } from '../server/core/base/csv';
+import type { Fact } from '../server/core/timeline/facts';
+import { hasHappened } from '../server/core/timeline/standing';
+import type { LabelledNote } from '../server/model/network/targets';
+import { INSTALL_ROOT, STARTER_MODEL } from '../server/model/runtime/install';
+import { loadModel } from '../server/model/runtime/modelFolder';
+import { Predictor } from '../server/model/runtime/predictor';
+import { markdownTable } from '../server/model/training/card';
+import { readMarkedNotes } from '../server/model/training/starterCorpus';
+import { patientRows } from '../server/project/patient/patientTimeline';
+import { Project } from '../server/project/project';
+import { addGoldNote, addNote, scratchFolder, suggesterOf } from './workspace';
+
+function readTable(name: string): Record<string, string>[] {
+  const text = readFileSync(join(INSTALL_ROOT, 'models', 'patients', name), 'utf8');
+  return Papa.parse<Record<string, string>>(text, { header: true, skipEmptyLines: true }).data;
+}
+
+const NOTES = readTable('notes.csv');
+const DRUGS = new Set(readTable('terms.csv').flatMap(({ term, kind }) => (kind === 'drug' ? [term] : [])));
+const TRIPLES = new Set(readTable('triples.csv').map((row) => [row.patient, row.term, row.relation, row.date].join()));
+const BIRTH = /^(birth|born|dob)$/;
+
+type PatientFact = Fact & { readonly patient: string };
+
+/** With no predictor, from the notes' own labels. */
+async function factsOf(notes: readonly LabelledNote[], predictor?: Predictor): Promise<PatientFact[]> {
+  const folder = scratchFolder();
+  for (const note of notes) (predictor ? addNote : addGoldNote)(folder, note);
+  const rows = NOTES.map(({ note, patient, date }) => [note, patient, date]);
+  writeFileSync(join(folder, 'notes.csv'), csv([['note', 'patient', 'date'], ...rows]));
+  const project = Project.open([folder]);
+  const request = { annotators: [], suggester: predictor && suggesterOf({ predictor }) };
+  const facts: PatientFact[] = [];
+  for (const patient of project.patients)
+    for (const fact of (await patientRows(project, patient, request)).rows)
+      facts.push({ ...fact, patient: patient.label });
+  return facts;
+}
+
+/** By the conventions of models/patients/README.md. */
+function triplesOf(facts: readonly PatientFact[]): Set<string> {
+  const given = facts.filter((fact) => hasHappened(fact) && DRUGS.has(fact.event) && fact.relation !== 'lasts');
+  const triple = ({ patient, event, value }: PatientFact, relation: string): string =>
+    [patient, event, relation, value.split('T')[0]].join();
+  const all = new Set(given.map((fact) => triple(fact, fact.relation)));
+  for (const fact of given) if (fact.relation !== 'contains-1') all.delete(triple(fact, 'contains-1'));
+  return all;
+}
+
+function scores(found: ReadonlySet<string>, truth: ReadonlySet<string>): string[] {
+  const right = [...found].filter((each) => truth.has(each)).length;
+  return [right / found.size || 0, right / truth.size, (2 * right) / (found.size + truth.size)].map((n) =>
+    n.toFixed(3),
+  );
+}
+
+function relativesEvents({ name, annotations }: Pick<LabelledNote, 'name' | 'annotations'>): string[] {
+  const events = annotations.entities.filter(({ properties }) => properties.Experiencer === 'FAMILY');
+  return events.map(({ span }) => name + JSON.stringify(span));
+}
+
+async function row(title: string, notes: readonly LabelledNote[], predictor?: Predictor): Promise<(string | number)[]> {
+  const facts = await factsOf(notes, predictor);
+  const relatives: string[] = [];
+  for (const note of notes) {
+    const annotations = (await predictor?.annotate(note.name, note.text))?.annotations() ?? note.annotations;
+    relatives.push(...relativesEvents({ ...note, annotations }));
+  }
+  const atBirth = facts.filter(
+    ({ patient, event, value }) =>
+      !BIRTH.test(event) && NOTES.some((note) => note.patient === patient && note.birth === value),
+  );
+  const ofRelatives = scores(new Set(relatives), new Set(notes.flatMap(relativesEvents)))[2];
+  return [title, ...scores(triplesOf(facts), TRIPLES), ofRelatives, atBirth.length];
+}
+
+/** Each line end becomes two spaces, as in many exports. */
+function flattened(note: LabelledNote): LabelledNote {
+  const moved = (offset: number): number => offset + note.text.slice(0, offset).split('\n').length - 1;
+  const entities = note.annotations.entities.map((entity) => ({
+    ...entity,
+    span: entity.span.map(({ start, end }) => ({ start: moved(start), end: moved(end) })),
+  }));
+  return { ...note, text: note.text.replaceAll('\n', '  '), annotations: { ...note.annotations, entities } };
+}
+
+const predictor = await Predictor.open(await loadModel(process.argv[2] ?? STARTER_MODEL), 'cpu', {
+  cachedWords: Infinity,
+});
+const notes = readMarkedNotes('patients');
+const rows = [
+  await row('As written', notes, predictor),
+  await row('Line ends flattened', notes.map(flattened), predictor),
+  await row('Their own labels', notes),
+];
+console.log(markdownTable(['Notes', 'Triples P', 'R', 'F1', "Relatives' events F1", 'Dated at birth'], rows));
