@@ -5,6 +5,7 @@ import { licencesOf } from './licences.js';
 
 const processes = {
   cli: 'server/cli/main.ts',
+  builder: 'server/project/models/builderProcess.ts',
   model: 'server/project/learning/modelProcess.ts',
   probe: 'server/model/runtime/probeProcess.ts',
   retrain: 'server/project/retraining/retrainProcess.ts',

@@ -9,6 +9,7 @@ import type { Timeline } from './core/timeline/zones';
 import type { Answer, Question } from './editor/review/dialogue';
 import type { Drawing } from './editor/review/drawing';
 import type { Learned } from './model/runtime/modelClient';
+import type { BuildProgress } from './model/runtime/pinnedEncoder';
 import type { AgreementPage } from './project/agreement/agreementTables';
 import type { ImportResult } from './project/exchange/destination';
 import type { ExportResult } from './project/exchange/exportProject';
@@ -29,6 +30,7 @@ export type { AxisEvent, AxisLine } from './core/timeline/axis';
 export type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
 export type { Answer, Question } from './editor/review/dialogue';
 export type { Drawing, DrawnEntity, DrawnItem, DrawnLink } from './editor/review/drawing';
+export type { BuildProgress } from './model/runtime/pinnedEncoder';
 export type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
 export type { Disagreement, Disagreements } from './project/agreement/disagreements';
 export type { Columns } from './project/tables/columns';
@@ -226,6 +228,9 @@ export interface Requests {
   'chronolens/rollBack': [InFolder, string];
   'chronolens/startAfresh': [InFolder, null];
   'chronolens/manageModels': [InFolder, string | null];
+  'chronolens/largeEncoder': [object, { name: string; megabytes: number; files: readonly string[] }];
+  /** `from` is a folder with the encoder's files. Without it, they are downloaded. */
+  'chronolens/getLargeModel': [InFolder & { from?: string; proxy?: string }, null];
 }
 
 /** Server to client. The server sends these, and the notifications, only to a client that set `ClientOptions.views`. */
@@ -241,6 +246,9 @@ export interface Notifications {
   'chronolens/summary': NoteSummary;
   'chronolens/model': ModelState;
   'chronolens/retrainProgress': RetrainProgress;
+  'chronolens/buildProgress': BuildProgress;
+  /** A GPU has passed its check in a folder that has never had the large model. */
+  'chronolens/suitsLargeModel': InFolder;
   'chronolens/openReview': { uri: string; key: string };
   'chronolens/complaint': Complaint & { type: 'Error' | 'Warning'; uri: string };
   'chronolens/answered': { message: string; remark: ListedRemark };

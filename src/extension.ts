@@ -5,6 +5,7 @@ import { registerActions } from './commands/actions';
 import { registerAgreement } from './commands/agreement';
 import { registerExample } from './commands/example';
 import { registerHowLabelled } from './commands/howLabelled';
+import { registerLargeModel } from './commands/largeModel';
 import { registerLearning } from './commands/learning';
 import { registerReports } from './commands/reports';
 import { registerRetraining } from './commands/retraining';
@@ -38,6 +39,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerReports,
     registerSetUp,
     registerRetraining,
+    registerLargeModel,
     registerLearning,
   ]) {
     register(context, server);

@@ -1,15 +1,30 @@
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { existsSync } from 'node:fs';
 import { Refusal } from '../core/base/refusal';
+import { getLargeModel } from '../project/models/getLargeModel';
 import { listModels } from '../project/models/modelList';
-import { ModelVersions } from '../project/models/modelVersions';
+import { LARGE, ModelVersions } from '../project/models/modelVersions';
+import { whileRetraining } from '../project/retraining/retrainLock';
+import { LARGE_PARTS } from '../model/runtime/install';
 import { loadModel } from '../model/runtime/modelFolder';
+import { buildReporter } from './progress';
 
-async function run(
-  folder: string,
-  options: { use?: string; rollBack?: boolean; delete?: string; base?: string },
-): Promise<void> {
+interface Options {
+  use?: string;
+  rollBack?: boolean;
+  delete?: string;
+  base?: string;
+  get?: string;
+  from?: string;
+}
+
+async function run(folder: string, options: Options): Promise<void> {
   if (!existsSync(folder)) throw new Refusal(`There is no folder ${folder}.`);
+  if (options.from !== undefined && !options.get) throw new Refusal('--from goes with --get large.');
+  if (options.get)
+    await whileRetraining(folder, () =>
+      getLargeModel({ folder, parts: LARGE_PARTS, from: options.from }, buildReporter()),
+    );
   if (options.base) {
     const base = options.base === 'starter' ? undefined : options.base;
     if (base) await loadModel(base);
@@ -30,4 +45,10 @@ export const modelsCommand: Command = new Command('models')
   .option('--roll-back', 'go back to the model that was active before')
   .option('--delete <version>', 'delete a version that is not active')
   .option('--base <dir|starter>', 'choose the model that retraining starts from')
+  .addOption(
+    new Option('--get <model>', 'download its encoder, build it, and make it the base and the active model').choices([
+      LARGE,
+    ]),
+  )
+  .option('--from <dir>', "with --get, a folder that holds the encoder's files, so that nothing is downloaded")
   .action(run);

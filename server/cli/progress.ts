@@ -1,4 +1,5 @@
 import type { RetrainProgress } from '../project/retraining/report';
+import type { BuildProgress } from '../model/runtime/pinnedEncoder';
 import type { EpochRecord } from '../model/training/checkpoint';
 import type { TrainingProgress } from '../model/training/epochs';
 import type { TrainingRun } from '../model/training/train';
@@ -13,16 +14,22 @@ function clock(seconds: number): string {
 }
 
 /** A bar that redraws in a terminal, and a line every half minute in a log. */
-export function progressBar(): (progress: TrainingProgress) => void {
+function plainBar(): (done: number, detail?: string) => void {
   let printedAt = -Infinity;
-  return ({ done, secondsLeft, epoch, loss }) => {
-    const bar = `[${'#'.repeat(Math.round(done * WIDTH)).padEnd(WIDTH, '-')}] ${Math.round(100 * done)}%, epoch ${epoch}, loss ${loss.toFixed(3)}, ${clock(secondsLeft)} left`;
+  return (done, detail = '') => {
+    const bar = `[${'#'.repeat(Math.round(done * WIDTH)).padEnd(WIDTH, '-')}] ${Math.round(100 * done)}%${detail}`;
     if (CLEAR_LINE) process.stderr.write(CLEAR_LINE + bar);
     else if (performance.now() - printedAt > QUIET_MILLISECONDS) {
       printedAt = performance.now();
       say(bar);
     }
   };
+}
+
+export function progressBar(): (progress: TrainingProgress) => void {
+  const bar = plainBar();
+  return ({ done, secondsLeft, epoch, loss }) =>
+    bar(done, `, epoch ${epoch}, loss ${loss.toFixed(3)}, ${clock(secondsLeft)} left`);
 }
 
 export function trainingReporter(): Required<Pick<TrainingRun, 'onProgress' | 'onEpoch' | 'onResume'>> {
@@ -38,11 +45,21 @@ export function trainingReporter(): Required<Pick<TrainingRun, 'onProgress' | 'o
   };
 }
 
-export function stageReporter(): (progress: RetrainProgress) => void {
-  const bar = progressBar();
+/** Names each stage as it begins. */
+function byStage<P extends { stage: string }>(draw: (progress: P) => void): (progress: P) => void {
   let current = '';
   return (progress) => {
     if (progress.stage !== current) say(`${(current = progress.stage)}.`);
-    if (progress.done !== undefined) bar(progress as RetrainProgress & TrainingProgress);
+    draw(progress);
   };
+}
+
+export function stageReporter(): (progress: RetrainProgress) => void {
+  const bar = progressBar();
+  return byStage((progress) => progress.done !== undefined && bar(progress as RetrainProgress & TrainingProgress));
+}
+
+export function buildReporter(): (progress: BuildProgress) => void {
+  const bar = plainBar();
+  return byStage(({ done }) => done !== undefined && bar(done));
 }

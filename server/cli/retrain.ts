@@ -3,7 +3,7 @@ import { annotatorNameProblem } from '../core/anafora/names';
 import { GOLD } from '../core/annotation/annotations';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { ModelVersions } from '../project/models/modelVersions';
+import { BASE, ModelVersions } from '../project/models/modelVersions';
 import type { RetrainReport } from '../project/retraining/report';
 import { retrain } from '../project/retraining/retrain';
 import { whileRetraining } from '../project/retraining/retrainLock';
@@ -64,11 +64,11 @@ async function run(folder: string, options: Options): Promise<void> {
     pretrain: Boolean(options.pretrain),
     liveLearning: options.adapt,
   };
+  const versions = new ModelVersions(folder);
   const report = await whileRetraining(folder, async () =>
-    retrain(request, await announceDevice(options.device), stageReporter()),
+    retrain(request, await announceDevice(options.device, versions.folderOf(BASE)), stageReporter()),
   );
   report.skipped.forEach((line) => say(line));
-  const versions = new ModelVersions(folder);
   if (options.activate && report.verdict === 'undecided') versions.activate(report.name);
   process.stdout.write(
     options.json

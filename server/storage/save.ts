@@ -124,6 +124,26 @@ export function saveFile(path: string, content: string): void {
   saveFiles([{ path, content }]);
 }
 
+/** For a file that is too large to hold. If `chunks` throws, nothing is saved. */
+export async function saveStream(path: string, chunks: AsyncIterable<Uint8Array>): Promise<void> {
+  const temporary = temporaryFor(path);
+  const discard = (): void => ifPossible(() => unlinkSync(temporary));
+  const descriptor = naming('save', path, () => openSync(temporary, 'wx'));
+  process.once('exit', discard);
+  try {
+    try {
+      for await (const chunk of chunks) naming('save', path, () => writeFileSync(descriptor, chunk));
+      naming('save', path, () => fsyncSync(descriptor));
+    } finally {
+      closeSync(descriptor);
+    }
+    renameFile(temporary, path);
+  } finally {
+    process.off('exit', discard);
+    discard();
+  }
+}
+
 /** Removes the temporary files that a killed save of these files left. They must share a folder. */
 export function removeLeftovers(paths: readonly string[]): void {
   const folder = dirname(paths[0]);

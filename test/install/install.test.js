@@ -1,6 +1,6 @@
 // The packages as they reach a user. These tests need the npm registry, and `npm run package:all` to have run.
 import { execFileSync, execSync } from 'node:child_process';
-import { cpSync, readFileSync, statSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -22,7 +22,7 @@ const shell = (command, cwd, env) =>
   });
 
 test.each(['linux-x64', 'linux-arm64', 'win32-x64', 'win32-arm64', 'darwin-arm64'])(
-  "the .vsix for %s has the starter, and that platform's binaries alone",
+  "the .vsix for %s has the starter, the large model's parts, and that platform's binaries alone",
   (target) => {
     const path = `chronolens-${target}-${version}.vsix`;
     const names = execFileSync('unzip', ['-Z1', path], { encoding: 'utf8' });
@@ -34,7 +34,8 @@ test.each(['linux-x64', 'linux-arm64', 'win32-x64', 'win32-arm64', 'darwin-arm64
       ),
     ).toEqual(new Set([target]));
     expect(names).toContain('models/starter/model.safetensors');
-    if (target === 'linux-x64') expect(statSync(path).size).toBeLessThan(70e6);
+    for (const name of readdirSync('models/large')) expect(names).toContain(`models/large/${name}`);
+    if (target === 'linux-x64') expect(statSync(path).size).toBeLessThan(95e6);
   },
 );
 

@@ -72,6 +72,18 @@ test('what an unfinished download left is not trusted', async () => {
   expect((await loadBase(await locateBase('lab/tiny'))).config.encoder.hidden_size).toBe(8);
 });
 
+test('a download that was damaged later is made again', async () => {
+  await serveHub();
+  put(join(await locateBase('lab/tiny'), 'pytorch_model.bin'), HALF);
+  expect((await loadBase(await locateBase('lab/tiny'))).config.encoder.hidden_size).toBe(8);
+});
+
+test('an empty XDG_CACHE_HOME counts as unset', async () => {
+  await serveHub();
+  vi.stubEnv('XDG_CACHE_HOME', '').stubEnv('HOME', cache).stubEnv('USERPROFILE', cache);
+  expect(await locateBase('lab/tiny')).toBe(join(cache, '.cache', 'chronolens', 'lab--tiny'));
+});
+
 test('the weights of a model that is not a BERT are never asked for', async () => {
   const config = JSON.stringify({ ...JSON.parse(FILES['config.json']), model_type: 'roberta' });
   const { requests } = await serveHub({ 'config.json': (response) => response.end(config) });
@@ -157,6 +169,26 @@ test.each([
   expect(proxy.requests.map(({ url, headers }) => [url, headers['proxy-authorization']])).toEqual([
     [hub.host, `Basic ${btoa('ann:s@fe')}`],
   ]);
+});
+
+test.each([
+  ['http://ann:100%', 'ann:100%'],
+  ['http://ann:50%off%ab', 'ann:50%off%ab'],
+  ['http://ann:100%25', 'ann:100%'],
+  ['http://DOMAIN\\ann:secret', 'DOMAIN\\ann:secret'],
+  ['http://DOMAIN%5Cann:secret', 'DOMAIN\\ann:secret'],
+  ['DOMAIN\\ann:a://b', 'DOMAIN\\ann:a://b'],
+  ['http://ann@example.org:#1/2?@ü: +', 'ann@example.org:#1/2?@ü: +'],
+])('a proxy at %s@… gets the name and password that were meant', async (start, credentials) => {
+  const [hub, proxy] = [await serveHub(), await serve({ tunnel: 403 })];
+  vi.stubEnv('HTTP_PROXY', `${start}@${proxy.host}`);
+  vi.stubEnv('HF_ENDPOINT', `https://${hub.host}`);
+  expect(await refusal()).toMatch(/the proxy refused the connection/);
+  vi.stubEnv('HF_ENDPOINT', hub.url);
+  await locateBase('lab/tiny');
+  expect(new Set(proxy.requests.map(({ headers }) => headers['proxy-authorization']))).toEqual(
+    new Set([`Basic ${Buffer.from(credentials).toString('base64')}`]),
+  );
 });
 
 test('a proxy for plain HTTP that wants a password is named', async () => {

@@ -2,7 +2,7 @@
 // CODE_SERVER names code-server's installation folder; CHROMIUM may name the browser.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { delimiter, join, resolve } from 'node:path';
 import { chromium } from 'playwright-core';
@@ -81,6 +81,9 @@ export class Editor {
       XDG_DATA_HOME: join(home, 'share'),
     };
     execFileSync(node, [...flags, '--install-extension', VSIX], { env, stdio: 'pipe' });
+    [editor.installed] = readdirSync(join(home, 'extensions'))
+      .filter((name) => name.startsWith('chronolens'))
+      .map((name) => join(home, 'extensions', name));
 
     const address = `127.0.0.1:${await freePort()}`;
     editor.server = spawn(node, [...flags, '--bind-addr', address, ...SERVER_FLAGS], {

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, test } from 'vitest';
 import { GOLD, makeTask, put, scratch } from '../support/files';
+import { writeTinyParts } from '../support/largeModel';
 import { CORRECTED, DRUG_NOTE, DRUGS } from '../support/learning';
 import { ArcView } from './arcView';
 import { Editor } from './editor';
@@ -56,4 +57,31 @@ test('a retraining is offered once live learning is full, and only once', async 
   await editor.reload();
   await expect.poll(() => editor.status('learning'), { timeout: 60_000 }).toBe('100');
   expect(await editor.notifications()).not.toContain('keeps only');
+});
+
+test('the large model is built from a folder and learns the same work, until the starter is chosen again', async () => {
+  const encoder = await writeTinyParts(join(editor.installed, 'models', 'large'));
+  const getFrom = async (folder) => {
+    await editor.runAndChoose('Chronolens: Get the Large Model', 'from a folder');
+    await editor.page.locator('.quick-input-widget', { hasText: 'The folder of lab/tiny' }).waitFor();
+    await editor.page.locator('.quick-input-box input').fill(`${folder}/`);
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'inner' }).waitFor();
+    await editor.page.getByRole('button', { name: 'OK' }).click();
+  };
+  const wrong = scratch();
+  // The dialog lists this once it has arrived.
+  for (const folder of [wrong, encoder]) mkdirSync(join(folder, 'inner'));
+
+  await getFrom(wrong);
+  await expect.poll(editor.notifications).toContain('Cannot use tokenizer.json of lab/tiny: it does not exist');
+  expect(await editor.status('model')).toBe('starter · CPU');
+  await getFrom(encoder);
+  await expect.poll(editor.notifications).toContain('large is now the active model.');
+  await expect.poll(() => editor.status('model')).toBe('large · CPU');
+  await expect.poll(() => editor.status('learning')).toBe('100');
+
+  await editor.runAndChoose('Chronolens: Manage Models', 'large (active)');
+  await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'Go back to the starter' }).waitFor();
+  await editor.choose('Go back to the starter');
+  await expect.poll(() => editor.status('model')).toBe('starter · CPU');
 });

@@ -60,3 +60,14 @@ export function unlessRefused<T>(step: () => T): T | undefined {
     throw error;
   }
 }
+
+/** False if it is refused. */
+export function succeeds(step: Promise<unknown>): Promise<boolean> {
+  return step.then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof Refusal) return false;
+      throw error;
+    },
+  );
+}

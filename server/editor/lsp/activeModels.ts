@@ -1,8 +1,8 @@
 // The model that each workspace folder gets its suggestions from. Folders with the same one share its process.
 import { resolve } from 'node:path';
-import { complaintOf } from '../../core/base/refusal';
+import { complaintOf, unlessRefused } from '../../core/base/refusal';
 import { UncertaintyOrder } from '../../project/progress/nextNote';
-import { ModelVersions } from '../../project/models/modelVersions';
+import { BASE, LARGE, ModelVersions } from '../../project/models/modelVersions';
 import type { Settings } from '../../project/settings';
 import { STARTER_MODEL } from '../../model/runtime/install';
 import { ModelClient, type ModelStatus } from '../../model/runtime/modelClient';
@@ -12,6 +12,12 @@ export interface ActiveModel {
   readonly folder: string;
   readonly suggester: ModelClient;
   readonly order: UncertaintyOrder;
+}
+
+/** False once someone has got the large model there, or has chosen another base. */
+function hasOnlyStarter(root: string): boolean {
+  const versions = ModelVersions.near(root);
+  return versions.folderOf(BASE) === STARTER_MODEL && !versions.choices().includes(LARGE);
 }
 
 export class ActiveModels {
@@ -27,7 +33,13 @@ export class ActiveModels {
     const key = `${device} ${folder}`;
     let model = this.models.get(key);
     if (!model) {
-      const suggester = new ModelClient(folder, device, (status) => this.report(folder, status));
+      const suggester = new ModelClient(folder, device, (status) => {
+        this.report(folder, status);
+        // Only `auto` checks the GPU.
+        const hasPassed = device === 'auto' && status.state === 'ready' && status.device === 'gpu';
+        if (hasPassed && !named && root !== undefined && unlessRefused(() => hasOnlyStarter(root)))
+          this.client.notify('chronolens/suitsLargeModel', { path: root });
+      });
       model = { folder, suggester, order: new UncertaintyOrder(suggester) };
       this.models.set(key, model);
     }

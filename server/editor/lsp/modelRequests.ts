@@ -1,10 +1,13 @@
-// Retraining, starting live learning afresh, and the workspace's model versions.
+// Retraining, getting the large model, starting live learning afresh, and the workspace's model versions.
 import { join, resolve } from 'node:path';
 import { describeIssue } from '../../core/base/errors';
 import { Refusal } from '../../core/base/refusal';
+import { LARGE_PARTS, STARTER_MODEL } from '../../model/runtime/install';
 import { loadModel } from '../../model/runtime/modelFolder';
+import { filesOf, megabytesOf, readPin, type BuildProgress } from '../../model/runtime/pinnedEncoder';
 import { trainingSettings } from '../../model/training/settings';
 import { LearningFiles } from '../../project/learning/learningFiles';
+import { getLargeModel } from '../../project/models/getLargeModel';
 import { listModels, titleOf } from '../../project/models/modelList';
 import { BASE, ModelVersions } from '../../project/models/modelVersions';
 import type { RetrainProgress } from '../../project/retraining/report';
@@ -49,6 +52,9 @@ async function manage(workspace: Workspace, root: string): Promise<string | null
   const action = await choose(client, await titleOf(versions, name), [
     ...(inactive ? [{ label: 'Switch to it', value: 'use' }] : []),
     { label: 'Show its card', value: 'card' },
+    ...(name === BASE && versions.folderOf(BASE) !== STARTER_MODEL
+      ? [{ label: 'Go back to the starter', value: 'starter' }]
+      : []),
     ...(name === BASE
       ? [{ label: 'Choose another base model…', value: 'base' }]
       : inactive
@@ -56,7 +62,8 @@ async function manage(workspace: Workspace, root: string): Promise<string | null
         : []),
   ]);
   if (action === 'card') return join(versions.folderOf(name), 'README.md');
-  if (action === 'use') {
+  if (action === 'starter') versions.setBase();
+  if (action === 'use' || action === 'starter') {
     versions.activate(name);
     await announceActive(workspace, root);
   }
@@ -94,6 +101,20 @@ export function serveModels(workspace: Workspace): void {
     );
     if (report?.verdict === 'better') await announceActive(workspace, folder);
     return report;
+  });
+  client.handle('chronolens/largeEncoder', () => {
+    const pin = readPin(LARGE_PARTS);
+    return { name: pin.name, megabytes: megabytesOf(pin), files: filesOf(pin) };
+  });
+  client.handle('chronolens/getLargeModel', async ({ from, proxy, ...where }, token) => {
+    const folder = folderOf(workspace, where);
+    const request = { folder, parts: LARGE_PARTS, from, proxy };
+    const onProgress = (progress: BuildProgress): void => client.notify('chronolens/buildProgress', progress);
+    if (await whileRetraining(folder, () => getLargeModel(request, onProgress, signalOf(token)))) {
+      workspace.poll();
+      await announceActive(workspace, folder);
+    }
+    return null;
   });
   client.handle('chronolens/useModel', async (where) => {
     const folder = folderOf(workspace, where);

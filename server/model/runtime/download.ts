@@ -3,11 +3,30 @@ import type * as Undici from 'undici';
 import { STATUS_CODES } from 'node:http';
 import { messageOf } from '../../core/base/errors';
 
-/** As curl reads it: lower case comes first, and the scheme may be left out. */
+/** Takes a file's bytes as they arrive. */
+export type Receiver<T> = (chunks: AsyncIterable<Uint8Array>) => Promise<T>;
+
+const PROXY = /^(?:(?<scheme>\w+):\/\/)?(?:(?<name>[^:]*)(?::(?<password>.*))?@)?(?<host>.*)$/s;
+
+/** What cannot be percent-decoded, such as `100%`, was typed as it is. */
+function percentEncoded(credential: string): string {
+  try {
+    return encodeURIComponent(decodeURIComponent(credential));
+  } catch {
+    return encodeURIComponent(credential);
+  }
+}
+
+/**
+ * As curl reads it: lower case comes first, and the scheme may be left out. The credentials run to the last `@`, since a
+ * URL's parser would end them at the backslash of `DOMAIN\name`, or at a password's `/`, `?` or `#`.
+ */
 function proxyIn(variable: string): string {
   const value = process.env[variable.toLowerCase()] || process.env[variable];
   if (!value) return '';
-  const address = value.includes('://') ? value : `http://${value}`;
+  const { scheme = 'http', name, password = '', host } = PROXY.exec(value.trim())?.groups ?? {};
+  const credentials = name ? `${percentEncoded(name)}:${percentEncoded(password)}@` : '';
+  const address = `${scheme}://${credentials}${host}`;
   // The value stays out of the message, since it may hold a password.
   if (!URL.canParse(address)) throw new Error(`${variable} is not an address such as http://proxy:8080`);
   return address;
@@ -35,9 +54,8 @@ function whyUnanswered(error: unknown, host: string): string {
   return `there was no answer from ${host} (${said}). Behind a proxy, check HTTPS_PROXY`;
 }
 
-async function bodyOf(response: Undici.Response, name: string): Promise<Buffer | undefined> {
+async function* bodyOf(response: Undici.Response, name: string): AsyncIterable<Uint8Array> {
   const { host } = new URL(response.url);
-  if (response.status === 404) return undefined;
   if ([401, 403].includes(response.status))
     throw new Error(
       `${host} refused ${name} (${status(response.status)}). The name may be wrong, the model may need HF_TOKEN, or the network may block it`,
@@ -46,14 +64,19 @@ async function bodyOf(response: Undici.Response, name: string): Promise<Buffer |
   if (response.headers.get('content-type')?.startsWith('text/html'))
     throw new Error(`${host} sent a web page, such as a sign-in page, in place of ${name}`);
   try {
-    return Buffer.from(await response.arrayBuffer());
+    yield* (response.body ?? []) as AsyncIterable<Uint8Array>;
   } catch (error) {
     throw new Error(`${name} was cut off before its end`, { cause: error });
   }
 }
 
 /** Undefined if the server has no such file. */
-export async function download(url: URL, name: string, headers: Record<string, string>): Promise<Buffer | undefined> {
+export async function download<T>(
+  url: URL,
+  name: string,
+  headers: Record<string, string>,
+  receive: Receiver<T>,
+): Promise<T | undefined> {
   // Loading it earlier would slow the start of every command. Bundled apart, it has only a default export.
   const undici = (await import('undici')).default as unknown as typeof Undici;
   const dispatcher = new undici.EnvHttpProxyAgent({
@@ -66,7 +89,7 @@ export async function download(url: URL, name: string, headers: Record<string, s
     const response = await undici.fetch(url, { headers, dispatcher }).catch((error: unknown) => {
       throw new Error(whyUnanswered(error, url.host), { cause: error });
     });
-    return await bodyOf(response, name);
+    return response.status === 404 ? undefined : await receive(bodyOf(response, name));
   } finally {
     await dispatcher.destroy();
   }

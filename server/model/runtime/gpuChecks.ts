@@ -2,16 +2,18 @@
 import * as z from 'zod';
 import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { arch, cpus, homedir, hostname, release } from 'node:os';
+import { arch, cpus, hostname, release } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { dependencies, version } from '../../../package.json';
 import { unlessRefused } from '../../core/base/refusal';
 import { ifPossible } from '../../storage/retry';
 import { makeFolder, saveFile } from '../../storage/save';
 import { PRECISIONS } from '../network/inference';
+import { cachePath } from './install';
 import { threadCount } from './session';
 
 const FORMAT = { format: 'chronolens-gpu-verdicts', formatVersion: 1 } as const;
+const FILE = 'gpu-verdicts.json';
 const MOST_CHECKS = 50;
 /** Results expire, since a busy GPU can time as slow, and not every change of driver can be detected. */
 const LIFE_MILLISECONDS = 7 * 24 * 3600 * 1000;
@@ -66,13 +68,9 @@ function keyOf(subject: unknown): string {
     .digest('hex');
 }
 
-function cachePath(): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'chronolens', 'gpu-verdicts.json');
-}
-
 function readChecks(): z.infer<typeof stored>['verdicts'] {
   try {
-    const file = stored.safeParse(ifPossible((): unknown => JSON.parse(readFileSync(cachePath(), 'utf8'))));
+    const file = stored.safeParse(ifPossible((): unknown => JSON.parse(readFileSync(cachePath(FILE), 'utf8'))));
     return file.data?.verdicts.filter(({ at }) => Math.abs(Date.now() - at) < LIFE_MILLISECONDS) ?? [];
   } catch (error) {
     if (error instanceof SyntaxError) return [];
@@ -89,8 +87,8 @@ export async function cachedCheck(subject: unknown, check: () => Promise<GpuChec
   if (found.isTransient) return found;
   const verdicts = [{ key, at: Date.now(), ...found }, ...readChecks()].slice(0, MOST_CHECKS);
   unlessRefused(() => {
-    makeFolder(dirname(cachePath()));
-    saveFile(cachePath(), `${JSON.stringify({ ...FORMAT, verdicts }, null, 2)}\n`);
+    makeFolder(dirname(cachePath(FILE)));
+    saveFile(cachePath(FILE), `${JSON.stringify({ ...FORMAT, verdicts }, null, 2)}\n`);
   });
   return found;
 }

@@ -54,7 +54,7 @@ async function fromFolder<T>(folder: string, read: (files: Files) => Promise<T>)
 }
 
 /** Refuses what a browser or git saves in place of a file that it did not download. */
-function refusePlaceholder(bytes: Buffer): void {
+export function refusePlaceholder(bytes: Uint8Array): void {
   const start = new TextDecoder().decode(bytes.subarray(0, 512));
   if (/^\s*<(!doctype|!--|\?xml|html|head|body|meta|script)/i.test(start))
     throw new Error('it is a web page, such as a sign-in page, and not the file itself');

@@ -1,10 +1,9 @@
 // The notes of a folder as training data.
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
 import { countWords } from '../../core/text/words';
 import type { LabelledNote } from '../../model/network/targets';
-import { STARTER_MODEL } from '../../model/runtime/install';
 import { patientsOfModel } from '../../model/training/card';
 import type { UnlabelledNote } from '../../model/training/silver';
 import { accessForAll, type Access } from '../../storage/access';
@@ -15,6 +14,7 @@ import { RULES_FILE } from '../files/projectRules';
 import { decisionsPath, type Task } from '../files/tasks';
 import { fileFor, rivalsOf } from '../files/whichFile';
 import { labelsIn } from '../labels';
+import { isShipped } from '../models/modelVersions';
 import { Project } from '../project';
 import { readDecisions } from '../work/decisionsFile';
 
@@ -54,7 +54,7 @@ export function accessOfModel(
 ): Access {
   const names = new Set(used.map(({ name }) => name));
   const paths = notes.filter(({ name }) => names.has(name)).map(({ notePath }) => notePath);
-  const isPublic = resolve(parent) === STARTER_MODEL || patientsOfModel(parent).length === 0;
+  const isPublic = isShipped(parent) || patientsOfModel(parent).length === 0;
   return accessForAll(isPublic ? paths : [...paths, join(parent, 'model.safetensors')], folder);
 }
 

@@ -1,7 +1,6 @@
 // One annotator's live learning in one folder. All that it knows follows from the files there.
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../package.json';
 import { haveSameItems } from '../../core/base/collections';
@@ -9,12 +8,12 @@ import type { Adaptation } from '../../model/live/adaptation';
 import { IncrementalFit } from '../../model/live/incrementalFit';
 import type { LabelledSentence } from '../../model/live/labelledSentences';
 import { OnlineLearner } from '../../model/live/onlineLearner';
-import { STARTER_MODEL } from '../../model/runtime/install';
 import type { Learned, Learner } from '../../model/runtime/modelClient';
 import type { Predictor } from '../../model/runtime/predictor';
 import { labelsReadAt } from '../../model/training/card';
 import { digest } from '../../storage/files';
 import { rulesStamp } from '../files/note';
+import { isShipped } from '../models/modelVersions';
 import { readCache, writeCache } from './cache';
 import { LearningFiles } from './learningFiles';
 import { BLOCK, latestOf, ReviewReader, teachTheSame, type Remembered, type ReviewedNote } from './reviewed';
@@ -114,7 +113,7 @@ export class LiveLearning {
 
   /** What the model was trained on is not learned again. */
   private start(): number {
-    const trainedAt = resolve(this.modelFolder) === STARTER_MODEL ? 0 : labelsReadAt(this.modelFolder);
+    const trainedAt = isShipped(this.modelFolder) ? 0 : labelsReadAt(this.modelFolder);
     return Math.max(trainedAt, this.files?.startedAfreshAt() ?? 0);
   }
 

@@ -2,7 +2,7 @@ import { messageOf } from '../../core/base/errors';
 import { plural } from '../../core/base/plural';
 import { readModelConfig } from '../../model/runtime/modelFolder';
 import { loadCard } from '../../model/training/card';
-import { BASE, type ModelVersions } from './modelVersions';
+import { BASE, LARGE, type ModelVersions } from './modelVersions';
 
 export interface ModelSummary {
   readonly name: string;
@@ -22,6 +22,7 @@ export function titleOf(versions: ModelVersions, name: string): Promise<string> 
 async function describe(versions: ModelVersions, name: string): Promise<string> {
   const folder = versions.folderOf(name);
   if (name === BASE) return `${(await readModelConfig(folder)).name}, which every retraining starts from`;
+  if (name === LARGE) return 'not in use; switching to it makes it the base';
   const { created, data, scores } = loadCard(folder);
   const heldOut =
     'held out' in scores
@@ -33,7 +34,7 @@ async function describe(versions: ModelVersions, name: string): Promise<string> 
 /** Newest first. */
 export function listModels(versions: ModelVersions): Promise<ModelSummary[]> {
   return Promise.all(
-    [...versions.names().reverse(), BASE].map(async (name) => ({
+    versions.choices().map(async (name) => ({
       name,
       title: await titleOf(versions, name),
       active: name === versions.active,

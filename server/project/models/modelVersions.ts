@@ -13,19 +13,41 @@ import { makePrivateFolder, privateFolder } from './privateFolder';
 
 /** Stands for the base model in lists of versions. */
 export const BASE = 'base';
+/** The large model, once it is built here. It is the base for as long as the history has it, so a roll back undoes both. */
+export const LARGE = 'large';
+const FORMAT_VERSION = 2;
 const VERSION_NAME = /^v\d+$/;
 
 const modelIndex = z.object({
-  formatVersion: z.literal(1, 'this release reads version 1; a later version needs a later Chronolens'),
+  formatVersion: z.literal(
+    [1, FORMAT_VERSION],
+    'this release reads versions 1 and 2; a later version needs a later Chronolens',
+  ),
   /** The versions that have been active, the current one last. */
-  history: z.array(z.union([z.literal(BASE), z.string().regex(VERSION_NAME)])),
+  history: z.array(z.union([z.literal([BASE, LARGE]), z.string().regex(VERSION_NAME)])),
   /** Numbers are not used again, since decisions name the model that suggested. */
   lastNumber: z.int().nonnegative(),
-  /** The folder that retraining starts from, if not the starter's. */
+  /** The folder that retraining starts from, if not the starter's or the large model's. */
   base: z.string().optional(),
 });
 
 type ModelIndex = z.infer<typeof modelIndex>;
+
+/** Whether it is the starter or the large model, which have learned from no project's notes. */
+export function isShipped(folder: string): boolean {
+  const path = resolve(folder);
+  return path === STARTER_MODEL || path === privateFolder(join(path, '..', '..', '..'), 'models', LARGE);
+}
+
+/** The model that a history leaves active. */
+function activeAfter(history: readonly string[]): string {
+  const last = history.at(-1) ?? BASE;
+  return last === LARGE ? BASE : last;
+}
+
+function withoutRepeats(history: readonly string[]): string[] {
+  return history.filter((name, i) => name !== activeAfter(history.slice(0, i)));
+}
 
 export class ModelVersions {
   private readonly folder: string;
@@ -44,7 +66,7 @@ export class ModelVersions {
   }
 
   get active(): string {
-    return this.index().history.at(-1) ?? BASE;
+    return activeAfter(this.index().history);
   }
 
   get nextName(): string {
@@ -57,8 +79,16 @@ export class ModelVersions {
     return names.sort((a, b) => Number(a.slice(1)) - Number(b.slice(1)));
   }
 
+  /** Every model that can be chosen, newest first. The large one has a name of its own only while it is not the base. */
+  choices(): string[] {
+    const isSpare = existsSync(this.folderOf(LARGE)) && this.folderOf(LARGE) !== this.folderOf(BASE);
+    return [...this.names().reverse(), ...(isSpare ? [LARGE] : []), BASE];
+  }
+
   folderOf(name: string): string {
-    return name === BASE ? (this.index().base ?? STARTER_MODEL) : join(this.folder, name);
+    if (name !== BASE) return join(this.folder, name);
+    const { history, base = STARTER_MODEL } = this.index();
+    return history.includes(LARGE) ? this.folderOf(LARGE) : base;
   }
 
   /** The folder appears whole or not at all, so a run that is killed or fills the disk changes nothing. */
@@ -68,16 +98,19 @@ export class ModelVersions {
     try {
       this.removeUnfinished();
       write(staging);
+      // Only a large model that no longer loads is ever replaced.
+      if (name === LARGE) rmSync(this.folderOf(name), { recursive: true, force: true });
       renameFile(staging, this.folderOf(name));
     } catch (error) {
       ifPossible(() => this.removeUnfinished());
       throw codeOf(error) ? fileError('save the model', this.folder, error) : error;
     }
-    this.update({ lastNumber: Number(name.slice(1)) });
+    if (name !== LARGE) this.update({ lastNumber: Number(name.slice(1)) });
   }
 
-  activate(name: string): void {
-    this.require(name);
+  /** The large model also becomes the base. */
+  activate(chosen: string): void {
+    const name = this.require(chosen);
     if (name !== this.active) this.update({ history: [...this.index().history, name] });
   }
 
@@ -88,21 +121,18 @@ export class ModelVersions {
     return this.active;
   }
 
-  delete(name: string): void {
-    this.require(name);
+  delete(chosen: string): void {
+    const name = this.require(chosen);
     if (name === BASE) throw new Refusal('The base model cannot be deleted.');
     if (name === this.active) throw new Refusal(`${name} is the active model. Switch to another first.`);
-    this.update({
-      history: this.index()
-        .history.filter((other) => other !== name)
-        .filter((other, i, rest) => other !== (rest[i - 1] ?? BASE)),
-    });
+    this.update({ history: withoutRepeats(this.index().history.filter((other) => other !== name)) });
     rmSync(this.folderOf(name), { recursive: true });
   }
 
   /** With no folder, the starter is the base again. */
   setBase(folder?: string): void {
-    this.update({ base: folder && resolve(folder) });
+    const history = withoutRepeats(this.index().history.map((name) => (name === LARGE ? BASE : name)));
+    this.update({ history, base: folder && resolve(folder) });
   }
 
   /** Also finds out early whether the workspace can be written to. */
@@ -123,9 +153,12 @@ export class ModelVersions {
     }
   }
 
-  private require(name: string): void {
-    if (name !== BASE && !this.names().includes(name))
-      throw new Refusal(`There is no model ${name}. The models are ${[BASE, ...this.names()].join(', ')}.`);
+  /** Its name among the choices. */
+  private require(name: string): string {
+    if (name === LARGE && this.folderOf(LARGE) === this.folderOf(BASE)) return BASE;
+    if (this.choices().includes(name)) return name;
+    const advice = name === LARGE ? 'Run "Get the Large Model", or give --get large.' : undefined;
+    throw new Refusal(`There is no model ${name}. The models are ${this.choices().reverse().join(', ')}.`, { advice });
   }
 
   private index(): ModelIndex {
@@ -133,7 +166,7 @@ export class ModelVersions {
     try {
       return existsSync(path)
         ? modelIndex.parse(JSON.parse(readFileSync(path, 'utf8')))
-        : { formatVersion: 1, history: [], lastNumber: 0 };
+        : { formatVersion: FORMAT_VERSION, history: [], lastNumber: 0 };
     } catch (error) {
       throw new Refusal(`Cannot read the list of models: ${describeIssue(error)}.`, {
         file: path,
@@ -145,7 +178,7 @@ export class ModelVersions {
   }
 
   private update(change: Partial<ModelIndex>): void {
-    const index = { ...this.index(), ...change };
+    const index = { ...this.index(), ...change, formatVersion: FORMAT_VERSION };
     this.prepare();
     saveFile(join(this.folder, 'index.json'), `${JSON.stringify(index, null, 2)}\n`);
   }

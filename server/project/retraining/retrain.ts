@@ -4,7 +4,6 @@ import type { ModelConfig } from '../../model/network/config';
 import type { Model } from '../../model/network/model';
 import { Random } from '../../model/network/random';
 import type { LabelledNote } from '../../model/network/targets';
-import { STARTER_MODEL } from '../../model/runtime/install';
 import { loadModel, readModelConfig, saveModel } from '../../model/runtime/modelFolder';
 import { Predictor } from '../../model/runtime/predictor';
 import type { Device } from '../../model/runtime/session';
@@ -18,7 +17,7 @@ import { learnedFrom } from '../../model/training/split';
 import type { Note } from '../files/note';
 import { describePassedOver } from '../files/passedOver';
 import { accessOfModel, gatherLabels, readUnlabelled } from '../learning/labelled';
-import { BASE, ModelVersions } from '../models/modelVersions';
+import { BASE, isShipped, ModelVersions } from '../models/modelVersions';
 import { Project } from '../project';
 import { writePreannotation } from '../work/preannotation';
 import { judge } from './heldOutScores';
@@ -172,7 +171,7 @@ export async function retrain(
     dev,
     pretrainOn: request.pretrain ? [...unlabelled, ...corrections] : [],
     silver: request.silver ? { notes: unlabelled, teacher: active } : undefined,
-    rehearsal: baseFolder === STARTER_MODEL ? rehearsal(corrections, seed) : [],
+    rehearsal: isShipped(baseFolder) ? rehearsal(corrections, seed) : [],
     settings,
     seed,
     device,

@@ -3,6 +3,7 @@ import { constants, getPriority, setPriority } from 'node:os';
 import { complaintOf } from '../../core/base/refusal';
 import { serveParent } from '../../model/runtime/childProcess';
 import { chooseDevice } from '../../model/runtime/device';
+import { BASE, ModelVersions } from '../models/modelVersions';
 import { retrain } from './retrain';
 import type { RetrainApi, RetrainCallbacks } from './startRetraining';
 
@@ -11,7 +12,7 @@ setPriority(Math.max(getPriority(), constants.priority.PRIORITY_BELOW_NORMAL));
 
 const api: RetrainApi = {
   async retrain(request, choice) {
-    const { device } = await chooseDevice(choice);
+    const { device } = await chooseDevice(choice, new ModelVersions(request.folder).folderOf(BASE));
     return retrain(request, device, (progress) => void parent.onProgress.asEvent(progress));
   },
 };
