@@ -12,11 +12,13 @@ async function askSource(server: Server): Promise<{ from?: string; proxy?: strin
   const { name, megabytes, files } = await server.request('chronolens/largeEncoder', {});
   const download = {
     label: 'Download its encoder',
-    detail: `${name}, ${megabytes} MB from Hugging Face, once for this machine. Nothing of your notes is sent.`,
+    description: name,
+    detail: `${megabytes} MB from Hugging Face, once for this machine. Nothing of your notes is sent.`,
   };
   const offline = {
     label: 'Take its encoder from a folder…',
-    detail: `With no network. It holds ${files.join(', ')}.`,
+    description: 'with no network',
+    detail: files.join(', '),
   };
   const choice = await vscode.window.showQuickPick([download, offline], {
     title: 'Get the large model',
@@ -55,7 +57,7 @@ export function registerLargeModel({ globalState, subscriptions }: vscode.Extens
   const offer = async (where: InFolder): Promise<void> => {
     if (globalState.get(OFFERED)) return;
     await globalState.update(OFFERED, true);
-    const message = "This machine's GPU suits Chronolens's large model, which needs a download.";
+    const message = "This machine's GPU passed its check, so you may want the large model. It needs a download.";
     if (await vscode.window.showInformationMessage(message, 'Get the Large Model'))
       await vscode.commands.executeCommand('chronolens.getLargeModel', where);
   };

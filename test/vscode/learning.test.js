@@ -64,6 +64,7 @@ test('the large model is built from a folder and learns the same work, until the
   const getFrom = async (folder) => {
     await editor.runAndChoose('Chronolens: Get the Large Model', 'from a folder');
     await editor.page.locator('.quick-input-widget', { hasText: 'The folder of lab/tiny' }).waitFor();
+    await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: '..' }).waitFor();
     await editor.page.locator('.quick-input-box input').fill(`${folder}/`);
     await editor.page.locator('.quick-input-list .monaco-list-row', { hasText: 'inner' }).waitFor();
     await editor.page.getByRole('button', { name: 'OK' }).click();
