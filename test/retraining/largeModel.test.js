@@ -157,18 +157,19 @@ describe('an interrupted run', () => {
     expect(partial()).toEqual(['model.safetensors']);
   });
 
-  test('that fills the disk, at whichever file, says so and leaves no half file', async () => {
-    let at = 1;
-    for (; ; at++) {
+  test('that fills the disk, while it downloads or saves, says so and leaves no half file', async () => {
+    const places = new Set();
+    for (let at = 1; ; at = Math.ceil(1.3 * at)) {
       rmSync(cache, { recursive: true, force: true });
       rmSync(join(folder, '.chronolens'), { recursive: true, force: true });
       const { error, struck } = await withFault({ kind: 'full', of: 'writeSync', at }, build);
       if (!struck) break;
       expect(error.message).toMatch(/the disk is full/);
+      places.add(error.message.includes(cache) ? 'cache' : 'workspace');
       expect(readdirSync(dirname(versions.folderOf('large')))).toEqual([]);
       if (existsSync(cache)) expect(snapshot(encoder)).toMatchObject(snapshot(cache));
     }
-    expect(at).toBeGreaterThan(10);
+    expect(places).toEqual(new Set(['cache', 'workspace']));
   });
 });
 

@@ -6,7 +6,6 @@ import { basename, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { writeSafetensors } from '../../server/model/checkpoints/safetensors';
 import { onePass } from '../../server/model/network/heads';
-import { factorsOf } from '../../server/model/network/lowRank';
 import { initialWeights, isPretrained } from '../../server/model/network/model';
 import { Random } from '../../server/model/network/random';
 import { put, scratch } from './files';
@@ -25,11 +24,10 @@ export async function writeTinyParts(parts) {
   put(join(encoder, 'tokenizer_config.json'), '{}');
 
   const all = initialWeights((scope) => onePass(scope, config), weights, new Random(1));
-  const [up, down] = factorsOf(CHANGED);
   const difference = {
     ...Object.fromEntries(Object.entries(all).filter(([name]) => !isPretrained(name))),
-    [up]: { dims: [16, 1], data: new Float32Array(16).fill(2 * CHANGE) },
-    [down]: { dims: [1, 16], data: new Float32Array(16).fill(0.5) },
+    [`up.${CHANGED}`]: { dims: [16, 1], data: new Float32Array(16).fill(2 * CHANGE) },
+    [`down.${CHANGED}`]: { dims: [1, 16], data: new Float32Array(16).fill(0.5) },
   };
   const pinOf = (name) => {
     const bytes = readFileSync(join(encoder, name));
