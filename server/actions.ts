@@ -19,6 +19,7 @@ export const ACTIONS = {
   after: { key: 'a', title: 'Set DocTimeRel to AFTER' },
   beforeOverlap: { key: 'shift+b', title: 'Set DocTimeRel to BEFORE/OVERLAP' },
   sameDocTimeRel: { key: 'd', title: 'Give This DocTimeRel to the Rest of the Sentence' },
+  toggleExperiencer: { key: 'shift+f', title: "Switch Between the Patient's and a Relative's Event" },
   setProperty: { key: 'p', title: 'Set a Property…' },
   typeValue: { key: 'shift+t', title: "Type the Time's Value…" },
   chooseAnchor: { key: 'shift+a', title: 'Choose What the Time Counts From…' },

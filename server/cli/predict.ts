@@ -42,7 +42,7 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
   const entities = conform(prediction.annotations(), schema).entities.map((entity) => {
     const shown =
       typeSchema(schema, entity.type)?.properties.filter(
-        ({ name, initial }) => name === 'Class' || entity.properties[name] !== initial,
+        ({ name, initial }) => name === 'Class' || (entity.properties[name] ?? initial) !== initial,
       ) ?? [];
     return `  ${entity.type.padEnd(11)} ${formatSpan(entity.span).padEnd(11)} ${words(entityKey(entity))}  ${shown.map(({ name }) => entity.properties[name]).join(' ')}`.trimEnd();
   });

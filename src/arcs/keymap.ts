@@ -97,7 +97,8 @@ function hintsFor(drawing: Drawing, place: Place): Hint[] {
   const grow: Hint = ['.', 'add a word'];
   if (item.isTime)
     return [accept, reject, ['shift+t', 'type its value'], item.anchor ? ['shift+a', 'other anchor'] : grow];
-  return [accept, reject, drawing.withLinks ? ['i', 'put in a container'] : grow, mark];
+  const last: Hint = item.values.some(({ name }) => name === 'Experiencer') ? ['shift+f', "the patient's"] : mark;
+  return [accept, reject, drawing.withLinks ? ['i', 'put in a container'] : grow, last];
 }
 
 /** Five. */

@@ -15,7 +15,12 @@ const GOLD =
   'In {May|DATE #d} a {scan|B #s in:d} {showed|B evid} no {mass|B neg after:s}; {began|B asp initiates:t} {therapy|O #t}.';
 const { annotations: gold } = parseMarkup(GOLD);
 const contentOf = (annotations) => [
-  Object.fromEntries(annotations.entities.map((entity) => [entityKey(entity), { ...entity.properties, Value: '' }])),
+  Object.fromEntries(
+    annotations.entities.map((entity) => [
+      entityKey(entity),
+      { Experiencer: 'PATIENT', ...entity.properties, Value: '' },
+    ]),
+  ),
   resolveLinks(annotations)
     .map(({ ref }) => canonicalKey(ref))
     .sort(),

@@ -73,9 +73,9 @@ test('the tables have a row for each event, time and link, whose words stay text
       .split('\r\n');
   expect(['events', 'links', 'times'].map(linesOf)).toEqual([
     [
-      'note,patient,note_date,id,kind,start,end,span,text,DocTimeRel,Type,Degree,Polarity,ContextualModality,ContextualAspect,Permanence,other,status,score,pass',
-      `${note},2@e@007@ann,EVENT,11,22,11..22,"'=SUM(1,""2"")",BEFORE,N/A,N/A,NEG,ACTUAL,N/A,UNDETERMINED,,confirmed,,Temporal-Relation`,
-      `${note},3@e@007@ann,EVENT,24,32,24..32,"'-ve scan",OVERLAP,N/A,N/A,POS,ACTUAL,N/A,UNDETERMINED,,confirmed,,Temporal-Relation`,
+      'note,patient,note_date,id,kind,start,end,span,text,DocTimeRel,Type,Degree,Polarity,ContextualModality,ContextualAspect,Permanence,Experiencer,other,status,score,pass',
+      `${note},2@e@007@ann,EVENT,11,22,11..22,"'=SUM(1,""2"")",BEFORE,N/A,N/A,NEG,ACTUAL,N/A,UNDETERMINED,,,confirmed,,Temporal-Relation`,
+      `${note},3@e@007@ann,EVENT,24,32,24..32,"'-ve scan",OVERLAP,N/A,N/A,POS,ACTUAL,N/A,UNDETERMINED,,,confirmed,,Temporal-Relation`,
     ],
     [
       'note,patient,note_date,id,kind,source,type,target,source_text,target_text,status,score,pass',

@@ -78,8 +78,8 @@ test('each mode has its own schema file, and one that cannot be read blocks that
   const path = makeTask(folder, 'n', NOTE);
   const inPass = (pass) => openNote(path, scriptedModel(NOTE), { pass });
   const propertiesIn = async (pass) => (await inPass(pass)).view.entities.at(-1).values.map(({ name }) => name);
-  expect(await propertiesIn('')).toEqual(['DocTimeRel', 'Polarity']);
-  expect(await propertiesIn('Temporal-Hard')).toEqual(['Difficulty']);
+  expect(await propertiesIn('')).toEqual(['DocTimeRel', 'Polarity', 'Experiencer']);
+  expect(await propertiesIn('Temporal-Hard')).toEqual(['Difficulty', 'Experiencer']);
   expect((await inPass('Temporal-Lost')).lock.message).toMatch(/does not exist.*lost\.xml/);
   expect(cli('check', folder).status).toBe(0);
 });

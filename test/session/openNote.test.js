@@ -33,6 +33,7 @@ describe('saving', () => {
       ContextualModality: '',
       ContextualAspect: '',
       Permanence: '',
+      Experiencer: '',
     });
   });
 

@@ -25,7 +25,7 @@ export const completeAs = (path, name, markup) =>
 export function content(annotations) {
   return [
     ...annotations.entities.map(
-      (entity) => `${entityKey(entity)} ${Object.values({ ...entity.properties, Value: '' })}`,
+      (entity) => `${entityKey(entity)} ${Object.values({ Experiencer: 'PATIENT', ...entity.properties, Value: '' })}`,
     ),
     ...resolveLinks(annotations).map(({ ref }) => linkKey(ref)),
   ].sort();

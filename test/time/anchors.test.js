@@ -31,6 +31,16 @@ test.each([
     undefined,
   ],
   [
+    "POD does not count from a relative's operation",
+    'Colectomy on {March 2|DATE}. Her son had a {colectomy|B fam} on {January 5|DATE}. Home on {POD 4|DATE}.',
+    '2019-03-06',
+  ],
+  [
+    "unless it is the relative's",
+    'Colectomy on {March 2|DATE}. Her son had a {colectomy|B fam} on {January 5|DATE}. He {died|B fam} on {POD 4|DATE}.',
+    '2019-01-09',
+  ],
+  [
     'POD counts from the operation',
     'Colectomy on {March 2|DATE}. On {March 3|DATE} a fever. The surgery helped. Home on {POD 4|DATE}.',
     '2019-03-06',

@@ -182,6 +182,17 @@ test("a relative's event is never the patient's", () => {
   expect(triplesOf(facts).triples).toEqual([]);
 });
 
+test("a relative's event neither dates nor contradicts the patient's", () => {
+  const facts = read({
+    '06-01': `Her mother's {stay|B fam #s in:d} on {March 4|DATE #d} gave her a {migraine|B in:s}.
+      A {fall|B in:e before:s} on {April 4|DATE #e}.`,
+  });
+  expect(tableOf(facts).map((row) => [row.event, row.experiencer, row.conflict])).toEqual([
+    ['stay', 'FAMILY', ''],
+    ['fall', 'PATIENT', ''],
+  ]);
+});
+
 test.each(['Polarity', 'ContextualModality', 'DocTimeRel'])('an undecided %s makes no triple', (undecided) => {
   const facts = read({ '06-01': 'A {fever|B in:d}? On {March 4|DATE #d}.' }, { undecided });
   expect([say(facts), triplesOf(facts).triples]).toEqual([['fever 2019-03-04 undecided'], []]);

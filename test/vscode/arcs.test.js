@@ -10,7 +10,12 @@ import { Editor } from './editor';
 const folder = scratch();
 const NOTE = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather was cold.\n';
 const ODD = 'The {stay|B #a in:b} of דוד כהן and the {<b>surgery</b>|B #b in:a} <img src=x onerror=alert(1)> $(bug).';
+const FAMILY = `Date of service: {2022-09-14|DOCTIME}
+
+His sister received {cisplatin|B in:a} on {April 6, 2010|DATE #a}. His donor had a {stroke|B in:b} in {2013|DATE #b}.
+He had a {colectomy|B in:c} on {May 2, 2020|DATE #c}.`;
 const paths = {
+  family: makeTask(folder, 'family', FAMILY, { 'Temporal-Relation.ann.inprogress': FAMILY }),
   pointer: put(join(folder, 'pointer.txt'), NOTE),
   keyboard: put(join(folder, 'keyboard', 'keyboard'), NOTE),
   long: put(join(folder, 'long', 'long'), `Physical examination:\n${'She has no rash.\n'.repeat(30)}`),
@@ -42,7 +47,7 @@ async function expectSavedAsDrawn(path) {
   await arcs.button('Reopen').waitFor();
   const saved = readAnnotations(path);
   // The value of "March 3" says no more than its words.
-  const DEFAULTS = ['N/A', 'POS', 'ACTUAL', 'UNDETERMINED', 'DATE', 'XXXX-03-03'];
+  const DEFAULTS = ['N/A', 'POS', 'ACTUAL', 'UNDETERMINED', 'PATIENT', 'DATE', 'XXXX-03-03'];
   const wordsUnder = ({ properties }) =>
     Object.values(properties)
       .filter((value) => !DEFAULTS.includes(value))
@@ -201,6 +206,31 @@ test('the header keeps to one line at 1280 px, beside the side bar, with a probl
     .locator('header > *')
     .evaluateAll((parts) => parts.map((part) => ({ ...part.getBoundingClientRect().toJSON(), limit: innerWidth })));
   expect(boxes.filter(({ top, right, limit }) => top > boxes[0].bottom || right > limit)).toEqual([]);
+});
+
+test('a key or the menu gives an event to someone else, and the timeline says so', async () => {
+  const { mouse } = editor.page;
+  const under = async (word) => {
+    const start = readFileSync(paths.family, 'utf8').indexOf(word);
+    return (await arcs.values())[`EVENT@${start},${start + word.length}`];
+  };
+  await review('family');
+  await mouse.click(...(await arcs.pointAt('cisplatin')));
+  await editor.press('Shift+F');
+  await expect.poll(() => under('cisplatin')).toBe('before · family');
+  await mouse.click(...(await arcs.pointAt('stroke', 0.5, 21)));
+  await arcs.button('someone else').click();
+  await expect.poll(() => under('stroke')).toBe('before · someone else');
+  await arcs.settled();
+  const { entities } = readAnnotations(`${paths.family}.Temporal-Relation.ann.inprogress.xml`);
+  expect(entities.flatMap(({ properties }) => properties.Experiencer ?? [])).toEqual(['FAMILY', 'OTHER']);
+
+  await editor.press('w');
+  const timeline = await arcs.besideTimeline();
+  const doubtsOf = (hasText) => timeline.locator('button.event', { hasText }).locator('.doubt').allTextContents();
+  await expect
+    .poll(() => Promise.all(['cisplatin', 'stroke', 'colectomy'].map(doubtsOf)))
+    .toEqual([['family'], ['someone else'], []]);
 });
 
 test("a note's words stay words, and a problem is shown on its arcs and fixed there", async () => {

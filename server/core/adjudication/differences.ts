@@ -13,7 +13,7 @@ import {
   type ResolvedLink,
 } from '../annotation/annotations';
 import { TimeOrder } from '../annotation/order';
-import { completeProperties, typeSchema, type Schema } from '../annotation/schema';
+import { choicesOf, completeProperties, type Schema } from '../annotation/schema';
 import { addTo } from '../base/collections';
 import { compareSpans, type Span } from '../text/span';
 
@@ -49,16 +49,16 @@ export function present<T>(sides: Pair<T>): T[] {
   return sides.filter((side) => side !== undefined);
 }
 
-/** A missing value is the default, as in Anafora. */
+/** A missing value is the default, as in Anafora. That of an added property stays missing. */
 export function valuesOf({ type, properties }: Entity, schema: Schema): Properties {
   return { ...properties, ...completeProperties(schema, type, properties) };
 }
 
-/** Free text and a time's value are optional, so where only one person gave one they do not differ. */
+/** Where only one person gave free text or a time's value, or was asked for an added property, they do not differ. */
 function differingNames(a: Entity, b: Entity, schema: Schema): string[] {
   const [first, second] = [valuesOf(a, schema), valuesOf(b, schema)];
   const isChoice = (name: string): boolean =>
-    typeSchema(schema, a.type)?.properties.some((each) => each.name === name && each.choices.length > 0) ?? false;
+    name in first && name in second && choicesOf(schema, a.type, name).length > 0;
   return Object.keys({ ...first, ...second }).filter(
     (name) => (first[name] ?? '') !== (second[name] ?? '') && (isChoice(name) || (first[name] && second[name])),
   );

@@ -19,7 +19,7 @@ import {
 } from '../annotation/annotations';
 import { formOf, namesIn, THYME_FORM } from '../annotation/linkForms';
 import { isId } from '../annotation/pointers';
-import { typeSchema, type Schema } from '../annotation/schema';
+import { declaredProperties, type Schema } from '../annotation/schema';
 import type { Work } from '../annotation/work';
 import { memoizeLast } from '../base/memoize';
 import { EMPTY_DOCUMENT, markOf, readAnnotations, readProperties, type AnaforaDocument } from './read';
@@ -119,7 +119,7 @@ const stubNode = memoizeLast((match: Match, id: string, schema: Schema): XmlNode
   const whole = nodeOf({ ...items[0], id } as Entity | Link, schema);
   const fields = elementsOf(whole).filter((child) => !['properties', 'addition'].includes(tagOf(child)));
   const differing = differingNames(match, schema);
-  const indexes = (typeSchema(schema, textOf(childOf(whole, 'type')))?.properties ?? []).flatMap(({ name }, i) =>
+  const indexes = declaredProperties(schema, textOf(childOf(whole, 'type'))).flatMap(({ name }, i) =>
     differing.includes(name) ? [i] : [],
   );
   return prebuilt(

@@ -3,6 +3,7 @@ import { isId } from '../annotation/pointers';
 import { typeSchema, type Schema } from '../annotation/schema';
 import { addTo } from '../base/collections';
 import { plural } from '../base/plural';
+import { isDeclared } from './additions';
 import type { AnaforaDocument } from './read';
 import { childOf, elementsOf, tagOf, textOf } from './xml';
 
@@ -18,7 +19,7 @@ export function loaderFaults({ data, annotations }: AnaforaDocument, task: strin
     const [id, type, parentsType] = ['id', 'type', 'parentsType'].map((tag) => textOf(childOf(node, tag)));
     const known = typeSchema(schema, type);
     const properties = elementsOf(childOf(node, 'properties'));
-    const unknown = properties.map(tagOf).filter((tag) => known && !known.properties.some(({ name }) => name === tag));
+    const unknown = properties.map(tagOf).filter((tag) => known && !isDeclared(schema, type, tag));
     for (const fault of [
       ...(id.includes(`@${task}@`) ? [] : ["an id with another task's name"]),
       ...(parentsType === '' || (known && parentsType !== known.parentsType) ? ['a missing or wrong parentsType'] : []),

@@ -3,6 +3,7 @@ import { resolveLinks } from '../annotation/annotations';
 import { namesIn } from '../annotation/linkForms';
 import { countLost } from '../annotation/overwrite';
 import { plural } from '../base/plural';
+import { ADDITION_TAGS } from './additions';
 import type { AnaforaDocument } from './read';
 import { childOf, childrenOf, elementsOf, isBlank, tagOf, textOf, type XmlNode } from './xml';
 
@@ -27,7 +28,11 @@ function otherContent({ annotations, data, prolog, epilog }: AnaforaDocument): s
     if (!entities.has(origin) && !links.has(origin)) return leaves(node, '');
     const properties = childOf(node, 'properties');
     const known = links.has(origin) ? namesIn(links.get(origin)?.form) : elementsOf(properties).map(tagOf);
-    const rest = [...except(node, ['id', 'span', 'type', 'parentsType', 'properties']), ...except(properties, known)];
+    const rest = [
+      ...except(node, ['id', 'span', 'type', 'parentsType', 'properties', 'addition']),
+      ...except(properties, known),
+      ...except(childOf(node, 'addition'), links.has(origin) ? [] : ADDITION_TAGS),
+    ];
     return rest.flatMap((child) => leaves(child, textOf(childOf(node, 'id'))));
   });
   const around = [

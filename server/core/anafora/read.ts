@@ -1,7 +1,5 @@
 import {
   idNumber,
-  isTime,
-  VALUE,
   type Annotations,
   type Entity,
   type EntityId,
@@ -14,6 +12,7 @@ import { isId, pointedIds } from '../annotation/pointers';
 import { choicesOf, THYME, typeSchema, type Schema } from '../annotation/schema';
 import { Refusal } from '../base/refusal';
 import { parseSpan } from '../text/span';
+import { addedValues } from './additions';
 import { childOf, childrenOf, elementsOf, parseXml, tagOf, textOf, type XmlNode } from './xml';
 
 /** A file's annotations together with its tree, which carries everything else through a save. */
@@ -45,12 +44,6 @@ export function readProperties(node: XmlNode, schema: Schema): Properties {
     else if (isId(text)) values.set(name, `${earlier}\n${text}`);
   }
   return Object.fromEntries(values);
-}
-
-/** Where the schema has no property for a time's value, it is in `<addition>`, which Anafora carries along. */
-function entityProperties(node: XmlNode, type: string, properties: Properties): Properties {
-  const added = isTime(type) && !properties[VALUE] && textOf(childOf(childOf(node, 'addition'), 'value'));
-  return added ? { ...properties, [VALUE]: added } : properties;
 }
 
 function highestId(data: XmlNode, tag: string): number {
@@ -103,7 +96,8 @@ export function readAnnotations(
     const properties = readProperties(node, schema);
     if (tag === 'entity') {
       const span = parseSpan(textOf(childOf(node, 'span')));
-      entities.push({ id: id as EntityId, origin, type, span, properties: entityProperties(node, type, properties) });
+      const values = { ...properties, ...addedValues(node, type, properties, schema) };
+      entities.push({ id: id as EntityId, origin, type, span, properties: values });
       return;
     }
     const parts = linkParts(type, properties, schema);

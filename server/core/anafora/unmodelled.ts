@@ -2,11 +2,11 @@
 import type { Entity, Link } from '../annotation/annotations';
 import { pointedIds } from '../annotation/pointers';
 import { plural } from '../base/plural';
+import { ADDITION_TAGS } from './additions';
 import { markOf, NOT_GIVEN, type AnaforaDocument } from './read';
 import { childOf, childrenOf, elementsOf, tagOf, textOf, type XmlNode } from './xml';
 
-/** Both are read: a time's value, and an adjudicator's mark. */
-const KNOWN_ADDITIONS = ['value', 'adjudication'];
+const KNOWN_ADDITIONS = [...ADDITION_TAGS, 'adjudication'];
 
 const holds = (value: string, text: string): boolean => value === text || pointedIds(value).includes(text);
 

@@ -1,9 +1,10 @@
-import { isTime, VALUE, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
+import { isMachineMade, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
 import { namesIn, ownFormOf } from '../annotation/linkForms';
 import { pointedIds } from '../annotation/pointers';
-import { THYME, typeSchema, type Schema } from '../annotation/schema';
+import { propertyOf, THYME, typeSchema, type Schema } from '../annotation/schema';
 import { Refusal } from '../base/refusal';
 import { formatSpan } from '../text/span';
+import { ADDITIONS, isDeclared, type Addition } from './additions';
 import type { Progress } from './names';
 import { requireFewEnough, type AnaforaDocument } from './read';
 import {
@@ -53,13 +54,33 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
   }
   const filled = Object.entries(fields).reduce((result, [tag, text]) => setChildText(result, tag, text, DEPTH), node);
   const [values, old] = [propertiesOf(item, schema), before ? propertiesOf(before, schema) : {}];
-  if (!(VALUE in values || VALUE in old)) return withProperties(filled, values, old);
-  const isProperty =
-    childOf(childOf(node, 'properties'), VALUE) ??
-    typeSchema(schema, type)?.properties.some(({ name }) => name === VALUE);
-  if (isProperty || (!isTime(type) && VALUE in values)) return withAddedValue(withProperties(filled, values, old), '');
-  const { [VALUE]: value = '', ...others } = values;
-  return withAddedValue(withProperties(filled, others, old), value);
+  return 'span' in item ? withValues(filled, item, old, schema) : withProperties(filled, values, old);
+}
+
+function without(values: Properties, additions: readonly Addition[]): Properties {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !additions.some((each) => each.name === name)));
+}
+
+/** Each value is a property if the schema or the node has one for it. An addition moves there once the schema does. */
+function withValues(node: XmlNode, entity: Entity, old: Properties, schema: Schema): XmlNode {
+  const { type, properties: values } = entity;
+  const touched = ADDITIONS.filter(({ name }) => name in values || name in old);
+  const written = (name: string): XmlNode | undefined => childOf(childOf(node, 'properties'), name);
+  const added = touched.filter(
+    ({ name, belongsTo }) => belongsTo(type) && !written(name) && !isDeclared(schema, type, name),
+  );
+  // `old` may have these from `<addition>`, and then their properties are still to be written.
+  const unwritten = touched.filter(({ name }) => !written(name) || (old[name] && !textOf(written(name))));
+  const addedText = (addition: Addition): string | undefined => {
+    const value = added.includes(addition) ? values[addition.name] : undefined;
+    // Anafora does not show additions, so the machine's default would pass for the decision of whoever edits the entity there.
+    const isUnseen = isMachineMade(entity) && value === propertyOf(schema, type, addition.name)?.initial;
+    return isUnseen || (value === '' && !addition.keepsEmpty) ? undefined : value;
+  };
+  return touched.reduce(
+    (result, addition) => withAddition(result, addition.tag, addedText(addition)),
+    withProperties(node, without(values, added), without(old, unwritten)),
+  );
 }
 
 /** A list has an element for each id. */
@@ -84,13 +105,13 @@ function withProperties(node: XmlNode, values: Properties, old: Properties): Xml
   );
 }
 
-/** An empty value leaves no `<value>`, nor an `<addition>` that held only that. */
-function withAddedValue(node: XmlNode, value: string): XmlNode {
-  if (value)
-    return updateChild(node, 'addition', DEPTH, (addition) => setChildText(addition, 'value', value, DEPTH + 1));
+/** Without a value it leaves no such element, nor an `<addition>` that held only that. */
+function withAddition(node: XmlNode, tag: string, value: string | undefined): XmlNode {
+  if (value !== undefined)
+    return updateChild(node, 'addition', DEPTH, (addition) => setChildText(addition, tag, value, DEPTH + 1));
   return mapChildren(node, (child) => {
-    if (tagOf(child) !== 'addition' || !childOf(child, 'value')) return child;
-    const rest = mapChildren(child, (each) => (tagOf(each) === 'value' ? undefined : each));
+    if (tagOf(child) !== 'addition' || !childOf(child, tag)) return child;
+    const rest = mapChildren(child, (each) => (tagOf(each) === tag ? undefined : each));
     return elementsOf(rest).length > 0 ? rest : undefined;
   });
 }

@@ -1,5 +1,6 @@
 // What a model says about a note, and which of its links are worth showing.
 import { pairKey, type LinkRef, type Mention, type Properties } from './annotations';
+import { EXPERIENCER, PATIENT, patientAmong } from './experiencer';
 import { TimeOrder } from './order';
 import { choicesOf, type Schema } from './schema';
 
@@ -42,6 +43,8 @@ export function likeliestValues(scores: PropertyScores = {}): Properties {
 export function scoresWithin(schema: Schema, type: string, scores: PropertyScores = {}): PropertyScores {
   const shared = Object.entries(scores).flatMap(([name, values]) => {
     const choices = choicesOf(schema, type, name);
+    // A model that lacks the project's word for the patient would give every event to someone else.
+    if (name === EXPERIENCER && PATIENT in values && !(patientAmong(choices) in values)) return [];
     const allowed = Object.entries(values).filter(([value]) => choices.includes(value));
     return allowed.length > 0 ? [[name, Object.fromEntries(allowed)] as const] : [];
   });

@@ -1,4 +1,5 @@
 import type { Entity, Properties } from './annotations';
+import { withExperiencer } from './experiencer';
 
 export interface PropertySchema {
   readonly name: string;
@@ -8,6 +9,11 @@ export interface PropertySchema {
   readonly initial: string;
   /** Of a list: the types that it may point to. */
   readonly instanceOf?: readonly string[];
+  /**
+   * The project's schema file lacks it, so Anafora does not know it. An entity without it has not been asked: that is
+   * neither a decision for the default nor a decision to be made.
+   */
+  readonly isAdded?: boolean;
 }
 
 export interface TypeSchema {
@@ -38,7 +44,7 @@ function relation(type: string, linkTypes: string[]): TypeSchema {
   };
 }
 
-export const THYME: Schema = {
+export const THYME: Schema = withExperiencer({
   entities: [
     entity('EVENT', [
       choice('DocTimeRel', ['BEFORE', 'OVERLAP', 'AFTER', 'BEFORE/OVERLAP'], ''),
@@ -57,29 +63,38 @@ export const THYME: Schema = {
     relation('TLINK', ['CONTAINS', 'OVERLAP', 'BEFORE', 'BEGINS-ON', 'ENDS-ON']),
     relation('ALINK', ['INITIATES', 'CONTINUES', 'TERMINATES', 'REINITIATES']),
   ],
-};
+});
 
 export function typeSchema(schema: Schema, type: string): TypeSchema | undefined {
   return schema.entities.find((t) => t.type === type) ?? schema.relations.find((t) => t.type === type);
 }
 
-export function choicesOf(schema: Schema, type: string, property: string): readonly string[] {
-  return typeSchema(schema, type)?.properties.find(({ name }) => name === property)?.choices ?? [];
+export function propertyOf(schema: Schema, type: string, name: string): PropertySchema | undefined {
+  return typeSchema(schema, type)?.properties.find((property) => property.name === name);
 }
 
-/** Every property of the type and no other: Anafora refuses unknown ones, and cTAKES assumes them all. */
+export function choicesOf(schema: Schema, type: string, property: string): readonly string[] {
+  return propertyOf(schema, type, property)?.choices ?? [];
+}
+
+/** The properties of the type that Anafora knows. */
+export function declaredProperties(schema: Schema, type: string): PropertySchema[] {
+  return (typeSchema(schema, type)?.properties ?? []).filter(({ isAdded }) => !isAdded);
+}
+
+/** Every declared property, since cTAKES assumes them all, and the added ones that are given. Anafora refuses any other. */
 export function completeProperties(schema: Schema, type: string, values: Properties): Properties {
-  const known = typeSchema(schema, type)?.properties;
+  const known = typeSchema(schema, type)?.properties.filter(({ name, isAdded }) => !isAdded || name in values);
   return known ? Object.fromEntries(known.map(({ name, initial }) => [name, values[name] ?? initial])) : values;
 }
 
-/** Every property of the type, undecided. */
+/** Every declared property of the type, undecided. */
 export function emptyProperties(schema: Schema, type: string): Properties {
-  return Object.fromEntries((typeSchema(schema, type)?.properties ?? []).map(({ name }) => [name, '']));
+  return Object.fromEntries(declaredProperties(schema, type).map(({ name }) => [name, '']));
 }
 
 /** Whether it has an empty value that Anafora would read as the default. */
-export function hasEmptyDefault(schema: Schema, { type, properties }: Entity): boolean {
+export function hasEmptyDefault(schema: Schema, { type, properties }: Pick<Entity, 'type' | 'properties'>): boolean {
   return (typeSchema(schema, type)?.properties ?? []).some(
     ({ name, initial }) => initial !== '' && properties[name] === '',
   );

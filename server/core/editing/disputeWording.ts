@@ -25,7 +25,7 @@ export function typeWords(type: string): string {
 function sayValue(name: string, value: string | undefined): string {
   if (!value) return `no ${name}`;
   if (name === VALUE) return value;
-  return value === 'N/A' ? `${name} n/a` : valueWords(value);
+  return value === 'N/A' ? `${name} n/a` : valueWords(value, name);
 }
 
 function sayEntity({ match, entities, names, isUnmarked }: EntityDispute, side: Side, text: string): string {

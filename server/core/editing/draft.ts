@@ -15,7 +15,7 @@ import {
   type Properties,
 } from '../annotation/annotations';
 import { ownFormOf } from '../annotation/linkForms';
-import { emptyProperties } from '../annotation/schema';
+import { propertyOf, typeSchema } from '../annotation/schema';
 import {
   DOCUMENT,
   type Anchor,
@@ -130,7 +130,7 @@ export class Draft {
       id: this.table.nextEntityId(),
       type,
       span,
-      properties: emptyProperties(this.context.schema, type),
+      properties: this.undecidedValues(type),
     };
     this.table.addEntity(entity);
     this.rejectedEntities.delete(key);
@@ -152,6 +152,17 @@ export class Draft {
     else this.guesses.delete(key);
   }
 
+  /** Confirms values from someone's entity. An added property that they were never asked for does not stay open here. */
+  takeValues(key: EntityKey, values: Properties, from: Entity): void {
+    this.confirmValues(key, values);
+    const entity = this.confirmSpan(key);
+    const isUnasked = (name: string): boolean =>
+      !(name in from.properties) && Boolean(propertyOf(this.context.schema, entity.type, name)?.isAdded);
+    const kept = Object.entries(entity.properties).filter(([name, value]) => value || !isUnasked(name));
+    if (kept.length < Object.keys(entity.properties).length)
+      this.table.replaceEntity(entity, { ...entity, properties: Object.fromEntries(kept) });
+  }
+
   /** The time's value becomes a suggestion again, counted from there. */
   setAnchor(key: EntityKey, anchor: Anchor): void {
     this.confirmSpan(key);
@@ -169,7 +180,7 @@ export class Draft {
     const entity = this.confirmSpan(key);
     const to = entityKey({ type, span });
     const sameType = type === entity.type;
-    const properties = sameType ? entity.properties : emptyProperties(this.context.schema, type);
+    const properties = sameType ? entity.properties : this.undecidedValues(type);
     this.table.replaceEntity(entity, { ...entity, type, span, properties });
     this.vouchedFor.add(to);
     if (sameType) rekey(this.guesses, key, to);
@@ -299,6 +310,10 @@ export class Draft {
 
   answer(entityPass: string | undefined): void {
     this.answered = entityPass;
+  }
+
+  private undecidedValues(type: string): Properties {
+    return Object.fromEntries((typeSchema(this.context.schema, type)?.properties ?? []).map(({ name }) => [name, '']));
   }
 
   private repoint(from: EntityId, to: EntityId): void {

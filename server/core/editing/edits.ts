@@ -13,7 +13,7 @@ import {
 } from '../annotation/annotations';
 import { entityKeySchema, itemKeySchema, linkRefSchema } from '../annotation/keys';
 import { linkTypesOf, misfitOf } from '../annotation/linkForms';
-import { typeSchema } from '../annotation/schema';
+import { propertyOf } from '../annotation/schema';
 import { DOCUMENT, type Work } from '../annotation/work';
 import { haveSameItems } from '../base/collections';
 import { describeIssue } from '../base/errors';
@@ -92,7 +92,7 @@ function checkValue(type: string, name: string, value: string, { schema, contest
     if (value !== '' && !isValue(value)) throw new Refusal(NOT_A_VALUE);
     return;
   }
-  const property = typeSchema(schema, type)?.properties.find((candidate) => candidate.name === name);
+  const property = propertyOf(schema, type, name);
   if (!property) throw new Refusal(`${type} has no property ${name}.`);
   if (contest && property.input === 'list')
     throw new Refusal(`Chronolens cannot adjudicate ${name}, which points to another entity.`);

@@ -37,5 +37,5 @@ export function takeChange(draft: Draft, { from, to }: EntityChange): void {
       draft.reopenSentenceOf(to);
     }
   }
-  draft.confirmValues(entityKey(to), givenValues(to.properties));
+  draft.takeValues(entityKey(to), givenValues(to.properties), to);
 }

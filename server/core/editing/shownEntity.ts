@@ -2,11 +2,14 @@
 import { entityKey, givenValues, VALUE, type Entity, type Properties } from '../annotation/annotations';
 import { likeliestValues, scoresWithin, type PropertyScores } from '../annotation/candidates';
 import { isId } from '../annotation/pointers';
-import { typeSchema, type Schema } from '../annotation/schema';
+import { hasEmptyDefault, typeSchema, type Schema } from '../annotation/schema';
 import { memoizeLast } from '../base/memoize';
 import type { ProposedEntity, ShownEntity, ShownValue } from './view';
 
-/** An empty value is undecided. A missing one is the default, as in Anafora. */
+/**
+ * An empty value is undecided. A missing one is the default, as in Anafora. A missing added one is suggested only with
+ * the entity's other attributes, so that finished work stays finished.
+ */
 function shownValues(
   schema: Schema,
   type: string,
@@ -22,10 +25,12 @@ function shownValues(
     VALUE,
   ]);
   return [...names].flatMap((name) => {
-    const { initial = '', choices = [] } = known.find((property) => property.name === name) ?? {};
-    const decided = stored ? (stored[name] ?? initial) : '';
+    const { initial = '', choices = [], isAdded } = known.find((property) => property.name === name) ?? {};
+    const decided = stored ? (stored[name] ?? (isAdded ? '' : initial)) : '';
     const guess = guessed[name] === initial ? '' : guessed[name];
     const isOffered = choices.includes(predicted[name]) || (name === VALUE && predicted[name]);
+    const isUnasked = isAdded && stored && !(name in stored);
+    if (isUnasked && !(isOffered && hasEmptyDefault(schema, { type, properties: stored }))) return [];
     const value = decided || guess || (isOffered ? predicted[name] : initial);
     return value === '' ? [] : [{ name, value, confirmed: decided !== '', isDefault: value === initial }];
   });

@@ -20,7 +20,7 @@ function takeEntity(draft: Draft, shown: EntityKey, { entities, names }: EntityD
   const values = Object.entries(givenValues(chosen.properties)).filter(
     ([name]) => stored?.type !== chosen.type || names.includes(name),
   );
-  draft.confirmValues(key, Object.fromEntries(values));
+  draft.takeValues(key, Object.fromEntries(values), chosen);
   for (const other of present(entities).map(entityKey)) if (!draft.stored(other)) draft.rejectEntity(other);
 }
 

@@ -1,5 +1,6 @@
 // How entities, values and links are written in lenses, hints, lists and the status bar.
 import { parseEntityKey, VALUE, type LinkRef, type Mention } from '../annotation/annotations';
+import { EXPERIENCER } from '../annotation/experiencer';
 import { linkName, sayLink } from '../annotation/linkForms';
 import { DOCUMENT } from '../annotation/work';
 import { namesApart, spanText, type Range } from '../text/span';
@@ -61,13 +62,14 @@ export function linkWords(link: Pick<LinkRef, 'kind' | 'type'>, backwards: boole
   return LINK_WORDS.get(linkName(link))?.[Number(backwards)] ?? `${backwards ? '← ' : ''}${linkName(link)}`;
 }
 
-export function valueWords(value: string): string {
+export function valueWords(value: string, name?: string): string {
+  if (name === EXPERIENCER && value === 'OTHER') return 'someone else';
   return VALUE_WORDS.get(value) ?? shorten(value.toLowerCase(), 20);
 }
 
 export function wordsOfValue(entity: ShownEntity, { name, value, pointsTo }: ShownValue): string {
   if (pointsTo) return `${name}: ${shorten(pointsTo, 20)}`;
-  return name === VALUE ? shorten(sayValueOf(entity, value), 30) : valueWords(value);
+  return name === VALUE ? shorten(sayValueOf(entity, value), 30) : valueWords(value, name);
 }
 
 /** What a relative time counts from, as a phrase. Undefined for any other entity. */

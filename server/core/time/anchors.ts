@@ -1,8 +1,10 @@
 // Finds the time that "four days later" or "POD 2" counts from.
 import { isTime, type EntityKey } from '../annotation/annotations';
+import { EXPERIENCER, isSomeoneElse } from '../annotation/experiencer';
 import { isContainment } from '../annotation/linkTypes';
 import { DOCUMENT, type Anchor } from '../annotation/work';
 import { addTo } from '../base/collections';
+import { sentenceAt } from '../text/sentences';
 import { extent, firstEndingAfter, overlaps, type Range } from '../text/span';
 import { plainWords } from './plainWords';
 import { BIRTH, valueNamed, type Marked, type Story, type ToldTime } from './story';
@@ -63,6 +65,10 @@ function didNotHappen(event: Marked | undefined): boolean {
   return valueNamed(event, 'Polarity')?.value === 'NEG' || valueNamed(event, 'ContextualModality')?.value === 'GENERIC';
 }
 
+function isSomeoneElses(event: Marked | undefined): boolean {
+  return event !== undefined && isSomeoneElse(valueNamed(event, EXPERIENCER)?.value);
+}
+
 type PlacedEvent = Range & { readonly event: Marked };
 
 export class Anchors {
@@ -72,6 +78,8 @@ export class Anchors {
   private readonly previous = new Map<ToldTime, ToldTime | undefined>();
   private readonly bySentence = new Map<number, ToldTime[]>();
   private readonly rangesBySentence = new Map<number, Range[]>();
+  /** The sentences that tell of someone else than the patient. */
+  private readonly ofOthers: ReadonlySet<number>;
 
   /** The times are in reading order. */
   constructor(
@@ -79,6 +87,9 @@ export class Anchors {
     times: readonly ToldTime[],
   ) {
     this.byKey = new Map(times.map((time) => [time.entity.key, time]));
+    this.ofOthers = new Set(
+      story.entities.filter(isSomeoneElses).map(({ span }) => sentenceAt(story.sentences, extent(span).start)),
+    );
     for (const { source, target } of story.links.filter(isContainment))
       if (this.byKey.has(source) || !this.containers.has(target)) this.containers.set(target, source);
     let last: ToldTime | undefined;
@@ -133,7 +144,7 @@ export class Anchors {
 
   /**
    * The event's date, from what follows, as in "POD 2 from a colectomy on 3/4", or else from its last mention. An undated
-   * mention of a new event ends the search.
+   * mention of a new event ends the search. The patient's days never count from a relative's operation.
    */
   ofEvent(time: ToldTime, event: string): ToldTime | undefined {
     const told = toldAs(event);
@@ -151,7 +162,9 @@ export class Anchors {
     for (let i = time.sentence; i >= Math.max(0, time.sentence - MOST_SENTENCES); i--) {
       const end = Math.min(sentences[i].end, time.range.start);
       const start = Math.max(sentences[i].start, end - LONGEST_SENTENCE);
-      const mention = this.mentions(told, { start, end }).at(-1);
+      const mention = this.mentions(told, { start, end }).findLast(
+        (range) => this.ofOthers.has(time.sentence) || !isSomeoneElses(this.eventAt(range)),
+      );
       if (!mention) continue;
       const word = wordAt(mention);
       const beside = (this.bySentence.get(i) ?? []).filter(({ range }) => range.start < time.range.start);

@@ -1,6 +1,7 @@
 // What one note says of when its events happened, mention by mention.
-import { isTime, linkKey, type EntityKey } from '../annotation/annotations';
-import { baseType } from '../annotation/linkTypes';
+import { isTime, linkKey, type EntityKey, type LinkRef } from '../annotation/annotations';
+import { PATIENT } from '../annotation/experiencer';
+import { baseType, isContainment } from '../annotation/linkTypes';
 import { TimeOrder } from '../annotation/order';
 import { addTo, groupBy } from '../base/collections';
 import type { NoteContext, NoteView, ShownEntity, ShownLink } from '../editing/view';
@@ -10,7 +11,7 @@ import { valueNamed } from '../time/story';
 import { isDuration, periodOf, type Period } from '../time/value';
 import { countFrom, countUpTo, disagrees, runsPast } from './durations';
 import { phrasesOf, wordsOf } from './phrases';
-import { hasHappened, standingOf, type Standing } from './standing';
+import { experiencerOf, hasHappened, standingOf, type Standing } from './standing';
 
 export interface NoteName {
   readonly note: string;
@@ -65,13 +66,22 @@ type Order = Pick<Source, 'earlier' | 'later'>;
 
 const ONGOING = ['OVERLAP', 'BEFORE/OVERLAP'];
 
+/** Without those by which someone else's event would date or contradict the patient's. An ALINK's verb shares its event's standing. */
+function tellingLinks({ context: { schema }, view, takesSuggestions }: ViewedNote): ShownLink[] {
+  return view.links.filter(({ ref, source, target }) => {
+    if (ref.kind === 'ALINK' || isTime(source.type) || isTime(target.type)) return true;
+    const [from, to] = [source, target].map((end) => experiencerOf(end, { schema, takesSuggestions }).value);
+    if (from === to || from === '' || to === '') return true;
+    return from === PATIENT ? isContainment(ref) : to !== PATIENT;
+  });
+}
+
 /** Also through containers and third events. */
-function ordersAmong(events: readonly ShownEntity[], { context, view }: ViewedNote): Map<EntityKey, Order> {
+function ordersAmong(events: readonly ShownEntity[], links: readonly LinkRef[], text: string): Map<EntityKey, Order> {
   const orders = new Map(events.map(({ key }) => [key, { earlier: [] as EntityKey[], later: [] as EntityKey[] }]));
-  const links = view.links.map(({ ref }) => ref);
   if (!links.some(({ type }) => type === 'BEFORE')) return orders;
   const order = new TimeOrder(links);
-  for (const namesakes of groupBy(events, (event) => wordsOf(event, context.text))) {
+  for (const namesakes of groupBy(events, (event) => wordsOf(event, text))) {
     for (const { key } of namesakes.length > 1 ? namesakes : []) {
       const after = order.after(key);
       for (const other of namesakes.filter((each) => after.has(each.key))) {
@@ -94,14 +104,16 @@ class StatementReader {
 
   constructor(private readonly note: ViewedNote) {
     const { context, view } = note;
-    const { entities, links, readings } = view;
-    this.dated = datedEvents({ ...context, entities, links: links.map(({ ref }) => ref) }, readings);
+    const { entities, readings } = view;
+    const links = tellingLinks(note);
+    const refs = links.map(({ ref }) => ref);
+    this.dated = datedEvents({ ...context, entities, links: refs }, readings);
     this.phrases = phrasesOf(view, context.text);
     // A verb such as "began" speaks only through its ALINK.
     const verbs = new Set(links.filter(({ ref }) => ref.kind === 'ALINK').map(({ source }) => source));
     this.events = entities.filter((event) => !isTime(event.type) && !verbs.has(event));
     const withDates = this.events.filter(({ key }) => this.dated.has(key));
-    this.orders = ordersAmong(withDates, note);
+    this.orders = ordersAmong(withDates, refs, context.text);
     for (const link of links) for (const end of [link.source, link.target]) addTo(this.links, end, link);
     this.now = periodOf(readings.documentDate);
   }

@@ -1,6 +1,7 @@
 // All that the arc view draws of a note, as plain data.
 import { isTime } from '../../core/annotation/annotations';
 import type { Problem } from '../../core/annotation/checks';
+import { EXPERIENCER } from '../../core/annotation/experiencer';
 import { linkName } from '../../core/annotation/linkForms';
 import { isSymmetric } from '../../core/annotation/linkTypes';
 import type { Schema } from '../../core/annotation/schema';
@@ -122,7 +123,7 @@ export interface Drawing {
   readonly lock?: Complaint;
 }
 
-const IN_MENU = new Set(['Polarity', 'ContextualModality']);
+const IN_MENU = new Set(['Polarity', 'ContextualModality', EXPERIENCER]);
 
 function menusOf({ entities }: Schema): Drawing['menus'] {
   const menus = entities.map(({ type, properties }) => {
@@ -130,7 +131,7 @@ function menusOf({ entities }: Schema): Drawing['menus'] {
       .filter(({ input }) => input === 'choice')
       .filter(({ name }, i) => i === 0 || IN_MENU.has(name));
     const rows = offered.map(({ name, choices, initial }) =>
-      choices.map((value) => ({ name, value, words: valueWords(value), isDefault: value === initial })),
+      choices.map((value) => ({ name, value, words: valueWords(value, name), isDefault: value === initial })),
     );
     return [type, rows] as const;
   });

@@ -28,7 +28,7 @@ function onEntity(
   const span = `${typeWords(entity.type)} “${nameOf(entity, text)}” ${chance(found?.score)}`;
   const said = names
     .filter((name) => match.kind !== 'missing' && entity.properties[name] && name in values)
-    .map((name) => `${valueWords(entity.properties[name])} ${chance(values[name][entity.properties[name]])}`);
+    .map((name) => `${valueWords(entity.properties[name], name)} ${chance(values[name][entity.properties[name]])}`);
   return [...(isUnmarked ? [span] : []), ...said].join(', ');
 }
 

@@ -1,6 +1,7 @@
 // Setting an entity's properties.
 import { entityKey, isTime, VALUE } from '../../core/annotation/annotations';
-import { typeSchema, type PropertySchema } from '../../core/annotation/schema';
+import { EXPERIENCER, patientAmong } from '../../core/annotation/experiencer';
+import { choicesOf, typeSchema, type PropertySchema } from '../../core/annotation/schema';
 import { Refusal } from '../../core/base/refusal';
 import { isLink, type ShownEntity } from '../../core/editing/view';
 import { nameOf, percent, valueWords } from '../../core/editing/wording';
@@ -20,7 +21,7 @@ export function setValue(ctx: ActionContext, name: string, value: string): strin
   const [entity, isOnLink] = [entityToChange(ctx), isLink(focusedItem(ctx))];
   ctx.note.edit({ op: 'setProperty', key: entity.key, name, value });
   if (isOnLink)
-    return `The ${name} of “${nameOf(entity, ctx.note.context.text)}” is now ${valueWords(value)}. The link is as it was.`;
+    return `The ${name} of “${nameOf(entity, ctx.note.context.text)}” is now ${valueWords(value, name)}. The link is as it was.`;
 }
 
 /** Selected words that no entity covers. In blind mode a caret selects its word. */
@@ -55,6 +56,18 @@ export function sameDocTimeRel(ctx: ActionContext): void {
     .slice(here.indexOf(entity) + 1)
     .filter((other) => other.type === entity.type && !timeOf(other)?.confirmed);
   ctx.note.edit({ op: 'setProperties', keys: [entity, ...rest].map(({ key }) => key), name: 'DocTimeRel', value });
+}
+
+/** The patient's event becomes a relative's, and anyone else's the patient's. */
+export function toggleExperiencer(ctx: ActionContext): string | void {
+  const { type, values } = entityToChange(ctx);
+  const choices = choicesOf(ctx.note.context.schema, type, EXPERIENCER);
+  if (choices.length < 2) throw new Refusal('Move to an event first.');
+  const patient = patientAmong(choices);
+  const others = choices.filter((choice) => choice !== patient);
+  const now = values.find(({ name }) => name === EXPERIENCER)?.value ?? patient;
+  const family = others.find((choice) => choice.toUpperCase() === 'FAMILY') ?? others[0];
+  return setValue(ctx, EXPERIENCER, now === patient ? family : patient);
 }
 
 function optionsFor(

@@ -17,7 +17,7 @@ import { addLink, linkFrom, linkTo, retypeLink, reverse } from './links';
 import { askModel } from './opinion';
 import { fixProblem } from './problems';
 import { Dismissed, type Prompter } from './prompter';
-import { sameDocTimeRel, setDocTimeRel, setProperty, setValue } from './properties';
+import { sameDocTimeRel, setDocTimeRel, setProperty, setValue, toggleExperiencer } from './properties';
 import { answer, remark } from './remarks';
 import { resume, takeOldWork } from './resuming';
 import { chooseAnchor, typeValue } from './timeValues';
@@ -66,6 +66,7 @@ const HANDLERS: Record<ActionName | 'adjudicate', Handler> = {
   after: (ctx) => setDocTimeRel(ctx, 'AFTER'),
   beforeOverlap: (ctx) => setDocTimeRel(ctx, 'BEFORE/OVERLAP'),
   sameDocTimeRel,
+  toggleExperiencer,
   setProperty,
   typeValue,
   chooseAnchor,

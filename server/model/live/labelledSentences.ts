@@ -4,6 +4,7 @@ import type { Range } from '../../core/text/span';
 import type { LabelSets } from '../network/config';
 import type { ScoredEntities, ScoredWords } from '../network/decode';
 import { relationTargets, wordTags, type Allowed, type LabelledNote } from '../network/targets';
+import { withImpliedPatients } from './impliedPatients';
 import type { LabelledRow } from './linear';
 import { pairRows, valueRows, wordRows, type Row } from './rows';
 
@@ -36,7 +37,7 @@ export function labelSentences(scored: ScoredNote, wanted: readonly number[], la
     const tags = wordTags(note, run, labels);
     wordRows(run).forEach((row, i) => addRow('tags', run.words[i].start, row, tags[i]));
   }
-  const { pairTarget, propertyTarget } = relationTargets(note, labels);
+  const { pairTarget, propertyTarget } = relationTargets(withImpliedPatients(note, entities.properties), labels);
   for (const [name, values] of Object.entries(labels.properties)) {
     for (const row of valueRows(entities, labels, name))
       addRow(name, row.start, row, propertyTarget(row.key, name, values));

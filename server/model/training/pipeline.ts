@@ -8,6 +8,7 @@ import { Predictor } from '../runtime/predictor';
 import { makeCard, type Card } from './card';
 import { removeCheckpoint } from './checkpoint';
 import type { TrainingProgress } from './epochs';
+import { withExperiencerHead } from './experiencerHead';
 import { pretrain } from './pretrain';
 import { makeSilver, type UnlabelledNote } from './silver';
 import { patientHash, type Owned } from './split';
@@ -53,9 +54,9 @@ export async function buildModel(plan: Plan): Promise<Built> {
   const { notes, dev, pretrainOn, rehearsal = [] } = plan;
   const texts = pretrainOn.map(({ text }) => text);
   const base = texts.length > 0 ? await pretrain({ ...plan, texts, onProgress: plan.onPretraining }) : plan.base;
-  const run = { ...plan, base };
+  const run = await withExperiencerHead({ ...plan, base });
   const silver = plan.silver ? await labelSilver(run, plan.silver) : [];
-  const trained = await train({ ...roundOf(run, 'model'), notes: [...notes, ...silver, ...rehearsal] });
+  const trained = await train({ ...roundOf(run, 'model'), notes: [...run.notes, ...silver, ...rehearsal] });
 
   const roles = { training: notes, silver, 'rehearsal (synthetic)': rehearsal, dev, 'pre-training': pretrainOn };
   const hashes = [...notes, ...silver, ...dev, ...pretrainOn].map(patientHash);

@@ -2,6 +2,7 @@
 import { join, relative, sep } from 'node:path';
 import { readdirSync } from 'node:fs';
 import { readModes, readSchema, unwritablePart, type ModeSetting } from '../../core/anafora/schemaFile';
+import { withExperiencer } from '../../core/annotation/experiencer';
 import { THYME, type TypeSchema } from '../../core/annotation/schema';
 import { Scheme, type Mode } from '../../core/annotation/scheme';
 import { messageOf } from '../../core/base/errors';
@@ -20,10 +21,10 @@ function readMode({ files, ...mode }: ModeSetting, root: string): Mode {
     const parts = paths.map((path) => readSchema(readXml(path), path));
     return {
       ...mode,
-      schema: {
+      schema: withExperiencer({
         entities: byType(parts.flatMap(({ entities }) => entities)),
         relations: byType(parts.flatMap(({ relations }) => relations)),
-      },
+      }),
       problem: parts.map((part, i) => unwritablePart(part, paths[i])).find(Boolean),
     };
   } catch (error) {

@@ -5,6 +5,7 @@ import { valuesOf } from '../../core/adjudication/differences';
 import type { Answers } from '../../core/adjudication/repeats';
 import type { AnaforaDocument } from '../../core/anafora/read';
 import { canonicalKey, resolveLinks, type Annotations } from '../../core/annotation/annotations';
+import { EXPERIENCER, PATIENT } from '../../core/annotation/experiencer';
 import type { Schema } from '../../core/annotation/schema';
 import { unlessRefused } from '../../core/base/refusal';
 import { digest, readAnaforaFile, readXml, stampOf } from '../../storage/files';
@@ -66,6 +67,7 @@ export function recordOf(file: TaskFile): Compared {
 
 const digests = new LRUCache<string, string>({ max: 20_000 });
 
+/** A file is read once for as long as it stays the same. */
 function remembered(kind: string, { path }: TaskFile, compute: () => string): string {
   const key = `${kind} ${path} ${stampOf(path)}`;
   const value = digests.get(key) ?? compute();
@@ -73,9 +75,16 @@ function remembered(kind: string, { path }: TaskFile, compute: () => string): st
   return value;
 }
 
-/** Of its annotations. It is parsed once for as long as it stays the same. */
-export function digestOfFile(file: TaskFile): string {
-  return remembered('annotations', file, () => recordOf(file).digest);
+/** Of its annotations, with the patient's events alike whether or not the file says whose they are. */
+export function digestOfContent(file: TaskFile): string {
+  return remembered('content', file, () => {
+    const { entities, links } = readAnaforaFile(file.path, file.pass.schema).annotations;
+    const said = entities.map((entity) => ({
+      ...entity,
+      properties: { [EXPERIENCER]: PATIENT, ...entity.properties },
+    }));
+    return annotationsDigest({ entities: said, links }, file.pass.schema);
+  });
 }
 
 /** A file is parsed only if its time and its bytes have both changed. One that cannot be read counts as changed. */
@@ -83,7 +92,7 @@ export function hasChanged(file: TaskFile, record: Compared): boolean {
   if (sizeAndTime(file.path) === record.stamp) return false;
   const isSame = (): boolean =>
     remembered('bytes', file, () => digest(readXml(file.path))) === record.bytes ||
-    digestOfFile(file) === record.digest;
+    remembered('annotations', file, () => recordOf(file).digest) === record.digest;
   return !unlessRefused(isSame);
 }
 

@@ -6,12 +6,14 @@ import {
   GOLD,
   isMachineMade,
   linkKey,
+  MACHINE,
   resolveLinks,
   type Annotations,
   type Entity,
   type EntityKey,
   type Properties,
 } from '../../core/annotation/annotations';
+import { propertyOf } from '../../core/annotation/schema';
 import { adjudicationName, isAdjudication } from '../../core/annotation/scheme';
 import type { Anchor, Dated, Decisions, Remark, Work } from '../../core/annotation/work';
 import { extent, firstEndingAfter, fitsText, formatSpan, type Range } from '../../core/text/span';
@@ -116,7 +118,10 @@ function separateGuesses(
   const mayBeVersion1 = recordsOf(file, 'words', pass).length === 0 && !wasSavedByAnafora(document);
   const doubtedNames = (entity: Entity, key: EntityKey): readonly string[] => {
     if (listed.has(key)) return listed.get(key) ?? [];
-    if (progress === 'completed') return [];
+    // Whoever completed the file in Anafora saw the machine's other values, but not those in `<addition>`.
+    const isUnseen = (name: string): boolean => Boolean(propertyOf(owner.pass.schema, entity.type, name)?.isAdded);
+    if (progress === 'completed')
+      return isMachineMade(entity) && annotator !== MACHINE ? Object.keys(entity.properties).filter(isUnseen) : [];
     if (isMachineMade(entity)) return Object.keys(kept.get(key) ?? entity.properties);
     return mayBeVersion1 && looksHalfConfirmed(entity, annotator) ? Object.keys(entity.properties) : [];
   };

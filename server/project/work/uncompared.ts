@@ -9,7 +9,15 @@ import { unlessRefused } from '../../core/base/refusal';
 import { readAnaforaFile, stampOf } from '../../storage/files';
 import { decisionsPath, type Task, type TaskFile } from '../files/tasks';
 import { fileOf } from '../files/whichFile';
-import { comparedIn, digestOfFile, hasChanged, recordFor, recordOf, withoutAnswers, type Compared } from './compared';
+import {
+  comparedIn,
+  digestOfContent,
+  hasChanged,
+  recordFor,
+  recordOf,
+  withoutAnswers,
+  type Compared,
+} from './compared';
 import { readDecisions } from './decisionsFile';
 import { completedFiles, type Standing } from './standing';
 
@@ -63,7 +71,7 @@ function onRecord(task: Task, pass: Pass, { stage, adjudication }: Standing): Co
 
 function equalsGold(task: Task, file: TaskFile): boolean {
   const gold = fileOf(task, file.pass, GOLD);
-  return gold !== undefined && unlessRefused(() => digestOfFile(gold) === digestOfFile(file)) === true;
+  return gold !== undefined && unlessRefused(() => digestOfContent(gold) === digestOfContent(file)) === true;
 }
 
 /** Copying a folder gives its files times that lie a little apart, in any order. */

@@ -10,8 +10,8 @@ import { classes } from './classes';
 const DOUBTFUL = 0.8;
 const CORNER = 6;
 const ARROW = { length: 7, halfWidth: 4 };
-/** Values that turn an event into something that did not happen. */
-const LOUD = new Set(['Polarity', 'ContextualModality']);
+/** Values that turn an event into something that did not happen to the patient. */
+const LOUD = new Set(['Polarity', 'ContextualModality', 'Experiencer']);
 
 /** The classes that say what is happening to an item: focus, problems, saving. */
 export type Standing = (item: DrawnItem) => Record<string, unknown>;
