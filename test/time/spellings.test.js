@@ -124,6 +124,10 @@ test.each([
   ['DOB:\n01/02/1950', undefined],
   ['Last visit date: 01/02/2018\nDue date: 3/4/2019', undefined],
   ['Date: 99/99/2019', undefined],
+  ['2/3/20-5/9/20: CAPOX', undefined],
+  ['3 May 2020 to 9 June 2020', undefined],
+  ['2/3/20 - present  letrozole', undefined],
+  ['2/3/20: Core biopsy', undefined],
 ])('the date of the header %j', (header, words) => {
   const text = `${header}\n\nShe had a scan on 1/1/2011.`;
   const found = docTimeOf(text);
@@ -133,6 +137,9 @@ test.each([
 test.each([
   ['Surgery Date: 2/10/2021  Colectomy.', undefined],
   ['Past Surgical History:  Procedure: colectomy  Date: 2/10/2021', undefined],
+  ['2/10/2021 Started letrozole', undefined],
+  ['8/1/2021 10:30 AM\nShe is well.', '8/1/2021'],
+  ['9/1/2021 Clinic note', '9/1/2021'],
   ['Exam date: 9/1/2021', '9/1/2021'],
   ['Date: 8/1/2021', '8/1/2021'],
   ['Name: A  Visit date: 8/1/2021', '8/1/2021'],

@@ -25,16 +25,19 @@ const FIELD = String.raw`(?<=^[\s\uFEFF*#]*|(?<!birth|admission|admit|due)(?:[ \
 const ENCOUNTER = 'service|visit|encounter|note|consult(?:ation)?|clinic|appointment|dictation|report|letter|document';
 const dateOf = (what: string): string => `date(?:/time)? of (?:the )?(?:${what})|(?:${what}) date(?:/time)?`;
 
+/** The start of a history, as in "3/4/19: Biopsy" or "3/4/19 to 5/6/19". */
+const DATED_ITEM = String.raw`(?:${DATE}) *(?:: *[a-z]|(?:[-–—]|to|through|thru|until) *(?:${DATE}|present|current))`;
+
 /** The surest first. The dates of a birth and of an admission are never the note's. */
 const LABELS = [
   String.raw`(?<!\b(?:last|next|previous|prior|first) )\b(?:${dateOf(ENCOUNTER)}|d\.?o\.?s\b\.?|today's date)`,
   String.raw`(?<!\b(?:expected|estimated|anticipated|planned|last|previous) )\b(?:${dateOf('discharge')})`,
   String.raw`${FIELD}date(?: ?(?:/|&|and) ?time| seen)?`,
   `${FIELD}(?:${dateOf('exam(?:ination)?|study|procedure|operation|surgery|evaluation')})(?= *:)`,
-  String.raw`(?<![^\s\uFEFF]\s*)(?=.{6,40}$)`,
+  String.raw`(?<![^\s\uFEFF]\s*)(?=.{6,40}$)(?!${DATED_ITEM})`,
 ].map((label) => new RegExp(String.raw`(?:${label})[\s:*=-]*(?:\[\*\*)?${WEEKDAY}(${DATE})(?![\d/])`, 'dgim'));
 
-/** The dates of procedures, and of a "Date:" in mid-line, may be those of a history. */
+/** The dates of procedures, of a "Date:" in mid-line, and of a first line that goes on in words may be those of a history. */
 const GUESS =
   /(?:(?:exam(?:ination)?|study|procedure|operation|surgery|evaluation)(?: date(?:\/time)?)?|\S[ \u00A0\t]+date)[\s:*=[-]*$/i;
 const SURE = new RegExp(`(?:${dateOf(`${ENCOUNTER}|discharge`)}|today's date)[\\s:*=[-]*$`, 'i');
@@ -63,7 +66,8 @@ export function docTimeOf(text: string, dating: Dating = {}): Mention | undefine
   const inTable = found && tableDay(dating);
   if (!found || !inTable) return found;
   const label = text.slice(0, found.span[0].start);
-  const isGuess = GUESS.test(label) && !SURE.test(label);
+  const isInWords = !/\S/.test(label) && /^.*[a-z]{4}/i.test(text.slice(found.span[0].end));
+  const isGuess = isInWords || (GUESS.test(label) && !SURE.test(label));
   return isGuess && !namesDay(spanText(found.span, text), inTable, dating) ? undefined : found;
 }
 
