@@ -15,7 +15,7 @@ const SETTINGS = {
   architecture: { sharedLayers: 19 },
   rank: 16,
   frozenLayers: 4,
-  epochs: 4,
+  epochs: 5,
   averaging: 0.3,
   batchTokens: 700,
   learningRate: 7e-4,

@@ -29,7 +29,7 @@ export function apartFrom<N extends { text: string }>(heldOut: readonly { text: 
 /** The corpus's other kinds follow older conventions in places, so they are drawn seldom. */
 const CURRENT_KINDS = /^(shorthand|deidentified|numbers)_/;
 /** Short texts, each of which teaches a rare thing. They are drawn twice. */
-const PASSAGES = /^(courses|forms)_/;
+const PASSAGES = /^(courses|doses|forms)_/;
 
 /** `heldOut` is every note that nothing may learn from. */
 export type Splits = Record<
