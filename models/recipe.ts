@@ -21,6 +21,7 @@ const SETTINGS = {
     dateSides: true,
     chains: true,
     gaps: true,
+    breaks: 32,
   },
   patience: 100,
   warmUp: 0.05,

@@ -52,12 +52,11 @@ export function readSplits(texts: string): Splits {
   };
 }
 
-/** The labelled notes of an epoch, each with its share. */
+/** The labelled notes of an epoch, each with its share. Those that people wrote are the hardest, and are drawn twice. */
 export function trainingNotes(splits: Splits): LabelledNote[] {
   return [
-    ...splits.public,
-    ...splits.hospital,
-    ...splits.hospital.filter(({ name }) => PASSAGES.test(name)),
-    ...splits.corpus.map((note) => ({ ...note, share: CURRENT_KINDS.test(note.name) ? 0.7 : 0.15 })),
+    ...splits.public.flatMap((note) => [note, note]),
+    ...splits.hospital.flatMap((note) => (PASSAGES.test(note.name) ? [note, note] : [{ ...note, share: 0.65 }])),
+    ...splits.corpus.map((note) => ({ ...note, share: CURRENT_KINDS.test(note.name) ? 0.7 : 0.1 })),
   ];
 }

@@ -14,7 +14,7 @@ import { trainingSettings } from '../../server/model/training/settings';
 import { labelled, TINY_MODERN_BERT, tinyModel, toyNotes } from '../support/tinyBert';
 
 test.each([
-  ['the deeper head', {}],
+  ['the deeper head', { breaks: 3 }],
   ['the published head', { pairHidden: 0, typeEmbeddings: false }],
   ['ModernBERT and low-rank factors', { sharedLayers: 2 }, TINY_MODERN_BERT],
 ])('every gradient of the whole model matches finite differences, with %s', async (_, architecture, folder) => {

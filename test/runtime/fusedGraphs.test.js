@@ -83,7 +83,7 @@ test.each(['mean', 'cls'])(
 );
 
 test.each([
-  ['shared layers', { sharedLayers: 1 }],
+  ['shared layers', { sharedLayers: 1, breaks: 3 }],
   ['the published head', { pairHidden: 0 }],
   ['no distances and no context', { maxDistance: 0, context: 'none' }],
   ['one pass for each pair', { pairTags: 'words', context: 'cls' }],

@@ -11,7 +11,7 @@ import { TINY_MODERN_BERT, TOY_SETTINGS, toyNotes, writeTinyBert } from '../supp
 describe.skipIf(!process.env.CHRONOLENS_TEST_GPU)('WebGPU', () => {
   test.each([
     ['BERT', writeTinyBert(), {}],
-    ['ModernBERT', TINY_MODERN_BERT, { rank: 2, architecture: { pairHidden: 16, sharedLayers: 3 } }],
+    ['ModernBERT', TINY_MODERN_BERT, { rank: 2, architecture: { pairHidden: 16, sharedLayers: 3, breaks: 3 } }],
   ])(
     'trains and predicts with %s as the CPU does',
     async (_, folder, settings) => {

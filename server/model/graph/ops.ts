@@ -132,6 +132,16 @@ export function softmax(x: Value): Value {
   return x.graph.record(y, [[x, (g) => mul(y, elementwise('Sub', g, sumLast(mul(g, y))))]]);
 }
 
+export function sigmoid(x: Value): Value {
+  const y = elementwise('Sigmoid', x);
+  return x.graph.record(y, [[x, (g) => mul(g, elementwise('Sub', y, mul(y, y)))]]);
+}
+
+export function exp(x: Value): Value {
+  const y = elementwise('Exp', x);
+  return x.graph.record(y, [[x, (g) => mul(g, y)]]);
+}
+
 export function gelu(x: Value): Value {
   const slope = (): Value => {
     // Φ(x) + x φ(x), where u = x / √2.

@@ -75,6 +75,8 @@ export const architecture = z.strictObject({
   context: z.enum(['mean', 'cls', 'none']),
   /** 0 gives the published linear head. Otherwise the size of a hidden layer that also sees what lies between the pair. */
   pairHidden: z.int().min(0).max(4096),
+  /** How many kinds of break, such as a heading or another date, that layer can look for between the pair. */
+  breaks: z.int().min(0).max(256),
   /** Anything but `none` gives the multi-pass model of Lin et al. 2019, with that kind of tag around each pair. */
   pairTags: z.enum(['none', 'xml', 'words']),
   /** Entity marks enter above this many layers, so finding entities and relating them share one run of those. */
@@ -89,8 +91,8 @@ export const architecture = z.strictObject({
   gaps: z.boolean(),
 });
 
-/** The fields that version 1 lacks, with the values that its models have in effect. */
-const AS_IN_VERSION_1 = { sharedLayers: 0, wordShapes: false, dateSides: false, chains: false, gaps: false };
+/** The fields that earlier versions lack, with the values that their models have in effect. */
+const AS_IN_VERSION_1 = { sharedLayers: 0, wordShapes: false, dateSides: false, chains: false, gaps: false, breaks: 0 };
 
 /** The heads of a model whose config declares none. */
 export const THYME_HEADS = {

@@ -1,7 +1,7 @@
 // The heads of Lin et al. 2020, "A BERT-based One-Pass Multi-Task Model for Clinical Temporal Relation Extraction",
 // and those that raw notes need. Shapes: B windows, T tokens, E entities, P pairs.
 import type { Value } from '../graph/graph';
-import { add, gelu, matmul, mul, reshape, setCrossEntropy } from '../graph/ops';
+import { add, elementwise, exp, gelu, matmul, mul, reshape, setCrossEntropy, sigmoid } from '../graph/ops';
 import { ALL_PROPERTIES, allPropertiesShape, withAllProperties } from './allProperties';
 import { hasChains, type LabelSets, type ModelConfig } from './config';
 import { encode, encodeShared, unmarked } from './encoder';
@@ -11,6 +11,22 @@ import { PAIR_FEATURES } from './pairFeatures';
 import { pairLayer, pooled, withContext, type Features } from './pooling';
 import { dense, type Scope } from './scope';
 import { publishedPairHead } from './variants';
+import { MOST_TOKENS } from './windows';
+
+/** A token starts as no break at all. One that is surely a break leaves e⁻⁴ of the way open. */
+const BREAK = { offset: -6.5, strength: 4 };
+
+/**
+ * [B, P, size]: a term for each kind of break that does not lie between the pair. The model learns which tokens break.
+ * In the mean of a long stretch, the one heading that ends an examination would be lost.
+ */
+function unbroken({ scope, tokens }: Features, name: string, kinds: number, size: number): Value {
+  const { graph } = scope;
+  const isBreak = sigmoid(add(dense(scope, `${name}.breaks`, tokens, kinds), graph.scalar(BREAK.offset)));
+  const isBetween = elementwise('Min', mul(graph.input('poolBetween', ['B', 'P', 'T']), MOST_TOKENS), 1);
+  const breaks = matmul(isBetween, reshape(isBreak, ['B', 'T', kinds]));
+  return matmul(exp(mul(breaks, -BREAK.strength)), scope.weight(`${name}.unbroken`, [kinds, size]));
+}
 
 /**
  * Equation 1 is a term for ei plus a term for ej, so it cannot say "this date holds that event but not the next". This
@@ -28,7 +44,8 @@ function pairHeads(features: Features, { architecture, labels }: ModelConfig): R
   const distance = matmul(scope.graph.input('pairFeatures', ['B', 'P', PAIR_FEATURES]), table);
   const ends = pairLayer(features, name, hiddenSize);
   const between = pooled(features, `${name}.between`, 'poolBetween', 'P', hiddenSize);
-  const sum = [ends, product, between].reduce(add);
+  const open = architecture.breaks > 0 ? [unbroken(features, name, architecture.breaks, hiddenSize)] : [];
+  const sum = [ends, product, between, ...open].reduce(add);
   const hidden =
     scope.fusedFor === 'gpu'
       ? gelu(plusPairFeatures(reshape(sum, ['BP', hiddenSize]), table))
