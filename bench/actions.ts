@@ -30,7 +30,7 @@ const {
 const predictor = await Predictor.open(await loadModel(modelFolder), 'cpu', { cachedWords: 50_000 });
 const folder = scratchFolder();
 const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
-const live = adapt ? new LiveLearning(predictor, modelFolder, learner, { onlyThresholds }) : undefined;
+const live = adapt ? new LiveLearning(predictor, learner, { onlyThresholds }) : undefined;
 const actions: Counts = { moving: 0, accepting: 0, entities: 0, values: 0, links: 0 };
 const size = { notes: 0, entities: 0, links: 0, linksNotInSchema: 0 };
 /** From a blank note; from the suggestions that the note opens with; and that with a look at each entity's values. */

@@ -1,5 +1,4 @@
 // What the recipes of the two shipped models have in common. models/labels/README.md says how to run them.
-import type * as z from 'zod';
 import { join } from 'node:path';
 import { announceDevice } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
@@ -7,7 +6,7 @@ import type { Model } from '../server/model/network/model';
 import type { LabelledNote } from '../server/model/network/targets';
 import { assess } from '../server/model/training/assess';
 import { makeCard, type Card } from '../server/model/training/card';
-import { settingsOver, type trainingSettings } from '../server/model/training/settings';
+import { settingsOver, type ChosenSettings } from '../server/model/training/settings';
 import { train, type Trained, type TrainingRun } from '../server/model/training/train';
 import { inAnotherLayout } from './layouts';
 import type { Splits } from './splits';
@@ -40,7 +39,7 @@ et al. 2023), each CC BY 4.0, and from open-access case reports collected by E3C
 `;
 
 export interface Recipe extends Pick<TrainingRun, 'name' | 'base' | 'notes'> {
-  readonly settings: z.input<typeof trainingSettings>;
+  readonly settings: ChosenSettings;
   readonly splits: Splits;
   /** For the card: what it learns from, besides the labelled notes. */
   readonly taught?: readonly LabelledNote[];

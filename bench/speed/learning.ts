@@ -28,7 +28,7 @@ export async function learning({ model, device }: Setup): Promise<object> {
 
   const run = async (folder: string): Promise<object> => {
     const learner = { folder, annotator: ANNOTATOR, pass: '', encoding: 'utf-8' };
-    const live = new LiveLearning(predictor, STARTER_MODEL, learner);
+    const live = new LiveLearning(predictor, learner);
     const start = await milliseconds(() => live.update());
     const updates: number[] = [];
     let megabytes = 0;

@@ -59,25 +59,23 @@ function describe(task: NoteTask, text: string, prediction: Prediction): string 
 
 /** The mark tells whether an interrupted run had learned the same. */
 async function learnFirst(
-  { predictor, folder: modelFolder }: LocalModel,
+  { predictor }: LocalModel,
   path: string,
   { adapt, annotator = loginName(), encoding }: Options,
 ): Promise<{ learned: Adaptation; mark: string }> {
   const own = statSync(path).isDirectory() ? path : dirname(path);
   const folder = resolve(typeof adapt === 'string' ? adapt : own);
-  const live = new LiveLearning(predictor, modelFolder, { folder, annotator, pass: '', encoding });
+  const live = new LiveLearning(predictor, { folder, annotator, pass: '', encoding });
   const { sentences, notes } = await live.update();
   const learned = live.adaptation;
   if (!learned)
-    throw new Refusal(
-      `${folder} has no gold, and no sentence reviewed by ${annotator}, that is newer than the model and the last fresh start.`,
-    );
+    throw new Refusal(`${folder} has no gold, and no sentence reviewed by ${annotator}, since the last fresh start.`);
   say(`Learned from ${plural(sentences, 'reviewed sentence')} of ${plural(notes, 'note')}.`);
   const terms = Object.values(learned.terms).map(({ share, linear }) => [
     share,
     linear.weights.reduce((a, b) => a + b),
   ]);
-  return { learned, mark: JSON.stringify([terms, learned.thresholds]) };
+  return { learned, mark: JSON.stringify([terms, learned.thresholds, ...learned.rejected]) };
 }
 
 async function run(path: string, options: Options): Promise<void> {

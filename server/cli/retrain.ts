@@ -27,17 +27,20 @@ interface Options {
 }
 
 function describe(
-  { name, previousTitle, notes, reason, tasks }: RetrainReport,
+  { name, previousTitle, learnedFrom, newProperties, reason, tasks, mistakes }: RetrainReport,
   active: string,
   folder: string,
 ): string {
   const row = (title: string, ...cells: string[]): string =>
-    title.padEnd(32) + cells.map((cell) => cell.padStart(8)).join('');
+    title.padEnd(16) + cells.map((cell) => cell.padStart(8)).join('');
   return [
-    `Trained ${name} on ${plural(notes, 'corrected note')}. ${reason}`,
+    `Trained ${name} on ${plural(learnedFrom.length, 'corrected note')}: ${learnedFrom.join(', ')}.`,
+    ...(newProperties.length > 0 ? [`It also learned to suggest ${newProperties.join(', ')}.`] : []),
+    `In ${mistakes.notes} of them, ${previousTitle} makes ${plural(mistakes.before, 'mistake')} and ${name} makes ${mistakes.after}.`,
+    reason,
     ...(tasks.length > 0
       ? [
-          row('', previousTitle, name),
+          row('F1', previousTitle, name),
           ...tasks.map((task) => row(task.title, task.old.toFixed(3), task.new.toFixed(3))),
         ]
       : []),
@@ -72,18 +75,16 @@ async function run(folder: string, options: Options): Promise<void> {
   if (options.activate && report.verdict === 'undecided') versions.activate(report.name);
   process.stdout.write(
     options.json
-      ? `${JSON.stringify({ ...report, active: versions.active }, null, 2)}\n`
+      ? `${JSON.stringify({ ...report, examples: undefined, notes: report.learnedFrom.length, active: versions.active }, null, 2)}\n`
       : describe(report, versions.active, folder),
   );
 }
 
 export const retrainCommand: Command = new Command('retrain')
-  .description(
-    'Retrain from the corrections in a folder. The new model becomes active if it is no worse on held-out notes.',
-  )
+  .description('Retrain from every correction in a folder. The new model becomes active if it is no worse in a trial.')
   .argument('<folder>', 'the workspace; its models are kept in .chronolens/models')
   .requiredOption('--annotator <name>', 'whose file counts where a note has several and no gold')
-  .option('--silver', "also learn from the active model's confident links in unannotated notes")
+  .option('--silver', 'also learn from confident links in unannotated notes')
   .option('--silver-out <dir>', 'as --silver, and write those links as pre-annotation')
   .option('--pretrain', "first continue masked-language-model training on the workspace's notes")
   .option('--activate', 'use the new model when there are too few notes to judge it')

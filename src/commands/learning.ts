@@ -8,7 +8,11 @@ import { changeSetting, setting } from '../settings';
 export function registerLearning(context: vscode.ExtensionContext, server: Server): void {
   const startAfresh = async (): Promise<void> => {
     const folder = await folderAtHand();
-    if (folder) await server.request('chronolens/startAfresh', { path: folder.fsPath });
+    if (!folder) return;
+    const question = 'Forget what live learning has learned from you so far?';
+    const detail = 'Mistakes that you mended may be suggested again. Your annotations and trained models stay.';
+    if (await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Start Afresh'))
+      await server.request('chronolens/startAfresh', { path: folder.fsPath });
   };
   const manage = async (): Promise<void> => {
     const isOn = setting('liveLearning');
@@ -19,7 +23,7 @@ export function registerLearning(context: vscode.ExtensionContext, server: Serve
         run: () => changeSetting('liveLearning', !isOn),
       },
       {
-        label: 'Start afresh',
+        label: 'Start afresh…',
         description: 'Learn only from what you review from now on. Your annotations stay.',
         run: startAfresh,
       },

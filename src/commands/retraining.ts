@@ -1,8 +1,9 @@
 // "Retrain from Corrections" and the commands on model versions.
 import * as vscode from 'vscode';
-import { withoutLinks, type NoteSummary, type RetrainProgress, type RetrainReport } from '../../server/protocol';
+import type { NoteSummary, RetrainProgress, RetrainReport } from '../../server/protocol';
 import { folderAtHand } from '../activeNote';
-import { command } from './command';
+import { command, showError } from './command';
+import type { ReportMessage, ReportPage } from '../pages/retraining';
 import { createPanel } from '../panel';
 import type { Server } from '../server';
 
@@ -34,24 +35,26 @@ export function registerRetraining(context: vscode.ExtensionContext, server: Ser
       },
     );
 
+  const show = (report: RetrainReport, path: string): void => {
+    const panel = createPanel(context, 'retraining', `Retraining: ${report.name}`);
+    let active = report.verdict === 'better' ? report.name : report.previous;
+    const answer = async (message: ReportMessage): Promise<void> => {
+      if (message !== 'ready') {
+        await server.request('chronolens/useModel', { name: message.use, path });
+        active = message.use;
+      }
+      await panel.webview.postMessage({ report, active } satisfies ReportPage);
+    };
+    panel.webview.onDidReceiveMessage((message: ReportMessage) => answer(message).catch(showError));
+  };
+
   const retrain = async (path: string): Promise<void> => {
     await context.workspaceState.update(RUNNING, true);
     const report = await Promise.resolve(run(path)).finally(() => {
       // Closing the window ends the request too, and then the record has to stay.
       if (!server.isDisposed) void context.workspaceState.update(RUNNING, undefined);
     });
-    if (!report) return;
-    const panel = createPanel(context, 'retraining', `Retraining: ${report.name}`);
-    panel.webview.onDidReceiveMessage(() => panel.webview.postMessage(report));
-    const { name, previousTitle, verdict, reason } = report;
-    if (verdict === 'better') return;
-    const use = verdict === 'worse' ? `Use ${name} Anyway` : `Use ${name}`;
-    const answer = await vscode.window.showWarningMessage(
-      withoutLinks(`${name} is trained, but not active. ${reason}`),
-      use,
-      `Keep ${previousTitle}`,
-    );
-    if (answer === use) await server.request('chronolens/useModel', { name, path });
+    if (report) show(report, path);
   };
 
   const tellIfStopped = async (): Promise<void> => {

@@ -1,61 +1,109 @@
+// A retraining's report: whether to use the new model, what it mends, and what it learned from.
 import type { VNode } from 'preact';
 import { plural } from '../../server/core/base/plural';
 import type { RetrainReport } from '../../server/protocol';
-import { renderOnMessage } from './page';
-import { Plot, type Series } from './plot';
+import { host, renderOnMessage } from './page';
+
+export interface ReportPage {
+  readonly report: RetrainReport;
+  /** The name of the model that is active now. */
+  readonly active: string;
+}
+
+/** The name of the model to use. */
+export type ReportMessage = 'ready' | { readonly use: string };
 
 const HEADLINES: Record<RetrainReport['verdict'], string> = {
-  better: 'passed the comparison',
-  worse: 'did not pass the comparison',
-  undecided: 'could not be judged',
+  better: 'passed its trial',
+  worse: 'would not help yet',
+  undecided: 'is trained, but could not be tried',
 };
 
-function Comparison({ name, previousTitle, withLiveLearning, tasks, curve }: RetrainReport): VNode {
-  const row = (Cell: 'th' | 'td', cells: string[]): VNode => (
-    <tr>
-      {cells.map((cell) => (
-        <Cell>{cell}</Cell>
-      ))}
-    </tr>
+function Choice({ report: { name, previous, previousTitle, verdict }, active }: ReportPage): VNode {
+  const button = (use: string, label: string, isAdvised: boolean): VNode => (
+    <button class={isAdvised ? '' : 'secondary'} onClick={() => host.postMessage({ use } satisfies ReportMessage)}>
+      {label}
+    </button>
   );
-  const change = (difference: number): string => `${difference < 0 ? '−' : '+'}${Math.abs(difference).toFixed(3)}`;
-  const previous = withLiveLearning ? `${previousTitle} with live learning` : previousTitle;
-  const series = tasks.map(({ task, title }): Series => ({
-    label: title.split(' ')[0],
-    points: curve.toSorted((a, b) => a.notes - b.notes).map(({ notes, scores }) => [notes, scores[task]]),
-  }));
   return (
-    <>
-      <table>
-        {row('th', ['Held-out notes', previous, name, 'Change'])}
-        {tasks.map((task) =>
-          row('td', [task.title, task.old.toFixed(3), task.new.toFixed(3), change(task.new - task.old)]),
-        )}
-      </table>
-      <h2>Learning curve</h2>
-      <Plot series={series} xTitle="corrected notes learned from" yMax={1} />
-    </>
+    <p class="choice">
+      <strong role="status">{`The active model is ${active === previous ? previousTitle : active}.`}</strong>
+      {active === name
+        ? button(previous, `Go Back to ${previousTitle}`, false)
+        : button(name, verdict === 'worse' ? `Use ${name} Anyway` : `Use ${name}`, verdict !== 'worse')}
+    </p>
   );
 }
 
-renderOnMessage<RetrainReport>((report) => {
-  const { name, verdict, notes, reason, tasks, losses, skipped } = report;
-  const loss: Series = { label: 'loss', points: losses.map((value, i) => [i + 1, value]) };
+function Scores({ name, previousTitle, withLiveLearning, tasks }: RetrainReport): VNode {
+  const points = (f1: number): string => (100 * f1).toFixed(1);
+  return (
+    <table>
+      <tr>
+        <th>Score out of 100 (F1)</th>
+        <th>{withLiveLearning ? `${previousTitle} with live learning` : previousTitle}</th>
+        <th>{name}</th>
+      </tr>
+      {tasks.map((task) => (
+        <tr>
+          <td>{task.title}</td>
+          <td>{points(task.old)}</td>
+          <td>{points(task.new)}</td>
+        </tr>
+      ))}
+    </table>
+  );
+}
+
+function Examples({ name, previousTitle, mistakes, examples, learnedFrom }: RetrainReport): VNode {
+  const notes = mistakes.notes < learnedFrom.length ? `${mistakes.notes} of your notes` : 'your notes';
+  return (
+    <section>
+      <h2>On your own sentences</h2>
+      <p>{`In ${notes}, ${previousTitle} makes ${plural(mistakes.before, 'mistake')} and ${name} makes ${mistakes.after}. It has learned from these, so expect more in new notes.`}</p>
+      {examples.map(({ note, sentence: [before, words, after], about, wanted, ...said }) => (
+        <figure>
+          <blockquote>
+            {before}
+            <mark>{words}</mark>
+            {after} <cite>{note}</cite>
+          </blockquote>
+          <figcaption>
+            {`${about}: `}
+            {said.after === wanted
+              ? [`was ${said.before}, `, <b class="mended">{`now ${wanted}, as you have it`}</b>]
+              : [
+                  <b class="unmended">{`${said.after === said.before ? 'still' : 'now'} ${said.after}`}</b>,
+                  `, where you have ${wanted}`,
+                ]}
+          </figcaption>
+        </figure>
+      ))}
+    </section>
+  );
+}
+
+renderOnMessage<ReportPage>((page) => {
+  const { report } = page;
+  const { name, verdict, reason, tasks, learnedFrom, newProperties, skipped } = report;
   return (
     <>
       <h1>{`${name} ${HEADLINES[verdict]}`}</h1>
-      <p>{`It learned from ${plural(notes, 'corrected note')}. ${reason}`}</p>
-      {tasks.length > 0 && <Comparison {...report} />}
-      <h2>Training loss</h2>
-      <Plot series={[loss]} xTitle="epoch" yMax={Math.max(...losses) || 1} />
-      {skipped.length > 0 && [
-        <h2>Skipped notes</h2>,
-        <ul>
-          {skipped.map((line) => (
-            <li>{line}</li>
-          ))}
-        </ul>,
-      ]}
+      <Choice {...page} />
+      <p>{`${reason} Live learning keeps your corrections with either model.`}</p>
+      {tasks.length > 0 && <Scores {...report} />}
+      <Examples {...report} />
+      <h2>{`It learned from ${plural(learnedFrom.length, 'corrected note')}`}</h2>
+      <p class="names" tabIndex={0}>
+        {learnedFrom.join(', ')}
+      </p>
+      {newProperties.length > 0 && <p>{`It also learned to suggest ${newProperties.join(', ')}.`}</p>}
+      <h2>{skipped.length > 0 ? 'Left out' : 'No note was left out'}</h2>
+      {skipped.map((line) => (
+        <p class="names" tabIndex={0}>
+          {line}
+        </p>
+      ))}
     </>
   );
 });

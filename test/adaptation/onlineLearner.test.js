@@ -18,7 +18,8 @@ const pair = (words, score, isLinked) => ({
   sketches: [],
   allowed: [isLinked ? 1 : 0],
 });
-const sentences = (count, make) => Array.from({ length: count }, (_, i) => ({ pairs: make(i) }));
+const sentences = (count, make) =>
+  Array.from({ length: count }, (_, i) => ({ rows: { pairs: make(i) }, verdicts: [] }));
 
 function trainedOn(all) {
   const learner = OnlineLearner.of(config);
@@ -69,7 +70,10 @@ describe('a habit that holds for a whole note', () => {
     const learner = OnlineLearner.of(withValues);
     habits.forEach((answer, n) => {
       for (let word = 0; word < 20; word += 2)
-        learner.learn({ DocTimeRel: [event(n + 1, word, answer), event(n + 1, word + 1, answer)] });
+        learner.learn({
+          rows: { DocTimeRel: [word, word + 1].map((each) => event(n + 1, each, answer)) },
+          verdicts: [],
+        });
     });
     const { linear, share } = learner.adaptation().terms.DocTimeRel;
     return [habits.length, habits.length + 1].map((note) => {

@@ -1,5 +1,5 @@
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { LiveLearning } from '../../server/project/learning/liveLearning';
 import { LearningFiles } from '../../server/project/learning/learningFiles';
@@ -16,8 +16,7 @@ beforeAll(async () => {
   predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: 10_000 });
 });
 
-const liveIn = (folder, model = STARTER_MODEL) =>
-  new LiveLearning(predictor, model, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
+const liveIn = (folder) => new LiveLearning(predictor, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
 const valueOf = (note, drug) =>
   note.view.byKey.get(keyOf(note, drug)).values.find(({ name }) => name === 'DocTimeRel').value;
 const scoresOf = async (live) => JSON.stringify((await live.predictor.annotate('other', DRUG_NOTE)).relating);
@@ -102,14 +101,6 @@ describe('once a mistake is mended in the first sentences', () => {
     await live.update();
     live.saveCache();
     expect(readFileSync(cache).equals(whole)).toBe(true);
-  });
-
-  test('a model that was trained since starts afresh, but learns what was reviewed while it trained', async () => {
-    const learnedBy = async (card) =>
-      (await liveIn(work.folder, dirname(put(join(scratch(), 'card.json'), JSON.stringify(card)))).update()).sentences;
-    const created = new Date().toISOString();
-    expect(await learnedBy({ created })).toBe(0);
-    expect(await learnedBy({ created, labelsRead: '2020-01-01T00:00:00.000Z' })).toBe(CORRECTED);
   });
 
   test('a copy of the folder, whose files all have new times, learns the same', async () => {

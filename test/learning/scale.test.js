@@ -21,7 +21,7 @@ test('of a large project it reads and keeps only the latest notes, and takes old
     return path;
   });
   const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: 10_000 });
-  const live = new LiveLearning(predictor, STARTER_MODEL, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
+  const live = new LiveLearning(predictor, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
   let pauses = 0;
   expect(await live.update([], async () => void pauses++)).toMatchObject({ notes: 10, sentences: 100, isFull: true });
   // It pauses for each sentence learned, and otherwise for each note read and each window scored.
@@ -45,7 +45,7 @@ describe('in a project whose sentences all differ', () => {
     const folder = scratch();
     for (let note = 0; note < 10; note++) addGold(folder, note, 1000 + note);
     const predictor = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: 200_000 });
-    const [live, restarted] = [1, 2].map(() => new LiveLearning(predictor, STARTER_MODEL, learnerIn(folder)));
+    const [live, restarted] = [1, 2].map(() => new LiveLearning(predictor, learnerIn(folder)));
     await live.update();
     await live.prepare();
     const path = addGold(folder, 10, 2000);

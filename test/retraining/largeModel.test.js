@@ -222,7 +222,7 @@ describe('as a base', () => {
     toyMarkup(3).forEach((markup, i) => makeTask(folder, `n${i}`, markup, { [GOLD]: markup }));
     const learner = { folder, annotator: 'ann', pass: '', encoding: 'utf-8' };
     const predictor = await Predictor.open(await loadModel(activeFolder()), 'cpu');
-    expect(await new LiveLearning(predictor, activeFolder(), learner).update()).toMatchObject({ notes: 3 });
+    expect(await new LiveLearning(predictor, learner).update()).toMatchObject({ notes: 3 });
 
     const report = await retrain({ ...learner, seed: 1, settings: { epochs: 1, frozenLayers: 0 } }, 'cpu');
     expect(report).toMatchObject({ name: 'v1', previousTitle: 'large' });

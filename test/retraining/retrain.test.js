@@ -2,17 +2,18 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { overlapFor, withProjectThreshold } from '../../server/project/retraining/rehearsal';
+import { overlapFor } from '../../server/project/retraining/recipe';
 import { retrain } from '../../server/project/retraining/retrain';
 import { whileRetraining } from '../../server/project/retraining/retrainLock';
 import { startRetraining } from '../../server/project/retraining/startRetraining';
 import { loadBase, loadModel, saveModel } from '../../server/model/runtime/modelFolder';
 import { Predictor } from '../../server/model/runtime/predictor';
-import { assess } from '../../server/model/training/assess';
+import { withoutAnswers } from '../../server/model/training/assess';
 import { loadCard } from '../../server/model/training/card';
 import { trainingSettings } from '../../server/model/training/settings';
-import { patientHash } from '../../server/model/training/split';
+import { planTrials } from '../../server/model/training/gate';
 import { train } from '../../server/model/training/train';
+import { LiveLearning } from '../../server/project/learning/liveLearning';
 import { ModelVersions } from '../../server/project/models/modelVersions';
 import { cli, GOLD, makeTask, put, readAnnotations, scratch, snapshot } from '../support/files';
 import { labelled, TOY_SETTINGS, toyMarkup, toyNotes, writeTinyBert } from '../support/tinyBert';
@@ -50,8 +51,8 @@ function workspace(count, label = ownConvention) {
   return { folder, versions, request };
 }
 
-test('a better model becomes active, and the next retraining starts from the base again', async () => {
-  const { folder, versions, request } = workspace(48);
+test('a better model learns from every note and becomes active, and the next is tried only on new patients', async () => {
+  const { folder, versions, request } = workspace(24);
   put(`${makeTask(folder, 'broken', 'x')}.${GOLD}.xml`, '<data>');
   const first = await retrain(request(), 'cpu');
   expect(first).toMatchObject({
@@ -60,53 +61,94 @@ test('a better model becomes active, and the next retraining starts from the bas
     verdict: 'better',
     skipped: [expect.stringMatching(/^Skipped broken/)],
   });
+  expect(first.learnedFrom.length).toBe(24);
+  expect(loadCard(versions.folderOf('v1')).data).toMatchObject({ training: { notes: 24 }, 'held out': { notes: 8 } });
+  expect(first.mistakes.after).toBeLessThan(first.mistakes.before);
+  expect(first.examples).toContainEqual({
+    note: expect.stringMatching(/^n\d+$/),
+    sentence: ['He had no ', expect.any(String), '.'],
+    about: expect.stringMatching(/^DocTimeRel of/),
+    wanted: 'BEFORE/OVERLAP',
+    before: 'OVERLAP',
+    after: 'BEFORE/OVERLAP',
+  });
   const docTimeRel = first.tasks.find(({ task }) => task === 'docTimeRel');
   expect(docTimeRel.new - docTimeRel.old).toBeGreaterThan(0.25);
   expect(versions.active).toBe('v1');
   expect(readFileSync(join(folder, '.chronolens', '.gitignore'), 'utf8')).toMatch(/^\*$/m);
 
   toyMarkup(20, 4).forEach((markup, i) => makeTask(folder, `raw${i}`, markup));
+  toyMarkup(5, 5).forEach((markup, i) => makeTask(folder, `new${i}`, markup, { [GOLD]: ownConvention(markup) }));
   const silverOut = scratch();
   const second = await retrain(request({ silver: true, silverOut, pretrain: true }), 'cpu');
-  expect(second.curve.map(({ name }) => name)).toEqual(['base', 'v1', 'v2']);
+  expect([second.previous, second.learnedFrom.length]).toEqual(['v1', 29]);
   const card = loadCard(versions.folderOf('v2'));
-  expect([card.parent, Object.keys(card.data)]).toEqual([
-    'toy',
-    ['training', 'silver', 'dev', 'pre-training', 'held out'],
-  ]);
-  expect(readdirSync(silverOut).filter((name) => patientHash({ name }) < 0.2)).toEqual([]);
+  expect([card.parent, Object.keys(card.data)]).toEqual(['toy', ['training', 'silver', 'pre-training', 'held out']]);
+  expect(card.data['held out'].notes).toBe(5);
   const [silver] = readdirSync(silverOut);
   expect(
     readAnnotations(join(silverOut, silver, `${silver}.Temporal-Relation.preannotation.completed.xml`)).links[0].id,
   ).toMatch(/@preannotation$/);
 });
 
-test("a note whose DocTimeRel goes against the others' is named, and the model does not learn it", async () => {
-  const folder = scratch();
-  const usual = toyMarkup(12, 5)
-    .map((markup, i) => markup.replaceAll(/(#|in:)\w/g, `$&${i}`))
-    .join('\n');
-  const odd = usual.replaceAll('|O', '|BO').replaceAll(/\|[BA] /g, '|O ');
-  for (const [name, markup] of Object.entries({ a: usual, b: usual, odd }))
-    makeTask(folder, name, markup, { [GOLD]: markup });
-  const versions = new ModelVersions(folder);
-  versions.setBase(baseFolder);
-  const { skipped } = await retrain(workspace(0).request({ folder, settings: { ...TOY_SETTINGS, epochs: 1 } }), 'cpu');
-  expect(skipped).toEqual([expect.stringMatching(/^Skipped DocTimeRel in odd\./)]);
-  expect((await loadModel(versions.folderOf('v1'))).config.labels.properties.DocTimeRel).not.toContain(
-    'BEFORE/OVERLAP',
+test('what is left out is named, however many notes that is', async () => {
+  const { folder, request } = workspace(30);
+  put(join(folder, 'chronolens.json'), '{ "testShare": 0.6 }');
+  toyMarkup(9, 4).forEach((markup, i) => makeTask(folder, `raw${i}`, markup));
+  makeTask(folder, 'begun1', 'No labels.', { 'Temporal-Relation.ann.inprogress': 'No labels.' });
+  const { learnedFrom, skipped } = await retrain(request({ settings: { epochs: 1 } }), 'cpu');
+  const leftOut = skipped.flatMap((line) => /^Skipped (.*?)\. /.exec(line)[1].split(', '));
+  expect(leftOut.length).toBeGreaterThan(12);
+  expect([...learnedFrom, ...leftOut].sort()).toEqual(
+    ['begun1', ...Array.from({ length: 30 }, (_, i) => `n${i}`)].sort(),
   );
 });
 
+test('a property that the project sets, and the base lacks, is learned', async () => {
+  const { folder, versions, request } = workspace(12, (markup) => markup);
+  for (const name of readdirSync(folder).filter((each) => each.startsWith('n'))) {
+    const path = join(folder, name, `${name}.${GOLD}.xml`);
+    const events = readFileSync(path, 'utf8').split('<entity>');
+    const degreeOf = (xml) => `<Degree>${xml.includes('>NEG<') ? 'LITTLE' : 'N/A'}</Degree><Polarity>`;
+    put(
+      path,
+      events
+        .map((xml) => xml.replace(/<Degree>.*?<\/Degree>/, '').replace('<Polarity>', degreeOf(xml)))
+        .join('<entity>'),
+    );
+  }
+  expect((await retrain(request(), 'cpu')).newProperties).toEqual(['Degree']);
+  const predictor = await Predictor.open(await loadModel(versions.folderOf('v1')), 'cpu');
+  const { entities } = (await predictor.annotate('new', 'He had no fever. On May she had a scan.')).annotations();
+  expect(entities.map(({ properties }) => properties.Degree)).toEqual(['LITTLE', undefined, 'N/A']);
+});
+
 test('a worse model is kept, but does not become active', async () => {
-  const { versions, request } = workspace(40, (markup, name) =>
-    patientHash({ name }) < 0.2 ? markup : ownConvention(markup),
+  const notes = toyNotes(18).map((note, i) => ({ ...note, name: `n${i}` }));
+  const [heldOut] = planTrials(notes, notes, () => false).folds;
+  const { versions, request } = workspace(18, (markup, name) =>
+    heldOut.some((note) => note.name === name) ? markup : ownConvention(markup),
   );
   expect(await retrain(request(), 'cpu')).toMatchObject({
     verdict: 'worse',
-    reason: expect.stringMatching(/worse at: DocTimeRel/),
+    reason: expect.stringMatching(/^It would not help yet.* at: DocTimeRel/),
   });
   expect([versions.names(), versions.active]).toEqual([['v1'], 'base']);
+});
+
+test('live learning has all that it had once a retrained model is active', async () => {
+  const { folder, versions, request } = workspace(6, (markup) => markup.replace('|O neg', '|A neg'));
+  await retrain(request({ settings: { epochs: 1, learningRate: 1e-9, headLearningRate: 1e-9 } }), 'cpu');
+  const predictor = await Predictor.open(await loadModel(versions.folderOf('v1')), 'cpu');
+  const live = new LiveLearning(predictor, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
+  const [{ text, annotations }] = toyNotes(1, 9);
+  const denied = annotations.entities.findIndex(({ properties }) => properties.Polarity === 'NEG');
+  const valueOf = async (model) =>
+    (await model.annotate('new', text, withoutAnswers(annotations))).annotations().entities[denied].properties
+      .DocTimeRel;
+  expect(await live.update()).toMatchObject({ notes: 6 });
+  expect(await valueOf(predictor)).not.toBe('AFTER');
+  expect(await valueOf(live.predictor)).toBe('AFTER');
 });
 
 test('with too few notes to judge, the user chooses, and can switch, roll back and delete', () => {
@@ -117,7 +159,7 @@ test('with too few notes to judge, the user chooses, and can switch, roll back a
       .stdout.split('\n')
       .filter(Boolean)
       .map((line) => line.slice(0, 6).trim());
-  expect(again()).toMatch(/cannot be judged yet: .* it takes 2 more[^]*toy stays active/);
+  expect(again()).toMatch(/notes: n0, n1, n2\.[^]*cannot be judged yet: it takes 2 more[^]*toy stays active/);
   expect(again('--activate')).toMatch(/v2 is now the active model/);
   expect(cli('predict', join(folder, 'n0', 'n0'), '--device', 'cpu', '--out', scratch()).stderr).toMatch(
     /with the model v2/,
@@ -181,7 +223,7 @@ test("a base model trained on the project's notes is not judged on them", async 
   const quick = request({ settings: { epochs: 1 } });
   expect((await retrain(quick, 'cpu')).tasks).not.toEqual([]);
   versions.setBase(trained);
-  expect(await retrain(quick, 'cpu')).toMatchObject({ verdict: 'undecided', tasks: [], notes: 20 });
+  expect(await retrain(quick, 'cpu')).toMatchObject({ verdict: 'undecided', tasks: [] });
 });
 
 test('the gate compares with live learning, and with the model alone when that cannot be had', async () => {
@@ -190,7 +232,7 @@ test('the gate compares with live learning, and with the model alone when that c
   expect(await retrain(quick, 'cpu')).toMatchObject({
     withLiveLearning: true,
     verdict: 'worse',
-    reason: expect.stringMatching(/with live learning, it is worse at: .*DocTimeRel/),
+    reason: expect.stringMatching(/with live learning at: .*DocTimeRel/),
   });
   put(join(folder, '.chronolens', 'live', 'ann.json'), '{');
   expect(await retrain(quick, 'cpu')).toMatchObject({ name: 'v2', withLiveLearning: false });
@@ -201,17 +243,8 @@ test('training windows overlap by half for few reviewed words, and not at all fo
   expect([0, 2750, 4125, 5500, 50_000].map(overlap)).toEqual([0.5, 0.5, 0.25, 0, 0]);
 });
 
-test('without dev notes, the CONTAINS threshold follows how well the base model did on the corrections', async () => {
-  const predictor = await Predictor.open(base.model, 'cpu');
-  const thresholdOn = async (notes) => (await withProjectThreshold(predictor, notes)).config.thresholds.CONTAINS;
-  const agreeing = toyNotes(40);
-  const opposed = agreeing.map(({ annotations: { entities, links }, ...note }) => ({
-    ...note,
-    annotations: { entities, links: links.map((link) => ({ ...link, source: link.target, target: link.source })) },
-  }));
-  const { contains } = (await assess(base.model, agreeing, 'cpu')).scores;
-  expect(contains).toBeGreaterThan(0.5);
-  expect(Math.abs((await thresholdOn(agreeing)) - (0.1 + contains / 2))).toBeLessThan(0.006);
-  expect(await thresholdOn(opposed)).toBe(0.1);
-  expect(await thresholdOn(opposed.slice(0, 1))).toBe(base.model.config.thresholds.CONTAINS);
+test('the command line quotes no note', () => {
+  const { stdout, stderr } = cli('retrain', workspace(3).folder, '--annotator', 'ann', '--device', 'cpu', '--json');
+  expect(JSON.parse(stdout)).toMatchObject({ notes: 3, learnedFrom: ['n0', 'n1', 'n2'] });
+  expect(stdout + stderr).not.toMatch(/fever|pain|mass/);
 });

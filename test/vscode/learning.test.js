@@ -38,6 +38,9 @@ test('a mistake that is mended in the first sentences is mended further down, un
   await expect.poll(lastDrug).toMatch(/^before\/overlap/);
 
   await editor.runAndChoose('Chronolens: Live Learning', 'Start afresh');
+  await editor.page.locator('.monaco-dialog-box', { hasText: 'Forget what live learning has learned' }).waitFor();
+  expect(await editor.status('learning')).toMatch(/^4/);
+  await editor.page.getByRole('button', { name: 'Start Afresh' }).click();
   await expect.poll(() => editor.status('learning')).toBe('0');
   await expect.poll(lastDrug).toMatch(/^overlap/);
 

@@ -5,12 +5,18 @@ import { loadModel } from '../../server/model/runtime/modelFolder';
 import { assess } from '../../server/model/training/assess';
 import { loadCard } from '../../server/model/training/card';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
-import { put, scratch } from '../support/files';
+import { GOLD, makeTask, put, scratch } from '../support/files';
 import { Editor } from './editor';
 
 let editor;
 afterAll(() => editor?.close());
 afterEach(({ task }) => editor?.record({ task }));
+
+const reportText = () =>
+  editor.webview
+    .locator('main')
+    .textContent({ timeout: 1000 })
+    .catch(() => '');
 
 // This project holds that a drug which the patient "is maintained on" is BEFORE/OVERLAP. The starter says OVERLAP.
 const CORRECTED = {
@@ -49,13 +55,15 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/retraining stopped when this window/);
   await editor.page.getByRole('button', { name: 'Retrain Again' }).click();
   await expect.poll(editor.notifications, { timeout: 60_000 }).toMatch(/Training, about .* left/);
-  await editor.page.getByRole('button', { name: 'Cancel' }).waitFor();
-  await expect
-    .poll(editor.notifications, { timeout: 400_000 })
-    .toMatch(/v1 is trained, but not active. It cannot be judged yet: .* it takes 1 more/);
-  await editor.webview.locator('svg polyline').waitFor({ state: 'attached' });
-  await editor.page.getByRole('button', { name: 'Keep starter' }).waitFor();
-  await editor.page.getByRole('button', { name: 'Use v1' }).click();
+  await editor.page.getByRole('button', { name: 'Cancel' }).click();
+  await expect.poll(editor.notifications).toContain('Retraining was cancelled. The active model and live learning are');
+  await editor.run('Chronolens: Retrain from Corrections');
+  await expect.poll(reportText, { timeout: 400_000 }).toMatch(/The active model is starter.*it takes 1 more labelled/);
+  expect(await reportText()).toMatch(
+    /DocTimeRel of “\w+”: was OVERLAP, now BEFORE\/OVERLAP.*first, fourth, second, third/,
+  );
+  await editor.webview.getByRole('button', { name: 'Use v1' }).click();
+  await expect.poll(reportText).toContain('The active model is v1.');
   await expect.poll(editor.screen).toContain('prednisone before/overlap?');
   expect(await editor.status('model')).toBe('v1 · CPU');
 
@@ -76,3 +84,48 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   for (const [task, before] of Object.entries(loadCard(STARTER_MODEL).scores['synthetic test']))
     expect(scores[task], task).toBeGreaterThan(before - 0.03);
 }, 480_000);
+
+test('a mistake that was mended in a note that the trial holds out is still gone with the new model', async () => {
+  const folder = scratch();
+  for (const [i, test] of ['biopsy', 'colonoscopy', 'mammogram', 'bronchoscopy'].entries()) {
+    const markup = `She had a {${test}|B in:a} on {March ${i + 3}, 2014|DATE #a}. A {CT|B #b in:c} in {2012|DATE #c} {showed|B evid} a {mass|B in:b}.`;
+    makeTask(folder, `gold${i}`, markup, { [GOLD]: markup });
+  }
+  put(
+    join(folder, 'mended', 'mended'),
+    'He denies nausea.\nShe denies cough.\nPatient denies headache.\nHe denies rash.\n',
+  );
+  put(join(folder, 'later', 'later'), 'She smokes, but she adamantly denies alcohol use.\n');
+  editor = await Editor.open(folder, {
+    'chronolens.annotator': 'ann',
+    'chronolens.reviewView': 'text',
+    'chronolens.liveLearning': false,
+    'chronolens.retrain.settings': { epochs: 1 },
+  });
+  await editor.openFile('mended');
+  await expect.poll(editor.screen).toContain('denies overlap');
+  await editor.key('Alt+r', /Suggested: EVENT · denies/);
+  for (let done = 1; done <= 4; done++) {
+    await expect.poll(() => editor.status('focus')).toMatch(/Suggested: EVENT · denies/);
+    await editor.key('x', /^(?!.*denies)/);
+    await editor.press('Enter');
+    await expect.poll(() => editor.status('progress')).toContain(`${done}/4`);
+  }
+  await editor.press('Shift+C');
+  await expect.poll(() => editor.status('progress')).toBe('Completed · ann');
+  await editor.openFile('later');
+  await expect.poll(editor.screen).toContain('denies overlap');
+
+  await editor.run('Chronolens: Retrain from Corrections');
+  await expect.poll(reportText, { timeout: 200_000 }).toContain('In a trial on 5 notes that it had not learned from');
+  expect(await reportText()).toMatch(/“denies”: was EVENT, now not marked.*5 corrected notes.*mended/);
+  await editor.page.screenshot({ path: join('.cache', 'retraining.png') });
+  // The trial of so short a run may go either way.
+  if (!(await reportText()).includes('The active model is v1'))
+    await editor.webview.getByRole('button', { name: 'Use v1' }).click();
+  await expect.poll(() => editor.status('model')).toBe('v1 · CPU');
+  await expect.poll(editor.screen).toMatch(/smokes overlap.*denies alcohol/);
+
+  await editor.webview.getByRole('button', { name: 'Go Back to starter' }).click();
+  await expect.poll(editor.screen).toContain('denies overlap');
+});

@@ -14,3 +14,8 @@ export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): T[]
 export function haveSameItems<T>(a: readonly T[], b: readonly T[]): boolean {
   return a.length === b.length && a.every((item, i) => item === b[i]);
 }
+
+/** One item for each key, in the order of the keys' first use. */
+export function uniqueBy<T>(items: readonly T[], keyOf: (item: T) => string): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}

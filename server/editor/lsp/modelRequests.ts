@@ -99,6 +99,7 @@ export function serveModels(workspace: Workspace): void {
     const report = await whileRetraining(folder, () => startRetraining(request, device, onProgress, signal)).finally(
       () => workspace.poll(),
     );
+    if (!report) client.tell('Info', 'Retraining was cancelled. The active model and live learning are as they were.');
     if (report?.verdict === 'better') await announceActive(workspace, folder);
     return report;
   });

@@ -26,6 +26,8 @@ export class Adaptation {
     private readonly labels: LabelSets,
     readonly terms: Readonly<Record<string, Term>>,
     readonly thresholds: LearnedThresholds,
+    /** In place of the model's own. */
+    readonly rejected: readonly number[],
   ) {}
 
   words(scored: ScoredWords): ScoredWords {

@@ -1,15 +1,24 @@
 // Live learning's training data, by reviewed sentence. The targets are the same as in a retraining.
+import { canonicalKey, entityKey, laterStart, type LinkRef, type Mention } from '../../core/annotation/annotations';
+import { aboveThreshold } from '../../core/annotation/candidates';
+import { uniqueBy } from '../../core/base/collections';
 import { sentenceAt } from '../../core/text/sentences';
-import type { Range } from '../../core/text/span';
-import type { LabelSets } from '../network/config';
-import type { ScoredEntities, ScoredWords } from '../network/decode';
+import { extent, type Range } from '../../core/text/span';
+import type { ModelConfig } from '../network/config';
+import { decodeTags, type ScoredEntities, type ScoredWords } from '../network/decode';
 import { relationTargets, wordTags, type Allowed, type LabelledNote } from '../network/targets';
 import { withImpliedPatients } from './impliedPatients';
 import type { LabelledRow } from './linear';
+import { keptLinks, unwantedEntities, unwantedLinks } from './mistakes';
+import { wordsOf, type Verdict } from './rejections';
 import { pairRows, valueRows, wordRows, type Row } from './rows';
 
-/** One sentence's rows, by head. A pair belongs to the sentence of its later end. */
-export type LabelledSentence = Readonly<Record<string, readonly LabelledRow[]>>;
+/** What one sentence teaches. A pair or a link belongs to the sentence of its later end. */
+export interface LabelledSentence {
+  /** By head. */
+  readonly rows: Readonly<Record<string, readonly LabelledRow[]>>;
+  readonly verdicts: readonly Verdict[];
+}
 
 export interface ScoredNote {
   readonly note: LabelledNote;
@@ -18,17 +27,31 @@ export interface ScoredNote {
   readonly entities: ScoredEntities;
 }
 
+/** What the model suggests here and the labels lack counts as rejected, even if live learning had already hidden it. */
+function rejectedItems({ note, words, entities }: ScoredNote, config: ModelConfig): (Mention | LinkRef)[] {
+  const { rejectedEntities = [], rejectedLinks = [] } = note;
+  const mentions = words.flatMap((run) => decodeTags(run, config.labels, config.entityThreshold).mentions);
+  const links = aboveThreshold(entities.links, config.thresholds);
+  return [
+    ...unwantedEntities(note, uniqueBy([...mentions, ...rejectedEntities], entityKey)),
+    ...unwantedLinks(note, uniqueBy([...links, ...rejectedLinks], canonicalKey), config.labels),
+  ];
+}
+
 /** One for each of the `wanted` sentences, which are given by their indices. */
-export function labelSentences(scored: ScoredNote, wanted: readonly number[], labels: LabelSets): LabelledSentence[] {
+export function labelSentences(scored: ScoredNote, wanted: readonly number[], config: ModelConfig): LabelledSentence[] {
+  const { labels } = config;
   const { note, sentences, words, entities } = scored;
-  const byIndex = new Map(wanted.map((sentence): [number, Record<string, LabelledRow[]>] => [sentence, {}]));
+  const byIndex = new Map(
+    wanted.map((sentence) => [sentence, { rows: {} as Record<string, LabelledRow[]>, verdicts: [] as Verdict[] }]),
+  );
   // A sketch is a view into its window's whole array, so it is copied to let that array be freed.
   const copies = new Map<Float32Array, Float32Array>();
   const copy = (sketch: Float32Array): Float32Array =>
     copies.get(sketch) ?? (copies.set(sketch, sketch.slice()).get(sketch) as Float32Array);
   const addRow = (head: string, offset: number, row: Row, allowed: Allowed): void => {
     const { prior, general, lexical, sketches } = row;
-    const byHead = byIndex.get(sentenceAt(sentences, offset));
+    const byHead = byIndex.get(sentenceAt(sentences, offset))?.rows;
     if (byHead && allowed)
       (byHead[head] ??= []).push({ prior, note: row.note, general, lexical, sketches: sketches.map(copy), allowed });
   };
@@ -44,5 +67,12 @@ export function labelSentences(scored: ScoredNote, wanted: readonly number[], la
   }
   for (const row of note.coverage.coversLinks ? pairRows(entities, labels, sentences) : [])
     addRow('pairs', row.second.start, row, pairTarget(row.first, row.second));
+
+  const addVerdict = (item: Mention | LinkRef, isKept: boolean): void => {
+    const start = 'span' in item ? extent(item.span).start : laterStart(item);
+    byIndex.get(sentenceAt(sentences, start))?.verdicts.push({ words: wordsOf(item, note.text), isKept });
+  };
+  for (const item of rejectedItems(scored, config)) addVerdict(item, false);
+  for (const item of [...note.annotations.entities, ...keptLinks(note)]) addVerdict(item, true);
   return [...byIndex.values()];
 }

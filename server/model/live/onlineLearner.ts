@@ -7,6 +7,7 @@ import { Adaptation, shapesOf } from './adaptation';
 import { Fit, type ScoredTerm } from './fit';
 import type { LabelledSentence } from './labelledSentences';
 import { shifted, type LabelledRow } from './linear';
+import { Rejections } from './rejections';
 import { Tally, thresholdsOf } from './tally';
 
 /** Running losses and counts are multiplied by this after each sentence, so that the last 200 or so count. */
@@ -31,6 +32,7 @@ export class OnlineLearner {
     private readonly fitsWeights: boolean,
     private readonly heads: Readonly<Record<string, readonly Fit[]>>,
     private tallies: Readonly<Record<string, Tally>>,
+    private readonly rejections: Rejections,
     readonly learned: LabelledSentence[],
   ) {}
 
@@ -38,18 +40,21 @@ export class OnlineLearner {
   static of(config: ModelConfig, fitsWeights: boolean = true): OnlineLearner {
     const heads = mapValues(shapesOf(config.labels), (shape, head) => Fit.allFor(head, shape));
     const tallies = mapValues(config.thresholds, () => new Tally());
-    return new OnlineLearner(config, fitsWeights, heads, tallies, []);
+    return new OnlineLearner(config, fitsWeights, heads, tallies, Rejections.of(config.rejected), []);
   }
 
   copy(): OnlineLearner {
     const heads = mapValues(this.heads, (fits) => fits.map((fit) => fit.copy()));
-    return new OnlineLearner(this.config, this.fitsWeights, heads, this.tallies, [...this.learned]);
+    return new OnlineLearner(this.config, this.fitsWeights, heads, this.tallies, this.rejections.copy(), [
+      ...this.learned,
+    ]);
   }
 
   learn(sentence: LabelledSentence): void {
     this.evaluate(sentence);
     const count = this.learned.push(sentence);
     if (!this.fitsWeights) return;
+    this.rejections.count(sentence.verdicts);
     const random = new Random(count);
     this.train(sentence);
     const replays = Math.min(count, Math.max(REPLAYS.least, Math.ceil(REPLAYS.timesLearned / count)));
@@ -60,15 +65,17 @@ export class OnlineLearner {
   adaptation(): Adaptation {
     const { labels, thresholds } = this.config;
     const terms = mapValues(mapValues(this.heads, bestOf), ({ linear, share }) => ({ linear: linear.copy(), share }));
-    return new Adaptation(labels, terms, thresholdsOf(this.tallies, thresholds, terms.pairs.share));
+    const learned = thresholdsOf(this.tallies, thresholds, terms.pairs.share);
+    return new Adaptation(labels, terms, learned, this.rejections.gone);
   }
 
   /** Scores the suggestions that it would have made for a sentence, before training on it. */
   private evaluate(sentence: LabelledSentence): void {
     this.tallies = mapValues(this.tallies, (tally) => tally.decayed(DECAY));
     const { linear, share } = bestOf(this.heads.pairs);
-    for (const row of sentence.pairs ?? []) this.tally(row, shifted(row.prior, linear.termOf(row), share));
-    for (const [head, rows] of Object.entries(sentence)) for (const fit of this.heads[head]) fit.evaluate(rows, DECAY);
+    for (const row of sentence.rows.pairs ?? []) this.tally(row, shifted(row.prior, linear.termOf(row), share));
+    for (const [head, rows] of Object.entries(sentence.rows))
+      for (const fit of this.heads[head]) fit.evaluate(rows, DECAY);
   }
 
   private tally({ allowed }: LabelledRow, probabilities: readonly number[]): void {
@@ -82,6 +89,6 @@ export class OnlineLearner {
   }
 
   private train(sentence: LabelledSentence): void {
-    for (const [head, rows] of Object.entries(sentence)) for (const fit of this.heads[head]) fit.train(rows);
+    for (const [head, rows] of Object.entries(sentence.rows)) for (const fit of this.heads[head]) fit.train(rows);
   }
 }

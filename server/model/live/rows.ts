@@ -37,7 +37,7 @@ function mix(a: number, b: number): number {
   return (product ^ (product >>> 15)) & 0x3fffffff;
 }
 
-function hash(text: string = ''): number {
+export function hash(text: string = ''): number {
   let sum = 0;
   for (let i = 0; i < text.length; i++) sum = mix(sum, text.charCodeAt(i));
   return sum;

@@ -135,6 +135,8 @@ export const modelConfig = z.object({
   entityThreshold: z.number().gt(0).lt(1).default(DEFAULT_ENTITY_THRESHOLD),
   /** By head: what its logits are divided by, so that its scores are calibrated. */
   temperatures: z.record(z.string(), z.number().positive()),
+  /** Hashes of the words and links that its corrections rejected again and again; see rejections.ts. */
+  rejected: z.array(z.int()).optional(),
 });
 
 export type Architecture = z.infer<typeof architecture>;

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import type { Mention } from '../../core/annotation/annotations';
+import type { LinkRef, Mention } from '../../core/annotation/annotations';
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
 import { extent, holds, overlaps, type Range } from '../../core/text/span';
 import { withDocTime } from '../../core/time/header';
 import type { Dating } from '../../core/time/reader';
 import type { Adaptation } from '../live/adaptation';
+import { wordsOf } from '../live/rejections';
 import { PRIOR_FLOOR } from '../live/rows';
 import {
   decodeRelations,
@@ -79,6 +80,10 @@ export class Predictor {
     return this.scorer.close();
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
   /** The thresholds with the best F1. */
   get thresholds(): Thresholds {
     return this.adaptation?.thresholds.forScore ?? this.model.config.thresholds;
@@ -95,7 +100,8 @@ export class Predictor {
     const taggings = (await this.scoreWords(text, job)).map((run) =>
       decodeTags(this.adaptation?.words(run) ?? run, this.model.config.labels, threshold),
     );
-    const isWanted = ({ span }: Mention): boolean => holds(within, extent(span).start);
+    const isWanted = (mention: Mention): boolean =>
+      holds(within, extent(mention.span).start) && !this.isRejected(mention, text);
     return {
       mentions: taggings.flatMap(({ mentions }) => mentions).filter(isWanted),
       nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses).filter(isWanted),
@@ -106,7 +112,7 @@ export class Predictor {
   async relate(text: string, mentions: readonly GivenEntity[], job: Job = {}): Promise<Relating> {
     const scored = await this.scoreEntities(text, mentions, job);
     const { properties, links } = this.adaptation?.relations(text, scored) ?? scored;
-    return { properties, links: links.filter(({ score }) => score >= MIN_SCORE) };
+    return { properties, links: links.filter((link) => link.score >= MIN_SCORE && !this.isRejected(link, text)) };
   }
 
   /** A whole pre-annotation. Without `given` entities it finds its own. */
@@ -147,6 +153,11 @@ export class Predictor {
       entities: placed[i].filter(({ key }) => scored.sketches.has(key)),
     }));
     return { ...scored, sections };
+  }
+
+  private isRejected(item: Mention | LinkRef, text: string): boolean {
+    const { rejected = [] } = this.adaptation ?? this.model.config;
+    return rejected.length > 0 && rejected.includes(wordsOf(item, text));
   }
 
   private sectionsOf(text: string): EncodedSection[] {

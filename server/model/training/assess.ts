@@ -9,7 +9,7 @@ import type { LabelledNote } from '../network/targets';
 import { Predictor } from '../runtime/predictor';
 import type { ScorerOptions } from '../runtime/scorer';
 import type { Device } from '../runtime/session';
-import { chooseEntityThreshold, chooseLinkThreshold, type Decoder } from './thresholds';
+import { chooseEntityThreshold, chooseLinkThreshold } from './thresholds';
 
 export const TASKS = {
   contains: 'CONTAINS F1, entities given',
@@ -35,14 +35,57 @@ export function withoutAnswers({ entities }: Annotations): GivenEntity[] {
   }));
 }
 
-async function tagAll(predictor: Predictor, notes: readonly LabelledNote[], threshold: number): Promise<NotePair[]> {
-  const pairs: NotePair[] = [];
-  for (const { name, text, annotations } of notes) {
-    const { mentions } = await predictor.tag(text, {}, threshold);
-    const entities = mentions.map((mention) => ({ ...mention, id: '' as EntityId, properties: {} }));
-    pairs.push({ name, reference: annotations, predicted: { entities, links: [] } });
+/** What a model says of one finished note: from raw text, and with the entities given. */
+export interface Answers {
+  readonly note: LabelledNote;
+  readonly tagged: NotePair;
+  readonly related: Prediction;
+}
+
+async function tagged(
+  predictor: Predictor,
+  { name, text, annotations }: LabelledNote,
+  threshold?: number,
+): Promise<NotePair> {
+  const { mentions } = await predictor.tag(text, {}, threshold);
+  const entities = mentions.map((mention) => ({ ...mention, id: '' as EntityId, properties: {} }));
+  return { name, reference: annotations, predicted: { entities, links: [] } };
+}
+
+export async function answersOf(
+  predictor: Predictor,
+  notes: readonly LabelledNote[],
+  entityThreshold?: number,
+): Promise<Answers[]> {
+  const answers: Answers[] = [];
+  for (const note of notes) {
+    const related = await predictor.annotate(note.name, note.text, withoutAnswers(note.annotations));
+    answers.push({ note, related, tagged: await tagged(predictor, note, entityThreshold) });
   }
-  return pairs;
+  return answers;
+}
+
+export function decoded(answers: readonly Answers[], thresholds?: Thresholds): NotePair[] {
+  return answers.map(({ note: { name, annotations }, related }) => ({
+    name,
+    reference: annotations,
+    predicted: related.annotations(thresholds),
+  }));
+}
+
+function withLinks(answers: readonly Answers[]): Answers[] {
+  return answers.filter(({ note }) => note.coverage.coversLinks);
+}
+
+/** Without `thresholds`, each note is decoded at those of the model that answered. */
+export function scoresOf(answers: readonly Answers[], thresholds?: Thresholds): TaskScores {
+  const entities = answers.map((each) => each.tagged);
+  return {
+    contains: scoreLinks(decoded(withLinks(answers), thresholds), 'CONTAINS').f1,
+    docTimeRel: scoreEntities(decoded(answers, {}), 'EVENT', 'DocTimeRel').f1,
+    event: scoreEntities(entities, 'EVENT').f1,
+    timex: scoreEntities(entities, 'TIMEX3').f1,
+  };
 }
 
 export interface AssessOptions extends ScorerOptions {
@@ -59,48 +102,24 @@ export async function assess(
   { tune, skipTagging, ...options }: AssessOptions = {},
 ): Promise<Assessment> {
   // Each threshold that is tried decodes the same windows.
-  const predictor = await Predictor.open(model, device, { ...options, cachedWords: tune ? Infinity : 0 });
-  try {
-    return await assessRunning(predictor, notes, { tune, skipTagging });
-  } finally {
-    await predictor.close();
-  }
-}
-
-export async function assessRunning(
-  predictor: Predictor,
-  notes: readonly LabelledNote[],
-  { tune, skipTagging }: Pick<AssessOptions, 'tune' | 'skipTagging'> = {},
-): Promise<Assessment> {
-  const { model } = predictor;
-  const given: Prediction[] = [];
-  for (const { name, text, annotations } of notes)
-    given.push(await predictor.annotate(name, text, withoutAnswers(annotations)));
-  const tagAt = (threshold: number): Promise<NotePair[]> => tagAll(predictor, notes, threshold);
+  await using predictor = await Predictor.open(model, device, { ...options, cachedWords: tune ? Infinity : 0 });
+  const tagAt = async (threshold: number): Promise<NotePair[]> => {
+    const pairs: NotePair[] = [];
+    for (const note of notes) pairs.push(await tagged(predictor, note, threshold));
+    return pairs;
+  };
+  const { labels } = model.config;
   const entityThreshold = tune && !skipTagging ? await chooseEntityThreshold(tagAt) : model.config.entityThreshold;
-  const tagged = skipTagging ? [] : await tagAt(entityThreshold);
-
-  const decode: Decoder = (thresholds) =>
-    notes.map(({ name, annotations }, i) => ({
-      name,
-      reference: annotations,
-      predicted: given[i].annotations(thresholds),
-    }));
-  const decodeLinked: Decoder = (thresholds) => decode(thresholds).filter((_, i) => notes[i].coverage.coversLinks);
+  const answers = await answersOf(predictor, notes, entityThreshold);
   const chosen = (): [string, number][] =>
-    model.config.labels.linkTypes.flatMap((type) => {
-      const threshold = chooseLinkThreshold(decodeLinked, type, kindOf(model.config.labels, type));
+    labels.linkTypes.flatMap((type) => {
+      const threshold = chooseLinkThreshold((tried) => decoded(withLinks(answers), tried), type, kindOf(labels, type));
       return threshold === undefined ? [] : [[type, threshold]];
     });
   const thresholds = tune ? Object.fromEntries(chosen()) : predictor.thresholds;
   return {
     thresholds,
     entityThreshold,
-    scores: {
-      contains: scoreLinks(decodeLinked(thresholds), 'CONTAINS').f1,
-      docTimeRel: scoreEntities(decode({}), 'EVENT', 'DocTimeRel').f1,
-      event: skipTagging ? 0 : scoreEntities(tagged, 'EVENT').f1,
-      timex: skipTagging ? 0 : scoreEntities(tagged, 'TIMEX3').f1,
-    },
+    scores: { ...scoresOf(answers, thresholds), ...(skipTagging && { event: 0, timex: 0 }) },
   };
 }

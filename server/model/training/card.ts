@@ -21,8 +21,6 @@ export interface Card {
   readonly formatVersion: 1;
   readonly name: string;
   readonly created: string;
-  /** When a retraining read the corrections. What was reviewed while it ran is not among them. */
-  readonly labelsRead?: string;
   readonly parent: string;
   /** By role, such as `training` and `dev`. */
   readonly data: Readonly<Record<string, DataCounts>>;
@@ -98,6 +96,9 @@ export function renderCard(card: Card, about: string = PATIENT_DATA): string {
     scores[0].length > 1
       ? markdownTable(['Task', ...Object.keys(card.scores)], scores)
       : 'No notes were set aside for scoring.',
+    ...('held out' in card.scores
+      ? ['Those scores are from trials that left the held-out notes out. This model has learned from them too.']
+      : []),
     `The weights are those of epoch ${card.bestEpoch} of ${card.history.length}. ${'dev' in card.scores ? 'The epoch, the calibration and the thresholds were chosen on dev, so its scores are optimistic. ' : ''}card.json has the settings and every epoch.`,
   ].join('\n\n')}\n`;
 }
@@ -117,16 +118,6 @@ export function loadCard(folder: string): Card {
 }
 
 /** A BERT checkpoint has no card. */
-function cardIfAny(folder: string): Card | undefined {
-  return existsSync(join(folder, 'card.json')) ? loadCard(folder) : undefined;
-}
-
 export function patientsOfModel(folder: string): readonly number[] {
-  return cardIfAny(folder)?.patients ?? [];
-}
-
-/** In milliseconds. The model has learned nothing that was labelled later. */
-export function labelsReadAt(folder: string): number {
-  const card = cardIfAny(folder);
-  return card ? Date.parse(card.labelsRead ?? card.created) : 0;
+  return (existsSync(join(folder, 'card.json')) && loadCard(folder).patients) || [];
 }

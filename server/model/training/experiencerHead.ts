@@ -8,19 +8,15 @@ import type { TrainingRun } from './train';
 
 async function withPatients({ base, notes, device }: TrainingRun): Promise<LabelledNote[]> {
   const isAsked = EXPERIENCER in base.config.labels.properties && notes.some(impliesPatients);
-  const predictor = isAsked ? await Predictor.open(base, device) : undefined;
+  await using predictor = isAsked ? await Predictor.open(base, device) : undefined;
   const scoresOf = async (note: LabelledNote): Promise<Relating['properties']> => {
     if (!predictor || !impliesPatients(note)) return {};
     const mentions = [...note.annotations.entities, ...(note.context ?? [])].map(({ type, span }) => ({ type, span }));
     return (await predictor.relate(note.text, mentions)).properties;
   };
-  try {
-    const taught: LabelledNote[] = [];
-    for (const note of notes) taught.push(withImpliedPatients(note, await scoresOf(note)));
-    return taught;
-  } finally {
-    await predictor?.close();
-  }
+  const taught: LabelledNote[] = [];
+  for (const note of notes) taught.push(withImpliedPatients(note, await scoresOf(note)));
+  return taught;
 }
 
 /** The head is added once the notes have two values for it to tell apart. */

@@ -2,7 +2,6 @@
 import { rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPossible } from '../../storage/retry';
-import type { Model } from '../network/model';
 import type { LabelledNote } from '../network/targets';
 import { Predictor } from '../runtime/predictor';
 import { makeCard, type Card } from './card';
@@ -22,7 +21,7 @@ export interface Plan extends TrainingRun {
   readonly silver?: {
     readonly notes: readonly UnlabelledNote[];
     /** By default a first model, trained on the labelled notes alone. */
-    readonly teacher?: Model;
+    readonly teacher?: Predictor;
     readonly onLabelling?: () => void;
   };
   /** Synthetic notes to learn from too. */
@@ -45,9 +44,11 @@ async function labelSilver(
   run: TrainingRun,
   { notes, teacher, onLabelling }: NonNullable<Plan['silver']>,
 ): Promise<LabelledNote[]> {
-  const predictor = await Predictor.open(teacher ?? (await train(roundOf(run, 'teacher'))).model, run.device);
+  await using first = teacher
+    ? undefined
+    : await Predictor.open((await train(roundOf(run, 'teacher'))).model, run.device);
   onLabelling?.();
-  return makeSilver(predictor, notes, run.settings.silver).finally(() => predictor.close());
+  return await makeSilver(teacher ?? (first as Predictor), notes, run.settings.silver);
 }
 
 export async function buildModel(plan: Plan): Promise<Built> {

@@ -5,13 +5,16 @@ import { architecture } from '../network/config';
 const share = z.number().min(0).max(1);
 const weight = z.number().nonnegative();
 
+/** A property's head cannot have the name of another. */
+export const HEAD_NAME = /^(?!tags$|pairs$|siblings$)/;
+
 export const trainingSettings = z.strictObject({
   /** Over the parent model's, or the defaults for a plain BERT. */
   architecture: architecture.partial().default({}),
   /** The TLINK and ALINK types to learn; all that occur, if not given. */
   linkTypes: z.array(z.string()).optional(),
   /** Further properties to learn, each with its entity type. */
-  heads: z.record(z.string().regex(/^(?!tags$|pairs$|siblings$)/), z.string()).optional(),
+  heads: z.record(z.string().regex(HEAD_NAME), z.string()).optional(),
   epochs: z.int().positive().default(20),
   /** Epochs without a better dev score before stopping. */
   patience: z.int().positive().default(5),
@@ -57,13 +60,11 @@ export const trainingSettings = z.strictObject({
 });
 
 export type TrainingSettings = z.infer<typeof trainingSettings>;
+export type ChosenSettings = z.input<typeof trainingSettings>;
 
 /** `chosen` over `defaults`, field by field within the groups too. */
-export function settingsOver(
-  defaults: z.input<typeof trainingSettings>,
-  chosen: z.input<typeof trainingSettings> = {},
-): TrainingSettings {
-  const groups = (['architecture', 'lossWeights', 'silver', 'pretraining'] as const).map(
+export function settingsOver(defaults: ChosenSettings, chosen: ChosenSettings = {}): TrainingSettings {
+  const groups = (['architecture', 'heads', 'lossWeights', 'silver', 'pretraining'] as const).map(
     (group) => [group, { ...defaults[group], ...chosen[group] }] as const,
   );
   return trainingSettings.parse({ ...defaults, ...chosen, ...Object.fromEntries(groups) });

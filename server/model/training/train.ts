@@ -90,7 +90,7 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
     CONTAINS: 0.5,
     ...base.config.thresholds,
   };
-  return { ...base.config, name, architecture, labels, thresholds, temperatures: {} };
+  return { ...base.config, name, architecture, labels, thresholds, temperatures: {}, rejected: undefined };
 }
 
 function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): string {

@@ -11,7 +11,7 @@ export interface PassedOver {
 /** Files that were not read, for one reason. */
 export interface PassedOverGroup {
   readonly reason: string;
-  /** The first ten. */
+  /** The first few. */
   readonly names: readonly string[];
   readonly count: number;
 }
@@ -20,20 +20,20 @@ export function passOver(tasks: readonly { readonly name: string }[], reason: st
   return tasks.map(({ name }) => ({ name, reason }));
 }
 
-export function groupByReason(items: readonly PassedOver[]): PassedOverGroup[] {
+export function groupByReason(items: readonly PassedOver[], mostNames: number = MOST_NAMES): PassedOverGroup[] {
   const groups = new Map<string, { reason: string; names: string[]; count: number }>();
   for (const { name, reason } of items) {
     const group = groups.get(reason) ?? { reason, names: [], count: 0 };
     groups.set(reason, group);
     group.count++;
-    if (group.names.length < MOST_NAMES) group.names.push(name);
+    if (group.names.length < mostNames) group.names.push(name);
   }
   return [...groups.values()];
 }
 
 /** A line for each reason. */
-export function describePassedOver(items: readonly PassedOver[]): string[] {
-  return groupByReason(items).map(({ reason, names, count }) => {
+export function describePassedOver(items: readonly PassedOver[], mostNames?: number): string[] {
+  return groupByReason(items, mostNames).map(({ reason, names, count }) => {
     const more = count > names.length ? ` and ${count - names.length} more` : '';
     return `Skipped ${names.join(', ')}${more}. ${reason}`;
   });

@@ -9,7 +9,7 @@ import { OWNER_ONLY } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
 import { saveFiles } from '../../storage/save';
 
-const VERSION = 1;
+const VERSION = 2;
 
 const thresholds = z.record(z.string(), z.number());
 const term = z.object({
@@ -24,14 +24,21 @@ const cacheFile = z.object({
   basis: z.string(),
   terms: z.record(z.string(), term),
   thresholds: z.object({ forEffort: thresholds, forScore: thresholds }),
+  rejected: z.array(z.int()).readonly(),
 });
 
-export function writeCache(path: string, basis: string, { terms, thresholds }: Adaptation): void {
+export function writeCache(path: string, basis: string, { terms, thresholds, rejected }: Adaptation): void {
   const packed = Object.entries(terms).map(([head, { share, linear }]): [string, z.infer<typeof term>] => [
     head,
     { share, weights: Buffer.from(linear.weights.buffer).toString('base64'), leanings: [...linear.noteBiases.byNote] },
   ]);
-  const file: z.infer<typeof cacheFile> = { version: VERSION, basis, terms: Object.fromEntries(packed), thresholds };
+  const file: z.infer<typeof cacheFile> = {
+    version: VERSION,
+    basis,
+    terms: Object.fromEntries(packed),
+    thresholds,
+    rejected,
+  };
   saveFiles([{ path, content: [gzipSync(JSON.stringify(file), { level: 1 })], access: OWNER_ONLY }]);
 }
 
@@ -50,7 +57,7 @@ export function readCache(path: string, basis: string, labels: LabelSets): Adapt
         { share, linear: new Linear(shape, floats, new NoteBiases(shape.answers, new Map(leanings))) },
       ] as const;
     });
-    return new Adaptation(labels, Object.fromEntries(terms), file.thresholds);
+    return new Adaptation(labels, Object.fromEntries(terms), file.thresholds, file.rejected);
   } catch {
     return undefined;
   }

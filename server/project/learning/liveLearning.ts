@@ -10,10 +10,8 @@ import type { LabelledSentence } from '../../model/live/labelledSentences';
 import { OnlineLearner } from '../../model/live/onlineLearner';
 import type { Learned, Learner } from '../../model/runtime/modelClient';
 import type { Predictor } from '../../model/runtime/predictor';
-import { labelsReadAt } from '../../model/training/card';
 import { digest } from '../../storage/files';
 import { rulesStamp } from '../files/note';
-import { isShipped } from '../models/modelVersions';
 import { readCache, writeCache } from './cache';
 import { LearningFiles } from './learningFiles';
 import { BLOCK, latestOf, ReviewReader, teachTheSame, type Remembered, type ReviewedNote } from './reviewed';
@@ -47,7 +45,6 @@ export class LiveLearning {
 
   constructor(
     private readonly model: Predictor,
-    private readonly modelFolder: string,
     private readonly learner: Learner,
     private readonly options: LiveOptions = {},
   ) {
@@ -111,10 +108,9 @@ export class LiveLearning {
     return done;
   }
 
-  /** What the model was trained on is not learned again. */
+  /** What a retrained model has learned from counts too, since it may not have learned all of it. */
   private start(): number {
-    const trainedAt = isShipped(this.modelFolder) ? 0 : labelsReadAt(this.modelFolder);
-    return Math.max(trainedAt, this.files?.startedAfreshAt() ?? 0);
+    return this.files?.startedAfreshAt() ?? 0;
   }
 
   /** All that decides which reviews count, and what they teach. */

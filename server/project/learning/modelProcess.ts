@@ -25,13 +25,13 @@ interface Learning {
 
 const turns = new Turns();
 const learners = new LRUCache<string, Learning>({ max: LEARNERS });
-let loaded: { predictor: Predictor; folder: string };
+let loaded: Predictor;
 
 function learningOf(learner: Learner): Learning {
   const key = JSON.stringify(learner);
   const known = learners.get(key);
   if (known) return known;
-  const learning = { live: new LiveLearning(loaded.predictor, loaded.folder, learner) };
+  const learning = { live: new LiveLearning(loaded, learner) };
   unlessRefused(() => learning.live.loadCache());
   learners.set(key, learning);
   return learning;
@@ -57,15 +57,15 @@ async function learn(
 }
 
 function predictorOf(learner: Learner | undefined): Predictor {
-  return (learner ? learningOf(learner).live : loaded).predictor;
+  return learner ? learningOf(learner).live.predictor : loaded;
 }
 
 serveParent<ModelApi>({
   async load(folder, device) {
     const [chosen, model] = await Promise.all([chooseDevice(device, folder), loadModel(folder)]);
-    loaded = { predictor: await Predictor.open(model, chosen.device, { cachedWords: CACHED_WORDS }), folder };
+    loaded = await Predictor.open(model, chosen.device, { cachedWords: CACHED_WORDS });
     // A large model takes seconds to get ready, which belong to loading and not to the first note.
-    if (chosen.device === 'cpu') await loaded.predictor.scorer.prepare();
+    if (chosen.device === 'cpu') await loaded.scorer.prepare();
     return { name: model.config.name, thresholds: model.config.thresholds, ...chosen };
   },
   learn: (job, learner, changes) => turns.run(job, true, (wait) => learn(learner, changes, wait)),

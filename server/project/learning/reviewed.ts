@@ -1,7 +1,7 @@
 // The sentences that one annotator reviewed last, read from their own files and from gold.
 import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { resolveLinks } from '../../core/annotation/annotations';
+import { laterStart, resolveLinks, type Mention } from '../../core/annotation/annotations';
 import type { Reviewed } from '../../core/annotation/work';
 import { unlessRefused } from '../../core/base/refusal';
 import { sentenceAt, type Sentence } from '../../core/text/sentences';
@@ -36,7 +36,7 @@ type Timed = Pick<ReviewedNote, 'path' | 'time'>;
 export type Remembered = readonly [note: ReviewedNote, sentences: readonly number[]];
 
 /** About 600 sentences. It bounds the time and the memory that learning takes. */
-const MOST_WORDS = 10_000;
+export const MOST_WORDS = 10_000;
 /** A long note is forgotten in steps of this many sentences, since each step means learning the rest again. */
 export const BLOCK = 50;
 
@@ -65,12 +65,17 @@ function latestFirst(a: Timed, b: Timed): number {
 
 function narrowed(note: LabelledNote, sentences: readonly Sentence[], reviewed: readonly number[]): LabelledNote {
   const chosen = new Set(reviewed);
-  const entities = note.annotations.entities.filter(({ span }) =>
-    chosen.has(sentenceAt(sentences, extent(span).start)),
-  );
+  const isChosen = (offset: number): boolean => chosen.has(sentenceAt(sentences, offset));
+  const startsThere = ({ span }: Mention): boolean => isChosen(extent(span).start);
+  const entities = note.annotations.entities.filter(startsThere);
   const links = resolveLinks({ entities, links: note.annotations.links }).map(({ link }) => link);
-  const { name, text, coverage } = note;
-  return { name, text, annotations: { entities, links }, coverage: coverage.within(reviewed.map((i) => sentences[i])) };
+  return {
+    ...note,
+    annotations: { entities, links },
+    coverage: note.coverage.within(reviewed.map((i) => sentences[i])),
+    rejectedEntities: note.rejectedEntities?.filter(startsThere),
+    rejectedLinks: note.rejectedLinks?.filter((link) => isChosen(laterStart(link))),
+  };
 }
 
 export function teachTheSame(a: ReviewedNote | undefined, b: ReviewedNote | undefined): boolean {

@@ -23,5 +23,5 @@ export async function study(
   const mentions = [...note.annotations.entities, ...context].map(({ type, span }) => ({ type, span }));
   const words = await predictor.scoreWords(note.text, { ...job, within });
   const entities = await predictor.scoreEntities(note.text, mentions, { ...job, within });
-  return labelSentences({ note, sentences, words, entities }, wanted, predictor.model.config.labels);
+  return labelSentences({ note, sentences, words, entities }, wanted, predictor.model.config);
 }

@@ -1,66 +1,32 @@
-// "Retrain from Corrections": gather, train from the base model, judge, and keep the result as a new version.
+// "Retrain from Corrections": gather, try the recipe on held-out notes, fit on all, and keep the result as a new version.
 import { Refusal } from '../../core/base/refusal';
-import type { ModelConfig } from '../../model/network/config';
-import type { Model } from '../../model/network/model';
 import { Random } from '../../model/network/random';
 import type { LabelledNote } from '../../model/network/targets';
-import { loadModel, readModelConfig, saveModel } from '../../model/runtime/modelFolder';
+import { loadModel, saveModel } from '../../model/runtime/modelFolder';
 import { Predictor } from '../../model/runtime/predictor';
 import type { Device } from '../../model/runtime/session';
-import { cardFiles, countData, patientsOfModel } from '../../model/training/card';
-import { withContext } from '../../model/training/context';
-import type { TrainingProgress } from '../../model/training/epochs';
-import { partition } from '../../model/training/gate';
-import { buildModel } from '../../model/training/pipeline';
-import { settingsOver } from '../../model/training/settings';
-import { learnedFrom } from '../../model/training/split';
+import { answersOf } from '../../model/training/assess';
+import { cardFiles, countData, patientsOfModel, type Card } from '../../model/training/card';
+import { planTrials } from '../../model/training/gate';
+import type { UnlabelledNote } from '../../model/training/silver';
+import { learnedFrom, sharesPatientWith } from '../../model/training/split';
 import type { Note } from '../files/note';
-import { describePassedOver } from '../files/passedOver';
-import { accessOfModel, gatherLabels, readUnlabelled } from '../learning/labelled';
+import { describePassedOver, passOver } from '../files/passedOver';
+import { accessOfModel, gatherLabels, readUnlabelled, type Gathered } from '../learning/labelled';
 import { BASE, isShipped, ModelVersions } from '../models/modelVersions';
 import { Project } from '../project';
 import { writePreannotation } from '../work/preannotation';
-import { judge } from './heldOutScores';
-import { oddNotes, withoutDocTimeRel } from './oddNotes';
-import { overlapFor, rehearsal, reviewedWords, withProjectThreshold } from './rehearsal';
+import { beforeAndAfter } from './examples';
+import { newProperties } from './newProperties';
+import { FEWEST_WORDS, fit, type Recipe } from './recipe';
 import type { RetrainProgress, RetrainReport } from './report';
-
-/** Shorter than training from a plain BERT, and with the lower layers left alone. */
-const RETRAINING = {
-  epochs: 8,
-  patience: 4,
-  averaging: 0.6,
-  pull: 0.15,
-  learningRate: 3e-4,
-  headLearningRate: 2e-3,
-  dropout: 0.2,
-  wordDropout: 0.15,
-  frozenLayers: 2,
-  lossWeights: { links: 8, docTimeRel: 0.2 },
-};
-
-/** ModernBERT is ten times the starter's size. Its top layers learn a low-rank change, which a laptop has room for. */
-function retrainingOf({ encoder }: ModelConfig): Partial<typeof RETRAINING & { rank: number }> {
-  const frozenLayers = Math.max(0, encoder.num_hidden_layers - 8);
-  return encoder.model_type === 'modernbert'
-    ? {
-        ...RETRAINING,
-        rank: 16,
-        frozenLayers,
-        epochs: 5,
-        learningRate: 7e-4,
-        headLearningRate: 1e-3,
-        wordDropout: 0.05,
-      }
-    : RETRAINING;
-}
+import { progressOfRounds } from './rounds';
+import { reviewedWords } from './teacher';
+import { judge, presentAnswers, type Trial } from './trial';
 
 /** Unlabelled text is capped, so that a large archive does not turn a coffee break into a night. */
-const UNLABELLED_WORDS = { least: 5000, perReviewedWord: 1 };
-
+const UNLABELLED_WORDS = 5000;
 const CACHED_WORDS = 100_000;
-
-const ODD = "Most of those values go against the other notes'. The other labels there were learned.";
 
 export interface RetrainRequest {
   /** It holds the notes and the models. */
@@ -72,43 +38,42 @@ export interface RetrainRequest {
   /** Where to write the silver data as pre-annotation. */
   readonly silverOut?: string;
   readonly pretrain: boolean;
-  /** Whether the new model has to beat the active one with live learning. */
+  /** Whether the new model has to match the active one with live learning. */
   readonly liveLearning?: boolean;
   readonly seed: number;
-  /** Over `RETRAINING`. */
+  /** Over the recipe's own. */
   readonly settings?: object;
+}
+
+interface Data extends Pick<Gathered, 'finished' | 'all'> {
+  readonly corrections: readonly LabelledNote[];
+  readonly unlabelled: readonly UnlabelledNote[];
+  readonly skipped: readonly string[];
 }
 
 function hasLabels({ annotations, coverage, rejectedLinks = [], rejectedEntities = [] }: LabelledNote): boolean {
   return annotations.entities.length + coverage.stretches.length + rejectedLinks.length + rejectedEntities.length > 0;
 }
 
-/** The active model marks what is unreviewed. */
-async function inContext(active: Model, notes: readonly LabelledNote[], device: Device): Promise<LabelledNote[]> {
-  const predictor = await Predictor.open(active, device);
-  try {
-    const marked: LabelledNote[] = [];
-    for (const note of notes) marked.push(await withContext(note, predictor));
-    return marked;
-  } finally {
-    await predictor.close();
+async function gather(request: RetrainRequest): Promise<Data> {
+  const project = Project.open([request.folder], request);
+  const { finished, skimmed, partial, untouched, all, passedOver } = await gatherLabels(project, request.annotator);
+  const labelled = [...finished, ...skimmed, ...partial];
+  const corrections = labelled.filter(hasLabels);
+  if (corrections.length === 0) {
+    const nothing =
+      'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.';
+    throw new Refusal([nothing, ...describePassedOver(passedOver)].join(' '));
   }
-}
-
-/** From one run of the base model over notes that are new to it: which are odd, and the model to start from. */
-async function sizeUp(
-  base: Model,
-  unseen: readonly LabelledNote[],
-  hasDev: boolean,
-  device: Device,
-): Promise<{ odd: LabelledNote[]; start: Model }> {
-  const predictor = await Predictor.open(base, device, { cachedWords: hasDev ? 0 : CACHED_WORDS });
-  try {
-    const odd = await oddNotes(predictor, unseen);
-    return { odd, start: hasDev ? base : await withProjectThreshold(predictor, unseen) };
-  } finally {
-    await predictor.close();
-  }
+  const pool = request.silver || request.pretrain ? new Random(request.seed).shuffled(untouched) : [];
+  const mostWords = Math.max(UNLABELLED_WORDS, reviewedWords(corrections));
+  const unlabelled = await readUnlabelled(project, pool, passedOver, request.annotator, mostWords);
+  const empty = labelled.filter((note) => !hasLabels(note));
+  // Test patients' notes that nobody has begun would only bury the rest.
+  const unbegun = new Set(all.filter(({ isTest, files }) => isTest && files.length === 0).map(({ name }) => name));
+  const leftOut = passedOver.filter(({ name }) => !unbegun.has(name));
+  const skipped = describePassedOver([...leftOut, ...passOver(empty, 'Nothing there is decided yet.')], Infinity);
+  return { corrections, finished, unlabelled, all, skipped };
 }
 
 /** Whoever calls this holds `whileRetraining`. */
@@ -117,100 +82,61 @@ export async function retrain(
   device: Device,
   onProgress: (progress: RetrainProgress) => void = () => undefined,
 ): Promise<RetrainReport> {
-  const { folder, annotator, encoding, seed, silverOut } = request;
+  const { folder, annotator, encoding, pass = '', silverOut } = request;
+  onProgress({ stage: 'Reading corrections' });
+  const { corrections, finished, unlabelled, all, skipped } = await gather(request);
   const versions = new ModelVersions(folder);
-  const stage =
-    (name: string) =>
-    (progress?: TrainingProgress): void =>
-      onProgress({ stage: name, ...progress });
-
-  stage('Reading corrections')();
-  const labelsRead = new Date().toISOString();
-  const project = Project.open([folder], request);
-  const { finished, skimmed, partial, untouched, all, passedOver } = await gatherLabels(project, annotator);
-  const [baseFolder, activeFolder] = [versions.folderOf(BASE), versions.folderOf(versions.active)];
-  const basePatients = patientsOfModel(baseFolder);
-  const seen = {
-    byBase: learnedFrom(basePatients, all),
-    byActive: learnedFrom(patientsOfModel(activeFolder), all),
-  };
-  const { training, dev, heldOut, isHeldOut, isReserved, lack } = partition(
-    finished,
-    [...skimmed, ...partial].filter(hasLabels),
-    seen,
-  );
-  if (!training.some(hasLabels)) {
-    const nothing =
-      'There are no corrections to learn from yet. Open a note and accept or reject some suggestions, or add completed Anafora files.';
-    throw new Refusal([nothing, ...describePassedOver(passedOver)].join(' '));
-  }
-  const settings = settingsOver(
-    { ...retrainingOf(await readModelConfig(baseFolder)), overlap: overlapFor(training) },
-    request.settings,
-  );
   versions.prepare();
+  const [name, previous] = [versions.nextName, versions.active];
+  const [baseFolder, activeFolder] = [versions.folderOf(BASE), versions.folderOf(previous)];
+  const basePatients = patientsOfModel(baseFolder);
+  const isSeen = learnedFrom([...basePatients, ...patientsOfModel(activeFolder)], all);
+  const { folds, lack } = planTrials(corrections, finished, isSeen);
+  const access = accessOfModel(folder, all, [...corrections, ...unlabelled], baseFolder);
 
-  const mostWords = Math.max(UNLABELLED_WORDS.least, UNLABELLED_WORDS.perReviewedWord * reviewedWords(training));
-  const pool =
-    request.silver || request.pretrain ? new Random(seed).shuffled(untouched.filter((task) => !isReserved(task))) : [];
-  const unlabelled = await readUnlabelled(project, pool, passedOver, annotator, mostWords);
-  const active = await loadModel(activeFolder);
-  const base = baseFolder === activeFolder ? active : await loadModel(baseFolder);
-  const access = accessOfModel(folder, all, [...training, ...dev, ...unlabelled], baseFolder);
-  const unseen = training.filter((note) => finished.includes(note) && !seen.byBase(note));
-  const { odd, start } = await sizeUp(base, unseen, dev.length > 0, device);
-  for (const { name } of odd) passedOver.push({ name: `DocTimeRel in ${name}`, reason: ODD });
-  const taught = training.map((note) => (odd.includes(note) ? withoutDocTimeRel(note) : note));
-  const corrections = await inContext(active, taught, device);
-  const name = versions.nextName;
-  const { model, card, silver, history } = await buildModel({
-    name,
-    base: start,
-    basePatients,
-    notes: corrections,
-    dev,
-    pretrainOn: request.pretrain ? [...unlabelled, ...corrections] : [],
-    silver: request.silver ? { notes: unlabelled, teacher: active } : undefined,
-    rehearsal: isShipped(baseFolder) ? rehearsal(corrections, seed) : [],
-    settings,
-    seed,
-    device,
-    onPretraining: stage('Pre-training'),
-    onProgress: stage('Training'),
-  });
+  await using base = await Predictor.open(await loadModel(baseFolder), device, { cachedWords: CACHED_WORDS });
+  await using other =
+    baseFolder === activeFolder ? undefined : await Predictor.open(await loadModel(activeFolder), device);
+  const active = other ?? base;
+  const schemas = new Set(all.map(({ scheme }) => scheme.pass.schema));
+  const heads = newProperties(schemas, corrections, base.model.config.labels);
+  const recipe: Recipe = { ...request, name, base, basePatients, device, heads, rehearses: isShipped(baseFolder) };
+  const isHeldOut = folds.map(sharesPatientWith);
+  const rounds = [...isHeldOut.map((isOut) => corrections.filter((note) => !isOut(note))), corrections];
+  const sizes = rounds.map((notes) => Math.max(FEWEST_WORDS, reviewedWords(notes)));
+  const progress = progressOfRounds(sizes, onProgress);
 
-  stage('Comparing the models')();
-  const previous = versions.active;
-  const learner = { folder, annotator, pass: request.pass ?? '', encoding };
-  const without = new Set(all.filter(isHeldOut).map(({ notePath }) => notePath));
-  const { scores, ...verdict } = await judge(
-    model,
-    corrections.length,
-    versions,
-    { heldOut, lack, project: all, live: request.liveLearning ? { learner, without } : undefined },
-    device,
-  );
-  const judged = scores
-    ? {
-        ...card,
-        data: { ...card.data, 'held out': countData(heldOut) },
-        scores: { ...card.scores, 'held out': scores },
-      }
-    : card;
-  versions.add(name, (staging) => saveModel(staging, model, cardFiles({ ...judged, labelsRead }), access));
-  if (verdict.verdict === 'better') versions.activate(name);
-  if (silverOut) {
-    const tasks = new Map(pool.map((task) => [task.name, task]));
-    for (const note of silver) writePreannotation(silverOut, tasks.get(note.name) as Note, note.annotations);
+  const trials: Trial[] = [];
+  const learner = request.liveLearning ? { folder, annotator, pass, encoding } : undefined;
+  for (const [i, heldOut] of folds.entries()) {
+    const without = new Set(all.filter(isHeldOut[i]).map(({ notePath }) => notePath));
+    const present = await presentAnswers(active, heldOut, learner, without);
+    const others = unlabelled.filter((note) => !isHeldOut[i](note));
+    await using tried = await Predictor.open((await fit(recipe, rounds[i], others, progress[i])).model, device);
+    trials.push({ ...present, next: await answersOf(tried, heldOut) });
   }
-  const losses = history.map(({ loss }) => loss);
+  const { model, card, silver } = await fit(recipe, corrections, unlabelled, progress[folds.length]);
+
+  onProgress({ stage: 'Comparing the models' });
+  await using next = await Predictor.open(model, device);
+  const changes = await beforeAndAfter(active, next, corrections);
+  const { scores, ...verdict } = judge(trials, lack);
+  const judged: Card = scores
+    ? { ...card, data: { ...card.data, 'held out': countData(folds.flat()) }, scores: { 'held out': scores } }
+    : card;
+  versions.add(name, (staging) => saveModel(staging, model, cardFiles(judged), access));
+  if (verdict.verdict === 'better') versions.activate(name);
+  const tasks = new Map(all.map((task) => [task.name, task]));
+  if (silverOut)
+    for (const note of silver) writePreannotation(silverOut, tasks.get(note.name) as Note, note.annotations);
   return {
     ...verdict,
+    ...changes,
     name,
     previous,
-    previousTitle: active.config.name,
-    notes: corrections.length,
-    skipped: describePassedOver(passedOver),
-    losses,
+    previousTitle: active.model.config.name,
+    learnedFrom: corrections.map((note) => note.name),
+    skipped,
+    newProperties: Object.keys(heads),
   };
 }
