@@ -15,6 +15,7 @@ const pair = (words, score, isLinked) => ({
   note: 1,
   general: [1],
   lexical: [1, 2, 3, 4, 5, 6, 7, 8].map((kind) => 1000 * words + 10 * kind),
+  rules: [],
   sketches: [],
   allowed: [isLinked ? 1 : 0],
 });
@@ -60,6 +61,7 @@ describe('a habit that holds for a whole note', () => {
     note,
     general: [10, 20, 30],
     lexical: [1000 * note + 10 * word, 100 + 10 * (word % 7), 200 + 10 * (word % 5)],
+    rules: [],
     sketches: [],
     allowed: [answer],
   });

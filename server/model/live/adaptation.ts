@@ -1,12 +1,21 @@
 // What was learned live, and how it changes a model's scores.
 import type { EntityKey } from '../../core/annotation/annotations';
-import { reaches, type PropertyScores, type Relating, type ScoredLink } from '../../core/annotation/candidates';
+import {
+  reaches,
+  type PropertyScores,
+  type Relating,
+  type ScoredLink,
+  type ScoredMention,
+  type Tagging,
+} from '../../core/annotation/candidates';
 import { sentencesOf } from '../../core/text/sentences';
+import { compareSpans } from '../../core/text/span';
 import type { LabelSets } from '../network/config';
-import { MIN_SCORE, type ScoredEntities, type ScoredWords } from '../network/decode';
+import { decodeAllTags, MIN_SCORE, type ScoredEntities, type ScoredWords } from '../network/decode';
 import { headWidth, kindOf, pairRow, TIMEX } from '../network/labels';
 import { shifted, type Linear, type Shape } from './linear';
 import { pairRows, valueRows, wordRows, type Row } from './rows';
+import { coveredBy, EDGES, foundRows, KEEP, KEPT, MOVES, type FoundEntity } from './spans';
 import type { LearnedThresholds } from './tally';
 
 export interface Term {
@@ -18,7 +27,13 @@ export interface Term {
 export function shapesOf(labels: LabelSets): Record<string, Shape> {
   const shape = (head: string, slots: number): [string, Shape] => [head, { answers: headWidth(labels, head), slots }];
   const values = Object.keys(labels.properties).map((name) => shape(name, 2 ** 15));
-  return Object.fromEntries([shape('tags', 2 ** 18), shape('pairs', 2 ** 19), ...values]);
+  return Object.fromEntries([
+    shape('tags', 2 ** 18),
+    [KEEP, { answers: 2, slots: 2 ** 15 }],
+    [EDGES, { answers: MOVES.length, slots: 2 ** 17 }],
+    shape('pairs', 2 ** 19),
+    ...values,
+  ]);
 }
 
 export class Adaptation {
@@ -30,9 +45,36 @@ export class Adaptation {
     readonly rejected: readonly number[],
   ) {}
 
-  words(scored: ScoredWords): ScoredWords {
-    if (this.terms.tags.share === 0) return scored;
-    return { ...scored, probabilities: wordRows(scored).map((row) => this.adapt('tags', row)) };
+  /** `own` is what the model found in these `runs`, and `relate` scores that. */
+  async entities(
+    runs: readonly ScoredWords[],
+    own: Tagging,
+    threshold: number,
+    relate: () => Promise<ScoredEntities>,
+  ): Promise<Tagging> {
+    const revises = this.terms[KEEP].share + this.terms[EDGES].share > 0;
+    const found = revises ? foundRows(runs, own.mentions, await relate()) : [];
+    const revised = new Map(found.map((entity) => [entity.mention, this.revised(entity, threshold)]));
+    const kept = own.mentions.flatMap((mention) => revised.get(mention) ?? mention);
+    if (this.terms.tags.share === 0) return { ...own, mentions: kept };
+    const isTaken = coveredBy([...own.mentions, ...kept]);
+    const outside = (row: Row): number[] => row.prior.map((_, tag) => Number(tag === 0));
+    const more = decodeAllTags(
+      runs.map((run) => ({
+        ...run,
+        probabilities: wordRows(run).map((row, i) => (isTaken(run.words[i]) ? outside(row) : this.adapt('tags', row))),
+      })),
+      this.labels,
+      threshold,
+    );
+    return { ...more, mentions: [...kept, ...more.mentions].sort((a, b) => compareSpans(a.span, b.span)) };
+  }
+
+  private revised({ mention, keep, edges, moved }: FoundEntity, threshold: number): ScoredMention[] {
+    const score = this.terms[KEEP].share === 0 ? mention.score : this.adapt(KEEP, keep)[KEPT];
+    const chances = this.adapt(EDGES, edges).map((chance, move) => (moved[move] ? chance : 0));
+    const isDropped = score < Math.min(threshold, mention.score);
+    return isDropped ? [] : [{ ...(moved[chances.indexOf(Math.max(...chances))] ?? mention), score }];
   }
 
   relations(text: string, scored: ScoredEntities): Relating {

@@ -1,6 +1,7 @@
 // Fits a head's term with one set of options, and tracks its loss on each sentence before training on that sentence.
 import type { Term } from './adaptation';
 import { chanceOf, Linear, shifted, type LabelledRow, type Scales, type Shape } from './linear';
+import { EDGES, KEEP } from './spans';
 
 interface FitOptions extends Scales {
   /** The term is used only if it removes more than this share of the model's own loss. */
@@ -10,18 +11,44 @@ interface FitOptions extends Scales {
   readonly averaging?: number;
 }
 
+const UNUSED: FitOptions = { prior: 0, general: 0, lexical: 0, rules: 0, sketch: 0, note: 0, minGain: 0.03 };
+
 /**
- * Chosen on dev notes. Pairs have two fits. The first only changes the scores of words that were corrected. The second
- * learns a project's conventions from a few notes, but could overfit one odd note, so it has a higher `minGain`.
+ * Chosen on dev notes, with `bench:learning --tuning`. Pairs have two fits. The first learns rules and corrected words. The
+ * second learns links of a kind that the model never suggests, but could overfit one odd note, so it has a higher `minGain`.
  */
-function optionsFor(head: string): FitOptions[] {
-  if (head === 'tags') return [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5, note: 0, minGain: 0.03 }];
-  if (head !== 'pairs') return [{ prior: 0.05, general: 0.1, lexical: 0.9, sketch: 0.5, note: 2, minGain: 0.03 }];
-  return [
-    { prior: 0, general: 0.02, lexical: 0.25, sketch: 0, note: 0, minGain: 0.06 },
-    { prior: 0.1, general: 0.35, lexical: 0.4, sketch: 2, note: 0.5, minGain: 0.12, smoothing: 0.01, averaging: 5 },
-  ];
-}
+const OPTIONS: Readonly<Record<string, readonly Partial<FitOptions>[]>> = {
+  tags: [{ prior: 0.1, general: 0.3, lexical: 0.4, sketch: 1.5 }],
+  [KEEP]: [{ prior: 0.1, general: 0.3, lexical: 1.5, rules: 2, sketch: 2 }],
+  [EDGES]: [{ general: 0.3, lexical: 5, rules: 0.5, sketch: 2 }],
+  pairs: [
+    { prior: 0.05, general: 0.1, lexical: 0.25, rules: 1, sketch: 0.5, minGain: 0.06 },
+    {
+      prior: 0.1,
+      general: 0.35,
+      lexical: 0.4,
+      rules: 0.5,
+      sketch: 2,
+      note: 0.5,
+      minGain: 0.12,
+      smoothing: 0.01,
+      averaging: 5,
+    },
+  ],
+};
+const FOR_VALUES = [
+  {
+    prior: 0.1,
+    general: 0.1,
+    lexical: 0.5,
+    rules: 1,
+    sketch: 1.5,
+    note: 0.5,
+    minGain: 0.15,
+    smoothing: 0.02,
+    averaging: 5,
+  },
+];
 
 /** The shares of a term that may be added. */
 const SHARES = [0, 0.25, 0.5, 0.75, 1];
@@ -46,7 +73,8 @@ export class Fit {
 
   static allFor(head: string, shape: Shape): Fit[] {
     const losses = SHARES.map(() => 0);
-    return optionsFor(head).map((options) => {
+    return (Object.hasOwn(OPTIONS, head) ? OPTIONS[head] : FOR_VALUES).map((chosen) => {
+      const options = { ...UNUSED, ...chosen };
       const linear = Linear.withSmoothing(shape, options.smoothing ?? 0);
       return new Fit(options, linear, options.averaging ? linear.copy(linear.noteBiases) : linear, losses, new Map());
     });

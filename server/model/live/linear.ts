@@ -11,7 +11,7 @@ export interface Shape {
 }
 
 /** For each kind of input, how far its weights may stray under the penalty ½‖w‖². */
-export type Scales = Readonly<Record<'prior' | 'general' | 'lexical' | 'sketch' | 'note', number>>;
+export type Scales = Readonly<Record<'prior' | 'general' | 'lexical' | 'rules' | 'sketch' | 'note', number>>;
 
 export interface LabelledRow extends Row {
   /** The answers that may be right. */
@@ -62,10 +62,11 @@ export function chanceOf(probabilities: readonly number[], allowed: readonly num
   return allowed.reduce((sum, answer) => sum + probabilities[answer], 0);
 }
 
-function squaredLength({ general, lexical, sketches }: Row, scales: Scales): number {
+function squaredLength({ general, lexical, rules, sketches }: Row, scales: Scales): number {
   let squares = 0;
   for (const sketch of sketches) for (let d = 0; d < SKETCH_SIZE; d++) squares += sketch[d] ** 2;
-  const hashed = general.length * scales.general ** 2 + lexical.length * scales.lexical ** 2;
+  const hashed =
+    general.length * scales.general ** 2 + lexical.length * scales.lexical ** 2 + rules.length * scales.rules ** 2;
   return hashed + squares * scales.sketch ** 2 + scales.note ** 2;
 }
 
@@ -93,12 +94,12 @@ export class Linear {
     for (let i = 0; i < own.length; i++) own[i] += share * (goal[i] - own[i]);
   }
 
-  termOf({ prior, note, general, lexical, sketches }: Row): number[] {
+  termOf({ prior, note, general, lexical, rules, sketches }: Row): number[] {
     const { weights } = this;
     const { answers, slots } = this.shape;
     const term = this.logsOf(prior).map((log, a) => (1 + weights[SHARPNESS]) * log - Math.log(prior[a] + PRIOR_FLOOR));
     this.noteBiases.of(note).forEach((bias, a) => (term[a] += bias));
-    for (const features of [general, lexical]) {
+    for (const features of [general, lexical, rules]) {
       for (const feature of features) {
         const at = HASHED + (feature & (slots - 1));
         for (let a = 0; a < answers; a++) term[a] += weights[at + a];
@@ -159,11 +160,12 @@ export class Linear {
     return prior.map((p) => Math.log(p + PRIOR_FLOOR + this.weights[SMOOTHING]));
   }
 
-  private add({ general, lexical, sketches }: Row, scales: Scales, answer: number, amount: number): void {
+  private add({ general, lexical, rules, sketches }: Row, scales: Scales, answer: number, amount: number): void {
     const { weights } = this;
     const { slots } = this.shape;
     for (const feature of general) weights[HASHED + (feature & (slots - 1)) + answer] += amount * scales.general ** 2;
     for (const feature of lexical) weights[HASHED + (feature & (slots - 1)) + answer] += amount * scales.lexical ** 2;
+    for (const feature of rules) weights[HASHED + (feature & (slots - 1)) + answer] += amount * scales.rules ** 2;
     sketches.forEach((sketch, s) => {
       const [at, factor] = [this.sketchStart(s, answer), amount * scales.sketch ** 2];
       for (let d = 0; d < SKETCH_SIZE; d++) weights[at + d] += factor * sketch[d];

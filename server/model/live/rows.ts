@@ -8,6 +8,7 @@ import { MIN_SCORE, type ScoredEntities, type ScoredWords } from '../network/dec
 import { pairCount, pairRow } from '../network/labels';
 import { pairFeatures } from '../network/pairFeatures';
 import type { EncodedWord } from '../network/windows';
+import { traitsOf, type Traits } from './traits';
 
 export interface Row {
   /** The model's probability of each answer. */
@@ -17,6 +18,8 @@ export interface Row {
   /** Hashed features: `general` ones are shared by many rows, and `lexical` ones come from this row's words. */
   readonly general: readonly number[];
   readonly lexical: readonly number[];
+  /** Features of what the model says here, which let a guideline be learned as a rule: "what is denied is BEFORE". */
+  readonly rules: readonly number[];
   readonly sketches: readonly Float32Array[];
 }
 
@@ -52,6 +55,18 @@ function kinds(salt: number, values: readonly number[]): number[] {
   return values.map((value, kind) => mix(mix(salt + 1, kind), value));
 }
 
+/** `kinds`, for values of any type. */
+export function features(salt: number, values: readonly unknown[]): number[] {
+  return kinds(
+    salt,
+    values.map((value) => hash(String(value))),
+  );
+}
+
+function topOf(prior: readonly number[]): number {
+  return prior.indexOf(Math.max(...prior));
+}
+
 /** One feature for each level that an answer reaches, so that the model's confidence can be trusted more or less. */
 function levelsOf(prior: readonly number[]): number[] {
   const features: number[] = [];
@@ -75,6 +90,7 @@ export function wordRows({ words, probabilities, sketches }: ScoredWords): Row[]
       note: 0,
       general: levelsOf(probabilities[i]),
       lexical: kinds(0, [...around, around[0], mix(around[0], shape)]),
+      rules: [],
       sketches: [sketches[i]],
     };
   });
@@ -82,18 +98,19 @@ export function wordRows({ words, probabilities, sketches }: ScoredWords): Row[]
 
 /** For each entity that has this property. */
 export function valueRows(scored: ScoredEntities, labels: LabelSets, name: string): (Row & End)[] {
-  const note = noteOf(scored);
+  const [note, traits] = [noteOf(scored), traitsOf(scored)];
   return scored.sections.flatMap(({ words, entities }) =>
     entities.flatMap(({ key, first, last }) => {
       const scores = scored.properties[key]?.[name];
       if (!scores) return [];
       const prior = labels.properties[name].map((value) => scores[value] ?? 0);
-      const general = [hash(), mix(1, prior.indexOf(Math.max(...prior))), ...levelsOf(prior)];
+      const general = [hash(), ...levelsOf(prior)];
+      const rules = features(50 + topOf(prior), ['', ...Object.values(traits.get(key) as Traits)]);
       const [own, ending, before, after] = wordsAt(words, first, last);
       const phrase = mix(hash(words[first - 2]?.text.toLowerCase()), before);
       const lexical = kinds(0, [own, ending, before, after, phrase, mix(phrase, after), mix(before, own), own]);
       const sketches = [scored.sketches.get(key) as Float32Array];
-      return [{ key, start: words[first].start, prior, note, general, lexical, sketches }];
+      return [{ key, start: words[first].start, prior, note, general, lexical, rules, sketches }];
     }),
   );
 }
@@ -110,10 +127,6 @@ function scoresByPair({ links }: ScoredEntities, labels: LabelSets): Map<EntityK
   return bySource;
 }
 
-function likeliest(scores: Readonly<Record<string, number>> = {}): string | undefined {
-  return Object.keys(scores).sort((a, b) => scores[b] - scores[a])[0];
-}
-
 /** A role is an entity's type, with the Type that the model gives it. Links often turn on one such as "showed". */
 function rolesAround(roles: readonly number[], i: number, j: number): number[] {
   const both = mix(roles[i], roles[j]);
@@ -125,7 +138,7 @@ function rolesAround(roles: readonly number[], i: number, j: number): number[] {
 /** For the pairs that stand near each other, and the others that the model gives a chance. */
 export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: readonly Range[]): PairRow[] {
   const note = noteOf(scored);
-  const scores = scoresByPair(scored, labels);
+  const [scores, traits] = [scoresByPair(scored, labels), traitsOf(scored)];
   const priorOf = (a: EntityKey, b: EntityKey): number[] => {
     const prior = Array<number>(pairCount(labels)).fill(0);
     scores
@@ -148,8 +161,21 @@ export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: r
     const around = entities.map(({ first, last }) => wordsAt(words, first, last));
     const places = entities.map(({ type }, i) => mix(hash(type), Number(sentenceOf[i - 1] === sentenceOf[i])));
 
-    const roles = entities.map(({ key, type }) => mix(hash(type), hash(likeliest(scored.properties[key]?.Type))));
+    const own = entities.map(({ key }) => traits.get(key) as Traits);
+    const roles = entities.map(({ type }, i) => mix(hash(type), hash(own[i].Type)));
+    const [containers, classes, polarities] = (['container', 'Class', 'Polarity'] as const).map((trait) =>
+      own.map((each) => hash(each[trait])),
+    );
 
+    const rulesOf = (i: number, j: number, top: number, gap: number): number[] => {
+      const both = (values: readonly number[]): number => mix(values[i], values[j]);
+      const types = mix(hash(entities[i].type), hash(entities[j].type));
+      if (top > 0)
+        return kinds(60 + top, [0, types, gap, mix(types, gap), both(roles), both(classes), both(polarities)]);
+      return gap > 0
+        ? []
+        : kinds(59, [both(roles), roles[i], roles[j], mix(roles[i], containers[j]), mix(roles[j], containers[i])]);
+    };
     const rowOf = (i: number, j: number): PairRow => {
       const [a, b] = [entities[i], entities[j]];
       const gap = Math.min(sentenceOf[j] - sentenceOf[i], 2);
@@ -170,6 +196,7 @@ export function pairRows(scored: ScoredEntities, labels: LabelSets, sentences: r
           ...kinds(3 + gap, [...around[i], ...around[j], ...ownWords]),
           ...new Set(between.slice(-MOST_WORDS_BETWEEN).map((word) => mix(7, word))),
         ],
+        rules: rulesOf(i, j, topOf(prior), gap),
         sketches: gap === 0 ? [a, b].map(({ key }) => scored.sketches.get(key) as Float32Array) : [],
       };
     };

@@ -102,7 +102,7 @@ export function decodeWords(
   return { words, probabilities: averages.map((average) => average.values()), sketches: [...sketches.best.values()] };
 }
 
-export function decodeTags({ words, probabilities }: ScoredWords, labels: LabelSets, threshold: number): Tagging {
+function decodeTags({ words, probabilities }: ScoredWords, labels: LabelSets, threshold: number): Tagging {
   const odds = threshold / (1 - threshold);
   const tags = bestTags(probabilities.map(([outside, ...inside]) => [outside * odds, ...inside]));
 
@@ -129,6 +129,14 @@ export function decodeTags({ words, probabilities }: ScoredWords, labels: LabelS
     });
   });
   return { mentions, nearMisses };
+}
+
+export function decodeAllTags(runs: readonly ScoredWords[], labels: LabelSets, threshold: number): Tagging {
+  const taggings = runs.map((run) => decodeTags(run, labels, threshold));
+  return {
+    mentions: taggings.flatMap(({ mentions }) => mentions),
+    nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses),
+  };
 }
 
 function decodeProperties(

@@ -10,7 +10,7 @@ import { wordsOf } from '../live/rejections';
 import { PRIOR_FLOOR } from '../live/rows';
 import {
   decodeRelations,
-  decodeTags,
+  decodeAllTags,
   decodeWords,
   MIN_SCORE,
   type ScoredEntities,
@@ -97,15 +97,13 @@ export class Predictor {
   /** Finds entities in raw text. */
   async tag(text: string, job: Job = {}, threshold: number = this.model.config.entityThreshold): Promise<Tagging> {
     const { within = { start: 0, end: text.length } } = job;
-    const taggings = (await this.scoreWords(text, job)).map((run) =>
-      decodeTags(this.adaptation?.words(run) ?? run, this.model.config.labels, threshold),
-    );
+    const runs = await this.scoreWords(text, job);
+    const own = decodeAllTags(runs, this.model.config.labels, threshold);
+    const relate = (): Promise<ScoredEntities> => this.scoreEntities(text, own.mentions, job);
+    const { mentions, nearMisses } = (await this.adaptation?.entities(runs, own, threshold, relate)) ?? own;
     const isWanted = (mention: Mention): boolean =>
       holds(within, extent(mention.span).start) && !this.isRejected(mention, text);
-    return {
-      mentions: taggings.flatMap(({ mentions }) => mentions).filter(isWanted),
-      nearMisses: taggings.flatMap(({ nearMisses }) => nearMisses).filter(isWanted),
-    };
+    return { mentions: mentions.filter(isWanted), nearMisses: nearMisses.filter(isWanted) };
   }
 
   /** The one pass: properties of the entities, and links between them. */

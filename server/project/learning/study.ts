@@ -1,6 +1,7 @@
 // Runs the model over a note's reviewed sentences, to find what they teach.
 import type { Range } from '../../core/text/span';
 import { labelSentences, type LabelledSentence } from '../../model/live/labelledSentences';
+import { decodeAllTags } from '../../model/network/decode';
 import type { LabelledNote } from '../../model/network/targets';
 import type { Job, Predictor } from '../../model/runtime/predictor';
 import { withContext } from '../../model/training/context';
@@ -23,5 +24,8 @@ export async function study(
   const mentions = [...note.annotations.entities, ...context].map(({ type, span }) => ({ type, span }));
   const words = await predictor.scoreWords(note.text, { ...job, within });
   const entities = await predictor.scoreEntities(note.text, mentions, { ...job, within });
-  return labelSentences({ note, sentences, words, entities }, wanted, predictor.model.config);
+  const { labels, entityThreshold } = predictor.model.config;
+  const found = decodeAllTags(words, labels, entityThreshold).mentions;
+  const related = await predictor.scoreEntities(note.text, found, { ...job, within });
+  return labelSentences({ note, sentences, words, found, related, entities }, wanted, predictor.model.config);
 }

@@ -1,0 +1,76 @@
+// A few corrected notes of the starter's own corpus, under another guideline, change suggestions for words never corrected.
+import { beforeAll, expect, test } from 'vitest';
+import { GUIDELINES, rewritten } from '../../bench/guidelines';
+import { resolveLinks } from '../../server/core/annotation/annotations';
+import { spanText } from '../../server/core/text/span';
+import { STARTER_MODEL } from '../../server/model/runtime/install';
+import { loadModel } from '../../server/model/runtime/modelFolder';
+import { Predictor } from '../../server/model/runtime/predictor';
+import { readStarterCorpus } from '../../server/model/training/starterCorpus';
+import { teacherOf } from '../../server/project/retraining/teacher';
+import { labelled } from '../support/tinyBert';
+
+let starter;
+beforeAll(async () => {
+  starter = await Predictor.open(await loadModel(STARTER_MODEL), 'cpu', { cachedWords: Infinity });
+});
+const NOTES = readStarterCorpus('hospital').dev.filter(({ name }) => /^(typed|dictated|forms)_/.test(name));
+
+function said({ text, annotations }) {
+  const words = ({ span }) => spanText(span, text);
+  return [
+    ...annotations.entities.map((entity) => `${words(entity)} ${entity.properties.DocTimeRel ?? ''}`.trim()),
+    ...resolveLinks(annotations).map(({ source, link, target }) => `${words(source)} ${link.type} ${words(target)}`),
+  ];
+}
+
+async function beforeAndAfter(guideline, text) {
+  const { predictor } = await teacherOf(
+    starter,
+    NOTES.map((note) => rewritten(note, guideline)),
+  );
+  const saidBy = async (model) => said({ text, annotations: (await model.annotate('new', text)).annotations() });
+  return [await saidBy(starter), await saidBy(predictor)];
+}
+
+test('a guideline rewrites words, values and links', () => {
+  const note = labelled('{Today|DATE #t} her {exam|O #e in:t} {shows|O evid} no chest {pain|O neg in:e}.');
+  expect(said(rewritten(note, GUIDELINES.same))).toEqual(said(note));
+  expect(said(rewritten(note, GUIDELINES.findings))).toEqual([
+    'Today',
+    'exam OVERLAP',
+    'pain BEFORE',
+    'Today CONTAINS exam',
+  ]);
+  expect(said(rewritten(note, GUIDELINES.sites))).toContain('exam CONTAINS chest pain');
+});
+
+test('which values an event has can decide whether it is marked, and what its DocTimeRel is', async () => {
+  const text = 'She has tinnitus. She has no photophobia.';
+  const isNegated = ({ properties }) => properties.Polarity === 'NEG';
+  expect(await beforeAndAfter({ isEvent: (event) => !isNegated(event) }, text)).toEqual([
+    ['tinnitus OVERLAP', 'photophobia OVERLAP'],
+    ['tinnitus OVERLAP'],
+  ]);
+  const [, after] = await beforeAndAfter({ values: (event) => isNegated(event) && { DocTimeRel: 'BEFORE' } }, text);
+  expect(after).toEqual(['tinnitus OVERLAP', 'photophobia BEFORE']);
+});
+
+test('spans grow where the guideline has them wider', async () => {
+  const [before, after] = await beforeAndAfter(
+    { isWide: ({ before }) => before === 'no' },
+    'She has tinnitus, but no photophobia.',
+  );
+  expect(before).toEqual(['tinnitus OVERLAP', 'photophobia OVERLAP']);
+  expect(after).toEqual(['tinnitus OVERLAP', 'no photophobia OVERLAP']);
+});
+
+test('a kind of link that the guideline lacks goes, and the others stay', async () => {
+  const [before, after] = await beforeAndAfter(
+    GUIDELINES.findings,
+    'An echocardiogram in May 2019 showed an effusion.',
+  );
+  expect(before).toContain('echocardiogram CONTAINS effusion');
+  expect(after).not.toContain('echocardiogram CONTAINS effusion');
+  expect(after).toContain('May 2019 CONTAINS echocardiogram');
+});
