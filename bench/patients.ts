@@ -1,45 +1,38 @@
-// Scores the timelines of the synthetic test patients, from raw text: npm run bench:patients -- [<model folder>]
-import Papa from 'papaparse';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { csv } from '../server/core/base/csv';
+// Scores the timelines and courses of the synthetic test patients, from raw text: npm run bench:patients -- [<model folder>]
+import { historyOf, namedFacts } from '../server/core/history/history';
 import type { Fact } from '../server/core/timeline/facts';
 import { hasHappened } from '../server/core/timeline/standing';
 import type { LabelledNote } from '../server/model/network/targets';
-import { INSTALL_ROOT, STARTER_MODEL } from '../server/model/runtime/install';
+import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
 import { markdownTable } from '../server/model/training/card';
-import { readMarkedNotes } from '../server/model/training/starterCorpus';
-import { patientRows } from '../server/project/patient/patientTimeline';
-import { Project } from '../server/project/project';
-import { addGoldNote, addNote, scratchFolder, suggesterOf } from './workspace';
+import { courseScores, matched } from './courseScores';
+import { PatientSet } from './patientSet';
 
-function readTable(name: string): Record<string, string>[] {
-  const text = readFileSync(join(INSTALL_ROOT, 'models', 'patients', name), 'utf8');
-  return Papa.parse<Record<string, string>>(text, { header: true, skipEmptyLines: true }).data;
-}
-
-const NOTES = readTable('notes.csv');
-const DRUGS = new Set(readTable('terms.csv').flatMap(({ term, kind }) => (kind === 'drug' ? [term] : [])));
-const TRIPLES = new Set(readTable('triples.csv').map((row) => [row.patient, row.term, row.relation, row.date].join()));
+const SET = new PatientSet(false);
+const NOTES = SET.table('notes');
+const DRUGS = new Set(SET.table('terms').flatMap(({ term, kind }) => (kind === 'drug' ? [term] : [])));
+const TRIPLES = new Set(SET.table('triples').map((row) => [row.patient, row.term, row.relation, row.date].join()));
 const BIRTH = /^(birth|born|dob)$/;
 
 type PatientFact = Fact & { readonly patient: string };
 
-/** With no predictor, from the notes' own labels. */
 async function factsOf(notes: readonly LabelledNote[], predictor?: Predictor): Promise<PatientFact[]> {
-  const folder = scratchFolder();
-  for (const note of notes) (predictor ? addNote : addGoldNote)(folder, note);
-  const rows = NOTES.map(({ note, patient, date }) => [note, patient, date]);
-  writeFileSync(join(folder, 'notes.csv'), csv([['note', 'patient', 'date'], ...rows]));
-  const project = Project.open([folder]);
-  const request = { annotators: [], suggester: predictor && suggesterOf({ predictor }) };
-  const facts: PatientFact[] = [];
-  for (const patient of project.patients)
-    for (const fact of (await patientRows(project, patient, request)).rows)
-      facts.push({ ...fact, patient: patient.label });
-  return facts;
+  const patients = [...(await SET.read(notes, predictor, false))];
+  return patients.flatMap(([patient, read]) =>
+    [...namedFacts(read, false).keys()].map((fact) => ({ ...fact, patient })),
+  );
+}
+
+async function coursesOf(notes: readonly LabelledNote[], predictor?: Predictor): Promise<string[]> {
+  const truthOf = (label: string): Record<string, string>[] =>
+    SET.table('courses').filter(({ patient }) => patient === label);
+  const patients = [...(await SET.read(notes, predictor, true))];
+  const { found, happened, bounds } = courseScores(
+    patients.map(([patient, read]) => matched(truthOf(patient), historyOf(read).courses)),
+  );
+  return [found, happened, bounds].map((share) => share.toFixed(3));
 }
 
 /** By the conventions of models/patients/README.md. */
@@ -76,7 +69,13 @@ async function row(title: string, notes: readonly LabelledNote[], predictor?: Pr
       !BIRTH.test(event) && NOTES.some((note) => note.patient === patient && note.birth === value),
   );
   const ofRelatives = scores(new Set(relatives), new Set(notes.flatMap(relativesEvents)))[2];
-  return [title, ...scores(triplesOf(facts), TRIPLES), ofRelatives, atBirth.length];
+  return [
+    title,
+    ...scores(triplesOf(facts), TRIPLES),
+    ofRelatives,
+    atBirth.length,
+    ...(await coursesOf(notes, predictor)),
+  ];
 }
 
 /** Each line end becomes two spaces, as in many exports. */
@@ -92,10 +91,25 @@ function flattened(note: LabelledNote): LabelledNote {
 const predictor = await Predictor.open(await loadModel(process.argv[2] ?? STARTER_MODEL), 'cpu', {
   cachedWords: Infinity,
 });
-const notes = readMarkedNotes('patients');
+const { notes } = SET;
 const rows = [
   await row('As written', notes, predictor),
   await row('Line ends flattened', notes.map(flattened), predictor),
   await row('Their own labels', notes),
 ];
-console.log(markdownTable(['Notes', 'Triples P', 'R', 'F1', "Relatives' events F1", 'Dated at birth'], rows));
+console.log(
+  markdownTable(
+    [
+      'Notes',
+      'Triples P',
+      'R',
+      'F1',
+      "Relatives' events F1",
+      'Dated at birth',
+      'Courses found',
+      'Rows true',
+      'Bounds held',
+    ],
+    rows,
+  ),
+);

@@ -29,6 +29,7 @@ const builds = await Promise.all([
       timeline: 'src/pages/timeline.tsx',
       retraining: 'src/pages/retraining.tsx',
       agreement: 'src/pages/agreement.tsx',
+      history: 'src/history/main.tsx',
       arcs: 'src/arcs/view/main.tsx',
     },
     target: 'es2022',

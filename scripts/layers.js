@@ -7,7 +7,7 @@ const inside = (part, folders) => folders.split(' ').map((folder) => `server/${p
 
 /** A file may import from its own layer and those before it. It belongs to the longest of these that starts its path. */
 const LAYERS = [
-  ...inside('core', 'base text annotation scoring adjudication time editing timeline anafora brat'),
+  ...inside('core', 'base text annotation scoring adjudication time editing timeline history anafora brat'),
   'server/storage/',
   ...inside('model', 'graph checkpoints network live runtime training'),
   ...inside('project', 'files work'),

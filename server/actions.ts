@@ -5,6 +5,7 @@ import type { Range, Span } from './core/text/span';
 /** What can be done to the note and item in focus. Each is also the VS Code command `chronolens.<name>`. */
 export const ACTIONS = {
   acceptSentence: { key: 'enter', title: 'Accept the Rest of the Sentence' },
+  acceptCopied: { key: 'shift+enter', title: 'Accept the Sentences That Were Copied Forward' },
   accept: { key: 'y', title: 'Accept' },
   reject: { key: 'x', title: 'Reject or Delete' },
   acceptContainer: { key: 'c', title: 'Accept the Whole Container' },

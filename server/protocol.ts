@@ -4,10 +4,10 @@ import type { Action } from './actions';
 import type { Complaint } from './core/base/refusal';
 import type { Choice } from './core/editing/wording';
 import type { Range } from './core/text/span';
-import type { AxisLine } from './core/timeline/axis';
 import type { Timeline } from './core/timeline/zones';
 import type { Answer, Question } from './editor/review/dialogue';
 import type { Drawing } from './editor/review/drawing';
+import type { HistoryRow, NoteItems } from './editor/review/historyRows';
 import type { Learned } from './model/runtime/modelClient';
 import type { BuildProgress } from './model/runtime/pinnedEncoder';
 import type { AgreementPage } from './project/agreement/agreementTables';
@@ -18,6 +18,7 @@ import type { TableCheck } from './project/exchange/setUp';
 import type { TableOptions } from './project/tables/table';
 import type { ProjectRules } from './project/files/projectRules';
 import type { NoteState } from './project/files/whichFile';
+import type { PatientProgress } from './project/patient/patientProgress';
 import type { CorpusEntry, CorpusProgress } from './project/progress/corpus';
 import type { RetrainProgress, RetrainReport } from './project/retraining/report';
 import type { ListedRemark, RemarkList } from './project/team/remarks';
@@ -30,6 +31,8 @@ export type { AxisEvent, AxisLine } from './core/timeline/axis';
 export type { Timeline, TimelineNode, TimelineZone } from './core/timeline/zones';
 export type { Answer, Question } from './editor/review/dialogue';
 export type { Drawing, DrawnEntity, DrawnItem, DrawnLink } from './editor/review/drawing';
+export type { Excerpt, HistoryRow } from './editor/review/historyRows';
+export type { PatientProgress } from './project/patient/patientProgress';
 export type { BuildProgress } from './model/runtime/pinnedEncoder';
 export type { AgreementPage, PairPage, Table } from './project/agreement/agreementTables';
 export type { Disagreement, Disagreements } from './project/agreement/disagreements';
@@ -150,12 +153,23 @@ export interface ModelState {
   readonly message?: string;
 }
 
-export interface PatientTimeline {
+export interface HistoryPage {
   readonly patient: string;
-  /** How many notes were read, and why each of the others was not. */
+  /** How many notes the patient has, and how many of them are read so far. */
   readonly notes: number;
-  readonly unread: readonly string[];
-  readonly axis: readonly AxisLine[];
+  readonly read: number;
+  /** Without them, the rows are the dated events that are confirmed. */
+  readonly hasTerms: boolean;
+  readonly rows: readonly HistoryRow[];
+  readonly notices: readonly string[];
+  readonly problem?: Complaint;
+}
+
+export interface RowDecision {
+  /** `undo` takes back the last decision, and has no items. */
+  readonly verdict: 'accept' | 'reject' | 'undo';
+  /** Each with the revision that it was drawn at, if it was. */
+  readonly items: readonly (NoteItems & { readonly revision?: number })[];
 }
 
 export interface ListedUse {
@@ -188,8 +202,9 @@ export interface Requests {
     { uri: string; action: Action; revision?: number; selections?: TextRange[] },
     { message?: string },
   ];
-  'chronolens/openArcs': [{ uri: string; top?: number }, Drawing];
-  'chronolens/closeArcs': [{ uri: string }, null];
+  /** `view` tells several views of one note apart. */
+  'chronolens/openArcs': [{ uri: string; view?: string; top?: number }, Drawing];
+  'chronolens/closeArcs': [{ uri: string; view?: string }, null];
   'chronolens/arcAct': [{ uri: string } & ArcAction, ArcReply];
   /** The index of a choice, the text of an input, or null to dismiss the question. */
   'chronolens/arcAnswer': [{ uri: string; answer: Answer }, ArcReply];
@@ -200,9 +215,20 @@ export interface Requests {
   'chronolens/encoding': [{ uri: string; encoding: string }, null];
   'chronolens/reviewText': [{ uri: string }, string];
   'chronolens/timeline': [{ uri: string }, Timeline | null];
-  'chronolens/patientTimeline': [{ uri: string }, PatientTimeline | null];
-  /** Saves one of those two as CSV, at the path `out`. */
-  'chronolens/exportTimeline': [{ uri: string; ofPatient: boolean; out: string }, { rows: number; warnings: string[] }];
+  /** Saves it as CSV, at the path `out`. */
+  'chronolens/exportTimeline': [{ uri: string; out: string }, { rows: number; warnings: string[] }];
+  /** Of this note's patient, or of the first. The page comes as `chronolens/history`, and again at each change. */
+  'chronolens/openHistory': [{ uri?: string }, { path: string }];
+  'chronolens/closeHistory': [object, null];
+  /** Answers with how many notes it changed. */
+  'chronolens/decideRow': [RowDecision, { notes: number }];
+  /** The path of a note of the patient after the open one. */
+  'chronolens/nextPatient': [object, string | null];
+  'chronolens/exportHistory': [{ out: string }, { rows: number; warnings: string[] }];
+  /** Of this note's patient. Null without terms. */
+  'chronolens/patientProgress': [{ path: string }, PatientProgress | null];
+  /** Copies a file, or else the example, to the folder's terms.csv. Answers with that path. */
+  'chronolens/writeTerms': [{ folder: string; from?: string }, string];
   /** Looks again at `folders`, or else at all. Null if the edition is still the `known` one. */
   'chronolens/progress': [{ known?: string; folders?: readonly string[]; afresh?: boolean }, CorpusProgress | null];
   'chronolens/wordsInFocus': [{ uri: string }, string | null];
@@ -241,6 +267,7 @@ export interface Prompts {
 
 export interface Notifications {
   'chronolens/drawing': { uri: string; drawing: Drawing };
+  'chronolens/history': HistoryPage;
   'chronolens/marks': NoteMarks;
   'chronolens/focus': NoteFocus;
   'chronolens/summary': NoteSummary;

@@ -13,6 +13,7 @@ import { registerSetUp } from './commands/setUp';
 import { registerTeam } from './commands/team';
 import { registerTimeline } from './commands/timeline';
 import { registerCorpusView } from './corpus/view';
+import { registerHistory } from './history/panel';
 import { Notes } from './notes';
 import { Prompts } from './prompts';
 import { Reviews } from './review';
@@ -49,6 +50,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const notes = new Notes(context, server);
   const reviews = new Reviews(context, server, notes, arcs);
   registerTimeline(context, server, reviews);
+  registerHistory(context, server, reviews);
   registerAgreement(context, server, reviews);
   registerCorpusView(context, server, notes, reviews);
   registerTeam(context, server, reviews);

@@ -20,6 +20,7 @@ import { hasNote, refuseSameNames, type NoteTask, type Task, type TaskFile } fro
 import { fileFor, rivalsOf } from '../project/files/whichFile';
 import { Project } from '../project/project';
 import { readAnaforaFile } from '../storage/files';
+import { evaluateTimelines } from './evaluateTimelines';
 import { encodingOption, say, sayPassedOver } from './options';
 import { scoreTable } from './scoreTable';
 
@@ -61,6 +62,8 @@ function run(options: {
   json?: boolean;
   merged?: boolean;
 }): void {
+  if ([options.reference, options.predicted].some((path) => /\.(csv|tsv|json)$/i.test(path)))
+    return void process.stdout.write(evaluateTimelines(options.reference, options.predicted, Boolean(options.json)));
   const project = Project.open([options.reference], options);
   const references = annotatedTasks(project);
   const predictions = new Map(annotatedTasks(Project.open([options.predicted])).map((task) => [task.name, task]));
@@ -102,10 +105,10 @@ function run(options: {
 
 export const evaluateCommand: Command = new Command('evaluate')
   .description(
-    "Score annotations against a reference, as Clinical TempEval's scorer does. Given the text, it also splits CONTAINS by sentence.",
+    "Score annotations against a reference, as Clinical TempEval's scorer does, or one timeline against another, as ChemoTimelines' does.",
   )
-  .requiredOption('--reference <dir>', 'Anafora tasks with the right answers')
-  .requiredOption('--predicted <dir>', 'Anafora tasks of the same names')
+  .requiredOption('--reference <path>', 'Anafora tasks with the right answers, or a timeline as CSV or JSON')
+  .requiredOption('--predicted <path>', 'Anafora tasks of the same names, or another timeline')
   .option('--merged', 'score event-event links in two merged classes instead, as GraphTREx does')
   .addOption(encodingOption())
   .option('--json', 'print the counts and scores as JSON')

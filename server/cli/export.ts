@@ -38,7 +38,7 @@ async function run(path: string, options: Options): Promise<void> {
 }
 
 export const exportCommand: Command = new Command('export')
-  .description("Write one annotator's confirmed work as Anafora tasks, CSV tables or a brat folder.")
+  .description("Write one annotator's confirmed work as Anafora tasks, CSV or OMOP tables, or a brat folder.")
   .argument('<folder>', 'a folder of notes, or one note')
   .requiredOption('--annotator <name>', 'whose work; gold too')
   .requiredOption('--out <dir>', 'where to write it')

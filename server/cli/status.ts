@@ -1,5 +1,11 @@
 import { Command } from 'commander';
+import { resolve } from 'node:path';
+import { GOLD } from '../core/annotation/annotations';
 import { Refusal } from '../core/base/refusal';
+import type { Terms } from '../core/history/terms';
+import { termsOf } from '../project/files/termsFile';
+import { annotatorsOf } from '../project/files/whichFile';
+import { patientProgress, type PatientProgress } from '../project/patient/patientProgress';
 import { statusOf, type StageCounts, type Status } from '../project/progress/status';
 import { Project } from '../project/project';
 import { columns } from './columns';
@@ -8,6 +14,8 @@ import { print, sayFailure, sayPassedOver } from './options';
 const STAGES = ['notes', 'held', 'open', 'annotating', 'ready', 'adjudicating', 'gold'] as const;
 const MOST_NAMES = 5;
 const WHY = { new: 'completed', changed: 'changed since', reopened: 'reopened and changed since' };
+
+type HistoryRow = PatientProgress & { readonly patient: string; readonly person: string };
 
 function some(names: readonly string[]): string {
   const more = names.length > MOST_NAMES ? ` and ${names.length - MOST_NAMES} more` : '';
@@ -46,13 +54,35 @@ export function statusTables({ passes, people, patients, waiting, notes }: Statu
     .join('\n');
 }
 
+/** For each patient, and each person who has begun one of their notes. It reads the notes, so only a project with terms has it. */
+async function historiesOf(project: Project, terms?: Terms): Promise<HistoryRow[] | undefined> {
+  if (!terms) return undefined;
+  const rows: HistoryRow[] = [];
+  for (const patient of project.patients) {
+    const people = new Set(patient.notes.flatMap((note) => annotatorsOf(note, note.scheme.pass)));
+    for (const person of people.size > 0 ? [...people].sort() : [''])
+      rows.push({
+        patient: patient.label,
+        person,
+        ...(await patientProgress(project, patient, { annotators: [person, GOLD], terms })),
+      });
+  }
+  return rows;
+}
+
 async function run(folder: string, { pass, json }: { pass?: string; json?: boolean }): Promise<void> {
   const project = Project.open([folder], { pass });
   project.requirePass();
   const status = statusOf(project);
   sayPassedOver(status.passedOver);
   if (status.notes.length === 0) throw new Refusal(`${folder} has no notes.`);
-  await print(json ? `${JSON.stringify(status)}\n` : statusTables(status));
+  const histories = await historiesOf(project, termsOf(resolve(folder)));
+  const rows = histories?.map(({ patient, person, confirmed, open }) => [patient, person, confirmed, open]) ?? [];
+  const tables = [
+    columns(['patient', 'person', 'courses confirmed', 'concepts to review'], rows),
+    statusTables(status),
+  ];
+  await print(json ? `${JSON.stringify({ ...status, histories })}\n` : tables.filter(Boolean).join('\n'));
   for (const reason of status.problems) sayFailure({ reason });
 }
 

@@ -5,7 +5,7 @@ import { isLink, itemOf, wordsOfEntity } from './items';
 /** What must be on screen for an action to go ahead. */
 export type Scope = 'sentence' | 'item';
 
-const ON_THE_NOTE = new Set<Action['name']>(['undo', 'redo', 'complete']);
+const ON_THE_NOTE = new Set<Action['name']>(['undo', 'redo', 'complete', 'acceptCopied']);
 const ON_THE_SENTENCE = new Set<Action['name']>([
   'acceptSentence',
   'rejectContainer',

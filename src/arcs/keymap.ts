@@ -49,7 +49,7 @@ export function orderOf(key: string): Order | undefined {
   return ORDERS.get(key);
 }
 
-type Hint = readonly [key: string, words: string];
+export type Hint = readonly [key: string, words: string];
 
 function hintsFor(drawing: Drawing, place: Place): Hint[] {
   const item = itemOf(drawing, place.key);

@@ -14,9 +14,11 @@ export interface PageRequests {
   done: [number, unknown];
 }
 
-export type FromPage = {
-  [M in keyof PageRequests]: { id: number; method: M; params: PageRequests[M][0] };
-}[keyof PageRequests];
+export type Asked<R extends Record<keyof R, [unknown, unknown]>> = {
+  [M in keyof R]: { id: number; method: M; params: R[M][0] };
+}[keyof R];
+
+export type FromPage = Asked<PageRequests>;
 
 export type ToPage =
   | { id: number; result?: unknown; error?: string }

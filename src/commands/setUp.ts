@@ -10,7 +10,7 @@ import {
   type TableOptions,
 } from '../../server/protocol';
 import { folderAtHand } from '../activeNote';
-import { command } from './command';
+import { command, showError } from './command';
 import { showOutcome } from './reports';
 import type { Server } from '../server';
 
@@ -55,7 +55,7 @@ class Interview {
   async source(): Promise<Source | undefined> {
     const pattern = new vscode.RelativePattern(this.folder, `*.{${TABLES.join()}}`);
     const near = (await vscode.workspace.findFiles(pattern, '*.decisions.jsonl', MOST_TABLES)).sort();
-    const tables = near.filter(({ path }) => !path.endsWith('/notes.csv'));
+    const tables = near.filter(({ path }) => !/\/(notes|terms)\.csv$/.test(path));
     const choice = await pick<vscode.Uri | 'table' | 'documents' | 'brat' | 'none'>('Where are the notes?', [
       ...tables.map((value) => ({ label: withoutIcons(vscode.workspace.asRelativePath(value, false)), value })),
       { label: 'In a table…', description: 'CSV, TSV, Excel, JSON Lines or FHIR', value: 'table' },
@@ -101,6 +101,25 @@ class Interview {
     );
     const typed = { patientPattern: patientPattern || undefined, guideline: guideline || undefined };
     return { ...present, ...typed, dateOrder, doubleShare, blindShare, testShare };
+  }
+
+  /** Undefined for no change. A file that is not named is the example. */
+  async terms(): Promise<{ from?: string } | undefined> {
+    const hasTerms =
+      (await vscode.workspace.findFiles(new vscode.RelativePattern(this.folder, 'terms.csv'))).length > 0;
+    const choice = await pick("Which terms make a patient's history?", [
+      hasTerms
+        ? { label: 'Those in terms.csv', value: 'same' }
+        : { label: 'None for now', description: 'Only annotate', value: 'same' },
+      {
+        label: 'Cancer treatments',
+        description: 'A model-written example, for you to check and edit',
+        value: 'example',
+      },
+      { label: 'Those in a file…', description: 'A list, or a table of terms and concepts', value: 'file' },
+    ]);
+    if (choice === 'same') return undefined;
+    return { from: choice === 'file' ? (await this.browse(false)).fsPath : undefined };
   }
 
   private async browse(isFolder: boolean): Promise<vscode.Uri> {
@@ -218,8 +237,10 @@ async function setUp(server: Server, folder: vscode.Uri): Promise<void> {
   const present = await server.request('chronolens/projectRules', { folder: out });
   const interview = new Interview(server, folder);
   const source = await interview.source();
+  const [rules, terms] = [await interview.rules(present), await interview.terms()];
   // The rules come first, since the table's dates are read by them.
-  await server.request('chronolens/writeProjectRules', { folder: out, rules: await interview.rules(present) });
+  await server.request('chronolens/writeProjectRules', { folder: out, rules });
+  if (terms) await server.request('chronolens/writeTerms', { folder: out, ...terms }).catch(showError);
   const result = source && (await importNotes(server, source, out));
   await vscode.commands.executeCommand('chronolens.refreshCorpus');
   await vscode.commands.executeCommand('chronolens.corpus.focus');
@@ -227,15 +248,19 @@ async function setUp(server: Server, folder: vscode.Uri): Promise<void> {
   void showOutcome(TITLE, message, result ?? { failures: [], warnings: [] });
 }
 
+async function chooseTerms(server: Server, folder: vscode.Uri): Promise<void> {
+  const terms = await new Interview(server, folder).terms();
+  if (terms) await server.request('chronolens/writeTerms', { folder: folder.fsPath, ...terms });
+}
+
 export function registerSetUp(context: vscode.ExtensionContext, server: Server): void {
-  context.subscriptions.push(
-    command('setUpProject', async () => {
-      const folder = await folderAtHand();
-      try {
-        if (folder) await setUp(server, folder);
-      } catch (error) {
-        if (!(error instanceof Dismissed)) throw error;
-      }
-    }),
-  );
+  const asking = (run: typeof setUp) => async (): Promise<void> => {
+    const folder = await folderAtHand();
+    try {
+      if (folder) await run(server, folder);
+    } catch (error) {
+      if (!(error instanceof Dismissed)) throw error;
+    }
+  };
+  context.subscriptions.push(command('setUpProject', asking(setUp)), command('chooseTerms', asking(chooseTerms)));
 }

@@ -24,6 +24,8 @@ export interface Group {
   readonly title: string;
   readonly summary: string;
   readonly isOpen: boolean;
+  /** Of a patient's group: the path of one of their notes. */
+  readonly path?: string;
   readonly rows: readonly (Group | NoteRow)[];
 }
 
@@ -112,6 +114,7 @@ function byPatient(entries: readonly CorpusEntry[]): Group[] {
     title,
     summary: goldOf(rows),
     isOpen,
+    path: rows[0].entry.patient === null ? undefined : rows[0].entry.path,
     rows,
   }));
 }

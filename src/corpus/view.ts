@@ -1,6 +1,6 @@
 // The notes of the workspace and how far each has come, and "Next Note".
 import * as vscode from 'vscode';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import {
   withoutLinks,
   type CorpusEntry,
@@ -15,6 +15,7 @@ import type { Reviews } from '../review';
 import type { Server } from '../server';
 import { onSettingsChange, setting } from '../settings';
 import { CorpusFeed } from './feed';
+import { Histories } from './histories';
 import {
   contextOf,
   describe,
@@ -64,12 +65,14 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
   readonly feed: CorpusFeed;
   /** Of the annotator's own notes in progress, by path. */
   private readonly shares = new Map<string, number>();
+  private readonly histories: Histories;
   private timer?: NodeJS.Timeout;
 
   constructor(
     private readonly server: Server,
     private grouping: Grouping,
   ) {
+    this.histories = new Histories(server, () => this.redrawSoon());
     this.feed = new CorpusFeed(server, () => this.changed.fire(undefined));
   }
 
@@ -80,6 +83,7 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
 
   forgetShares(): void {
     this.shares.clear();
+    this.histories.askAgain();
     this.redrawSoon();
   }
 
@@ -90,6 +94,12 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
     const entry = progress?.entries.find((each) => each.path === path);
     if (!entry || annotator !== progress?.annotator) return;
     if (entry.state !== state) this.feed.suspect(dirname(path));
+    const first =
+      entry.patient === null ? undefined : progress.entries.find(({ patient }) => patient === entry.patient);
+    if (first && this.grouping === 'patient') {
+      this.histories.askAgain(first.path);
+      this.redrawSoon();
+    }
     const share = reviewed / Math.max(1, sentences);
     if (this.shares.get(path) === share) return;
     this.shares.set(path, share);
@@ -114,7 +124,8 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
       return {
         id: row.id,
         label: row.title,
-        description: row.summary,
+        description: [row.path && this.histories.describe(row.path), row.summary].filter(Boolean).join(' · '),
+        contextValue: row.path && 'patient',
         collapsibleState: row.isOpen ? Expanded : Collapsed,
       };
     if ('names' in row)
@@ -144,8 +155,10 @@ class CorpusTree implements vscode.TreeDataProvider<Row> {
   }
 
   private redrawSoon(): void {
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.changed.fire(undefined), 500);
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.changed.fire(undefined);
+    }, 500);
   }
 }
 
@@ -198,7 +211,10 @@ export function registerCorpusView(
   };
 
   const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
-  const onFile = ({ fsPath }: vscode.Uri): void => feed.suspect(dirname(fsPath));
+  const onFile = ({ fsPath }: vscode.Uri): void => {
+    if (basename(fsPath) === 'terms.csv') tree.forgetShares();
+    feed.suspect(dirname(fsPath));
+  };
   server.on('chronolens/summary', (summary) => tree.hear(summary));
   feed.setVisible(view.visible);
 

@@ -2,18 +2,7 @@
 import type { ComponentChild, VNode } from 'preact';
 import type { AxisEvent, AxisLine } from '../../server/protocol';
 import { host } from './page';
-
-const DAY = 86_400_000;
-
-/** Percent along the axis. A gap grows with the logarithm of its days, so that 1994 leaves room for last week. */
-function scaleOf(lines: readonly AxisLine[]): (time: number) => number {
-  const times = [...new Set(lines.flatMap(({ start, end }) => [start, end]))].sort((a, b) => a - b);
-  let length = 0;
-  const places = new Map(
-    times.map((time, i) => [time, (length += i > 0 ? Math.log1p((time - times[i - 1]) / DAY) : 0)]),
-  );
-  return (time) => (100 * (places.get(time) ?? 0)) / (length || 1);
-}
+import { DAY, scaleOf } from './scale';
 
 export function chipLabel(text: string, doubts: readonly string[]): VNode[] {
   return [<bdi>{text}</bdi>, ...doubts.map((doubt) => <span class="doubt">{doubt}</span>)];
@@ -30,27 +19,21 @@ function conflictNotice(conflicts: readonly string[]): VNode {
   return <span class="conflict">{unbroken([/^[\dP]/.test(conflicts[0]) ? '⚠ elsewhere' : '⚠ but', ...parts])}</span>;
 }
 
-function eventChip({ phrase, doubts, confirmed, conflicts, sources }: AxisEvent, showsSources: boolean): VNode {
-  const goTo = ({ path, key }: AxisEvent['sources'][number]): void => host.postMessage({ path, key });
+function eventChip({ phrase, doubts, confirmed, conflicts, sources }: AxisEvent): VNode {
   const classes = ['event', confirmed ? 'confirmed' : 'suggested', ...doubts].join(' ');
   return (
     <span class="told">
-      <button class={classes} title={`Go to these words in ${sources[0].note}`} onClick={() => goTo(sources[0])}>
+      <button class={classes} title="Go to these words" onClick={() => host.postMessage({ key: sources[0].key })}>
         {chipLabel(phrase, doubts)}
       </button>
       {conflicts.length > 0 && conflictNotice(conflicts)}
-      {showsSources &&
-        sources.map((source) => (
-          <button class="source" onClick={() => goTo(source)}>
-            {source.note}
-          </button>
-        ))}
     </span>
   );
 }
 
-export function Axis({ lines, showsSources }: { lines: readonly AxisLine[]; showsSources: boolean }): VNode {
-  const at = scaleOf(lines);
+export function Axis({ lines }: { lines: readonly AxisLine[] }): VNode {
+  const scale = scaleOf(lines.flatMap(({ start, end }) => [start / DAY, end / DAY]));
+  const at = (time: number): number => scale(time / DAY);
   const now = lines.find(({ shape }) => shape === 'note');
   const mark = (classes: string, { start, end }: AxisLine): VNode => (
     <span class={classes} style={{ left: `${at(start)}%`, width: `${at(end) - at(start)}%` }} />
@@ -68,9 +51,7 @@ export function Axis({ lines, showsSources }: { lines: readonly AxisLine[]; show
           {now && mark('now', now)}
           {mark(`mark ${shape} ${happened || shape === 'note' ? '' : 'hollow'}`, line)}
         </span>
-        <span class="chips">
-          {shape === 'note' ? 'This note' : events.map((event) => eventChip(event, showsSources))}
-        </span>
+        <span class="chips">{shape === 'note' ? 'This note' : events.map(eventChip)}</span>
       </li>
     );
   };

@@ -1,16 +1,12 @@
 import type { ComponentChild, VNode } from 'preact';
-import { plural } from '../../server/core/base/plural';
-import type { PatientTimeline, Timeline, TimelineNode, TimelineZone } from '../../server/protocol';
+import type { Timeline, TimelineNode, TimelineZone } from '../../server/protocol';
 import { Axis, chipLabel } from './axis';
 import { host, renderOnMessage } from './page';
-
-export type Scope = 'note' | 'patient';
 
 export interface TimelinePage {
   /** Of the note. */
   readonly uri: string;
-  readonly scope: Scope;
-  readonly timeline?: Timeline | PatientTimeline | null;
+  readonly timeline?: Timeline | null;
   readonly failure?: string;
 }
 
@@ -60,15 +56,12 @@ function zone({ name, containers, unanchored }: TimelineZone): VNode | null {
   );
 }
 
-function header(shown: Scope, hasRows: boolean): VNode {
-  const tab = (scope: Scope, title: string): VNode => (
-    <button class="scope" aria-pressed={scope === shown} onClick={() => host.postMessage({ scope })}>
-      {title}
-    </button>
-  );
+function header(hasRows: boolean): VNode {
   return (
     <nav>
-      {[tab('note', 'This note'), tab('patient', 'The patient')]}
+      <button class="export" title="Show all of this patient's notes" onClick={() => host.postMessage('patient')}>
+        The patient
+      </button>
       {hasRows && (
         <button class="export" title="Save the dated events as a table" onClick={() => host.postMessage('export')}>
           Export…
@@ -82,16 +75,13 @@ const LEGEND = 'Solid is confirmed; dotted is only suggested. Long gaps on the a
 const UNDATED =
   'The note has no date, so words such as “yesterday” have none. Mark its DOCTIME, or give it one in notes.csv.';
 
-function content(timeline: Timeline | PatientTimeline): ComponentChild {
-  const axis = <Axis lines={timeline.axis} showsSources={'patient' in timeline} />;
-  if (!('patient' in timeline)) return [!timeline.documentDate && remark(UNDATED), axis, timeline.zones.map(zone)];
-  const { patient, notes, unread } = timeline;
-  return [<h2>{`${patient}: what is confirmed in ${plural(notes, 'note')}`}</h2>, axis, unread.map(remark)];
+function content({ documentDate, axis, zones }: Timeline): ComponentChild {
+  return [!documentDate && remark(UNDATED), <Axis lines={axis} />, zones.map(zone)];
 }
 
-renderOnMessage<TimelinePage>(({ uri, scope, timeline, failure = 'Open a note to see its timeline.' }) => {
+renderOnMessage<TimelinePage>(({ uri, timeline, failure = 'Open a note to see its timeline.' }) => {
   // VS Code hands this back to the extension after a reload.
-  host.setState({ uri, scope });
+  host.setState({ uri });
   const hasRows = timeline?.axis.some(({ events }) => events.length > 0) ?? false;
-  return [header(scope, hasRows), timeline ? [content(timeline), remark(LEGEND)] : remark(failure)];
+  return [header(hasRows), timeline ? [content(timeline), remark(LEGEND)] : remark(failure)];
 });

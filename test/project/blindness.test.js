@@ -88,8 +88,14 @@ test.each([BLIND, MISSPELT])('with %s, no request of the editor hands out answer
   const uri = pathToFileURL(path).href;
   const ask = (name, params) =>
     connection.sendRequest(`chronolens/${name}`, { uri, ...params }).catch((error) => error.message);
+  const historyPage = new Promise((resolve) =>
+    connection.onNotification('chronolens/history', (page) => page.read === page.notes && resolve(page)),
+  );
+  const opened = await ask('openHistory');
   expect((await ask('openArcs')).items).toEqual([]);
-  expect(JSON.stringify([await ask('patientTimeline'), await ask('search', { words: 'scan' })])).not.toMatch(/scan/);
+  expect(
+    JSON.stringify([opened.path ? await historyPage : opened, await ask('search', { words: 'scan' })]),
+  ).not.toMatch(/scan/);
   await ask('act', { action: { name: 'tellPlace' } });
   await ask('arcAct', { action: { name: 'acceptSentence' }, revision: 1, at: { sentence: 0 } });
   const out = scratch();

@@ -9,11 +9,12 @@ import { parseMarkup } from '../../server/core/annotation/markup';
 import { THYME } from '../../server/core/annotation/schema';
 import { isPending } from '../../server/core/editing/view';
 import { valuesLabel } from '../../server/core/editing/wording';
+import { namedFacts } from '../../server/core/history/history';
 import { factsShown } from '../../server/core/timeline/zones';
 import { triplesOf } from '../../server/core/timeline/tables';
 import { measureAgreement } from '../../server/project/agreement/agreement';
 import { importNotes } from '../../server/project/exchange/formats';
-import { patientRows } from '../../server/project/patient/patientTimeline';
+import { readPatient } from '../../server/project/patient/readPatient';
 import { Project } from '../../server/project/project';
 import { answersOf } from '../../server/project/work/compared';
 import { preannotationPath, writePreannotation } from '../../server/project/work/preannotation';
@@ -187,8 +188,8 @@ describe('between annotators', () => {
 describe('outside the editor', () => {
   const rowsOf = async (path, suggester) => {
     const project = Project.open([dirname(path)], {});
-    const { rows } = await patientRows(project, project, { annotators: [], suggester });
-    return rows;
+    const { notes } = await readPatient(project, project, { annotators: [], suggester });
+    return [...namedFacts(notes, false).keys()];
   };
   const say = (rows) => rows.map(({ event, experiencer, confirmed }) => `${event} ${experiencer} ${confirmed}`);
 

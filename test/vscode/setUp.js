@@ -22,6 +22,7 @@ export async function answerRules(editor, answers = {}) {
   await typeIn(editor, 'without suggestions?', answers.blindShare);
   await typeIn(editor, 'no model learn from?', answers.testShare);
   await typeIn(editor, 'guideline?', answers.guideline);
+  await pickIn(editor, 'Which terms', answers.terms);
 }
 
 /**

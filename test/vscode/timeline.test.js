@@ -34,44 +34,46 @@ test("a value is retyped, what counts from it follows, and the patient's timelin
     .poll(() => arcs.textOf('.status'))
     .toMatch(/^Two days later · time · 2019-03-08 · counted from “March 5”/);
   await editor.press('Enter', 'w');
-  const timeline = await arcs.besideTimeline();
+  await arcs.besideTimeline();
   expect(readFileSync(`${path}.Temporal-Relation.ann.inprogress.xml`, 'utf8').match(/(?<=<value>)[^<]+/g)).toEqual([
     '2019-06-20',
     '2019-03-06',
     '2019-03-08',
   ]);
 
-  await timeline.getByRole('button', { name: 'The patient' }).click();
-  await timeline.getByText('007: what is confirmed in 2 notes').waitFor();
-  expect(await timeline.locator('.conflict').allTextContents()).toEqual([
-    '⚠ elsewhere 2019-03-06',
-    '⚠ elsewhere 2019-03-04',
+  await editor.reload();
+  await editor.page.locator('.tab', { hasText: 'Timeline: later' }).waitFor();
+  const restored = await arcs.besideTimeline();
+  await restored.locator('button', { hasText: 'fever' }).click();
+  await expect.poll(() => arcs.besideTimeline().then(() => arcs.textOf('.status'))).toMatch(/^fever · event/);
+  await restored.getByRole('button', { name: 'The patient' }).click();
+  await editor.page.locator('.tab.active', { hasText: 'Patient: 007' }).waitFor();
+  await editor.run('View: Close Editors in Other Groups');
+  await editor.run('View: Close Other Editors in Group');
+  const page = editor.webview;
+  await page.getByText('What is confirmed in 2 notes').waitFor();
+  expect(await page.locator('.conflict').allTextContents()).toEqual([
+    ' ⚠ elsewhere 2019-03-06',
+    ' ⚠ elsewhere 2019-03-04',
   ]);
-  expect(await timeline.locator('li.bar .when').allTextContents()).toEqual([
-    '3 weeks as of 2019-03-10',
-    '2019-04-01 to 2019-09',
-  ]);
-  if (process.env.SCREENSHOTS) await editor.page.screenshot({ path: join(process.env.SCREENSHOTS, 'patient.png') });
-  const lineCounts = (parts) => parts.map((part) => part.getClientRects().length);
-  await editor.page.setViewportSize({ width: 760, height: 720 });
-  await expect.poll(() => timeline.locator('body').evaluate((body) => body.clientWidth)).toBeLessThan(400);
-  expect(new Set(await timeline.locator('.when > *, .conflict > *').evaluateAll(lineCounts))).toEqual(new Set([1]));
-  await editor.page.setViewportSize({ width: 1280, height: 720 });
+  expect(await page.locator('.words').allTextContents()).toEqual(
+    expect.arrayContaining(['3 weeks as of 2019-03-10', 'planned 2019-04-01 to 2019-09']),
+  );
 
-  await timeline.getByRole('button', { name: 'Export…' }).click();
+  await page.getByRole('button', { name: 'Export…' }).click();
   await editor.page.locator('.quick-input-widget', { hasText: 'Export the Timeline' }).waitFor();
-  await expect.poll(() => editor.page.locator('.quick-input-box input').inputValue()).toMatch(/timeline\.csv$/);
+  await expect.poll(() => editor.page.locator('.quick-input-box input').inputValue()).toMatch(/history\.csv$/);
   await editor.press('Enter');
   await expect.poll(editor.notifications).toContain('Exported 6 rows');
-  expect(readFileSync(join(folder, 'timeline.csv'), 'utf8')).toMatch(
+  expect(readFileSync(join(folder, 'history.csv'), 'utf8')).toMatch(
     /^007,cough,cough,lasts,P3W,.*,2019-02-18,2019-03-10,/m,
   );
 
   await editor.reload();
-  await editor.page.locator('.tab', { hasText: 'Timeline: later' }).waitFor();
-  const restored = await arcs.besideTimeline();
-  await restored.getByText('007: what is confirmed in 2 notes').waitFor();
-  await restored.locator('button.negated', { hasText: 'polyps' }).click();
+  await page.getByText('What is confirmed in 2 notes').waitFor();
+  await page.locator('.line', { hasText: 'polyps' }).click();
+  await page.locator('figure', { hasText: 'showed' }).getByRole('button', { name: 'earlier' }).click();
   await editor.page.locator('.tab.active', { hasText: 'earlier (review)' }).waitFor();
-  await expect.poll(() => arcs.besideTimeline().then(() => arcs.textOf('.status'))).toMatch(/^polyps · event/);
+  arcs.position = 0;
+  await expect.poll(() => arcs.textOf('.status')).toMatch(/^polyps · event/);
 });

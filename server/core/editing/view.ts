@@ -7,6 +7,7 @@ import {
   givenValues,
   linkKey,
   pairKey,
+  parseEntityKey,
   resolveLinks,
   type Entity,
   type EntityKey,
@@ -34,7 +35,7 @@ import { typeSchema, type Schema } from '../annotation/schema';
 import type { Pass } from '../annotation/scheme';
 import type { Work } from '../annotation/work';
 import { sentenceAt, sentencesOf, type Sentence } from '../text/sentences';
-import { compareSpans, extent, fitsText, spanText, type Range } from '../text/span';
+import { compareSpans, extent, fitsText, overlaps, spanText, type Range } from '../text/span';
 import { readTimes, type Dating, type Readings } from '../time/reader';
 import { showEntity, withPointersNamed } from './shownEntity';
 import { withValue } from './timeValues';
@@ -56,7 +57,16 @@ export function contextOf(text: string, { schema, withLinks }: Pass, dating: Dat
 }
 
 /** `annotator` is a person's work in an earlier pass, and `header` the note's own. */
-export type SuggestionSource = 'model' | 'preannotation' | 'annotator' | 'header';
+export type SuggestionSource = 'model' | 'preannotation' | 'annotator' | 'header' | 'earlier note' | 'terms';
+
+/** A sentence that the annotator has reviewed in an earlier note of the patient. Their labels there are its suggestions. */
+export interface Copy {
+  readonly sentence: number;
+  /** Whether all of those labels could be carried here. */
+  readonly isWhole: boolean;
+  /** What its times stood for there. */
+  readonly timeValues: Readonly<Record<EntityKey, string>>;
+}
 
 export interface ProposedEntity extends Mention {
   readonly source: SuggestionSource;
@@ -75,6 +85,7 @@ export interface Proposal extends Relating {
   readonly model?: string;
   /** Whether what the rules read as a time's value is suggested. */
   readonly suggestsValues?: boolean;
+  readonly copies?: readonly Copy[];
 }
 
 export const NO_PROPOSAL: Proposal = {
@@ -161,8 +172,13 @@ export function openEntities(
   annotations.entities.filter(({ span }) => fitsText(span, text)).forEach(({ span }) => take(span));
   take(decisions.reviewed);
   const rejected = new Set(decisions.rejectedEntities.map(({ entity }) => entity));
+  // A term must not bring back, under another span, what was rejected on its words.
+  const isRejected = (entity: ProposedEntity): boolean =>
+    entity.source === 'terms'
+      ? [...rejected].some((key) => overlaps(extent(parseEntityKey(key).span), extent(entity.span)))
+      : rejected.has(entityKey(entity));
   return proposed.filter((entity) => {
-    const usable = typeSchema(schema, entity.type) && fitsText(entity.span, text) && !rejected.has(entityKey(entity));
+    const usable = typeSchema(schema, entity.type) && fitsText(entity.span, text) && !isRejected(entity);
     if (!usable || entity.span.some(({ start, end }) => taken.subarray(start, end).includes(1))) return false;
     take(entity.span);
     return true;

@@ -12,7 +12,7 @@ export interface AxisEvent {
   readonly doubts: readonly string[];
   readonly confirmed: boolean;
   readonly conflicts: readonly string[];
-  readonly sources: readonly Pick<Source, 'note' | 'path' | 'key'>[];
+  readonly sources: readonly Pick<Source, 'note' | 'path' | 'key' | 'start'>[];
 }
 
 export interface AxisLine {
@@ -27,7 +27,9 @@ export interface AxisLine {
 }
 
 function lineOf(shape: AxisLine['shape'], when: string, ...facts: Fact[]): AxisLine {
-  const sources = facts.flatMap((fact) => fact.sources).map(({ note, path, key }) => ({ note, path, key }));
+  const sources = facts
+    .flatMap((fact) => fact.sources)
+    .map(({ note, path, key, start }) => ({ note, path, key, start }));
   const event = {
     phrase: facts.reduce((longest, { phrase }) => (phrase.length > longest.length ? phrase : longest), ''),
     doubts: doubtsOf(facts[0]),

@@ -1,11 +1,13 @@
 // What one note says of when its events happened, mention by mention.
-import { isTime, linkKey, type EntityKey, type LinkRef } from '../annotation/annotations';
+import { isTime, linkKey, type EntityKey, type ItemKey, type LinkRef } from '../annotation/annotations';
 import { PATIENT } from '../annotation/experiencer';
 import { baseType, isContainment } from '../annotation/linkTypes';
 import { TimeOrder } from '../annotation/order';
+import type { Decisions } from '../annotation/work';
 import { addTo, groupBy } from '../base/collections';
 import type { NoteContext, NoteView, ShownEntity, ShownLink } from '../editing/view';
-import { extent } from '../text/span';
+import { sentenceKeys } from '../text/copies';
+import { extent, spanText } from '../text/span';
 import { datedEvents, stepsOf, type DatedEvent, type Relation } from '../time/datedEvents';
 import { valueNamed } from '../time/story';
 import { isDuration, periodOf, type Period } from '../time/value';
@@ -23,6 +25,8 @@ export interface ViewedNote extends NoteName {
   readonly view: NoteView;
   /** Whether a value counts that was suggested, and that nobody confirmed. */
   readonly takesSuggestions: boolean;
+  readonly decisions?: Decisions;
+  readonly isCompleted?: boolean;
 }
 
 /** Where an event is named. */
@@ -60,6 +64,10 @@ export interface Statement extends Standing {
   /** What contradicts it: another date, or a few words such as `negated 2019-03-04`. */
   readonly conflicts: readonly string[];
   readonly source: Source;
+  /** The entities and links that it rests on, from the event to its time. */
+  readonly items: readonly ItemKey[];
+  /** The same for the statement in a copy of its sentence. */
+  readonly wording: string;
 }
 
 type Order = Pick<Source, 'earlier' | 'later'>;
@@ -101,6 +109,7 @@ class StatementReader {
   /** By entity, the links that it is an end of. */
   private readonly links = new Map<ShownEntity, ShownLink[]>();
   private readonly now?: Period;
+  private sentenceKeys?: string[];
 
   constructor(private readonly note: ViewedNote) {
     const { context, view } = note;
@@ -146,6 +155,7 @@ class StatementReader {
       start: +period.start,
       end: +period.end,
       isPartial,
+      wording: this.wordingOf(event, relation, time),
       planned: isImpossible ? '' : isAhead || isStillToEnd ? 'yes' : about.planned,
       dateConfirmed: this.note.view.readings.times.get(time)?.confirmed ?? false,
       conflicts: [
@@ -154,6 +164,15 @@ class StatementReader {
         ...this.otherDatesOfVerb(event, dated),
       ],
     };
+  }
+
+  private wordingOf({ span, sentence }: ShownEntity, relation: string, time: EntityKey): string {
+    const { context, view } = this.note;
+    const { text, sentences } = context;
+    this.sentenceKeys ??= sentenceKeys(text, sentences);
+    const place = text.slice(sentences[sentence].start, extent(span).start).replace(/\s/g, '').length;
+    const words = spanText((view.byKey.get(time) as ShownEntity).span, text);
+    return [this.sentenceKeys[sentence], place, relation, words].join('\n');
   }
 
   /** One verb starts or stops an event once, so two dates that each contain that verb cannot both be true. */
@@ -186,7 +205,7 @@ class StatementReader {
       const { value = '', confirmed = false } = times.get(time.key) ?? {};
       const isLength = isDuration(value) && valueNamed(time, 'Class')?.value !== 'SET';
       return isLength && ['OVERLAP', 'CONTAINS'].includes(baseType(link.ref.type))
-        ? [{ value, dateConfirmed: confirmed, confirmed: link.confirmed && time.confirmed }]
+        ? [{ value, time: time.key, dateConfirmed: confirmed, confirmed: link.confirmed && time.confirmed }]
         : [];
     });
     if (!length) return [];
@@ -206,6 +225,7 @@ class StatementReader {
         ...about,
         ...stretch,
         relation: 'lasts',
+        wording: this.wordingOf(event, 'lasts', length.time),
         value: length.value,
         anchor: { relation: begins ? 'begins-on' : ends ? 'ends-on' : 'note', value },
         planned: isUnfinished ? 'yes' : about.planned,
@@ -221,13 +241,16 @@ class StatementReader {
   private about(
     event: ShownEntity,
     steps: readonly DatedEvent[],
-  ): Standing & Pick<Statement, 'event' | 'phrase' | 'isRestart' | 'confirmed' | 'source'> & { tense: string } {
+  ): Standing &
+    Pick<Statement, 'event' | 'phrase' | 'isRestart' | 'confirmed' | 'source' | 'items'> & { tense: string } {
     const { note, path, context, view, takesSuggestions } = this.note;
     const phase = steps.find(({ link }) => link?.kind === 'ALINK');
     const speakers = phase?.from ? [view.byKey.get(phase.from.event.key) as ShownEntity, event] : [event];
     const { isSuggested, ...standing } = standingOf(speakers, { schema: context.schema, takesSuggestions });
     const { key, span } = event;
-    const keys = [key, ...steps.flatMap((step) => [step.event.key, ...(step.link ? [linkKey(step.link)] : [])])];
+    const items = [
+      ...new Set([key, ...steps.flatMap((step) => [step.event.key, ...(step.link ? [linkKey(step.link)] : [])])]),
+    ];
     const phrase = this.phrases.get(key) ?? '';
     const order = this.orders.get(key) ?? { earlier: [], later: [] };
     return {
@@ -235,7 +258,8 @@ class StatementReader {
       event: wordsOf(event, context.text),
       phrase,
       isRestart: phase?.link?.type === 'REINITIATES',
-      confirmed: !isSuggested && keys.every((each) => view.byKey.get(each)?.confirmed),
+      confirmed: !isSuggested && items.every((each) => view.byKey.get(each)?.confirmed),
+      items,
       source: { note, path, key, ...extent(span), phrase, written: this.now, ...order },
     };
   }

@@ -22,7 +22,7 @@ const COLUMNS = [
 ];
 
 /** The table is printed, and tools such as `cut` and `awk` would take a CR for part of its last cell. */
-const LINE_END = '\n';
+export const LINE_END = '\n';
 
 export const CSV_HEADER: string = csv([COLUMNS], LINE_END);
 
@@ -61,10 +61,10 @@ export interface Triples {
 }
 
 /** The format holds only what happened to the patient, and no date but a day or a week. */
-export function triplesOf(facts: readonly Fact[]): Triples {
+export function triplesOf(facts: readonly Fact[], namesOf: (fact: Fact) => string[] = ({ event }) => [event]): Triples {
   const dateOf = ({ value }: Fact): string => /^\d{4}-(?:\d\d-\d\d|W\d\d)/.exec(value)?.[0].toLowerCase() ?? '';
   const kept = facts.filter((fact) => hasHappened(fact) && dateOf(fact));
-  const triples = kept.map((fact): Triple => [fact.event, fact.relation, dateOf(fact)]);
+  const triples = kept.flatMap((fact) => namesOf(fact).map((name): Triple => [name, fact.relation, dateOf(fact)]));
   return {
     triples: [...new Map(triples.map((triple) => [triple.join('\n'), triple])).values()],
     leftOut: facts.length - kept.length,

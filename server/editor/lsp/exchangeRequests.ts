@@ -6,7 +6,7 @@ import { Refusal } from '../../core/base/refusal';
 import { Stopped } from '../../project/exchange/destination';
 import { exportProject } from '../../project/exchange/exportProject';
 import { EXPORT_FORMATS, importNotes } from '../../project/exchange/formats';
-import { checkTable, rulesNear, setUpProblem, writeRules } from '../../project/exchange/setUp';
+import { checkTable, rulesNear, setUpProblem, writeRules, writeTerms } from '../../project/exchange/setUp';
 import { Project } from '../../project/project';
 import type { Workspace } from './workspace';
 
@@ -55,6 +55,7 @@ export function serveExchange(workspace: Workspace): void {
 
   client.handle('chronolens/projectRules', ({ folder }) => rulesNear(folder));
   client.handle('chronolens/checkSetUp', ({ rules = {}, annotator }) => setUpProblem(rules, annotator) ?? null);
+  client.handle('chronolens/writeTerms', ({ folder, from }) => writeTerms(folder, from));
   client.handle('chronolens/writeProjectRules', ({ folder, rules }) => {
     writeRules(folder, rules);
     return null;

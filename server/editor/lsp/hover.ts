@@ -14,6 +14,8 @@ const SOURCES: Record<SuggestionSource, string> = {
   preannotation: 'by the pre-annotation',
   annotator: 'by an annotator',
   header: "by the note's header",
+  'earlier note': 'by your labels in an earlier note',
+  terms: "by the project's terms",
 };
 
 const state = (confirmed: boolean): string => (confirmed ? 'confirmed' : '*suggested*');

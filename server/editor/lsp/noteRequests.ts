@@ -107,13 +107,13 @@ export function serveNotes(workspace: Workspace): void {
     if (!client.prompting) select(workspace, uri, selections);
     return { message: await act(workspace, uri, action, revision) };
   });
-  client.handle('chronolens/openArcs', ({ uri, top = 0 }) => {
+  client.handle('chronolens/openArcs', ({ uri, view, top = 0 }) => {
     const session = workspace.open(uri);
     session.note.lookAt(top);
-    return session.showArcs();
+    return session.showArcs(view);
   });
-  client.handle('chronolens/closeArcs', ({ uri }) => {
-    workspace.closeArcs(uri);
+  client.handle('chronolens/closeArcs', ({ uri, view }) => {
+    workspace.closeArcs(uri, view);
     return null;
   });
   client.handle('chronolens/arcAct', ({ uri, ...request }) => workspace.require(uri).arcSession.act(request));

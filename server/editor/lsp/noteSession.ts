@@ -4,9 +4,11 @@ import { fileURLToPath } from 'node:url';
 import { haveSameItems } from '../../core/base/collections';
 import { Refusal } from '../../core/base/refusal';
 import { isPending } from '../../core/editing/view';
+import type { Note } from '../../project/files/note';
 import { describePassedOver } from '../../project/files/passedOver';
 import type { Settings } from '../../project/settings';
 import { forwardTo } from '../../project/suggestions/modelSource';
+import type { Surroundings } from '../../project/suggestions/sources';
 import { REVIEW_SCHEME, type Drawing, type NoteSummary } from '../../protocol';
 import { ArcSession } from '../review/arcSession';
 import { entityPassNotice } from '../review/entityPass';
@@ -14,7 +16,7 @@ import { projectNotice } from '../review/notices';
 import { Reviewer, type NamePrompt } from '../review/reviewer';
 import type { NoteSource } from '../session/loadNote';
 import { OpenNote } from '../session/openNote';
-import { PersonalMarks } from '../session/personalMarks';
+import type { PersonalMarks } from '../session/personalMarks';
 import type { ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { diagnostics } from './diagnostics';
@@ -44,11 +46,20 @@ function outOfStep({ encoding }: OpenNote): string {
   return `The editor does not show the text that is on disk. Run "Revert File", or "Reopen with Encoding" and choose ${encoding}.`;
 }
 
+/** What a note needs of its workspace. */
+export interface SessionHost {
+  readonly marks: PersonalMarks;
+  readonly ensureAnnotator: NamePrompt;
+  surroundingsOf(task: Note, annotator: string): Promise<Surroundings>;
+  onChange(): void;
+}
+
 export class NoteSession {
   readonly note: OpenNote;
   readonly reviewer: Reviewer;
   readonly arcSession: ArcSession;
-  private hasArcs = false;
+  /** The names of the arc views and excerpts that show it. */
+  private readonly arcViews = new Set<string>();
   /** The text of each open document, by URI. */
   private readonly buffers = new Map<string, string>();
   private readonly layouts = new Map<string, { layout: Layout; fits: boolean }>();
@@ -70,8 +81,7 @@ export class NoteSession {
     settings: Settings,
     private model: ActiveModel,
     private learning: Learning | undefined,
-    askName: NamePrompt,
-    marks: PersonalMarks,
+    private readonly host: SessionHost,
   ) {
     const suggester = forwardTo(() => this.learning?.suggester ?? this.model.suggester);
     this.note = new OpenNote(
@@ -80,10 +90,15 @@ export class NoteSession {
       suggester,
       () => this.schedule(),
       client.historyFolder,
-      marks,
+      host.marks,
+      (task, annotator) => host.surroundingsOf(task, annotator),
     );
-    this.reviewer = new Reviewer(this.note, client, askName);
+    this.reviewer = new Reviewer(this.note, client, (prompter, afresh) => host.ensureAnnotator(prompter, afresh));
     this.arcSession = new ArcSession(this.note, this.reviewer);
+  }
+
+  private get hasArcs(): boolean {
+    return this.arcViews.size > 0;
   }
 
   get isShown(): boolean {
@@ -120,16 +135,16 @@ export class NoteSession {
     this.closeIfHidden();
   }
 
-  showArcs(): Drawing {
-    this.hasArcs = true;
+  showArcs(view: string = ''): Drawing {
+    this.arcViews.add(view);
     this.arcSession.dismiss();
     this.note.refresh();
     this.schedule();
     return this.arcSession.draw();
   }
 
-  hideArcs(): void {
-    this.hasArcs = false;
+  hideArcs(view: string = ''): void {
+    this.arcViews.delete(view);
     this.arcSession.dismiss();
     this.closeIfHidden();
   }
@@ -214,7 +229,9 @@ export class NoteSession {
   private publish(): void {
     const { note, client } = this;
     this.teach();
-    const drawing = this.hasArcs && this.arcSession.drawIfChanged();
+    this.host.onChange();
+    // The reply to an action reaches only the view that asked.
+    const drawing = this.arcViews.size > 1 ? this.arcSession.draw() : this.hasArcs && this.arcSession.drawIfChanged();
     if (drawing) client.notify('chronolens/drawing', { uri: this.uri, drawing });
     const uris = [...this.buffers.keys()];
     // With both documents open, the Problems panel would list everything twice.

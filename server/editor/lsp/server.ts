@@ -9,6 +9,7 @@ import { serveAgreement } from './agreementRequests';
 import { Client } from './client';
 import { serveCorpus } from './corpusRequests';
 import { serveExchange } from './exchangeRequests';
+import { serveHistories } from './historyRequests';
 import { serveModels } from './modelRequests';
 import { serveNotes } from './noteRequests';
 import { pathOfUri } from './noteSession';
@@ -33,6 +34,7 @@ export function startServer(): void {
     );
     serveNotes(workspace);
     serveTimelines(workspace);
+    serveHistories(workspace);
     serveCorpus(workspace);
     serveSearch(workspace);
     serveExchange(workspace);

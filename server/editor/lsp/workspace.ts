@@ -1,9 +1,14 @@
 // What the server holds for one editor window: the settings, the folders, their models and the open notes.
 import { annotatorNameProblem } from '../../core/anafora/names';
-import { Refusal } from '../../core/base/refusal';
+import { Refusal, unlessRefused } from '../../core/base/refusal';
+import type { Note } from '../../project/files/note';
 import { isWithin } from '../../project/files/noteLabels';
+import { termsOf } from '../../project/files/termsFile';
+import { earlierWorkOn } from '../../project/patient/earlierNotes';
 import { Project } from '../../project/project';
 import { loginName, parseSettings, viewerOf, type Settings } from '../../project/settings';
+import type { Suggester } from '../../project/suggestions/modelSource';
+import type { Surroundings } from '../../project/suggestions/sources';
 import type { Viewer } from '../../project/visibility';
 import { WatchedProject } from '../../project/watchedProject';
 import type { Prompter } from '../review/prompter';
@@ -12,12 +17,14 @@ import { ActiveModels, type ActiveModel } from './activeModels';
 import type { Client } from './client';
 import { Learning } from './learning';
 import { LookAhead } from './lookAhead';
-import { isReviewUri, NoteSession, noteUriOf, pathOfUri } from './noteSession';
+import { isReviewUri, NoteSession, noteUriOf, pathOfUri, type SessionHost } from './noteSession';
 
 /** Files are polled, which works on network drives and needs nothing of the client. */
 const POLL_MILLISECONDS = 1000;
 
-export class Workspace {
+export class Workspace implements SessionHost {
+  /** Is called when an open note has changed, and at each poll. */
+  onChange: () => void = () => undefined;
   settings: Settings;
   readonly marks: PersonalMarks;
   private readonly models: ActiveModels;
@@ -41,7 +48,7 @@ export class Workspace {
     this.models = new ActiveModels(client);
     this.lookAhead = new LookAhead(
       () => this.project(),
-      (path) => this.learningOf(path)?.suggester ?? this.modelOf(path).suggester,
+      (path) => this.suggesterOf(path),
     );
     setInterval(() => this.poll(), POLL_MILLISECONDS).unref();
   }
@@ -78,6 +85,10 @@ export class Workspace {
     return learning;
   }
 
+  suggesterOf(path: string): Suggester {
+    return this.learningOf(path)?.suggester ?? this.modelOf(path).suggester;
+  }
+
   get annotator(): string {
     return this.viewer.name;
   }
@@ -93,6 +104,22 @@ export class Workspace {
     if (afresh || this.watched?.key !== key)
       this.watched = { key, project: new WatchedProject(this.roots, { pass, encoding }) };
     return this.watched.project.look(changed);
+  }
+
+  /** With this patient's files as they are now. The workspace knows the note's patient and namesakes, unless it lies outside. */
+  async projectAround(task: Note): Promise<Project> {
+    const known = (await this.project([])).patientOf(task).notes;
+    const project = await this.project(known.length > 0 ? known.map(({ folder }) => folder) : undefined);
+    return project.patientOf(task).notes.length > 0 ? project : Project.open([task.folder], this.settings);
+  }
+
+  /** A note gets the model's suggestions, whatever is wrong with the rest of its project. */
+  async surroundingsOf(task: Note, annotator: string): Promise<Surroundings> {
+    const earlier =
+      task.patient === undefined
+        ? undefined
+        : this.projectAround(task).then((project) => earlierWorkOn(project, task, annotator));
+    return { earlier: await earlier?.catch(() => undefined), terms: unlessRefused(() => termsOf(task.folder)) };
   }
 
   find(uri: string): NoteSession | undefined {
@@ -120,8 +147,7 @@ export class Workspace {
         this.settingsOf(uri),
         this.modelOf(pathOfUri(noteUriOf(uri))),
         this.learningOf(pathOfUri(noteUriOf(uri))),
-        (prompter, afresh) => this.ensureAnnotator(prompter, afresh),
-        this.marks,
+        this,
       );
     if (!this.sessions.has(session.uri) && this.client.hasViews)
       void this.lookAhead.prepareAfter(session.note, this.settings);
@@ -135,8 +161,8 @@ export class Workspace {
     this.forgetHidden(uri);
   }
 
-  closeArcs(uri: string): void {
-    this.find(uri)?.hideArcs();
+  closeArcs(uri: string, view?: string): void {
+    this.find(uri)?.hideArcs(view);
     this.forgetHidden(uri);
   }
 
@@ -173,7 +199,12 @@ export class Workspace {
       session.note.refreshTeam();
       session.use(this.modelOf(pathOfUri(session.uri)), this.learningOf(pathOfUri(session.uri)));
     }
+    this.onChange();
     this.models.closeAllBut([undefined, ...this.roots].map((root) => this.modelOf(root)));
+  }
+
+  restartSuggestions(): void {
+    for (const { note } of this.sessions.values()) note.restartSuggestions();
   }
 
   shutDown(): void {

@@ -1,9 +1,10 @@
 // Accepting and rejecting.
-import { entityKey } from '../../core/annotation/annotations';
+import { entityKey, type ItemKey } from '../../core/annotation/annotations';
 import { isContainment } from '../../core/annotation/linkTypes';
 import { pointedIds } from '../../core/annotation/pointers';
 import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
+import { copiedSentences } from '../../core/editing/copied';
 import { isLink, isPending, rangeOf, type Item, type ShownEntity, type ShownLink } from '../../core/editing/view';
 import { linkPhrase, nameOf } from '../../core/editing/wording';
 import { focusedEntity, focusedItem, type ActionContext } from './actionContext';
@@ -71,6 +72,26 @@ export function acceptSentence({ note, cursor }: ActionContext): string | void {
   if (next === undefined) return 'Every sentence is reviewed. Shift+C marks the note completed.';
   cursor.enterSentence(next);
   if (!isWhole) return `That sentence stays open for ${plural(unseen.length, 'suggestion')} that came just now.`;
+}
+
+export function acceptCopied({ note, cursor }: ActionContext): string {
+  const { context, view, proposal } = note;
+  if (note.waiting || note.revision.status.state !== 'ready')
+    throw new Refusal('The suggestions have not all come yet.');
+  const copies = copiedSentences(context, view, proposal);
+  const same = [...copies.keys()].filter((sentence) => copies.get(sentence) === 'same');
+  const left =
+    copies.size > same.length
+      ? ` ${plural(copies.size - same.length, 'other')} may have changed in date, plan or links.`
+      : '';
+  if (same.length === 0)
+    return `No sentence is a plain copy of one that you reviewed in an earlier note of this patient.${left}`;
+  const keysIn = (i: number): ItemKey[] =>
+    view.items.filter((item) => item.sentence === i && isPending(item)).map(({ key }) => key);
+  note.edit(...same.map((i) => ({ op: 'accept', keys: keysIn(i), reviewed: context.sentences[i] }) as const));
+  const next = cursor.unreviewedFrom(cursor.sentence);
+  if (next !== undefined && next !== cursor.sentence) cursor.enterSentence(next);
+  return `Accepted ${plural(same.length, 'copied sentence')}.${left} U undoes it.`;
 }
 
 function linksFrom({ note }: ActionContext, container: ShownEntity): ShownLink[] {

@@ -7,6 +7,7 @@ import { isSymmetric } from '../../core/annotation/linkTypes';
 import type { Schema } from '../../core/annotation/schema';
 import { memoizeLast } from '../../core/base/memoize';
 import type { Complaint } from '../../core/base/refusal';
+import { copiedSentences } from '../../core/editing/copied';
 import { disputeWords, type DisputeWords } from '../../core/editing/disputeWording';
 import {
   isLink,
@@ -76,6 +77,8 @@ export type DrawnItem = DrawnEntity | DrawnLink;
 export interface DrawnSentence extends Range {
   /** THYME's markers and the sections that it leaves out are `passed`. */
   readonly state: 'open' | 'reviewed' | 'passed';
+  /** Of an open one that has the annotator's labels from an earlier note. */
+  readonly copy?: 'same' | 'changed';
 }
 
 export interface DrawnProblem extends Pick<Problem, 'severity' | 'code' | 'message'> {
@@ -188,6 +191,7 @@ function drawItem(item: Item, view: NoteView, { text, contest }: NoteContext): D
 export function drawingOf(note: OpenNote, serial: number): Drawing {
   const { context, view, revision, lock, task } = note;
   const toReview = new Set(sentencesToReview(context, view));
+  const copies = copiedSentences(context, view, revision.proposal);
   const stateOf = (i: number): DrawnSentence['state'] => {
     if (!toReview.has(i)) return 'passed';
     return view.reviewed[i] ? 'reviewed' : 'open';
@@ -196,7 +200,7 @@ export function drawingOf(note: OpenNote, serial: number): Drawing {
     serial,
     revision: revision.number,
     text: context.text,
-    sentences: context.sentences.map(({ start, end }, i) => ({ start, end, state: stateOf(i) })),
+    sentences: context.sentences.map(({ start, end }, i) => ({ start, end, state: stateOf(i), copy: copies.get(i) })),
     items: view.items.map((item) => drawItem(item, view, context)),
     problems: placedProblems(note).map(({ severity, code, message, keys }) => ({ severity, code, message, keys })),
     menus: menusOf(context.schema),

@@ -9,7 +9,7 @@ import { focusedItem, GONE, type ActionContext, type Handler } from './actionCon
 import { adjudicate, completeAdjudication, leaveSentence, takeSide } from './adjudication';
 import { containAll, containRest, putInContainer, putInSameContainer } from './containers';
 import { Cursor } from './cursor';
-import { accept, acceptContainer, acceptSentence, reject, rejectContainer, takeOut } from './deciding';
+import { accept, acceptContainer, acceptCopied, acceptSentence, reject, rejectContainer, takeOut } from './deciding';
 import { mark, markSelection, moveEdge, resize, retypeEntity, spanToSelection } from './entities';
 import { takeEntityPass } from './entityPass';
 import { complete, travel } from './finishing';
@@ -57,6 +57,7 @@ const HANDLERS: Record<ActionName | 'adjudicate', Handler> = {
   ...UNLOCKING,
   ...LOOKING,
   acceptSentence: (ctx) => (ctx.note.context.contest ? leaveSentence : acceptSentence)(ctx),
+  acceptCopied,
   accept,
   reject,
   acceptContainer,

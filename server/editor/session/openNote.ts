@@ -14,6 +14,7 @@ import { passOf, stateOf, type NoteState } from '../../project/files/whichFile';
 import { Project } from '../../project/project';
 import { viewerOf, type Settings } from '../../project/settings';
 import type { Suggester } from '../../project/suggestions/modelSource';
+import type { Surroundings } from '../../project/suggestions/sources';
 import type { SignedRemark } from '../../project/team/answers';
 import { ANYONE, type Viewer } from '../../project/visibility';
 import type { MovedWork } from '../../project/work/movedWork';
@@ -49,6 +50,7 @@ export class OpenNote {
     private readonly onChange: () => void = () => undefined,
     historyFolder?: string,
     private readonly marks: PersonalMarks = new PersonalMarks(),
+    private readonly surroundingsOf?: (task: Note, annotator: string) => Promise<Surroundings>,
   ) {
     this.document = new NoteDocument(
       { source, settings, historyFolder },
@@ -340,9 +342,9 @@ export class OpenNote {
 
   /** For a new model, or a change of mode. */
   restartSuggestions(): void {
-    const { context, store, lock } = this.document.loaded;
+    const { context, store, lock, task, annotator } = this.document.loaded;
     const suggests = !this.isBlind && !context.contest && (!lock || lock.cause === 'unsaved');
-    if (suggests) this.proposals.start(context, store?.start);
+    if (suggests) this.proposals.start(context, store?.start, task && this.surroundingsOf?.(task, annotator));
     else this.proposals.stop();
     this.changed();
   }

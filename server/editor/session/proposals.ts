@@ -5,7 +5,7 @@ import { messageOf } from '../../core/base/errors';
 import { NO_PROPOSAL, type NoteContext, type Proposal } from '../../core/editing/view';
 import type { StartingPoint } from '../../project/work/startingPoint';
 import { ModelSource, type Suggester } from '../../project/suggestions/modelSource';
-import { givenProposal } from '../../project/suggestions/sources';
+import { givenProposal, type Surroundings } from '../../project/suggestions/sources';
 
 export interface Revision {
   readonly number: number;
@@ -75,13 +75,13 @@ export class Proposals {
     this.lookingAt = offset;
   }
 
-  start(context: NoteContext, start: StartingPoint | undefined): void {
+  start(context: NoteContext, start: StartingPoint | undefined, surroundings?: Promise<Surroundings>): void {
     this.run?.ending.abort();
     const ending = new AbortController();
     const given = givenProposal(context, start);
     const model = new ModelSource(
       context,
-      given,
+      surroundings?.then((around) => givenProposal(context, start, around)) ?? given,
       !start?.entitiesSettled,
       this.suggester,
       ending.signal,

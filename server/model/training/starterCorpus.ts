@@ -24,7 +24,7 @@ export function labelledInFull({ name, text, annotations }: MarkedNote, linkType
 }
 
 /** The notes of a folder of marked files in `models`. */
-export function readMarkedNotes(name: 'corpus' | 'hospital' | 'patients'): LabelledNote[] {
+export function readMarkedNotes(name: 'corpus' | 'hospital' | 'patients' | 'patients/dev'): LabelledNote[] {
   const folder = join(INSTALL_ROOT, 'models', name);
   const files = readdirSync(folder).filter((file) => file.endsWith('.txt'));
   return files.sort().flatMap((file) => {

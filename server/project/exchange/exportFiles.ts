@@ -2,10 +2,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Refusal } from '../../core/base/refusal';
-import { accessForCopy } from '../../storage/access';
+import { accessForAll, accessForCopy } from '../../storage/access';
 import { LIMITS, readBytes } from '../../storage/files';
-import { copyAside, saveFile, type Change } from '../../storage/save';
+import { copyAside, makeFolder, removeLeftovers, saveFile, saveFiles, type Change } from '../../storage/save';
 import { EXPORT_MARKER } from '../files/listing';
+import type { Written } from './exportPlan';
 
 export function markAsExport(folder: string): void {
   if (!existsSync(join(folder, EXPORT_MARKER))) saveFile(join(folder, EXPORT_MARKER), '');
@@ -36,4 +37,25 @@ export function keepIfMore(path: string, content: readonly Buffer[]): string[] {
   }
   if (rest.length === 0) return [];
   return [`The file that was there had lines that the export lacks, and is kept as ${copyAside(path)}.`];
+}
+
+/** Each as `<name>.csv`, for no more readers than the notes at `originals` have. With no note, nothing is written. */
+export function saveTables(
+  out: string,
+  tables: Readonly<Record<string, readonly Buffer[]>>,
+  originals: readonly string[],
+): Written {
+  if (originals.length === 0) return { files: [], warnings: [] };
+  makeFolder(out);
+  const access = accessForAll(originals, out);
+  const changes = Object.entries(tables).map(([name, content]) => ({
+    path: join(out, `${name}.csv`),
+    content,
+    access,
+  }));
+  const warnings = changes.flatMap(({ path, content }) => keepIfMore(path, content));
+  const files = changes.map(({ path }) => path);
+  removeLeftovers(files);
+  saveFiles(changes);
+  return { files, warnings };
 }

@@ -1,5 +1,4 @@
 // events.csv, times.csv and links.csv, described in docs/import-export.md.
-import { join } from 'node:path';
 import { entityKey, isTime, resolveLinks, VALUE, type Entity, type Link } from '../../core/annotation/annotations';
 import { mapValues, pointerNamer } from '../../core/annotation/pointers';
 import type { Schema } from '../../core/annotation/schema';
@@ -7,9 +6,8 @@ import { csv } from '../../core/base/csv';
 import { plural } from '../../core/base/plural';
 import { extent, fitsText, formatSpan, spanText } from '../../core/text/span';
 import { NO_VALUE } from '../../core/time/value';
-import { accessForAll } from '../../storage/access';
-import { makeFolder, removeLeftovers, saveFiles } from '../../storage/save';
-import { keepIfMore } from './exportFiles';
+import { makeFolder } from '../../storage/save';
+import { saveTables } from './exportFiles';
 import type { ExportJob, PlannedTask, Writer, Written } from './exportPlan';
 
 const NOTE = ['note', 'patient', 'note_date', 'id', 'kind'];
@@ -93,19 +91,7 @@ export class ExportTables implements Writer {
     yield { files: [], warnings: [...note.warnings, ...leftOut] };
   }
 
-  /** With no note, nothing is written. */
   save(): Written {
-    if (this.originals.length === 0) return { files: [], warnings: [] };
-    const access = accessForAll(this.originals, this.job.out);
-    const changes = Object.entries(this.files).map(([name, content]) => ({
-      path: join(this.job.out, `${name}.csv`),
-      content,
-      access,
-    }));
-    const warnings = changes.flatMap(({ path, content }) => keepIfMore(path, content));
-    const files = changes.map(({ path }) => path);
-    removeLeftovers(files);
-    saveFiles(changes);
-    return { files, warnings };
+    return saveTables(this.job.out, this.files, this.originals);
   }
 }

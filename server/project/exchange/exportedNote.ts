@@ -18,6 +18,7 @@ import { withoutOutdated } from '../../core/editing/timeValues';
 import type { NoteView } from '../../core/editing/view';
 import { datingWarnings } from '../../core/time/dateChecks';
 import type { Readings } from '../../core/time/reader';
+import type { ViewedNote } from '../../core/timeline/statements';
 import type { ProjectTask } from '../files/note';
 import { hasNote, type NoteTask, type TaskFile } from '../files/tasks';
 import { Project } from '../project';
@@ -36,6 +37,7 @@ export interface ExportedNote {
   readonly isFinished: boolean;
   readonly isEntitiesOnly: boolean;
   readonly readings: Readings;
+  readonly viewed: ViewedNote;
   readonly warnings: readonly string[];
 }
 
@@ -94,7 +96,8 @@ export async function readExported(
   const { text, stored, context } = work;
   const isCompleted = file?.progress === 'completed';
   const pass = file?.pass ?? task.scheme.pass;
-  const { view } = await viewNote(work, suggester);
+  const viewed = await viewNote(work, suggester);
+  const { view } = viewed;
   const confirmed = withoutOutdated(work.confirmed.annotations, view.readings);
   const { annotations, suggested } = suggester
     ? withSuggestions(confirmed, view, task.name, pass.schema)
@@ -116,5 +119,15 @@ export async function readExported(
   ].filter((warning) => typeof warning === 'string');
   const isFinished = isCompleted && skipped === 0;
   const state = { pass: file?.pass.name, isFinished, isEntitiesOnly };
-  return { task, text, schema: pass.schema, annotations, suggested, ...state, readings: view.readings, warnings };
+  return {
+    task,
+    text,
+    schema: pass.schema,
+    annotations,
+    suggested,
+    ...state,
+    readings: view.readings,
+    viewed,
+    warnings,
+  };
 }

@@ -15,6 +15,7 @@ import type { Table, TableOptions } from '../tables/table';
 import { refuseOwnTable, type ImportResult } from './destination';
 import { AnaforaTasks } from './exportAnafora';
 import { BratFolder } from './exportBrat';
+import { OmopTables } from './exportOmop';
 import type { ExportJob, Writer } from './exportPlan';
 import { ExportTables } from './exportTables';
 import { importBrat, ownerProblem } from './importBrat';
@@ -75,6 +76,11 @@ const FORMATS: Readonly<Record<string, Format>> = {
     description: "events.csv, times.csv and links.csv, with the notes' marked words",
     reader: { takes: (source) => statSync(source).isFile(), open: delimitedTable },
     writer: { open: (job) => new ExportTables(job) },
+  },
+  omop: {
+    title: 'OMOP',
+    description: 'The marked events as note_nlp.csv, and the confirmed courses, for CDM 5.4',
+    writer: { open: (job) => new OmopTables(job) },
   },
   brat: {
     title: 'Brat',

@@ -1,5 +1,11 @@
 // What "Set Up Project" asks of the server, besides the import itself.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { INSTALL_ROOT } from '../../model/runtime/install';
+import { LIMITS, readBytes } from '../../storage/files';
+import { copyAside, saveFiles } from '../../storage/save';
 import { rulesProblem } from '../files/projectRules';
+import { readTerms, TERMS_FILE } from '../files/termsFile';
 import type { Columns } from '../tables/columns';
 import { labelFields } from '../tables/doccano';
 import { Ambiguous, type Question, type TableOptions } from '../tables/table';
@@ -37,4 +43,15 @@ export async function checkTable(path: string, out: string, options: TableOption
 
 export function setUpProblem(rules: object, annotator: string | undefined): string | undefined {
   return (annotator ? ownerProblem(annotator) : undefined) ?? rulesProblem(rules);
+}
+
+/** A file of terms, or else the example, becomes the project's. Terms that it had are kept under another name. */
+export function writeTerms(folder: string, from: string = join(INSTALL_ROOT, 'media', 'cancer-terms.csv')): string {
+  const path = join(folder, TERMS_FILE);
+  readTerms(from);
+  const content = readBytes(from, LIMITS.xmlBytes);
+  if (existsSync(path) && content.equals(readBytes(path, LIMITS.xmlBytes))) return path;
+  if (existsSync(path)) copyAside(path);
+  saveFiles([{ path, content: [content] }]);
+  return path;
 }

@@ -16,7 +16,7 @@ export const EXPORT_MARKER = '.chronolens-export-v1';
 
 /** The files that we and a project keep beside notes. */
 const OURS =
-  /\.(decisions|answers)\.jsonl(\.lock)?$|\.(xml|jsonl|lock|ann|conf|csv)\.bak\d*$|^chronolens\.json$|^notes\.csv$/i;
+  /\.(decisions|answers)\.jsonl(\.lock)?$|\.(xml|jsonl|lock|ann|conf|csv)\.bak\d*$|^chronolens\.json$|^(notes|terms)\.csv$/i;
 const ABOUT_THE_FOLDER = /^(readme|licen[cs]e|copying|notice|changelog|makefile|dockerfile)$/i;
 
 export interface Listing {

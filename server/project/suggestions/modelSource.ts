@@ -10,6 +10,7 @@ import {
 import type { Relating, Tagging, Thresholds } from '../../core/annotation/candidates';
 import type { Work } from '../../core/annotation/work';
 import { openEntities, type NoteContext, type Proposal } from '../../core/editing/view';
+import { sentenceAt } from '../../core/text/sentences';
 import { extent, type Range } from '../../core/text/span';
 import type { Ask } from '../../model/runtime/modelClient';
 
@@ -80,10 +81,10 @@ export class ModelSource {
   /** Up to this offset, that proposal is from before the model last learned. */
   private olderUntil = 0;
 
-  /** `given` is what the other sources propose. Their entities come before the model's. */
+  /** `given` is what the other sources propose. Their entities come before the model's, but for the terms. */
   constructor(
     private readonly context: NoteContext,
-    private readonly given: Proposal,
+    private readonly given: Proposal | Promise<Proposal>,
     private readonly findsEntities: boolean,
     private readonly suggester: Suggester,
     private readonly signal: AbortSignal,
@@ -141,7 +142,17 @@ export class ModelSource {
     const { context, signal } = this;
     signal.throwIfAborted();
     const relating = await this.suggester.relate(context.text, mentions, { within, signal, dating: context.dating });
-    return { ...tagged, ...relating };
+    const isCopied = this.copiedIn(tagged);
+    const links = !tagged.copies?.length
+      ? relating.links
+      : relating.links.filter(({ source, target }) => !isCopied(startOf(source)) || !isCopied(startOf(target)));
+    return { ...tagged, ...relating, links };
+  }
+
+  /** In a copied sentence, what the annotator left unmarked before stays so. */
+  private copiedIn({ copies = [] }: Proposal): (offset: number) => boolean {
+    const copied = new Set(copies.map(({ sentence }) => sentence));
+    return (offset) => copied.size > 0 && copied.has(sentenceAt(this.context.sentences, offset));
   }
 
   private async tag(within?: Range): Promise<Proposal> {
@@ -149,6 +160,11 @@ export class ModelSource {
     this.signal.throwIfAborted();
     const { mentions, nearMisses } = await this.suggester.tag(this.context.text, { within, signal: this.signal });
     const found = this.findsEntities ? mentions.map((mention) => ({ ...mention, source: 'model' as const })) : [];
-    return { ...this.given, model: name, thresholds, nearMisses, entities: [...this.given.entities, ...found] };
+    const given = await this.given;
+    const isCopied = this.copiedIn(given);
+    const terms = given.entities.filter(({ source }) => source === 'terms');
+    const added = [...found, ...terms].filter(({ span }) => !isCopied(extent(span).start));
+    const entities = [...given.entities.filter(({ source }) => source !== 'terms'), ...added];
+    return { ...given, model: name, thresholds, nearMisses, entities };
   }
 }

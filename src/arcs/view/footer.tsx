@@ -3,7 +3,7 @@ import type { JSX } from 'preact';
 import { CURES, type Complaint, type Drawing, type DrawnItem } from '../../../server/protocol';
 import type { Input } from '../controller';
 import { isLink, isPending, itemOf, wordsOfEnds, wordsOfEntity } from '../items';
-import { keysThatMatter } from '../keymap';
+import { keysThatMatter, type Hint } from '../keymap';
 import { keyLabel } from '../keys';
 import { request } from './extension';
 import type { Props } from './page';
@@ -30,6 +30,8 @@ export function Notice({ complaint, kind, push }: NoticeProps): JSX.Element {
   );
 }
 
+const SOURCES: Partial<Record<string, string>> = { terms: ' by the terms', 'earlier note': ' as in an earlier note' };
+
 function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JSX.Element {
   const words = (text: string): JSX.Element => (
     <b>
@@ -37,7 +39,11 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
     </b>
   );
   const score = item.score === undefined ? '' : `, ${Math.round(100 * item.score)}%`;
-  const state = item.confirmed ? (isPending(item) ? 'values suggested' : 'confirmed') : `suggested${score}`;
+  const state = item.confirmed
+    ? isPending(item)
+      ? 'values suggested'
+      : 'confirmed'
+    : `suggested${score}${SOURCES[item.by ?? 'model'] ?? ''}`;
   if (isLink(item)) {
     const [source, target] = wordsOfEnds(drawing, item).map(words);
     if (item.roles)
@@ -96,7 +102,19 @@ function Sides({ state: { drawing }, push, sides }: Props & { sides: readonly st
   );
 }
 
-export function Footer({ state, push }: Props): JSX.Element {
+export function KeyHints({ keys, push }: Pick<Props, 'push'> & { keys: readonly Hint[] }): JSX.Element {
+  return (
+    <>
+      {keys.map(([key, words]) => (
+        <button key={key} class="key" onClick={() => push({ key })}>
+          <kbd>{keyLabel(key)}</kbd> {words}
+        </button>
+      ))}
+    </>
+  );
+}
+
+export function Footer({ state, push, keys }: Props & { keys?: readonly Hint[] }): JSX.Element {
   const { drawing, place, message, complaint, unsaved } = state;
   const item = itemOf(drawing, place.key);
   const problem = drawing.problems.find(({ keys, severity }) => item && severity !== 'info' && keys.includes(item.key));
@@ -133,11 +151,7 @@ export function Footer({ state, push }: Props): JSX.Element {
       )}
       {unsaved && <span class="saving">{drawing.waiting ? 'Waiting for suggestions…' : 'Saving…'}</span>}
       <span class="spring" />
-      {keysThatMatter(drawing, place).map(([key, words]) => (
-        <button key={key} class="key" onClick={press({ key })}>
-          <kbd>{keyLabel(key)}</kbd> {words}
-        </button>
-      ))}
+      <KeyHints keys={keys ?? keysThatMatter(drawing, place)} push={push} />
     </footer>
   );
 }

@@ -62,6 +62,7 @@ function Adjudicating({
 export function Header({ state: { drawing }, push }: Props): JSX.Element {
   const reviewed = sentencesThatAre(drawing, 'reviewed').length;
   const all = reviewed + sentencesThatAre(drawing, 'open').length;
+  const copied = drawing.sentences.filter(({ copy }) => copy === 'same').length;
   const suggestions = suggestionsState(drawing);
   const problems = drawing.problems.filter(({ severity }) => severity !== 'info');
   const act = (name: ActionName) => (): void => push({ action: { name } });
@@ -95,6 +96,15 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
           }
         >
           ⚠ {plural(problems.length, 'problem')}
+        </button>
+      )}
+      {copied > 0 && !drawing.waiting && (
+        <button
+          class="primary"
+          title="They have your labels from an earlier note (Shift+Enter)"
+          onClick={act('acceptCopied')}
+        >
+          Accept {copied} copied
         </button>
       )}
       {drawing.remarks.length > 0 && (

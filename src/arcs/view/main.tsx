@@ -2,11 +2,9 @@
 import { render } from 'preact';
 import type { Drawing } from '../../../server/protocol';
 import { Controller, type Host } from '../controller';
-import { orderOf } from '../keymap';
-import { keyOf } from '../keys';
-import { MOVING_KEYS } from '../moves';
 import { guardDoubleClicks } from './doubleClicks';
 import { listen, request, vscode } from './extension';
+import { takeKeys } from './keyboard';
 import { Page } from './page';
 import { Scroller } from './scroller';
 
@@ -67,32 +65,5 @@ listen((message) => {
   });
 });
 
-/** A control that was reached with Tab keeps its own keys. */
-function isForControl({ target, key }: KeyboardEvent): boolean {
-  if (target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type === 'text'))
-    return true;
-  return (
-    (target instanceof HTMLButtonElement || target instanceof HTMLInputElement) && (key === 'Enter' || key === ' ')
-  );
-}
-
-document.addEventListener('keydown', (event) => {
-  const press = keyOf(event);
-  if (!press || isForControl(event)) return;
-  // The editor keeps its own shortcuts, and must not also act on ours.
-  if (/^(ctrl|alt)\+/.test(press.key) && !orderOf(press.key) && !MOVING_KEYS.has(press.key)) return;
-  event.preventDefault();
-  event.stopPropagation();
-  // After a key for the note, Enter is for the note too, and not for a button that Tab once reached.
-  if (event.target instanceof HTMLElement) event.target.blur();
-  void opened.then((controller) => controller.push(press));
-});
-
-// A click leaves the keys with the note.
-document.addEventListener('mousedown', (event) => {
-  if (!(event.target instanceof Element) || !event.target.closest('button, label')) return;
-  event.preventDefault();
-  window.focus();
-});
-
+takeKeys((press) => void opened.then((controller) => controller.push(press)));
 guardDoubleClicks();

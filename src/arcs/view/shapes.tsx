@@ -66,8 +66,9 @@ export function ArcLabel({
 }
 
 export function RowShape({ row, drawing, standing }: { row: Row; drawing: Drawing; standing: Standing }): JSX.Element {
+  const { state, copy } = drawing.sentences[row.sentence];
   return (
-    <g class={classes({ row: true, passed: drawing.sentences[row.sentence].state === 'passed' })}>
+    <g class={classes({ row: true, passed: state === 'passed', copied: copy === 'same' })}>
       {row.boxes.map((box, i) => {
         const { entity } = box;
         const doubtful = !entity.confirmed && (entity.score ?? 1) < DOUBTFUL;

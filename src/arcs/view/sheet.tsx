@@ -49,7 +49,12 @@ function Band({ layout, sentence }: { layout: Layout; sentence: number }): JSX.E
   );
 }
 
-export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): JSX.Element {
+/** An excerpt is as tall as its rows, and does not scroll. */
+export function Sheet({
+  scroller,
+  isExcerpt,
+  ...props
+}: Props & { scroller: Scroller; isExcerpt?: boolean }): JSX.Element {
   const { state, push } = props;
   const { drawing, place, choosing } = state;
   const element = useRef<HTMLDivElement>(null);
@@ -105,7 +110,7 @@ export function Sheet({ scroller, ...props }: Props & { scroller: Scroller }): J
         <svg
           class={`over-${dragging ? 'drag' : hover?.hit.on}`}
           width={layout.width}
-          height={layout.height + viewport.height / 2}
+          height={layout.height + (isExcerpt ? 0 : viewport.height / 2)}
           {...handlers}
         >
           <Band layout={layout} sentence={place.sentence} />

@@ -5,9 +5,14 @@ import { WORD_HEIGHT, type Row } from '../layout/geometry';
 import { classes } from './classes';
 import type { Props } from './page';
 
+const COPIES = {
+  same: 'Copied from an earlier note, with your labels from there.',
+  changed: 'Copied from an earlier note, but its date, plan or links may differ here.',
+};
+
 export function Tick({ row, state: { drawing, place }, push }: Props & { row: Row }): JSX.Element | null {
   const { sentence } = row;
-  const { state, start } = drawing.sentences[sentence];
+  const { state, start, copy } = drawing.sentences[sentence];
   if (state === 'passed' || row.tokens[0].start > start + 1) return null;
   const remarks = drawing.remarks.filter((remark) => remark.sentence === sentence);
   const titles = drawing.between
@@ -18,9 +23,15 @@ export function Tick({ row, state: { drawing, place }, push }: Props & { row: Ro
   return (
     <>
       <button
-        class={classes({ tick: true, [state]: true, here: sentence === place.sentence, disputed: isDisputed })}
+        class={classes({
+          tick: true,
+          [state]: true,
+          here: sentence === place.sentence,
+          disputed: isDisputed,
+          changed: copy === 'changed',
+        })}
         style={{ top: `${top}px` }}
-        title={titles[state]}
+        title={copy ? `${COPIES[copy]} ${titles[state]}` : titles[state]}
         data-sentence={sentence}
         tabIndex={-1}
         onClick={() =>
@@ -31,7 +42,7 @@ export function Tick({ row, state: { drawing, place }, push }: Props & { row: Ro
           )
         }
       >
-        {isDisputed ? '≠' : '✓'}
+        {isDisputed ? '≠' : copy ? '↻' : '✓'}
       </button>
       {remarks.length > 0 && (
         <button

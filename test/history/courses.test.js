@@ -1,0 +1,187 @@
+import { describe, expect, test } from 'vitest';
+import { courseScores, matched } from '../../bench/courseScores';
+import { PatientSet } from '../../bench/patientSet';
+import { coursesOf } from '../../server/core/history/courses';
+import { historyOf } from '../../server/core/history/history';
+import { historyFrom, rowsFrom, sayRow } from '../support/histories';
+
+const said = (...notes) => rowsFrom(...notes).map(sayRow);
+const verb = (drug, phase, when, tense = 'B') =>
+  `{${drug}|${tense} #e} was {changed|${tense} asp ${phase}:e${when ? ' in:d' : ''}}${when ? ` on {${when}|DATE #d}` : ''}.`;
+const [started, stopped, resumed] = ['initiates', 'terminates', 'reinitiates'].map(
+  (phase) => (drug, when) => verb(drug, phase, when),
+);
+const WILL = 'She will {start|A asp initiates:e} {tamoxifen|A #e}.';
+const ON = 'She is on {tamoxifen|O}.';
+const DONE = 'She has {completed|B asp terminates:e} {tamoxifen|B #e}.';
+
+test.each([
+  [
+    'tenses bound a course',
+    [`2019-01-10 ${WILL}`, `2019-03-10 ${ON}`, `2019-05-10 ${DONE}`],
+    ['tamoxifen 2019-01-10..2019-03-10 to 2019-03-10..2019-05-10'],
+  ],
+  [
+    'a past tense alone ends it too',
+    [`2019-03-10 ${ON}`, '2019-05-10 She had {tamoxifen|B}.'],
+    ['tamoxifen ..2019-03-10 to 2019-03-10..2019-05-10'],
+  ],
+  [
+    'the last note says whether it goes on',
+    [`2019-03-10 ${ON}`, '2019-05-10 We will {continue|A asp continues:e} {tamoxifen|A #e}.'],
+    ['tamoxifen ..2019-03-10 to 2019-05-10.. ongoing'],
+  ],
+  [
+    'synonyms join, and a vague date gives way',
+    [`2019-04-01 ${started('Arimidex', '3/4/2019')}`, `2019-06-01 ${started('anastrozole', 'March 2019')}`],
+    ['anastrozole 2019-03-04 to 2019-03-04..'],
+  ],
+  ['a plan is a plan', [`2019-01-10 ${WILL}`], ['tamoxifen planned']],
+  [
+    'a plan that is declined is not done',
+    [`2019-01-10 ${WILL}`, '2019-02-10 She declined {tamoxifen|B neg}.'],
+    ['tamoxifen not done'],
+  ],
+  [
+    'a held dose splits nothing',
+    [`2019-03-10 ${ON}`, '2019-04-01 No {tamoxifen|O neg in:d} {today|DATE #d}.', '2019-05-01 Still on {tamoxifen|O}.'],
+    ['tamoxifen ..2019-03-10 to 2019-05-01.. ongoing'],
+  ],
+  [
+    'a stop and a restart are two',
+    [`2019-04-01 ${stopped('tamoxifen', '3/4/2019')}`, `2019-06-01 ${resumed('tamoxifen', '5/6/2019')}`],
+    ['tamoxifen ..2019-03-04 to 2019-03-04', 'tamoxifen 2019-05-06 to 2019-05-06..'],
+  ],
+  [
+    'so they are without dates, however often that is retold',
+    [
+      `2019-01-10 ${ON}`,
+      ...['04', '06'].map(
+        (month) =>
+          `2019-${month}-01 In ${month}, {tamoxifen|B #e} was {held|B asp terminates:e} and {resumed|B asp reinitiates:e}.`,
+      ),
+    ],
+    ['tamoxifen ..2019-01-10 to 2019-01-10..2019-04-01', 'tamoxifen 2019-01-10..2019-04-01 to 2019-01-10..'],
+  ],
+  [
+    'an operation has one date, and may be done again',
+    [
+      '2019-04-01 A {colectomy|B in:d} on {3/4/2019|DATE #d}, after a {colectomy|B in:y} in {2011|DATE #y}.',
+      '2019-06-01 Prior {colectomy|B}.',
+    ],
+    ['colectomy 2011 to 2011', 'colectomy 2019-03-04 to 2019-03-04'],
+  ],
+  [
+    "a regimen's drug is evidence for it",
+    [`2019-04-01 ${started('FOLFOX', '3/4/2019')} {Oxaliplatin|B in:x} on {3/18/2019|DATE #x}.`],
+    ['folfox 2019-03-04 to 2019-03-04..'],
+  ],
+  [
+    'unless it outlasts it',
+    [`2019-04-01 ${stopped('FOLFOX', '3/4/2019')}`, '2019-08-01 He is on {5-FU|O}.'],
+    ['folfox ..2019-03-04 to 2019-03-04', 'fluorouracil ..2019-08-01 to 2019-08-01.. ongoing'],
+  ],
+  ['a note with no date bounds nothing', [`- ${ON}`], ['tamoxifen .. to ..']],
+  [
+    'two starts are a conflict, and neither is chosen',
+    [`2019-04-01 ${started('tamoxifen', '3/4/2019')}`, `2019-06-01 ${started('tamoxifen', '3/11/2019')}`],
+    ['tamoxifen 2019-03-04..2019-03-11 to 2019-03-11.. ⚠ its start is 2019-03-04 or 2019-03-11'],
+  ],
+  [
+    'so is a dose just after the end',
+    [`2019-04-01 ${stopped('FOLFOX', '3/4/2019')} {FOLFOX|B in:x} on {3/18/2019|DATE #x}.`],
+    ['folfox ..2019-03-04 to 2019-03-04 ⚠ it went on at 2019-03-18, after its end'],
+  ],
+])('%s', (_, notes, expected) => expect(said(...notes)).toEqual(expected));
+
+test("relatives', hypothetical and generic events make no course, and wait to be looked at with the unmarked terms", () => {
+  const text =
+    'Her sister took {tamoxifen|B fam}. We may try {FOLFOX|A hyp}. {Arimidex|O gen} thins bones. No colectomy.';
+  const { courses, leftOver } = historyFrom([`?2019-03-10 ${text}`, `?2019-04-10 ${text}`]);
+  expect(courses).toEqual([]);
+  expect(leftOver.map(({ note, concept }) => `${note} ${concept.name}`)).toEqual([
+    'n0 tamoxifen',
+    'n0 folfox',
+    'n0 anastrozole',
+    'n0 colectomy',
+  ]);
+});
+
+describe('text that is copied forward', () => {
+  test('starts nothing a second time', () => {
+    const pasted = 'She {started|B asp initiates:e in:d} {tamoxifen|O #e} {last Thursday|DATE #d} without trouble.';
+    expect(said(`2019-03-11 ${pasted}`, `2019-07-11 ${pasted}`)).toEqual([
+      'tamoxifen 2019-03-07 to 2019-03-11.. ongoing',
+    ]);
+  });
+
+  test('may tell of a new dose today', () => {
+    const pasted = 'A cycle of {FOLFOX|O in:d} was given {today|DATE #d} in the unit.';
+    expect(said(`2019-03-11 ${pasted}`, `2019-03-25 ${pasted}`)).toEqual([
+      'folfox ..2019-03-11 to 2019-03-25.. ongoing',
+    ]);
+  });
+
+  test('does not bring back a drug that was stopped', () => {
+    const list = 'Medications:\n{tamoxifen|O}';
+    expect(
+      said(`2019-01-10 ${list}`, `2019-04-01 ${stopped('tamoxifen', '3/4/2019')}\n\n${list}`, `2019-09-01 ${list}`),
+    ).toEqual(['tamoxifen ..2019-01-10 to 2019-03-04']);
+  });
+
+  test('follows a correction of its first note', () => {
+    const sentence = (tags) => `The younger of them took {tamoxifen|${tags}} for years.`;
+    expect(said(`?2019-01-10 ${sentence('B')}`, `?2019-04-10 ${sentence('B')}`)).toHaveLength(1);
+    expect(said(`2019-01-10 ${sentence('B fam')}`, `?2019-04-10 ${sentence('B')}`)).toEqual([]);
+  });
+});
+
+describe('a confirmed course', () => {
+  const confirmed = `2019-04-01 ${started('tamoxifen', '3/4/2019')}`;
+
+  test.each([
+    ['stays as it is beside a new note that agrees', ON, 'tamoxifen 2019-03-04 to 2019-03-04..'],
+    [
+      'keeps its date, and is reopened, by one that differs',
+      started('tamoxifen', '3/11/2019'),
+      'tamoxifen 2019-03-04 to 2019-03-11.. ? ⚠ its start is 2019-03-04 or 2019-03-11',
+    ],
+    ['is reopened by one that ends it', stopped('tamoxifen', '5/6/2019'), 'tamoxifen 2019-03-04 to 2019-05-06 ?'],
+  ])('%s', (_, later, expected) => expect(said(confirmed, `?2019-06-01 ${later}`)).toEqual([expected]));
+});
+
+test('a row quotes its best sentence as text, and names every mention', () => {
+  const [row] = rowsFrom(`2019-03-10 ${ON}`, `2019-04-01 Well. =1+1 ${started('tamoxifen', '3/4/2019')}`);
+  expect(row).toMatchObject({
+    kind: 'drug',
+    code: '1436678',
+    evidence: "'=1+1 tamoxifen was changed on 3/4/2019.",
+    sources: 'n1:11-20; n0:10-19',
+  });
+});
+
+describe("on the dev patients' own labels", async () => {
+  const set = new PatientSet(true);
+  const patients = [...(await set.read(set.notes, undefined, true))].map(([patient, read]) => ({
+    patient,
+    ...historyOf(read),
+  }));
+
+  test('the true courses are found, within their bounds', () => {
+    const truthOf = (label) => set.table('courses').filter(({ patient }) => patient === label);
+    const { found, happened, bounds } = courseScores(
+      patients.map(({ patient, courses }) => matched(truthOf(patient), courses)),
+    );
+    expect([found > 0.95, happened > 0.9, bounds > 0.98]).toEqual([true, true, true]);
+  });
+
+  test('the evidence alone gives the same courses, so an export without suggestions has what was accepted', () => {
+    const shape = ({ concept, status, start, end, isOngoing }) =>
+      JSON.stringify([concept.name, status, start, end, isOngoing]);
+    for (const { courses } of patients) {
+      const cited = new Set(courses.flatMap(({ evidence }) => evidence.map(({ claim }) => claim.path + claim.key)));
+      const claims = courses.flatMap((course) => course.claims).filter(({ path, key }) => cited.has(path + key));
+      expect(coursesOf(claims).map(shape)).toEqual(courses.map(shape));
+    }
+  });
+});

@@ -1,0 +1,80 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cli, makeTask, put, snapshot } from '../support/files';
+import { parseCsv, patientProject, sayRow } from '../support/histories';
+import { historyClient } from '../support/historyClient';
+
+const PATIENTS = {
+  a: [
+    '2019-04-01 She underwent a colectomy on February 1, 2019. We will start tamoxifen.',
+    '2019-06-03 She underwent a colectomy on February 1, 2019. She is taking tamoxifen.',
+  ],
+  b: ['2019-04-01 He is well.'],
+};
+const ROWS = ['? colectomy 2019-02-01', '? tamoxifen began between 2019-04-01 and 2019-06-03, ongoing'];
+
+async function start(settings, rules = {}) {
+  const root = patientProject(PATIENTS, { isRaw: true });
+  put(join(root, 'chronolens.json'), JSON.stringify(rules));
+  const before = snapshot(root);
+  const client = await historyClient(root, settings);
+  await client.open();
+  const decide = (verdict, items = []) => client.ask('decideRow', { verdict, items });
+  return { root, before, client, decide };
+}
+
+const coursesIn = (root) =>
+  parseCsv(cli('timeline', root, '--annotator', 'ann', '--format', 'courses').stdout).map(sayRow);
+
+test('a course is accepted in its notes, with nothing else there, and that is undone in all of them', async () => {
+  const { root, before, client, decide } = await start();
+  expect([client.said(), snapshot(root)]).toEqual([ROWS, before]);
+  expect(await decide('accept', client.page.rows[1].evidence)).toEqual({ notes: 2 });
+  expect(client.said()).toEqual([ROWS[0], ROWS[1].replace('?', '✓')]);
+  expect(coursesIn(root)).toEqual(['tamoxifen 2019-04-01..2019-06-03 to 2019-06-03.. ongoing']);
+  expect(await client.ask('patientProgress', { path: join(root, 'a_0', 'a_0') })).toEqual({ confirmed: 1, open: 1 });
+  expect(await decide('undo')).toEqual({ notes: 2 });
+  expect([client.said(), coursesIn(root)]).toEqual([ROWS, []]);
+});
+
+test('a date or a course that is rejected once is gone from its copies too', async () => {
+  const { client, decide } = await start();
+  expect(await decide('reject', client.page.rows[0].evidence[0].dateLinks)).toEqual({ notes: 1 });
+  await decide('accept', client.page.rows.find(({ title }) => title === 'colectomy').evidence);
+  expect(client.said()).toContain('✓ colectomy began by 2019-04-01, ended by 2019-04-01');
+  await decide('reject', client.page.rows.find(({ title }) => title === 'colectomy').toReject);
+  expect(client.said()).toEqual([ROWS[1]]);
+});
+
+test('a decision that a completed note would have to share changes no note', async () => {
+  const { root, client, decide } = await start();
+  const markup = 'She underwent a colectomy on February 1, 2019. She is taking {tamoxifen|O}.';
+  makeTask(root, 'a_1', markup, { 'Temporal-Relation.ann.completed': markup });
+  await expect.poll(client.said, { timeout: 20_000 }).toContain('✓ tamoxifen began by 2019-06-03, ongoing');
+  const before = snapshot(root);
+  await expect(decide('reject', client.page.rows[1].toReject)).rejects.toThrow(
+    'because of a_1. This note is completed.',
+  );
+  expect(snapshot(root)).toEqual(before);
+});
+
+test.each([
+  ['in blind mode', { blind: true }, {}],
+  ['for a patient who is annotated blind', {}, { doubleShare: 1, blindShare: 1 }],
+])('%s, only the sentences that name a term are shown', async (_, settings, rules) => {
+  const { client } = await start(settings, rules);
+  expect(client.page.rows.map(({ kind, evidence }) => [kind, evidence[0].keys])).toEqual(
+    Array(3).fill(['sentence', []]),
+  );
+  expect(client.page.notices).toEqual([expect.stringContaining('blind')]);
+});
+
+test('the page follows the terms, says what is wrong with them, and leads to the next patient', async () => {
+  const { root, client } = await start();
+  put(join(root, 'terms.csv'), 'term,concept\ntamoxifen,a\ntamoxifen,b\n');
+  await expect.poll(() => client.page.problem?.message, { timeout: 20_000 }).toContain('row 3 puts the term of row 2');
+  put(join(root, 'terms.csv'), 'tamoxifen\n');
+  await expect.poll(client.said, { timeout: 20_000 }).toEqual([ROWS[1]]);
+  expect(await client.open(await client.ask('nextPatient'))).toMatchObject({ patient: 'b', rows: [] });
+  expect(await client.ask('nextPatient')).toBeNull();
+});
