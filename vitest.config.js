@@ -8,7 +8,9 @@ const alias = { 'chrono-node/en': createRequire(import.meta.url).resolve('chrono
 const STRESS = [
   'test/storage/everyFault.test.js',
   'test/session/{anyEdits,scale}.test.js',
-  'test/learning/scale.test.js',
+  'test/learning/{scale,guidelines}.test.js',
+  'test/retraining/{retrain,largeModel}.test.js',
+  'test/lsp/hardInputs.test.js',
   'test/adjudication/anyRulings.test.js',
   'test/importing/scale.test.js',
   'test/scoring/peers.test.js',

@@ -61,8 +61,7 @@ export async function follow(recipe: Recipe): Promise<Trained & { card: Card }> 
     ...trainingReporter(),
   };
   const trained = await train(run);
-  const { heldOut: _heldOut, ...roles } = splits;
-  const card = makeCard(run, trained, { ...roles, taught });
+  const card = makeCard(run, trained, { ...splits, heldOut: [], taught });
   const scoresOn = async (model: Model, role: 'test' | 'hospital test'): Promise<Card['scores']> => ({
     [role]: (await assess(model, splits[role], run.device)).scores,
   });

@@ -1,6 +1,5 @@
 // Live learning's updates, as a scripted annotator reviews notes in a small project and in a large one.
 import { setImmediate, setTimeout } from 'node:timers/promises';
-import { STARTER_MODEL } from '../../server/model/runtime/install';
 import { Predictor } from '../../server/model/runtime/predictor';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { LiveLearning } from '../../server/project/learning/liveLearning';

@@ -138,17 +138,27 @@ test('a worse model is kept, but does not become active', async () => {
 
 test('live learning has all that it had once a retrained model is active', async () => {
   const { folder, versions, request } = workspace(6, (markup) => markup.replace('|O neg', '|A neg'));
+  const valuesBy = async (predictor) => {
+    const values = [];
+    for (const { text, annotations } of toyNotes(8, 9)) {
+      const { entities } = (await predictor.annotate('new', text, withoutAnswers(annotations))).annotations();
+      const denied = annotations.entities.findIndex(({ properties }) => properties.Polarity === 'NEG');
+      values.push(entities[denied].properties.DocTimeRel);
+    }
+    return values;
+  };
+  const suggested = async (name) => {
+    const predictor = await Predictor.open(await loadModel(versions.folderOf(name)), 'cpu');
+    const live = new LiveLearning(predictor, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
+    expect(await live.update()).toMatchObject({ notes: 6 });
+    return { alone: await valuesBy(predictor), live: await valuesBy(live.predictor) };
+  };
+  const before = await suggested('base');
+  expect(before.alone).not.toContain('AFTER');
+  expect(before.live.filter((value) => value === 'AFTER').length).toBeGreaterThan(5);
   await retrain(request({ settings: { epochs: 1, learningRate: 1e-9, headLearningRate: 1e-9 } }), 'cpu');
-  const predictor = await Predictor.open(await loadModel(versions.folderOf('v1')), 'cpu');
-  const live = new LiveLearning(predictor, { folder, annotator: 'ann', pass: '', encoding: 'utf-8' });
-  const [{ text, annotations }] = toyNotes(1, 9);
-  const denied = annotations.entities.findIndex(({ properties }) => properties.Polarity === 'NEG');
-  const valueOf = async (model) =>
-    (await model.annotate('new', text, withoutAnswers(annotations))).annotations().entities[denied].properties
-      .DocTimeRel;
-  expect(await live.update()).toMatchObject({ notes: 6 });
-  expect(await valueOf(predictor)).not.toBe('AFTER');
-  expect(await valueOf(live.predictor)).toBe('AFTER');
+  versions.activate('v1');
+  expect(await suggested('v1')).toEqual(before);
 });
 
 test('with too few notes to judge, the user chooses, and can switch, roll back and delete', () => {

@@ -124,8 +124,8 @@ function partsOf(node, name) {
 }
 
 /** What a person reads off the page, as a line for each row that the table should have. */
-function readScreen(page) {
-  return partsOf(page, 'li').flatMap((line) => {
+function readScreen(page, lines) {
+  return partsOf(page, 'li').flatMap((line, i) => {
     const when = textOf(partsOf(line, 'when'));
     const [, length, way, date] = /^(\d+ days) (from|until|as of) (.+)/.exec(when) ?? [];
     const [start, end] = when.split(' to ');
@@ -133,11 +133,11 @@ function readScreen(page) {
     if (length) dates = [`lasts ${length} ${way} ${date}`];
     else if (end) dates = [`begins-on ${start}`, `ends-on ${end}`];
     else if (/^(from|until) /.test(when)) dates = [when.replace('from', 'begins-on').replace('until', 'ends-on')];
-    return partsOf(line, 'told').flatMap((told) =>
+    return partsOf(line, 'told').flatMap((told, j) =>
       dates.map((each) => ({
         row: [each, textOf(partsOf(told, 'bdi')), ...partsOf(told, 'doubt').map(textOf).sort()].join(' | '),
         conflict: textOf(partsOf(told, 'conflict')),
-        notes: partsOf(told, 'source').map(textOf),
+        notes: lines[i].events[j].sources.map(({ note }) => note),
       })),
     );
   });
@@ -161,7 +161,8 @@ test("the screen's rows are the table's", async () => {
   vi.stubGlobal('acquireVsCodeApi', () => ({}));
   const { Axis } = await import('../../src/pages/axis');
   for (const { notes, shuffled } of ALL) {
-    const screen = readScreen(Axis({ lines: axisOf(factsOf(notes)), showsSources: true }));
+    const lines = axisOf(factsOf(notes));
+    const screen = readScreen(Axis({ lines }), lines);
     const table = readTable(factsOf(shuffled));
     expect(screen.map(({ row }) => row).sort()).toEqual(table.map(({ row }) => row).sort());
     // A bar has the sources and the conflicts of both its ends.

@@ -56,5 +56,5 @@ test.each([
   const sentences = sentencesOf(note.text);
   const live = await study(predictor, note, sentences, [...sentences.keys()]);
   const values = model.config.labels.properties.Experiencer;
-  expect(live.map(({ Experiencer }) => values[Experiencer?.[0].allowed[0]])).toEqual(expected);
+  expect(live.map(({ rows: { Experiencer } }) => values[Experiencer?.[0].allowed[0]])).toEqual(expected);
 });

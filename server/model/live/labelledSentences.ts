@@ -46,8 +46,8 @@ function rejectedItems({ note, found, entities }: ScoredNote, config: ModelConfi
 export function labelSentences(scored: ScoredNote, wanted: readonly number[], config: ModelConfig): LabelledSentence[] {
   const { labels } = config;
   const { note, sentences, words, found, related, entities } = scored;
-  const byIndex = new Map(
-    wanted.map((sentence) => [sentence, { rows: {} as Record<string, LabelledRow[]>, verdicts: [] as Verdict[] }]),
+  const byIndex = new Map<number, { rows: Record<string, LabelledRow[]>; verdicts: Verdict[] }>(
+    wanted.map((sentence) => [sentence, { rows: {}, verdicts: [] }]),
   );
   // A sketch is a view into its window's whole array, so it is copied to let that array be freed.
   const copies = new Map<Float32Array, Float32Array>();
