@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { overlapFor } from '../../server/project/retraining/recipe';
+import { overlapFor, repeatsFor } from '../../server/project/retraining/recipe';
 import { retrain } from '../../server/project/retraining/retrain';
 import { whileRetraining } from '../../server/project/retraining/retrainLock';
 import { startRetraining } from '../../server/project/retraining/startRetraining';
@@ -251,6 +251,11 @@ test('the gate compares with live learning, and with the model alone when that c
 test('training windows overlap by half for few reviewed words, and not at all for many', () => {
   const overlap = (words) => overlapFor([labelled('pain '.repeat(words))]);
   expect([0, 2750, 4125, 5500, 50_000].map(overlap)).toEqual([0.5, 0.5, 0.25, 0, 0]);
+});
+
+test('an epoch repeats a few corrections, and never many', () => {
+  const repeats = (words) => repeatsFor([labelled('pain '.repeat(words))], 100);
+  expect([5, 250, 1000, 50_000].map(repeats)).toEqual([6, 4, 1, 1]);
 });
 
 test('the command line quotes no note', () => {

@@ -65,7 +65,8 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   await editor.webview.getByRole('button', { name: 'Use v1' }).click();
   await expect.poll(reportText).toContain('The active model is v1.');
   await expect.poll(editor.screen).toContain('prednisone before/overlap?');
-  expect(await editor.status('model')).toBe('v1 · CPU');
+  await editor.run('View: Focus First Editor Group');
+  await expect.poll(() => editor.status('model')).toBe('v1 · CPU');
 
   await editor.run('Chronolens: Roll Back the Model');
   await expect.poll(editor.screen).toContain('prednisone overlap?');

@@ -32,7 +32,7 @@ export interface LabelledNote {
   readonly context?: readonly Mention[];
   /** Set where a model made the labels. Such a note teaches only its links, at a weight below 1. */
   readonly silver?: { readonly weight: number };
-  /** The share of epochs that it is drawn in; all, if not given. */
+  /** How often it is drawn in an epoch, on average. The default is once. */
   readonly share?: number;
 }
 

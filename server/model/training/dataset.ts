@@ -79,6 +79,10 @@ function cutNote(
   });
 }
 
+function drawsOf({ share = 1 }: LabelledNote, random: Random): number {
+  return Math.floor(share) + Number(share % 1 > 0 && random.next() < share % 1);
+}
+
 export type Rewrite = (note: LabelledNote, random: Random) => LabelledNote;
 
 export class Dataset {
@@ -92,7 +96,7 @@ export class Dataset {
   /** Tagging and entity windows share batches, so every step serves every head. */
   epoch(random: Random): Example[][] {
     const examples = this.notes
-      .filter(({ share }) => share === undefined || random.next() < share)
+      .flatMap((note) => Array<LabelledNote>(drawsOf(note, random)).fill(note))
       .flatMap((note) => cutNote(this.rewrite(note, random), this.model, this.settings, random))
       .filter(teachesSomething);
     const shuffled = random.shuffled(examples);

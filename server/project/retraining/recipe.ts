@@ -43,6 +43,7 @@ function settingsFor({ encoder }: ModelConfig): ChosenSettings {
 export const FEWEST_WORDS = 2000;
 const WORDS_OF_AN_EPOCH = 5500;
 const MOST_OVERLAP = 0.5;
+const MOST_REPEATS = 6;
 
 export interface Recipe extends Pick<Plan, 'name' | 'basePatients' | 'seed' | 'device'> {
   readonly base: Predictor;
@@ -58,6 +59,14 @@ export interface Recipe extends Pick<Plan, 'name' | 'basePatients' | 'seed' | 'd
 /** A few notes would make too few steps, so their windows overlap to fill an epoch. More notes gain nothing from it. */
 export function overlapFor(corrections: readonly LabelledNote[]): number {
   return Math.min(MOST_OVERLAP, Math.max(0, 1 - reviewedWords(corrections) / WORDS_OF_AN_EPOCH));
+}
+
+/** A few corrected sentences would be lost among the rehearsed ones, so an epoch repeats them. A note costs a window at least. */
+export function repeatsFor(corrections: readonly LabelledNote[], windowWords: number): number {
+  const cost = (note: LabelledNote): number =>
+    Math.max(reviewedWords([note]), Math.min(windowWords, countWords(note.text)));
+  const words = corrections.reduce((sum, note) => sum + cost(note), 0);
+  return Math.min(MOST_REPEATS, Math.max(1, FEWEST_WORDS / 2 / words));
 }
 
 /** A handful of corrections would pull the whole model their way, so it rehearses what it knew beside them. */
@@ -81,7 +90,8 @@ export async function fit(
   const { model: base } = recipe.base;
   const { predictor: teacher, rejected } = await teacherOf(recipe.base, corrections);
   const notes: LabelledNote[] = [];
-  for (const note of corrections) notes.push(await withContext(note, teacher));
+  const share = recipe.rehearses ? repeatsFor(corrections, base.config.architecture.windowWords) : 1;
+  for (const note of corrections) notes.push({ ...(await withContext(note, teacher)), share });
   const defaults = { ...settingsFor(base.config), overlap: overlapFor(notes), heads: recipe.heads };
   const built = await buildModel({
     ...recipe,
