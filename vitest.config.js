@@ -12,7 +12,7 @@ const STRESS = [
   'test/retraining/{retrain,largeModel}.test.js',
   'test/lsp/hardInputs.test.js',
   'test/adjudication/anyRulings.test.js',
-  'test/importing/scale.test.js',
+  'test/{importing,history}/scale.test.js',
   'test/scoring/peers.test.js',
   'test/runtime/{webgpu,halfPrecision}.test.js',
   'test/training/starterOnPublicNotes.test.js',

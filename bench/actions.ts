@@ -9,7 +9,7 @@ import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
 import { LiveLearning } from '../server/project/learning/liveLearning';
 import { actionsInAnafora, actionsToCheck, BLANK } from './annotator/anafora';
-import { annotate } from './annotator/annotator';
+import { annotate, totalOf } from './annotator/annotator';
 import { Gold } from './annotator/gold';
 import type { Counts, Purpose } from './annotator/screen';
 import { addNote, ANNOTATOR, openWith, printJson, readGold, scratchFolder } from './workspace';
@@ -39,7 +39,7 @@ const anafora = { blank: 0, preannotated: 0, preannotatedAndChecked: 0 };
 let leftUndone = 0;
 for (const labelled of isPublic ? readPublicNotes(goldFolder, 'test') : await readGold(goldFolder)) {
   const path = addNote(folder, { ...labelled, name: basename(labelled.name, '.txt') });
-  const note = openWith(live ?? { predictor }, path, blind);
+  const note = openWith(live ?? { predictor }, path, { blind });
   await note.settled();
   const gold = new Gold(labelled.annotations, note.context.schema);
   const mending = actionsInAnafora(gold, note.view);
@@ -58,6 +58,6 @@ for (const labelled of isPublic ? readPublicNotes(goldFolder, 'test') : await re
   size.linksNotInSchema += resolveLinks(labelled.annotations).length - gold.links.length;
 }
 
-const total = Object.values(actions).reduce((a, b) => a + b);
+const total = totalOf(actions);
 const ratio = Object.fromEntries(Object.entries(anafora).map(([start, count]) => [start, total / count]));
 printJson({ ...size, actions, total, anafora, ratio, leftUndone });

@@ -12,6 +12,8 @@ import { gatherLabels } from '../server/project/learning/labelled';
 import { Project } from '../server/project/project';
 import { parseSettings } from '../server/project/settings';
 import type { Suggester } from '../server/project/suggestions/modelSource';
+import type { Surroundings } from '../server/project/suggestions/sources';
+
 export const ANNOTATOR = 'script';
 
 const root = mkdtempSync(join(tmpdir(), 'chronolens-bench-'));
@@ -36,8 +38,15 @@ export function addGoldNote(folder: string, note: LabelledNote): void {
   writeFileSync(file, writeAnafora(EMPTY_DOCUMENT, note.annotations));
 }
 
-export function openWith(model: { readonly predictor: Predictor }, path: string, blind: boolean = false): OpenNote {
-  return new OpenNote({ path }, parseSettings({ annotator: ANNOTATOR, blind }), suggesterOf(model));
+export function openWith(
+  model: { readonly predictor: Predictor },
+  path: string,
+  { blind = false, ...around }: Surroundings & { blind?: boolean } = {},
+): OpenNote {
+  const settings = parseSettings({ annotator: ANNOTATOR, blind });
+  return new OpenNote({ path }, settings, suggesterOf(model), undefined, undefined, undefined, () =>
+    Promise.resolve(around),
+  );
 }
 
 export function printJson(report: object): void {

@@ -18,6 +18,35 @@ export interface ActionOptions {
   readonly learn?: () => Promise<unknown>;
 }
 
+export function totalOf(counts: Counts): number {
+  return Object.values(counts).reduce((a, b) => a + b);
+}
+
+async function comeTo(screen: Screen, sentence: number): Promise<void> {
+  while (screen.state.place.sentence !== sentence)
+    await screen.press('moving', screen.state.place.sentence < sentence ? 'down' : 'up');
+}
+
+/** Mends and accepts the sentence in focus. */
+async function finishSentence(screen: Screen, hand: PointerHand | KeyboardHand, gold: Gold): Promise<void> {
+  const { sentence } = screen.state.place;
+  for (let fixes = 0; await hand.mend(new Faults(gold, screen.drawing, sentence)); fixes++) {
+    if (fixes > MOST_FIXES) throw new Error(`Sentence ${sentence} of ${screen.drawing.name} cannot be mended.`);
+    if (hand instanceof KeyboardHand) await comeTo(screen, sentence);
+  }
+  await comeTo(screen, sentence);
+  await screen.press('accepting', 'enter');
+}
+
+/** The actions with the pointer for one sentence, once it is in focus. */
+export async function mendSentence(note: OpenNote, annotations: Annotations, sentence: number): Promise<number> {
+  const screen = new Screen(note);
+  await comeTo(screen, sentence);
+  const toArrive = totalOf(screen.counts);
+  await finishSentence(screen, new PointerHand(screen), new Gold(annotations, note.context.schema));
+  return totalOf(screen.counts) - toArrive;
+}
+
 export async function annotate(
   note: OpenNote,
   annotations: Annotations,
@@ -27,20 +56,11 @@ export async function annotate(
   const gold = new Gold(annotations, note.context.schema);
   const screen = new Screen(note);
   const hand = pointer ? new PointerHand(screen) : new KeyboardHand(screen);
-  const comeBackTo = async (sentence: number): Promise<void> => {
-    while (screen.state.place.sentence !== sentence)
-      await screen.press('moving', screen.state.place.sentence < sentence ? 'down' : 'up');
-  };
   screen.counts.moving++; // opening the view
+  if (screen.drawing.sentences.some(({ copy }) => copy === 'same')) await screen.press('accepting', 'shift+enter');
 
   for (let left = Math.ceil(share * sentencesThatAre(screen.drawing, 'open').length); left > 0; left--) {
-    const { sentence } = screen.state.place;
-    for (let fixes = 0; await hand.mend(new Faults(gold, screen.drawing, sentence)); fixes++) {
-      if (fixes > MOST_FIXES) throw new Error(`Sentence ${sentence} of ${screen.drawing.name} cannot be mended.`);
-      if (!pointer) await comeBackTo(sentence);
-    }
-    await comeBackTo(sentence);
-    await screen.press('accepting', 'enter');
+    await finishSentence(screen, hand, gold);
     if (nextOpen(screen.drawing, 0) === undefined) break;
     if (!learn) continue;
     await learn();

@@ -10,6 +10,8 @@ import type { Value } from './gold';
 import { chooseEntity, keyFor, valueRow } from './keyboard';
 import type { Purpose, Screen } from './screen';
 
+const MARKING_KEYS: Partial<Record<string, string>> = { EVENT: 'e', TIMEX3: 't' };
+
 export class PointerHand {
   constructor(private readonly screen: Screen) {}
 
@@ -81,7 +83,9 @@ export class PointerHand {
     }
     for (const { start, end } of entity.span)
       await screen.drag('entities', screen.pointAt(start), screen.pointAt(end - 1), { byCharacter: true, adds: true });
-    await screen.press('entities', entity.type === 'EVENT' ? 'e' : 't');
+    const key = MARKING_KEYS[entity.type];
+    await screen.press('entities', key ?? 'm');
+    if (!key) await screen.pick('entities', entity.type);
   }
 
   private async mendValue(entity: DrawnEntity, faults: Faults): Promise<void> {

@@ -11,7 +11,7 @@ import type { Workspace } from './workspace';
 /** The notes stay open under this name, so that their edits can be undone. */
 const VIEW = 'decided';
 
-function editsOf(
+export function editsOf(
   { view }: OpenNote,
   verdict: RowDecision['verdict'],
   keys: RowDecision['items'][number]['keys'],
