@@ -17,6 +17,7 @@ import { labelsIn } from '../labels';
 import { isShipped } from '../models/modelVersions';
 import { Project } from '../project';
 import { readDecisions } from '../work/decisionsFile';
+import { reviewedAt } from './reviewed';
 
 /** As training divides notes: its `patient` is what its shares are drawn by. */
 export type OwnedNote = Note & { readonly patient: string };
@@ -32,6 +33,8 @@ export interface Gathered {
   /** Every note, whether or not it may be learned from. */
   readonly all: readonly OwnedNote[];
   readonly passedOver: PassedOver[];
+  /** For each labelled note, in milliseconds. */
+  readonly reviewedAt: Map<LabelledNote, number>;
 }
 
 const TEST_NOTE = `The testShare of ${RULES_FILE} keeps that patient from every model.`;
@@ -61,7 +64,15 @@ export function accessOfModel(
 /** Where a note has several people's files and no gold, that of `annotator` counts. */
 export async function gatherLabels(project: Project, annotator?: string): Promise<Gathered> {
   const { notes, all, passedOver } = learnableNotes(project);
-  const gathered: Gathered = { finished: [], skimmed: [], partial: [], untouched: [], all, passedOver };
+  const gathered: Gathered = {
+    finished: [],
+    skimmed: [],
+    partial: [],
+    untouched: [],
+    all,
+    passedOver,
+    reviewedAt: new Map(),
+  };
   // Of a note's copies, the one with its decisions beside it is read first.
   const hasDecisions = (task: Task): boolean =>
     task.files.some((file) => existsSync(decisionsPath(task, file.annotator)));
@@ -75,6 +86,7 @@ export async function gatherLabels(project: Project, annotator?: string): Promis
     if (seen.has(identity)) throw new Refusal('Another copy of the note was read.');
     seen.add(identity);
     gathered[group].push(note);
+    gathered.reviewedAt.set(note, reviewedAt(task, file));
     passedOver.push(...rivalsOf(task, purpose));
   });
   passedOver.push(...failures);

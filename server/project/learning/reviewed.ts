@@ -48,7 +48,7 @@ function changedAt(path: string): number {
 }
 
 /** The time of the last review that the decisions record, and without one, of the file. */
-function reviewedAt(task: NoteTask, file: TaskFile): number {
+export function reviewedAt(task: NoteTask, file: TaskFile): number {
   const reviews = recordsOf(readDecisions(decisionsPath(task, file.annotator)), 'reviewed', file.pass.name);
   return reviews.reduce((last, { at }) => Math.max(last, at ? Date.parse(at) : 0), 0) || changedAt(file.path);
 }

@@ -49,6 +49,8 @@ export interface Recipe extends Pick<Plan, 'name' | 'basePatients' | 'seed' | 'd
   readonly base: Predictor;
   /** Whether the base has learned from the starter's corpus. */
   readonly rehearses: boolean;
+  /** The teacher follows the corrections in the order in which they were made, as live learning does. */
+  readonly reviewedAt: ReadonlyMap<LabelledNote, number>;
   readonly silver: boolean;
   readonly pretrain: boolean;
   /** The properties to learn that the base has no head for, each with its entity type. */
@@ -88,7 +90,10 @@ export async function fit(
   progress: Pick<Plan, 'onProgress' | 'onPretraining'>,
 ): Promise<Built> {
   const { model: base } = recipe.base;
-  const { predictor: teacher, rejected } = await teacherOf(recipe.base, corrections);
+  const { predictor: teacher, rejected } = await teacherOf(
+    recipe.base,
+    corrections.toSorted((a, b) => Number(recipe.reviewedAt.get(a)) - Number(recipe.reviewedAt.get(b))),
+  );
   const notes: LabelledNote[] = [];
   const share = recipe.rehearses ? repeatsFor(corrections, base.config.architecture.windowWords) : 1;
   for (const note of corrections) notes.push({ ...(await withContext(note, teacher)), share });

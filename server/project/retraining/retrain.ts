@@ -45,7 +45,7 @@ export interface RetrainRequest {
   readonly settings?: object;
 }
 
-interface Data extends Pick<Gathered, 'finished' | 'all'> {
+interface Data extends Pick<Gathered, 'finished' | 'all' | 'reviewedAt'> {
   readonly corrections: readonly LabelledNote[];
   readonly unlabelled: readonly UnlabelledNote[];
   readonly skipped: readonly string[];
@@ -57,7 +57,10 @@ function hasLabels({ annotations, coverage, rejectedLinks = [], rejectedEntities
 
 async function gather(request: RetrainRequest): Promise<Data> {
   const project = Project.open([request.folder], request);
-  const { finished, skimmed, partial, untouched, all, passedOver } = await gatherLabels(project, request.annotator);
+  const { finished, skimmed, partial, untouched, all, passedOver, reviewedAt } = await gatherLabels(
+    project,
+    request.annotator,
+  );
   const labelled = [...finished, ...skimmed, ...partial];
   const corrections = labelled.filter(hasLabels);
   if (corrections.length === 0) {
@@ -73,7 +76,7 @@ async function gather(request: RetrainRequest): Promise<Data> {
   const unbegun = new Set(all.filter(({ isTest, files }) => isTest && files.length === 0).map(({ name }) => name));
   const leftOut = passedOver.filter(({ name }) => !unbegun.has(name));
   const skipped = describePassedOver([...leftOut, ...passOver(empty, 'Nothing there is decided yet.')], Infinity);
-  return { corrections, finished, unlabelled, all, skipped };
+  return { corrections, finished, unlabelled, all, skipped, reviewedAt };
 }
 
 /** Whoever calls this holds `whileRetraining`. */
@@ -84,7 +87,7 @@ export async function retrain(
 ): Promise<RetrainReport> {
   const { folder, annotator, encoding, pass = '', silverOut } = request;
   onProgress({ stage: 'Reading corrections' });
-  const { corrections, finished, unlabelled, all, skipped } = await gather(request);
+  const { corrections, finished, unlabelled, all, skipped, reviewedAt } = await gather(request);
   const versions = new ModelVersions(folder);
   versions.prepare();
   const [name, previous] = [versions.nextName, versions.active];
@@ -100,7 +103,16 @@ export async function retrain(
   const active = other ?? base;
   const schemas = new Set(all.map(({ scheme }) => scheme.pass.schema));
   const heads = newProperties(schemas, corrections, base.model.config.labels);
-  const recipe: Recipe = { ...request, name, base, basePatients, device, heads, rehearses: isShipped(baseFolder) };
+  const recipe: Recipe = {
+    ...request,
+    name,
+    base,
+    basePatients,
+    device,
+    heads,
+    reviewedAt,
+    rehearses: isShipped(baseFolder),
+  };
   const isHeldOut = folds.map(sharesPatientWith);
   const rounds = [...isHeldOut.map((isOut) => corrections.filter((note) => !isOut(note))), corrections];
   const sizes = rounds.map((notes) => Math.max(FEWEST_WORDS, reviewedWords(notes)));
