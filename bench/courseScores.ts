@@ -1,6 +1,6 @@
 // Scores courses against true ones, in the columns of models/patients/courses.csv.
-import { DAY } from '../server/core/history/claims';
 import type { Bound, Course } from '../server/core/history/courses';
+import { DAY } from '../server/core/time/value';
 
 export type TrueCourse = Readonly<Record<string, string>>;
 

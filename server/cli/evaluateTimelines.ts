@@ -9,6 +9,8 @@ export function evaluateTimelines(referencePath: string, predictedPath: string, 
   if (reference.size > 0 && predicted.size > 0 && ![...predicted.keys()].some((patient) => reference.has(patient)))
     throw new Refusal(`No patient in ${predictedPath} has the id of one in ${referencePath}.`);
   const { disagreements, ...scores } = compareTimelines(reference, predicted);
+  if (scores.strict.reference === 0)
+    throw new Refusal(`${referencePath} dates nothing that happened, so there is nothing to score.`);
   if (asJson) return `${JSON.stringify({ ...scores, disagreements }, null, 2)}\n`;
   const rows = Object.entries({ strict: scores.strict, 'by month': scores.byMonth }).map(([title, score]) => [
     ...[title, score.reference, score.predicted],

@@ -5,6 +5,7 @@ import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
 import { courseRows, COURSES_HEADER } from '../core/history/courseTable';
 import { historyOf, namedFacts } from '../core/history/history';
+import type { Fact } from '../core/timeline/facts';
 import type { ViewedNote } from '../core/timeline/statements';
 import { CSV_HEADER, csvRows, triplesOf } from '../core/timeline/tables';
 import type { DeviceChoice } from '../model/runtime/device';
@@ -69,9 +70,10 @@ async function run(folder: string, options: Options): Promise<void> {
       continue;
     }
     const facts = namedFacts(found.notes, terms !== undefined);
-    if (format === 'csv') await print(csvRows(patient, [...facts.keys()]));
+    const namesOf = (fact: Fact): string[] => facts.get(fact) ?? [];
+    if (format === 'csv') await print(csvRows(patient, [...facts.keys()], terms && namesOf));
     else {
-      const { triples, ...counts } = triplesOf([...facts.keys()], (fact) => facts.get(fact) ?? []);
+      const { triples, ...counts } = triplesOf([...facts.keys()], namesOf);
       leftOut += counts.leftOut;
       inConflict += counts.inConflict;
       await print(`${i > 0 ? ',' : ''}\n  ${JSON.stringify(patient)}: ${JSON.stringify(triples)}`);

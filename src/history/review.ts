@@ -139,6 +139,8 @@ export class PatientReview {
   private async reject(row: HistoryRow): Promise<void> {
     this.hasMoved = true;
     this.requireSeen(row);
+    if (row.toReject.length === 0)
+      throw new Error('Nothing was changed, since a confirmed course has the same words. Press → to correct them.');
     await this.decide({ verdict: 'reject', items: row.toReject }, `Rejected ${row.title} as an event`);
   }
 

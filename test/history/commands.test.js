@@ -78,6 +78,23 @@ describe('an OMOP export', () => {
       expect(stderr).toContain(`Left out ${reason}.`);
   });
 
+  test('warns of an id that it made up beside real ones, and leaves out a course with a conflict', () => {
+    expect(stderr).toContain('1 person_id is made up');
+    const told =
+      '2019-10-01 {FOLFOX|B begins:s ends:e} from {3/4/2019|DATE #s} to {8/5/2019|DATE #e}. {FOLFOX|B in:d} on {8/19/2019|DATE #d}.';
+    const run = cli(
+      'export',
+      patientProject({ 1: [told] }),
+      '--annotator',
+      'gold',
+      '--format',
+      'omop',
+      '--out',
+      scratch(),
+    );
+    expect(run.stderr).toContain('Left out 1 course: with a conflict.');
+  });
+
   test('says of each event whether the patient had it', () => {
     const said = table('note_nlp').map((row) => [row.lexical_variant, row.term_exists, row.term_temporal].join(' '));
     expect(said).toEqual(expect.arrayContaining(['colectomy Y past', 'pneumonia N present', 'tamoxifen N future']));
@@ -130,11 +147,23 @@ describe('evaluate', () => {
     );
   });
 
+  test("timeline's tables agree with each other, and an empty reference scores nothing", () => {
+    const [courses, events] = ['courses', 'csv'].map((format) =>
+      file('t.csv', cli('timeline', folder, '--format', format).stdout),
+    );
+    expect(evaluate(events, courses)).toMatchObject({ strict: { reference: 6, f1: 1 }, disagreements: [] });
+    const empty = file('empty.csv', 'patient,concept,start,end\n');
+    expect(cli('evaluate', '--reference', empty, '--predicted', empty).stderr).toContain('nothing to score');
+  });
+
   test.each([
     ['patient,concept,relation,date\na,x,begins-on,3/4/2019', 'the date in row 2 is not written as 2019-03-04'],
     ['patient,concept,relation,date\na,x,starts,2019', 'the relation in row 2 is none of'],
     ['id,drug\n1,x', 'its first row must name the columns'],
-    ['patient,concept,start\nz,x,2019', 'No patient in'],
+    ['patient,concept,start,end date\na,x,2019,2020', 'its first row must name the columns'],
+    ['patient,concept,start,end,status\na,x,2019,2020,completed', 'the status in row 2 is none of'],
+    ['patient,concept,start,end\n,x,2019,', 'row 2 has no patient'],
+    ['patient,concept,start,end\nz,x,2019,', 'No patient in'],
   ])('refuses %j', (content, reason) => {
     expect(cli('evaluate', '--reference', truth, '--predicted', file('found.csv', content))).toMatchObject({
       status: 1,

@@ -3,6 +3,7 @@ import { courseScores, matched } from '../../bench/courseScores';
 import { PatientSet } from '../../bench/patientSet';
 import { coursesOf } from '../../server/core/history/courses';
 import { historyOf } from '../../server/core/history/history';
+import { historyRows } from '../../server/editor/review/historyRows';
 import { historyFrom, rowsFrom, sayRow } from '../support/histories';
 
 const said = (...notes) => rowsFrom(...notes).map(sayRow);
@@ -81,6 +82,48 @@ test.each([
     [`2019-04-01 ${stopped('FOLFOX', '3/4/2019')}`, '2019-08-01 He is on {5-FU|O}.'],
     ['folfox ..2019-03-04 to 2019-03-04', 'fluorouracil ..2019-08-01 to 2019-08-01.. ongoing'],
   ],
+  [
+    'or stops long before it',
+    [`2019-04-01 ${stopped('oxaliplatin', '3/4/2019')}`, `2019-07-01 ${stopped('FOLFOX', '6/24/2019')}`],
+    ['oxaliplatin ..2019-03-04 to 2019-03-04', 'folfox ..2019-06-24 to 2019-06-24'],
+  ],
+  [
+    'or is planned after it',
+    [`2019-04-01 ${stopped('FOLFOX', '3/4/2019')} Will give {oxaliplatin|A} alone.`],
+    ['folfox ..2019-03-04 to 2019-03-04', 'oxaliplatin planned'],
+  ],
+  [
+    'a plan to stop is no plan to begin',
+    ['2019-01-10 Will {stop|A asp terminates:e} {tamoxifen|O #e}.', `2019-04-01 ${stopped('tamoxifen', '3/4/2019')}`],
+    ['tamoxifen ..2019-01-10 to 2019-03-04'],
+  ],
+  [
+    'a course may begin on the day that the last one ended',
+    [started, stopped, started, stopped].map(
+      (did, i) => `2019-06-0${i + 1} ${did('tamoxifen', ['1/7/2019', '3/4/2019', '3/4/2019', '5/4/2019'][i])}`,
+    ),
+    ['tamoxifen 2019-01-07 to 2019-03-04', 'tamoxifen 2019-03-04 to 2019-05-04'],
+  ],
+  [
+    'a start long after the first is a second course, whatever lies between',
+    [
+      `2019-02-01 ${started('tamoxifen', '1/7/2019')}`,
+      `2019-06-01 ${ON}`,
+      `2019-11-01 ${started('tamoxifen', '10/7/2019')}`,
+    ],
+    ['tamoxifen 2019-01-07 to 2019-06-01..2019-10-07', 'tamoxifen 2019-10-07 to 2019-10-07..'],
+  ],
+  [
+    'two notes that each say "today" tell of two operations',
+    ['03-04', '03-25'].map((day) => `2019-${day} A {colectomy|O in:d} {today|DATE #d}.`),
+    ['colectomy 2019-03-04 to 2019-03-04', 'colectomy 2019-03-25 to 2019-03-25'],
+  ],
+  [
+    '"history of" ends no condition',
+    ['2019-03-10 She has {pneumonia|O}.', '2020-08-01 History of {pneumonia|B}.'],
+    ['pneumonia ..2019-03-10 to 2019-03-10..'],
+  ],
+  ['what is only possible is no course', ['2019-03-10 Possible {pneumonia|O hedge}.'], []],
   ['a note with no date bounds nothing', [`- ${ON}`], ['tamoxifen .. to ..']],
   [
     'two starts are a conflict, and neither is chosen',
@@ -93,6 +136,23 @@ test.each([
     ['folfox ..2019-03-04 to 2019-03-04 ⚠ it went on at 2019-03-18, after its end'],
   ],
 ])('%s', (_, notes, expected) => expect(said(...notes)).toEqual(expected));
+
+test('a vague date is bounded by its note and by the other end', () => {
+  const boundsOf = (...notes) =>
+    rowsFrom(...notes).map((row) => [row.start_min, row.start_max, row.end_min, row.end_max].join(' '));
+  expect(
+    boundsOf(`2020-01-10 ${started('tamoxifen', '6/4/2019')}`, `2020-02-10 ${stopped('tamoxifen', '2019')}`),
+  ).toEqual(['2019-06-04 2019-06-04 2019-06-04 2019-12-31']);
+  expect(
+    boundsOf(`2020-01-10 ${started('tamoxifen', '2019')}`, `2020-02-10 ${stopped('tamoxifen', '3/4/2019')}`),
+  ).toEqual(['2019-01-01 2019-03-04 2019-03-04 2019-03-04']);
+  expect(boundsOf(`2019-03-10 ${started('tamoxifen', 'March 2019')}`)).toEqual(['2019-03-01 2019-03-10 2019-03-01 ']);
+});
+
+test('a confirmed past event that is dated after its note waits to be looked at', () => {
+  const { courses, leftOver } = historyFrom(['2019-03-10 A {colectomy|B in:d} on {3/4/2091|DATE #d}.']);
+  expect([courses.length, leftOver.length]).toEqual([0, 1]);
+});
 
 test("relatives', hypothetical and generic events make no course, and wait to be looked at with the unmarked terms", () => {
   const text =
@@ -148,6 +208,20 @@ describe('a confirmed course', () => {
     ],
     ['is reopened by one that ends it', stopped('tamoxifen', '5/6/2019'), 'tamoxifen 2019-03-04 to 2019-05-06 ?'],
   ])('%s', (_, later, expected) => expect(said(confirmed, `?2019-06-01 ${later}`)).toEqual([expected]));
+
+  test.each([
+    ['that goes on is reopened by a past tense', [ON], 'She had {tamoxifen|B}.', 'to 2019-01-10..2019-06-01 ?'],
+    ['that goes on is reopened by a denial', [ON], 'She is not taking {tamoxifen|O neg}.', 'to 2019-01-10.. ?'],
+    ['that is over is reopened by a present tense', [ON, 'She had {tamoxifen|B}.'], ON, 'to 2019-06-01.. ongoing ?'],
+  ])('%s', (_, earlier, later, end) => {
+    const notes = earlier.map((markup, i) => `2019-0${i + 1}-10 ${markup}`);
+    expect(said(...notes, `?2019-06-01 Now: ${later}`)).toEqual([`tamoxifen ..2019-01-10 ${end}`]);
+  });
+
+  test('keeps its event when another row of the same words is rejected', () => {
+    const history = historyFrom(['2019-04-01 A {colectomy|B in:a in:b} in {2011|DATE #a} and {2015|DATE #b}.']);
+    expect(historyRows(history).map(({ toReject }) => toReject)).toEqual([[], []]);
+  });
 });
 
 test('a row quotes its best sentence as text, and names every mention', () => {

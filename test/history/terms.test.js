@@ -18,6 +18,7 @@ test.each([
     'nab–paclitaxel, not paclitaxel',
     ['nab–paclitaxel=nab-paclitaxel', 'paclitaxel=paclitaxel'],
   ],
+  ["a concept's own name", 'term,concept\ntaxol,paclitaxel', 'Paclitaxel', ['Paclitaxel=paclitaxel']],
   ['whole words', 'taxol', 'Taxoltere and antitaxol', []],
   ['either form of an accent', 'sézary', 'Se\u0301zary', ['Se\u0301zary=sézary']],
   ['words and never patterns', '.*a\n(b|c)+', 'aaa b .*a (b|c)+', ['.*a=.*a', '(b|c)+=(b|c)+']],
@@ -39,6 +40,7 @@ test.each([
     'empty rows and columns, and capitals',
     `,,,,,\n${TERMS.replaceAll('\n', ',\n').replace('term,concept', 'Term, Concept').replaceAll('drug', 'Drug')},,,,,\n`,
   ],
+  ['parts with commas', TERMS.replace('oxaliplatin;5-FU', '"oxaliplatin, 5-FU"')],
   ['an old Mac', TERMS.replaceAll('\n', '\r')],
   ["pandas' numbers", TERMS.replace('1318011', '1318011.0')],
 ])('a file saved as %s reads like a clean one', (_, content) =>
@@ -60,6 +62,7 @@ test.each([
   ['term,code\na,1.35E+06', 'the code in row 2 is no OMOP concept id'],
   ['term,kind\na,medicine', 'the kind in row 2 is none of drug, procedure, condition'],
   ['term,concept\n,x', 'row 2 has no term'],
+  ['term,concept name\na,b', 'its column "concept name" would be ignored'],
   ['term,concept\n', 'it has no terms'],
   ['anastrozole,arimidex\nletrozole,femara', 'row 1 has several cells, so the first row must name the columns'],
   [Buffer.from('term\ns\xe9zary', 'latin1'), 'it is not UTF-8'],

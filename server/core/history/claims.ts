@@ -6,12 +6,11 @@ import { isPending, type ShownEntity, type ShownLink } from '../editing/view';
 import { sentenceKeys } from '../text/copies';
 import { sentenceAt } from '../text/sentences';
 import { extent, firstEndingAfter, overlaps, spanText, type Range } from '../text/span';
-import { periodOf } from '../time/value';
+import { DAY, periodOf } from '../time/value';
 import { standingOf, type Standing } from '../timeline/standing';
 import type { NoteName, Statement, ViewedNote } from '../timeline/statements';
 import type { Concept, TermMatch, Terms } from './terms';
 
-export const DAY = 86_400_000;
 /** Of a long sentence, this many characters are quoted on each side of the words. */
 const QUOTED = 160;
 
@@ -73,9 +72,9 @@ const PHASES: Readonly<Record<string, Phase | undefined>> = {
 };
 const HAPPENED = { 'begins-on': 'start', 'ends-on': 'end', 'contains-1': 'dose' } as const;
 
-/** A relative's, hypothetical, generic or undecided event claims nothing, and nor does an end that is denied. */
+/** A relative's, hedged, hypothetical, generic or undecided event claims nothing, and nor does an end that is denied. */
 function kindOf({ polarity, modality, experiencer, planned }: Standing, phase: Phase): ClaimKind | undefined {
-  if (experiencer !== PATIENT || !['ACTUAL', 'HEDGED'].includes(modality) || !polarity || !planned) return undefined;
+  if (experiencer !== PATIENT || modality !== 'ACTUAL' || !polarity || !planned) return undefined;
   if (polarity === 'NEG') return phase === 'ends-on' ? undefined : 'denial';
   return planned === 'yes' ? 'plan' : HAPPENED[phase];
 }
@@ -128,7 +127,10 @@ function undatedClaims(
     ...datedClaims(dated, mention).map(({ kind }) => kind),
   ];
   const goesOn = told.length > 0 && told.every((kind) => ['start', 'dose', 'past'].includes(kind));
-  const isToEnd = dated.some(({ relation, planned }) => relation === 'ends-on' && planned === 'yes');
+  // "Will stop tamoxifen" is said of a drug that is being taken.
+  const isToEnd =
+    dated.some(({ relation, planned }) => relation === 'ends-on' && planned === 'yes') ||
+    undated.some((verb) => verb.ref.type === 'TERMINATES' && claim(verb).at(0)?.kind === 'plan');
   return [...undated.flatMap(claim), ...(goesOn || isToEnd ? claim().filter(({ kind }) => kind === 'active') : [])];
 }
 

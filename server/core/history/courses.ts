@@ -1,6 +1,7 @@
 // From what a patient's notes claim to their courses. The editor, the table and OMOP all show this one function's result.
 import { groupBy } from '../base/collections';
-import { DAY, type Claim } from './claims';
+import { DAY } from '../time/value';
+import type { Claim } from './claims';
 import { bestFirst, claimsOf, hasHappened, isOf, runsOf, spanOf, type Dated, type Run } from './runs';
 import type { Concept } from './terms';
 
@@ -35,6 +36,8 @@ export interface Course {
   readonly claims: readonly Claim[];
 }
 
+type Reading = Omit<Course, 'isConfirmed'>;
+
 const UNBOUNDED: Bound = { min: -Infinity, max: Infinity };
 /** Whoever confirms these has confirmed the course. Other evidence only narrows its bounds. */
 const DECISIVE: readonly Role[] = ['start', 'end', 'date', 'rival', 'status'];
@@ -49,6 +52,15 @@ const writtenOn = ({ written = -Infinity }: Claim): number => written;
 function furthest(claims: readonly Claim[], of: (claim: Claim) => number): Claim | undefined {
   const usable = claims.filter((claim) => Number.isFinite(of(claim)));
   return usable.sort((a, b) => of(b) - of(a) || bestFirst(a, b)).at(0);
+}
+
+/** A vague start is no later than the end, and a vague end no earlier than the start. */
+function narrowed(start: Bound, end: Bound): Bound[] {
+  if (end.max < start.min) return [start, end];
+  return [
+    { ...start, max: Math.min(start.max, end.max) },
+    { ...end, min: Math.max(end.min, start.min) },
+  ];
 }
 
 class CourseReader {
@@ -66,14 +78,15 @@ class CourseReader {
     this.happened = this.claims.filter(hasHappened);
   }
 
-  read(): Omit<Course, 'isConfirmed'> {
+  read(): Reading {
     const { run, claims, happened } = this;
     const { concept } = claims[0];
     const doses = run.during.filter(([{ kind }]) => kind === 'dose');
     const isOneDay = concept.kind === 'procedure' && run.starts.length + run.ends.length === 0 && doses.length > 0;
     const day = isOneDay ? this.stated(doses, 'date') : undefined;
-    const start = day ?? this.start();
-    const { isOngoing, ...end } = day ? { ...day, isOngoing: false } : this.end(start);
+    const began = day ?? this.start();
+    const { isOngoing, ...ended } = day ? { ...day, isOngoing: false } : this.end(began);
+    const [start, end] = narrowed(began, ended);
     const denial = claims.find(
       ({ kind, confirmed, value, to }) => kind === 'denial' && confirmed && !value && to >= start.max,
     );
@@ -103,8 +116,9 @@ class CourseReader {
     this.cite(role, rivals[0][0], rivals[0]);
     for (const rival of rivals.slice(1))
       this.contradicts(`its ${role} is ${rivals[0][0].value} or ${rival[0].value}`, rival);
+    const lastDay = ({ from, to, written = to }: Claim): number => (written < from ? to : Math.min(to, written));
     const left = rivals.map(([claim]) => claim).filter(({ confirmed }) => confirmed === rivals[0][0].confirmed);
-    const [min, max] = [Math.min(...left.map(({ from }) => from)), Math.max(...left.map(({ to }) => to))];
+    const [min, max] = [Math.min(...left.map(({ from }) => from)), Math.max(...left.map(lastDay))];
     return { value: left.length === 1 ? left[0].value : undefined, min, max };
   }
 
@@ -151,9 +165,11 @@ class CourseReader {
       (kind === 'plan' ? !isCopied && written >= start.max : kind !== 'denial' && value !== undefined && to >= written);
     const signs = claims.filter(goesOn);
     const now = signs.filter((claim) => writtenOn(claim) === lastDay).sort(bestFirst);
-    // A note that names it only in the past, with no later sign of it, was written after its end.
+    // A note that names it only in the past, with no later sign of it, was written after its end. "History of diabetes" is not.
     const lastSign = Math.max(min, ...signs.map(writtenOn));
-    const pasts = happened.filter((claim) => claim.kind === 'past' && !claim.begins && claim.to > lastSign);
+    const pasts = happened.filter(
+      (claim) => claim.kind === 'past' && claim.concept.kind !== 'condition' && !claim.begins && claim.to > lastSign,
+    );
     const past =
       now.length > 0
         ? undefined
@@ -172,14 +188,26 @@ function confirmedPart({ starts, ends, during, others }: Run): Run {
   return { starts: keptOf(starts), ends: keptOf(ends), during: keptOf(during), others: kept(others) };
 }
 
+/** Whether all that the notes say goes against what was confirmed: a bound, or that it goes on. */
+function overturns(all: Reading, vouched: Reading): boolean {
+  const isOver = all.evidence.some(({ role, claim }) => role === 'over' || claim.kind === 'denial');
+  return (
+    all.end.min > vouched.end.max ||
+    all.start.max < vouched.start.min ||
+    (vouched.isOngoing && !all.isOngoing && isOver)
+  );
+}
+
 /** A confirmed course has only the bounds that were confirmed, so a new note that agrees with it changes nothing. */
 function courseOf(run: Run, limits: Bound): Course {
-  const course = new CourseReader(run, limits).read();
-  const isConfirmed =
-    course.claims.some((claim) => claim.confirmed && hasHappened(claim)) &&
-    course.evidence.every(({ role, claim }) => claim.confirmed || !DECISIVE.includes(role));
-  const vouched = isConfirmed ? new CourseReader(confirmedPart(run), limits).read() : course;
-  return { ...vouched, isConfirmed, claims: course.claims };
+  const all = new CourseReader(run, limits).read();
+  const isVouchedFor =
+    all.claims.some((claim) => claim.confirmed && hasHappened(claim)) &&
+    all.evidence.every(({ role, claim }) => claim.confirmed || !DECISIVE.includes(role));
+  const vouched = isVouchedFor && new CourseReader(confirmedPart(run), limits).read();
+  return vouched && !overturns(all, vouched)
+    ? { ...vouched, isConfirmed: true, claims: all.claims }
+    : { ...all, isConfirmed: false };
 }
 
 /** The last word counts. A dose that is denied for one day leaves the plan beside it standing. */
@@ -229,8 +257,13 @@ function isPartOf(part: Course, regimen: Course): boolean {
   )
     return false;
   const notes = new Set(regimen.claims.map(({ path }) => path));
-  if (part.status !== 'happened') return part.claims.every(({ path }) => notes.has(path));
-  if (regimen.status !== 'happened') return false;
+  if (part.status !== 'happened')
+    return part.claims.every(
+      (claim) => notes.has(claim.path) && (claim.isCopied === true || writtenOn(claim) <= regimen.end.max),
+    );
+  const stoppedEarly = part.end.value && part.end.max < regimen.end.min - WITHIN_REGIMEN;
+  const joinedLate = part.start.value && part.start.min > regimen.start.max + WITHIN_REGIMEN;
+  if (regimen.status !== 'happened' || stoppedEarly || joinedLate) return false;
   const { from, to } = spanOf({
     starts: [],
     ends: [],

@@ -65,6 +65,10 @@ export function historyOf(notes: readonly ReadNote[]): History {
     ...marked.flatMap(({ undated }) => undated),
   ]);
   const supporting = new Set(claims.map(placeOf));
-  const leftOver = mentions.filter((each) => !each.isCopied && !each.isDecided && !supporting.has(placeOf(each)));
+  // A past event that is dated after its note is neither fact nor plan, even if it is confirmed.
+  const isOpen = (each: Mention): boolean =>
+    !each.isDecided ||
+    (told.get(placeOf(each)) ?? []).some(({ planned, conflicts }) => !planned && conflicts.length > 0);
+  const leftOver = mentions.filter((each) => !each.isCopied && isOpen(each) && !supporting.has(placeOf(each)));
   return { courses: coursesOf(claims), leftOver: uniqueBy(leftOver, placeOf) };
 }

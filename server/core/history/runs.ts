@@ -69,13 +69,27 @@ function sharpest(dated: Dated): Claim {
   return dated.reduce((best, claim) => (claim.to - claim.from < best.to - best.from ? claim : best));
 }
 
-/** Within one day, a note's undated "stopped" comes before its "resumed", and that before its "is on". */
-function inOrder(a: Dated, b: Dated): number {
-  const place = ({ kind, value, from, to }: Claim): number =>
-    (value && kind !== 'end' ? from : to) +
-    (value ? ['start', 'dose', 'end'].indexOf(kind) : 3 + ['end', 'start', 'active'].indexOf(kind)) / 10;
-  return place(sharpest(a)) - place(sharpest(b));
+/** Whether a start follows an end of the same day, and is not that of a course of one day. */
+function resumesAtOnce(start: Claim, dates: readonly Claim[]): boolean {
+  const before = (kind: ClaimKind): number => dates.filter((each) => each.kind === kind && each.to < start.from).length;
+  const endsThen = dates.some(({ kind, from, to }) => kind === 'end' && from === start.from && to === start.to);
+  return endsThen && (start.begins === 'again' || before('start') > before('end'));
 }
+
+/** Within one day, a note's undated "stopped" comes before its "resumed", and that before its "is on". */
+function inOrder(all: readonly Dated[]): Dated[] {
+  const dates = all.map(sharpest).filter(({ value, kind }) => value && kind !== 'dose');
+  const place = (claim: Claim): number => {
+    const { kind, value, from, to } = claim;
+    if (!value) return to + (3 + ['end', 'start', 'active'].indexOf(kind)) / 10;
+    if (kind === 'start' && resumesAtOnce(claim, dates)) return to + 0.25;
+    return (kind === 'end' ? to : from) + ['start', 'dose', 'end'].indexOf(kind) / 10;
+  };
+  const places = new Map(all.map((dated) => [dated, place(sharpest(dated))]));
+  return all.toSorted((a, b) => Number(places.get(a)) - Number(places.get(b)));
+}
+
+const isOfItsDay = ({ from, to, written }: Claim): boolean => from === written && to === written;
 
 function shareANote(a: Dated, b: Dated): boolean {
   return a.some(({ path }) => b.some((other) => other.path === path));
@@ -94,7 +108,8 @@ function beginsAnother(run: Run, dated: Dated, lastDay: number): boolean {
   const claim = sharpest(dated);
   const isProcedure = claim.concept.kind === 'procedure';
   const [start, end] = [run.starts.at(-1), run.ends.findLast(([{ value }]) => value) ?? run.ends.at(-1)];
-  const isFar = claim.from - lastDay > (isProcedure ? GAPS.procedure : GAPS.drug);
+  const since = claim.kind === 'start' && start?.[0].value ? sharpest(start).from : lastDay;
+  const isFar = claim.from - since > (isProcedure ? GAPS.procedure : GAPS.drug);
   const isRestart = dated.some(({ begins }) => begins === 'again');
   if (claim.kind === 'end')
     return end?.[0].value !== undefined && claim.value !== undefined && (isFar || shareANote(dated, end));
@@ -107,7 +122,10 @@ function beginsAnother(run: Run, dated: Dated, lastDay: number): boolean {
   if (claim.kind === 'active') return isAfterEnd && claim.confirmed && end[0].confirmed && !isProcedure;
   if (end) return isAfterEnd;
   const doses = run.during.filter(([{ kind }]) => kind === 'dose');
-  if (isProcedure && !start) return doses.length > 0 && (isFar || doses.some((dose) => shareANote(dose, dated)));
+  // Two notes that each say "today" are not two opinions of one date.
+  const isApart = (dose: Dated): boolean =>
+    shareANote(dose, dated) || (dose.some(isOfItsDay) && dated.some(isOfItsDay));
+  if (isProcedure && !start) return doses.length > 0 && (isFar || doses.some(isApart));
   return isProcedure ? claim.from - lastDay > GAPS.drug : !start && claim.from - lastDay > GAPS.silence;
 }
 
@@ -137,7 +155,7 @@ function frame(claims: readonly Claim[]): { runs: Run[]; rest: Claim[] } {
   );
   const runs: Run[] = [];
   let lastDay = -Infinity;
-  for (const each of [...dated, ...placed.filter(({ value }) => !value).map((claim) => [claim])].sort(inOrder)) {
+  for (const each of inOrder([...dated, ...placed.filter(({ value }) => !value).map((claim) => [claim])])) {
     const [claim] = each;
     let run = runs.at(-1);
     if (run && isRetold(run, claim, claims)) {

@@ -39,7 +39,12 @@ export class Terms {
     readonly all: readonly Term[],
     readonly hasConcepts: boolean,
   ) {
-    const split = all.map((term) => ({ words: termKey(term.words).split(' '), term }));
+    // A concept's name is one of its synonyms, unless a row says otherwise.
+    const listed = new Set(all.map(({ words }) => termKey(words)));
+    const names = [...new Set(all.map(({ concept }) => concept))]
+      .map((concept) => ({ words: concept.name, concept }))
+      .filter(({ words }) => !listed.has(termKey(words)));
+    const split = [...all, ...names].map((term) => ({ words: termKey(term.words).split(' '), term }));
     for (const each of split.sort((a, b) => b.words.length - a.words.length)) addTo(this.byStart, each.words[0], each);
   }
 

@@ -18,7 +18,7 @@ function cleaned(row: TermRow): TermRow {
     throw new Refusal(`the kind in row ${row.number} is none of ${KINDS.join(', ')}`);
   if (!/^\d*$/.test(code) || Number(code) > LARGEST_ID)
     throw new Refusal(`the code in row ${row.number} is no OMOP concept id, which is a whole number`);
-  const parts = row.parts.split(';').map(termKey).filter(Boolean).sort().join(';');
+  const parts = row.parts.split(/;|,\s/).map(termKey).filter(Boolean).sort().join(';');
   return { ...row, kind, code, parts };
 }
 

@@ -3,6 +3,9 @@ import { DateTime, Duration } from 'luxon';
 import { memoize } from '../base/memoize';
 import { plural } from '../base/plural';
 
+/** In milliseconds. */
+export const DAY = 86_400_000;
+
 /** From coarse to fine. */
 export const UNITS = ['year', 'month', 'week', 'day', 'hour', 'minute', 'second'] as const;
 export type Unit = (typeof UNITS)[number];

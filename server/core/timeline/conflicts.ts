@@ -1,4 +1,5 @@
 // Which facts of one event cannot both be true. docs/timelines.md gives the rules in words.
+import { DAY } from '../time/value';
 import type { Evidence, Fact } from './facts';
 import { isWithin, mayBeSame } from './phrases';
 import { hasHappened } from './standing';
@@ -6,7 +7,6 @@ import { hasHappened } from './standing';
 /** A fact names this many, and then says that there are more. A thousand undated notes would each name all the others. */
 const MOST_CONFLICTS = 5;
 const MORE = 'and more';
-const DAY = 86_400_000;
 
 /** A fact with what its exact sources have in common. */
 interface Told extends Fact {

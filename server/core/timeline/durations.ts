@@ -1,14 +1,12 @@
 // Where a duration lies, given a date at one of its ends.
 import { DateTime, Duration } from 'luxon';
-import { amountOf, lengthOf, periodOf } from '../time/value';
+import { DAY, amountOf, lengthOf, periodOf } from '../time/value';
 
 /** Milliseconds, with the end exclusive. */
 interface Stretch {
   readonly start: number;
   readonly end: number;
 }
-
-const DAY = 86_400_000;
 
 function shifted(time: number, length: Duration): number {
   return +DateTime.fromMillis(time, { zone: 'utc' }).plus(length);

@@ -19,6 +19,7 @@ const COLUMNS = [
   'date_min',
   'date_max',
   'experiencer',
+  'concept',
 ];
 
 /** The table is printed, and tools such as `cut` and `awk` would take a CR for part of its last cell. */
@@ -28,7 +29,11 @@ export const CSV_HEADER: string = csv([COLUMNS], LINE_END);
 
 const dayOf = (time: number): string => new Date(time).toISOString().split('T')[0];
 
-export function csvRows(patient: string, facts: readonly Fact[]): string {
+export function csvRows(
+  patient: string,
+  facts: readonly Fact[],
+  conceptsOf: (fact: Fact) => string[] = () => [],
+): string {
   return csv(
     facts.map((fact) => [
       patient,
@@ -46,6 +51,7 @@ export function csvRows(patient: string, facts: readonly Fact[]): string {
       dayOf(fact.start),
       dayOf(Math.max(fact.start, fact.end - 1)),
       fact.experiencer,
+      conceptsOf(fact).join('; '),
     ]),
     LINE_END,
   );

@@ -2,10 +2,10 @@
 import { pathToFileURL } from 'node:url';
 import type { ItemKey } from '../../core/annotation/annotations';
 import { groupBy, uniqueBy } from '../../core/base/collections';
-import { DAY, type Claim, type Mention } from '../../core/history/claims';
+import type { Claim, Mention } from '../../core/history/claims';
 import { isoDay, type Bound, type Course, type Evidence, type Role } from '../../core/history/courses';
-import type { History } from '../../core/history/history';
-import { sayValue } from '../../core/time/value';
+import { placeOf, type History } from '../../core/history/history';
+import { DAY, sayValue } from '../../core/time/value';
 import type { AxisLine } from '../../core/timeline/axis';
 
 /** Some items of one note. */
@@ -114,7 +114,9 @@ function sayCourse({ status, start, end, isOngoing }: Course): string {
   );
 }
 
-function courseRow(course: Course, index: number): HistoryRow {
+/** `vouched` are the other courses that are confirmed. Their events stay, even if this one has them too. */
+function courseRow(course: Course, index: number, vouched: readonly Course[]): HistoryRow {
+  const kept = new Set(vouched.flatMap(({ claims }) => claims.filter(({ confirmed }) => confirmed).map(placeOf)));
   const { concept, status, start, end, isOngoing, isConfirmed, conflicts, evidence, claims } = course;
   const cited = groupBy(evidence, ({ claim }) => sentenceOf(claim));
   const shown = new Set(evidence.map(({ claim }) => sentenceOf(claim)));
@@ -136,7 +138,7 @@ function courseRow(course: Course, index: number): HistoryRow {
       .slice(-MOST_EXCERPTS)
       .map((claim) => excerptOf(claim)),
     toReject: byNote(
-      claims.filter((claim) => claim.concept === concept),
+      claims.filter((claim) => claim.concept === concept && !kept.has(placeOf(claim))),
       ({ items }) => items.slice(0, 1),
     ),
   };
@@ -162,7 +164,13 @@ export function historyRows({ courses, leftOver }: History): HistoryRow[] {
   const indexOf = ({ concept: { name } }: Course): number =>
     counts.set(name, (counts.get(name) ?? 0) + 1).get(name) as number;
   return [
-    ...courses.map((course) => courseRow(course, indexOf(course))),
+    ...courses.map((course) =>
+      courseRow(
+        course,
+        indexOf(course),
+        courses.filter((other) => other.isConfirmed && other !== course),
+      ),
+    ),
     ...groupBy(leftOver, sentenceOf).map(sentenceRow),
   ];
 }

@@ -59,9 +59,10 @@ function cut(text: string, length: number): string {
 
 const exactDay = ({ value, min, max }: Bound): string => (value && min === max ? isoDay(min) : '');
 
-function whyLeftOut({ isConfirmed, status, concept, start, end }: Course): string | undefined {
+function whyLeftOut({ isConfirmed, status, concept, start, end, conflicts }: Course): string | undefined {
   if (status !== 'happened') return 'planned or not done';
   if (!isConfirmed) return 'not confirmed';
+  if (conflicts.length > 0) return 'with a conflict';
   if (!concept.code || !concept.kind) return `without a code or a kind in ${TERMS_FILE}`;
   if (!exactDay(start)) return 'without the day of the start';
   return concept.kind === 'drug' && !exactDay(end) ? 'of a drug, without the day of the end' : undefined;
@@ -116,9 +117,19 @@ export class OmopTables implements Writer {
     const leftOut = groupBy(reasons, (reason) => reason).map(
       (same) => `Left out ${plural(same.length, 'course')}: ${same[0]}.`,
     );
+    const mixed = Object.entries(this.ids).flatMap(([field, ids]) => {
+      const made = [...ids].filter(([source, id]) => Number(source) !== id).length;
+      return made > 0 && made < ids.size
+        ? `${plural(made, `${field} is`, `${field}s are`)} made up, and may belong to another record in your database. ids.csv has them.`
+        : [];
+    });
     return {
       files,
-      warnings: [...warnings, ...(this.terms ? leftOut : [`The project has no ${TERMS_FILE}, so it has no courses.`])],
+      warnings: [
+        ...warnings,
+        ...mixed,
+        ...(this.terms ? leftOut : [`The project has no ${TERMS_FILE}, so it has no courses.`]),
+      ],
     };
   }
 

@@ -31,7 +31,10 @@ export function sheetOf(path: string, text: string, column: string): Sheet | und
   const filled = [...data.entries()].filter(([, cells]) => cells.some((cell) => cell.trim())).slice(1);
   const rows = filled.map(([i, cells]) => {
     if (cells.slice(header.length).some((cell) => cell.trim()))
-      throw unreadable(path, `row ${i + 1} has more cells than the first row`);
+      throw unreadable(
+        path,
+        `row ${i + 1} has more cells than the first row. A cell with a "${delimiter}" in it needs quotation marks`,
+      );
     return { number: i + 1, cell: (name: string) => withoutApostrophes(cells[header.indexOf(name)]?.trim() ?? '') };
   });
   return { header, rows };

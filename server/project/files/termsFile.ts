@@ -15,6 +15,12 @@ function rowsOf(path: string): TermRow[] {
   const rowOf = (number: number, cell: (name: string) => string): TermRow =>
     ({ number, ...Object.fromEntries(TERM_COLUMNS.map((name) => [name, cell(name)])) }) as TermRow;
   const sheet = sheetOf(path, text, 'term');
+  const lacking = TERM_COLUMNS.filter((name) => !sheet?.header.includes(name));
+  const misnamed = sheet?.header.find((column) =>
+    lacking.some((name) => column.includes(name.slice(0, 4)) && !TERM_COLUMNS.some((each) => each === column)),
+  );
+  if (misnamed)
+    throw unreadable(path, `its column "${misnamed}" would be ignored. Name the columns ${TERM_COLUMNS.join(', ')}`);
   if (sheet) return sheet.rows.map(({ number, cell }) => rowOf(number, cell));
   return text.split('\n').flatMap((line, i) => {
     // Excel quotes a cell that has a comma, and fills a row up with commas.
@@ -23,7 +29,7 @@ function rowsOf(path: string): TermRow[] {
     if (term !== quoted && /\D[,;]|[,;]\D|\t/.test(term))
       throw unreadable(
         path,
-        `row ${i + 1} has several cells, so the first row must name the columns, such as term,concept`,
+        `row ${i + 1} has several cells, so the first row must name the columns, one of them exactly "term", as in term,concept`,
       );
     return term ? [rowOf(i + 1, (name) => (name === 'term' ? term : ''))] : [];
   });

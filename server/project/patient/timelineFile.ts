@@ -9,6 +9,7 @@ import { unreadable } from '../../storage/files';
 import { readUtf8, sheetOf, type Sheet } from '../files/sheet';
 
 const RELATIONS = ['begins-on', 'ends-on', 'contains-1'];
+const STATUSES = ['happened', 'planned', 'not done'];
 const NAMES = ['concept', 'term', 'event'];
 
 const chemoTimelines = z.record(z.string(), z.array(z.tuple([z.string(), z.string(), z.string()])));
@@ -39,14 +40,20 @@ function tripleOf(
 }
 
 /** The relations and dates of a row, if it tells of something that happened. */
-function datesOf({ cell }: Row, header: readonly string[]): string[][] {
+function datesOf(path: string, { cell, number }: Row, header: readonly string[]): string[][] {
   const given = (name: string, usual: string): string => (header.includes(name) ? cell(name) : usual);
   if (!header.includes('relation')) {
-    const ends = [
-      ['begins-on', cell('start')],
-      ['ends-on', cell('end')],
-    ];
-    return given('status', 'happened').toLowerCase() === 'happened' ? ends.filter(([, date]) => date) : [];
+    const [status, start, end] = [given('status', 'happened').toLowerCase(), cell('start'), cell('end')];
+    if (!STATUSES.includes(status))
+      throw unreadable(path, `the status in row ${number} is none of ${STATUSES.join(', ')}`);
+    const isOneDay = cell('kind') === 'procedure' && start === end;
+    const dates = isOneDay
+      ? [['contains-1', start]]
+      : [
+          ['begins-on', start],
+          ['ends-on', end],
+        ];
+    return status === 'happened' ? dates.filter(([, date]) => date) : [];
   }
   const standing = {
     polarity: given('polarity', 'POS'),
@@ -77,8 +84,8 @@ export function readTimelines(path: string): Timelines {
   const text = readUtf8(path);
   if (text.trimStart().startsWith('{')) return fromJson(path, text);
   const { header = [], rows = [] } = sheetOf(path, text, 'patient') ?? {};
-  const name = NAMES.find((each) => header.includes(each));
-  if (!name || !(header.includes('start') || (header.includes('relation') && header.includes('date'))))
+  const has = (...names: string[]): boolean => names.every((name) => header.includes(name));
+  if (!NAMES.some((name) => has(name)) || !(has('relation') ? has('date') : has('start', 'end')))
     throw unreadable(
       path,
       'its first row must name the columns patient and concept, with relation and date, or with start and end',
@@ -86,8 +93,11 @@ export function readTimelines(path: string): Timelines {
   const timelines = new Map<string, StatedTriple[]>(rows.map(({ cell }) => [cell('patient'), []]));
   for (const row of rows) {
     const evidence = [row.cell('evidence'), row.cell('sources') || row.cell('notes')].filter(Boolean).join(' ');
-    for (const dated of datesOf(row, header))
-      addTo(timelines, row.cell('patient'), tripleOf(path, `row ${row.number}`, [row.cell(name), ...dated], evidence));
+    const [patient, names] = [row.cell('patient'), NAMES.map(row.cell).find(Boolean)];
+    if (!patient || !names) throw unreadable(path, `row ${row.number} has no ${patient ? 'concept' : 'patient'}`);
+    for (const name of names.split('; '))
+      for (const dated of datesOf(path, row, header))
+        addTo(timelines, patient, tripleOf(path, `row ${row.number}`, [name, ...dated], evidence));
   }
   return timelines;
 }
