@@ -219,6 +219,8 @@ export interface Requests {
   'chronolens/exportTimeline': [{ uri: string; out: string }, { rows: number; warnings: string[] }];
   /** Of this note's patient, or of the first. The page comes as `chronolens/history`, and again at each change. */
   'chronolens/openHistory': [{ uri?: string }, { path: string }];
+  /** As `openArcs`, but with the work that the page's rows were read from. */
+  'chronolens/openExcerpt': [{ uri: string; view: string; top: number }, Drawing];
   'chronolens/closeHistory': [object, null];
   /** Answers with how many notes it changed. */
   'chronolens/decideRow': [RowDecision, { notes: number }];

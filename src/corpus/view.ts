@@ -211,6 +211,7 @@ export function registerCorpusView(
   };
 
   const watcher = vscode.workspace.createFileSystemWatcher('**/*', false, true, false);
+  const termsWatcher = vscode.workspace.createFileSystemWatcher('**/terms.csv', true, false, true);
   const onFile = ({ fsPath }: vscode.Uri): void => {
     if (basename(fsPath) === 'terms.csv') tree.forgetShares();
     feed.suspect(dirname(fsPath));
@@ -225,6 +226,8 @@ export function registerCorpusView(
     watcher,
     watcher.onDidCreate(onFile),
     watcher.onDidDelete(onFile),
+    termsWatcher,
+    termsWatcher.onDidChange(onFile),
     onSettingsChange(() => {
       tree.forgetShares();
       feed.suspect();

@@ -63,7 +63,7 @@ class HistoryPanel {
       }
       case 'openExcerpt':
         this.views.set(params.view, params.uri);
-        return server.request('chronolens/openArcs', params);
+        return server.request('chronolens/openExcerpt', params);
       case 'closeExcerpt':
         this.views.delete(params.view);
         return server.request('chronolens/closeArcs', params);

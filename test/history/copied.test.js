@@ -35,7 +35,7 @@ async function later(earlier, suggested, { file = OWN, settings, patient = '007'
     around,
   );
   await note.settled();
-  return { note, path, copies: () => drawingOf(note, 1).sentences.map(({ copy }) => copy) };
+  return { note, path, folder, copies: () => drawingOf(note, 1).sentences.map(({ copy }) => copy) };
 }
 
 test("copied sentences arrive with the annotator's own labels, however they are wrapped, and one key accepts them", async () => {
@@ -71,6 +71,22 @@ test.each([
   expect(copies()).toEqual([expected]);
   await keyboard(note)('shift+enter');
   expect(note.view.reviewed).toEqual([expected === 'same']);
+});
+
+test("one person's labels are not carried for the next who takes the keyboard", async () => {
+  const { note, copies } = await later(HISTORY, HISTORY);
+  note.configure(parseSettings({ annotator: 'bob' }));
+  await note.settled();
+  expect(copies()).toEqual([undefined, undefined]);
+});
+
+test('a copy whose source was corrected since is renewed before it can be accepted', async () => {
+  const { note, folder } = await later(HISTORY, HISTORY);
+  makeTask(folder, 'z', HISTORY, { [OWN]: HISTORY.replace('{carcinoma|B', '{carcinoma|O') });
+  await expect(keyboard(note)('shift+enter')).rejects.toThrow('an earlier note has changed');
+  await note.settled();
+  await keyboard(note)('shift+enter');
+  expect(note.work.annotations.entities.at(-1).properties.DocTimeRel).toBe('OVERLAP');
 });
 
 test('a sentence whose container was not copied stays for a person', async () => {

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli, makeTask, put, snapshot } from '../support/files';
@@ -77,4 +78,41 @@ test('the page follows the terms, says what is wrong with them, and leads to the
   await expect.poll(client.said, { timeout: 20_000 }).toEqual([ROWS[1]]);
   expect(await client.open(await client.ask('nextPatient'))).toMatchObject({ patient: 'b', rows: [] });
   expect(await client.ask('nextPatient')).toBeNull();
+});
+
+test("gold's courses stay as they are while their evidence is open, and cannot be rejected", async () => {
+  const client = await historyClient(patientProject({ a: ['2019-04-01 She is taking {tamoxifen|B}.'] }));
+  const [{ evidence, toReject }] = (await client.open()).rows;
+  const said = client.said();
+  const drawing = await client.ask('openExcerpt', { uri: evidence[0].uri, view: '1', top: 0 });
+  expect([drawing.lock?.message, drawing.items.map(({ confirmed }) => confirmed)]).toEqual([
+    expect.stringMatching(/gold/i),
+    [true],
+  ]);
+  await expect(client.ask('decideRow', { verdict: 'reject', items: toReject })).rejects.toThrow('Nothing was changed');
+  await client.open();
+  expect([client.said(), said]).toEqual([said, ['✓ tamoxifen began by 2019-04-01, ended by 2019-04-01']]);
+});
+
+test('whoever has read the page has seen the suggestions, and going blind takes them away', async () => {
+  const { root, client } = await start();
+  const configure = (settings) =>
+    client.connection.sendNotification('workspace/didChangeConfiguration', { settings: { chronolens: settings } });
+  await configure({ annotator: 'ann', device: 'cpu', blind: true });
+  await expect
+    .poll(() => client.page.rows.map(({ kind }) => kind), { timeout: 20_000 })
+    .toEqual(Array(3).fill('sentence'));
+  const uri = client.page.rows[0].evidence[0].uri;
+  await client.ask('openArcs', { uri });
+  await client.ask('arcAct', { uri, action: { name: 'acceptSentence' } });
+  expect(readFileSync(join(root, 'a_0', 'a_0.ann.decisions.jsonl'), 'utf8')).toContain('"blind":false');
+});
+
+test('a decision that was undone in its own note does not block the one before it', async () => {
+  const { client, decide } = await start();
+  await decide('accept', client.page.rows[1].evidence.slice(1));
+  const { evidence } = client.page.rows[0];
+  await decide('accept', evidence);
+  await client.ask('arcAct', { uri: evidence[0].uri, action: { name: 'undo' } });
+  expect([await decide('undo'), await decide('undo')]).toEqual([{ notes: 0 }, { notes: 1 }]);
 });

@@ -6,10 +6,18 @@ import type { Edit } from '../../core/editing/edits';
 import { isPending } from '../../core/editing/view';
 import type { RowDecision } from '../../protocol';
 import type { OpenNote } from '../session/openNote';
+import type { PatientPage } from './patientPage';
 import type { Workspace } from './workspace';
 
 /** The notes stay open under this name, so that their edits can be undone. */
 const VIEW = 'decided';
+
+/** What a decision did to one note. */
+interface Change {
+  readonly note: OpenNote;
+  readonly before: Work;
+  readonly after: Work;
+}
 
 export function editsOf(
   { view }: OpenNote,
@@ -23,10 +31,12 @@ export function editsOf(
 
 export class RowDecisions {
   private readonly opened = new Set<string>();
-  /** For each decision, the work that it left in each note. */
-  private readonly steps: (readonly [OpenNote, Work])[][] = [];
+  private readonly steps: Change[][] = [];
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly page: PatientPage,
+  ) {}
 
   /** Returns how many notes it changed. It changes none if one of them is locked, or cannot be saved. */
   async decide({ verdict, items }: RowDecision): Promise<number> {
@@ -44,11 +54,14 @@ export class RowDecisions {
         throw new Refusal(`Nothing was changed, because of ${note.task?.name}. ${lock.message}`);
       planned.push(() => note.asSeen(revision, () => Promise.resolve(edits.length > 0 && note.edit(...edits))));
     }
-    const step: [OpenNote, Work][] = [];
+    const step: Change[] = [];
     try {
-      for (const [i, note] of [...notes.values()].entries()) if (await planned[i]()) step.push([note, note.work]);
+      for (const [i, note] of [...notes.values()].entries()) {
+        const before = note.work;
+        if (await planned[i]()) step.push({ note, before, after: note.work });
+      }
     } catch (error) {
-      for (const [note] of step) note.undo();
+      for (const { note } of step) note.undo();
       throw error;
     }
     if (step.length > 0) this.steps.push(step);
@@ -57,11 +70,14 @@ export class RowDecisions {
 
   /** Returns how many notes it changed. */
   undo(): number {
-    const step = this.steps.at(-1) ?? [];
-    const changed = step.find(([note, work]) => !isDeepStrictEqual(note.work, work));
+    // A note's own view may have undone its part already.
+    const step = (this.steps.at(-1) ?? []).filter(({ note, before }) => !isDeepStrictEqual(note.work, before));
+    const changed = step.find(({ note, after }) => !isDeepStrictEqual(note.work, after));
     if (changed)
-      throw new Refusal(`${changed[0].task?.name} was edited since. Undo that first, in its sentence or its own view.`);
-    for (const [note] of step) note.undo();
+      throw new Refusal(
+        `${changed.note.task?.name} was edited since. Undo that first, in its sentence or its own view.`,
+      );
+    for (const { note } of step) note.undo();
     this.steps.pop();
     return step.length;
   }
@@ -71,7 +87,7 @@ export class RowDecisions {
   }
 
   private open(uri: string): OpenNote {
-    const session = this.workspace.open(uri);
+    const session = this.page.sessionOf(uri);
     if (!this.opened.has(uri)) session.showArcs(VIEW);
     this.opened.add(uri);
     return session.note;

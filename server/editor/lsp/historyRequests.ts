@@ -39,13 +39,19 @@ export function serveHistories(workspace: Workspace): void {
   client.handle('chronolens/openHistory', async ({ uri }) => {
     const task = await noteAt(uri);
     close();
-    open = { page: new PatientPage(workspace, task), decisions: new RowDecisions(workspace) };
-    void open.page.refresh();
+    const page = new PatientPage(workspace, task);
+    open = { page, decisions: new RowDecisions(workspace, page) };
+    void page.refresh();
     return { path: task.notePath };
   });
   client.handle('chronolens/closeHistory', () => {
     close();
     return null;
+  });
+  client.handle('chronolens/openExcerpt', ({ uri, view, top }) => {
+    const session = required().page.sessionOf(uri);
+    session.note.lookAt(top);
+    return session.showArcs(view);
   });
   client.handle('chronolens/decideRow', async (decision) => {
     const { page, decisions } = required();

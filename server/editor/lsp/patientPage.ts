@@ -1,5 +1,6 @@
 // The patient whose page is open: it reads their notes, and follows each change to them.
 import { pathToFileURL } from 'node:url';
+import { isDeepStrictEqual } from 'node:util';
 import { GOLD } from '../../core/annotation/annotations';
 import { haveSameItems } from '../../core/base/collections';
 import { messageOf } from '../../core/base/errors';
@@ -14,8 +15,11 @@ import { termsOf } from '../../project/files/termsFile';
 import { ReadNotes, readPatient, type PatientRequest, type ReadPatient } from '../../project/patient/readPatient';
 import type { Patient, Project } from '../../project/project';
 import { forwardTo } from '../../project/suggestions/modelSource';
+import type { Viewer } from '../../project/visibility';
 import type { HistoryPage } from '../../protocol';
 import { eventRows, historyRows } from '../review/historyRows';
+import { markShown } from '../session/shownAnswers';
+import { pathOfUri, type NoteSession } from './noteSession';
 import type { Workspace } from './workspace';
 
 /** In milliseconds: how often first rows are sent while scoring, and how long changes are gathered. */
@@ -36,6 +40,7 @@ export class PatientPage {
   private timer?: NodeJS.Timeout;
   private sent = '';
   private isReading = false;
+  private viewer?: Viewer;
 
   /** `task` is any note of the patient. */
   constructor(
@@ -47,7 +52,7 @@ export class PatientPage {
   follow(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      if (this.isReading) this.follow();
+      if (this.isReading && isDeepStrictEqual(this.viewer, this.workspace.viewer)) this.follow();
       else void this.refresh();
     }, PAUSE);
   }
@@ -57,6 +62,9 @@ export class PatientPage {
     this.close();
     const { signal } = (this.reading = new AbortController());
     this.isReading = true;
+    // What another person, or the same one before blind mode, was shown goes at once.
+    if (!isDeepStrictEqual(this.viewer, this.workspace.viewer)) [this.last, this.sent] = [undefined, ''];
+    this.viewer = this.workspace.viewer;
     try {
       await this.read(await this.workspace.projectAround(this.task), signal);
     } catch (error) {
@@ -64,6 +72,15 @@ export class PatientPage {
       if (!signal.aborted) this.send({ ...page, problem: complaintOf(error) });
     }
     if (!signal.aborted) this.isReading = false;
+  }
+
+  /** With the work that its rows were read from, unless the note is open already. */
+  sessionOf(uri: string): NoteSession {
+    const isOpen = this.workspace.find(uri) !== undefined;
+    const session = this.workspace.open(uri);
+    const viewing = this.last?.ofOthers.get(pathOfUri(uri) ?? '');
+    if (viewing && !isOpen) session.note.open({ viewing });
+    return session;
   }
 
   close(): void {
@@ -101,7 +118,11 @@ export class PatientPage {
       ...(terms && { terms, suggester: failure === undefined ? model : undefined, readsUnbegun: true }),
       known: this.knownFor(terms),
       onScreen: (note) => terms && this.onScreen(note),
-      onRead: (_viewed, _file, notes) => sendFirstRows(notes),
+      onRead: ({ takesSuggestions, context }, file, notes) => {
+        if (takesSuggestions || (file && file.annotator !== workspace.annotator))
+          markShown(workspace.marks, context.text);
+        sendFirstRows(notes);
+      },
       signal,
     });
     if (signal.aborted) return;
@@ -116,7 +137,7 @@ export class PatientPage {
     this.send(pageOf(found.notes, patient.notes.length, notices));
   }
 
-  /** What was read with other terms, another model or under another name is read again, in the open notes too. */
+  /** What was read with other terms, another model or under another name is read again. Open notes follow new terms too. */
   private knownFor(terms: Terms | undefined): ReadNotes {
     const { workspace } = this;
     const basis = [terms, workspace.modelOf(this.task.notePath), workspace.annotator];

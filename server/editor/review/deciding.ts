@@ -74,7 +74,9 @@ export function acceptSentence({ note, cursor }: ActionContext): string | void {
   if (!isWhole) return `That sentence stays open for ${plural(unseen.length, 'suggestion')} that came just now.`;
 }
 
-export function acceptCopied({ note, cursor }: ActionContext): string {
+export async function acceptCopied({ note, cursor }: ActionContext): Promise<string> {
+  if (await note.renewCopies())
+    throw new Refusal('Nothing was accepted: an earlier note has changed, and the copies now follow it. Try again.');
   const { context, view, proposal } = note;
   if (note.waiting || note.revision.status.state !== 'ready')
     throw new Refusal('The suggestions have not all come yet.');

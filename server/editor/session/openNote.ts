@@ -1,4 +1,5 @@
 // An open note: its document and its proposals, joined into what is shown. Lenses, keys and views all send it the same edits.
+import { isDeepStrictEqual } from 'node:util';
 import { entityKey, type EntityKey, type OtherRelation } from '../../core/annotation/annotations';
 import { moveThresholds } from '../../core/annotation/candidates';
 import type { Pass } from '../../core/annotation/scheme';
@@ -38,6 +39,7 @@ export class OpenNote {
   private seen?: Revision;
   /** What the proposals were started for. */
   private basis?: { readonly context: NoteContext; readonly content: string };
+  private surroundings?: Promise<Surroundings>;
   private moves: readonly Move[] = [];
   private readonly notices: string[] = [];
   private answersStamp = '';
@@ -328,7 +330,9 @@ export class OpenNote {
     if ((['annotator', 'pass', 'encoding'] as const).some((name) => old[name] !== settings[name]))
       this.document.open({ settings, ...ownWork });
     else if (settings.blind && this.showsOthers) this.open({ viewing: undefined, adjudicates: undefined });
-    if (old.blind !== settings.blind) this.restartSuggestions();
+    // Labels that were carried from earlier notes are one person's. A first name is given in the middle of an edit.
+    const isAnother = old.annotator !== '' && old.annotator !== settings.annotator;
+    if (old.blind !== settings.blind || isAnother) this.restartSuggestions();
     this.changed();
   }
 
@@ -344,9 +348,20 @@ export class OpenNote {
   restartSuggestions(): void {
     const { context, store, lock, task, annotator } = this.document.loaded;
     const suggests = !this.isBlind && !context.contest && (!lock || lock.cause === 'unsaved');
-    if (suggests) this.proposals.start(context, store?.start, task && this.surroundingsOf?.(task, annotator));
+    this.surroundings = suggests && task ? this.surroundingsOf?.(task, annotator) : undefined;
+    if (suggests) this.proposals.start(context, store?.start, this.surroundings);
     else this.proposals.stop();
     this.changed();
+  }
+
+  /** True if an earlier note was corrected since its labels were carried here, which they now are again. */
+  async renewCopies(): Promise<boolean> {
+    const { context, task, annotator } = this.document.loaded;
+    const both = await Promise.all([this.surroundings, task && this.surroundingsOf?.(task, annotator)]);
+    const [then, now] = both.map((around) => around?.earlier?.carriedTo(context));
+    if (!this.surroundings || isDeepStrictEqual(then, now)) return false;
+    this.restartSuggestions();
+    return true;
   }
 
   /** What the annotator must be told, once. */

@@ -37,7 +37,7 @@ export interface PatientRequest {
   /** Whether a note with no file is read for its terms, even without suggestions. */
   readonly readsUnbegun?: boolean;
   readonly known?: ReadNotes;
-  /** A note as an editor has it open, which then counts in place of its files. */
+  /** A note as an editor has it open, which then counts in place of the first annotator's file. */
   readonly onScreen?: (note: Note) => ViewedNote | undefined;
   readonly signal?: AbortSignal;
   /** Is told of each note that had to be read, with all so far. */
@@ -47,6 +47,8 @@ export interface PatientRequest {
 export interface ReadPatient {
   /** In the order in which they were written. */
   readonly notes: ReadNote[];
+  /** By path, whose work it is where that is not the first annotator's. */
+  readonly ofOthers: ReadonlyMap<string, string>;
   /** The notes that had nothing to read, or nothing that may be shown. */
   readonly passedOver: PassedOver[];
   readonly failures: PassedOver[];
@@ -70,6 +72,7 @@ function stampOfWork(note: Note, file: TaskFile | undefined): string {
 export async function readPatient(project: Project, patient: Patient, request: PatientRequest): Promise<ReadPatient> {
   const { annotators, seenBy, terms, known, signal } = request;
   const [notes, passedOver] = [[] as ReadNote[], [] as PassedOver[]];
+  const ofOthers = new Map<string, string>();
   const earlier = new EarlierWork();
   /** Read only once a later note is to get suggestions. */
   const toHandOn: [Note, TaskFile][] = [];
@@ -94,15 +97,17 @@ export async function readPatient(project: Project, patient: Patient, request: P
       return passedOver.push({ name: note.label, reason: withheld ?? files.map(whyHidden).at(0) ?? none });
     }
     const stamp = known ? stampOfWork(note, file) + String(suggester !== undefined) : '';
-    const [shown, last] = [request.onScreen?.(note), known?.get(note.notePath)];
+    const isOwn = !file || file.annotator === annotators[0];
+    const [shown, last] = [isOwn ? request.onScreen?.(note) : undefined, known?.get(note.notePath)];
     const isKnown = !shown && last?.stamp === stamp;
     const viewed = isKnown ? undefined : (shown ?? (await view(note, file, suggester)));
     const read = viewed ? readNote(viewed, terms) : isKnown ? last.read : NOTHING;
-    known?.set(note.notePath, { stamp, read });
+    if (!shown) known?.set(note.notePath, { stamp, read });
+    if (!isOwn) ofOthers.set(note.notePath, file.annotator);
     notes.push(read);
-    if (file && (!seenBy || file.annotator === annotators[0])) toHandOn.push([note, file]);
+    if (file && (!seenBy || isOwn)) toHandOn.push([note, file]);
     if (viewed) request.onRead?.(viewed, file, notes);
   };
   const failures = await project.each(inWrittenOrder(project, patient.notes), take, { signal });
-  return { notes, passedOver, failures };
+  return { notes, ofOthers, passedOver, failures };
 }
