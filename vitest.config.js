@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 const env = { ORT_DISABLE_TELEMETRY: '1' };
 // Vite cannot resolve Chrono's export patterns.
@@ -15,11 +16,22 @@ const STRESS = [
   'test/{importing,history}/scale.test.js',
   'test/scoring/peers.test.js',
   'test/runtime/{webgpu,halfPrecision}.test.js',
-  'test/training/starterOnPublicNotes.test.js',
+  'test/training/{starterOnPublicNotes,large}.test.js',
 ];
+
+const LONGEST = /importing\/scale|everyFault|lsp\/kill/;
+
+/** A long file that starts late would leave one core idle. */
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => Number(!LONGEST.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
+    sequence: { sequencer: LongestFirst },
     maxWorkers: 2,
     minWorkers: 1,
     projects: [
