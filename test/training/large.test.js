@@ -1,7 +1,8 @@
 // The large model as it is shipped, built from the real encoder.
+import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { cli, put, scratch } from '../support/files';
+import { CLI, cli, put, scratch } from '../support/files';
 import { parseCsv } from '../support/histories';
 
 const NOTE = `Date of service: 2020-11-02
@@ -19,7 +20,8 @@ test.skipIf(!process.env.CHRONOLENS_TEST_HUB)(
   () => {
     const folder = scratch();
     put(join(folder, 'note.txt'), NOTE);
-    expect(cli('models', folder, '--get', 'large').status).toBe(0);
+    // `cli` leaves out this machine's certificates, which a download may need.
+    execFileSync(process.execPath, [CLI, 'models', folder, '--get', 'large'], { stdio: 'pipe' });
     const rows = parseCsv(cli('timeline', folder, '--suggestions', '--device', 'cpu').stdout);
     expect(
       rows.map(({ event, relation, date, experiencer }) => [event, relation, date, experiencer].join(' ')),
