@@ -222,7 +222,7 @@ test('a second retraining of a workspace is refused until the first has ended', 
 test("setting one loss weight leaves retraining's others", async () => {
   const { versions, request } = workspace(3);
   await retrain(request({ settings: { epochs: 1, lossWeights: { tags: 2 } } }), 'cpu');
-  expect(loadCard(versions.folderOf('v1')).settings.lossWeights).toMatchObject({ tags: 2, links: 8 });
+  expect(loadCard(versions.folderOf('v1')).settings.lossWeights).toMatchObject({ tags: 2, links: 5 });
 });
 
 test("a base model trained on the project's notes is not judged on them", async () => {

@@ -11,17 +11,15 @@ import type { UnlabelledNote } from '../../model/training/silver';
 import { readStarterCorpus } from '../../model/training/starterCorpus';
 import { reviewedWords, teacherOf } from './teacher';
 
-/** Shorter than training from a plain BERT, and with the lower layers left alone. */
+/** Shorter than training from a plain BERT, and with the lower layers left alone. Chosen on dev notes. */
 const SETTINGS: ChosenSettings = {
   epochs: 8,
   averaging: 0.6,
-  pull: 0.15,
-  learningRate: 3e-4,
-  headLearningRate: 2e-3,
-  dropout: 0.2,
-  wordDropout: 0.15,
+  pull: 0.3,
+  learningRate: 1.5e-4,
+  headLearningRate: 4e-4,
   frozenLayers: 2,
-  lossWeights: { links: 8, docTimeRel: 0.2 },
+  lossWeights: { links: 5, docTimeRel: 1 },
 };
 
 /** ModernBERT is ten times the starter's size. Its top layers learn a low-rank change, which a laptop has room for. */
@@ -35,7 +33,6 @@ function settingsFor({ encoder }: ModelConfig): ChosenSettings {
     epochs: 5,
     learningRate: 7e-4,
     headLearningRate: 1e-3,
-    wordDropout: 0.05,
   };
 }
 
