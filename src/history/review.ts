@@ -21,6 +21,8 @@ export class PatientReview {
   notice?: { readonly message: string; readonly isRefusal?: boolean };
   private hasMoved = false;
   private isBusy = false;
+  /** The pages that came while a decision is being saved. To draw one then would invite a key that is not taken. */
+  private held?: HistoryPage[];
 
   /** `reveal` scrolls to more of the row in focus, and says whether there was any out of sight. */
   constructor(
@@ -34,6 +36,7 @@ export class PatientReview {
 
   /** Until a person moves, the focus is on the first row that waits. After that it stays, or goes to what took its place. */
   show(page: HistoryPage): void {
+    if (this.held) return void this.held.push(page);
     const index = this.page?.rows.findIndex(({ id }) => id === this.focus) ?? -1;
     this.page = page;
     if (!this.hasMoved) this.focus = this.waitingFrom(0);
@@ -145,7 +148,11 @@ export class PatientReview {
   }
 
   private async decide(decision: RowDecision, done: string): Promise<boolean> {
-    const { notes } = await request('decide', decision);
+    const held: HistoryPage[] = (this.held = []);
+    const { notes } = await request('decide', decision).finally(() => {
+      this.held = undefined;
+      for (const page of held) this.show(page);
+    });
     const undoing = decision.verdict === 'undo' ? '' : ' U undoes it.';
     this.notice = { message: notes > 0 ? `${done} in ${plural(notes, 'note')}.${undoing}` : 'Nothing was changed.' };
     return notes > 0;
