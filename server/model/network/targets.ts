@@ -39,6 +39,15 @@ export interface LabelledNote {
 /** The rows of a head that may be right, or undefined where nothing is known. */
 export type Allowed = readonly number[] | undefined;
 
+const rowLists = new Map<string, readonly number[]>();
+
+/** One list for all that have these rows. An epoch has millions of targets, which each garbage collection would go through. */
+function only(...rows: number[]): Allowed {
+  const key = rows.join();
+  if (!rowLists.has(key)) rowLists.set(key, rows);
+  return rowLists.get(key);
+}
+
 export interface Example {
   readonly window: Window;
   readonly weight: number;
@@ -57,7 +66,7 @@ export function fullyLabelled(
 
 /** The allowed tags of each word of a section. */
 export function wordTags(note: LabelledNote, section: Pick<EncodedSection, 'words'>, labels: LabelSets): Allowed[] {
-  const tags = section.words.map((word): Allowed => (note.coverage.hasEntitiesAt(word.start) ? [0] : undefined));
+  const tags = section.words.map((word): Allowed => (note.coverage.hasEntitiesAt(word.start) ? only(0) : undefined));
   const all = [...Array(tagCount(labels)).keys()];
   for (const { type, first, last } of placeEntities(section, note.rejectedEntities ?? [])) {
     // Of a longer span, only the whole is known to be wrong.
@@ -69,7 +78,7 @@ export function wordTags(note: LabelledNote, section: Pick<EncodedSection, 'word
   );
   for (const { type, first, last } of placed) {
     const t = labels.entityTypes.indexOf(type);
-    for (let word = first; t >= 0 && word <= last; word++) tags[word] = [tagRow(t, word === first)];
+    for (let word = first; t >= 0 && word <= last; word++) tags[word] = only(tagRow(t, word === first));
   }
   return tags;
 }
@@ -133,23 +142,23 @@ export function relationTargets(note: LabelledNote, labels: LabelSets): Relation
       if (areSettled && note.coverage.hasLinksBetween(first, second, type))
         ruledOut.add(pairRow(t, true)).add(pairRow(t, false));
     });
-    return ruledOut.size > 0 ? all.filter((row) => !ruledOut.has(row)) : undefined;
+    return ruledOut.size > 0 ? only(...all.filter((row) => !ruledOut.has(row))) : undefined;
   };
 
   const containers = nearestContainers(links.filter(isContainment));
   const siblingTarget = (first: End, second: End): Allowed => {
     const container = containers.get(first.key);
     if (!container) return undefined;
-    if (holds(container.key, second.key)) return [SIBLING_ROWS.together];
+    if (holds(container.key, second.key)) return only(SIBLING_ROWS.together);
     const reviewed = isSettled(second) && note.coverage.hasLinksBetween(container, second, 'CONTAINS');
-    return reviewed ? [SIBLING_ROWS.apart] : undefined;
+    return reviewed ? only(SIBLING_ROWS.apart) : undefined;
   };
 
   const propertyTarget = (key: EntityKey, name: string, values: readonly string[]): Allowed => {
     const entity = entities.get(key);
     if (!entity || note.silver) return undefined;
     const value = entity.type === labels.owners[name] ? entity.properties[name] : name === 'DocTimeRel' ? TIMEX : '';
-    return values.includes(value) ? [values.indexOf(value)] : undefined;
+    return values.includes(value) ? only(values.indexOf(value)) : undefined;
   };
 
   return { pairTarget, siblingTarget, propertyTarget };

@@ -60,6 +60,18 @@ export function release(output: Tensor | Output): void {
   if ('native' in output && output.native.location === 'gpu-buffer') output.native.dispose();
 }
 
+const { port1: nowhere } = new MessageChannel();
+nowhere.close();
+
+/** Frees outputs on the CPU at once. Left to V8, each 64 MB of them would set off a collection of the whole heap. */
+export function discard(outputs: readonly Output[]): void {
+  const onCpu = outputs.filter(({ native }) => native.location === 'cpu');
+  nowhere.postMessage(
+    null,
+    onCpu.map(({ native }) => (native.data as Float32Array).buffer as ArrayBuffer),
+  );
+}
+
 /** ONNX Runtime's own default counts the machine's cores, even where the process may use only some. */
 export function threadCount(): number {
   return Number(process.env.CHRONOLENS_THREADS) || Math.min(8, availableParallelism());

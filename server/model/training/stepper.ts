@@ -9,6 +9,7 @@ import { WORD_EMBEDDINGS } from '../network/model';
 import { Random } from '../network/random';
 import { namedPrecision } from '../runtime/scorer';
 import {
+  discard,
   download,
   openSession,
   release,
@@ -160,6 +161,7 @@ export class Stepper {
     }
 
     const loss = (await download(outputs.loss)).data[0];
+    discard(Object.values(outputs));
     if (!Number.isFinite(loss))
       throw new Refusal('Training diverged: the loss is not a number. Lower the learning rate.');
     return loss;

@@ -1,7 +1,7 @@
 // The graph of one optimiser step.
 import { adamW, clipFactor } from '../graph/adamw';
 import { gradients } from '../graph/gradients';
-import { Graph, type Tensors, type Value } from '../graph/graph';
+import type { Graph, Tensors, Value } from '../graph/graph';
 import { int8Linear } from '../graph/int8Linear';
 import { toOnnx } from '../graph/onnx';
 import { mul, reshape } from '../graph/ops';
@@ -143,7 +143,7 @@ function withAdamW(
  * `next:name`, `next:m:name` and `next:v:name` in place of its weights' gradients, so that they never leave the device.
  */
 export function trainingGraph(objective: Objective, settings: TrainingSettings, target: Target): TrainingGraph {
-  const graph = new Graph();
+  const graph = graphOnIndices();
   const { loss, weights, masks, found } = differentiate(graph, objective, settings, target);
   const names = [...weights.keys()].filter((name) => found.has(name));
   const frozen = [...weights.keys()].filter((name) => !found.has(name));
