@@ -9,6 +9,7 @@ const processes = {
   model: 'server/project/learning/modelProcess.ts',
   probe: 'server/model/runtime/probeProcess.ts',
   retrain: 'server/project/retraining/retrainProcess.ts',
+  worker: 'server/cli/workerProcess.ts',
 };
 const common = { bundle: true, metafile: true, outdir: 'dist', logLevel: 'warning' };
 

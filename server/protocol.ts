@@ -271,6 +271,7 @@ export interface Notifications {
   'chronolens/drawing': { uri: string; drawing: Drawing };
   'chronolens/history': HistoryPage;
   'chronolens/marks': NoteMarks;
+  'chronolens/usesSoFar': { words: string; list: UseList };
   'chronolens/focus': NoteFocus;
   'chronolens/summary': NoteSummary;
   'chronolens/model': ModelState;

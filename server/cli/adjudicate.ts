@@ -9,6 +9,7 @@ import { adjudicateNote, type AdjudicationResult } from '../project/team/adjudic
 import { remarksOn, type ListedRemark } from '../project/team/remarks';
 import { standingOf } from '../project/work/standing';
 import { encodingOption, print, say, sayFailure, sayPassedOver } from './options';
+import { barIfSlow } from './progress';
 
 interface Options {
   readonly annotator: string;
@@ -55,7 +56,7 @@ function readyPasses(task: Note): string[] {
 async function run(folder: string, { annotator, pass, encoding, json }: Options): Promise<void> {
   const problem = annotatorNameProblem(annotator);
   if (problem) throw new Refusal(problem);
-  const project = Project.open([folder], { pass, encoding });
+  const project = Project.open([folder], { pass, encoding, onProgress: barIfSlow() });
   const tasks = project.notes;
   sayPassedOver(project.passedOver);
   if (tasks.length === 0) throw new Refusal(`There is no note in ${folder}.`);

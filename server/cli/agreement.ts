@@ -3,6 +3,7 @@ import { measureAgreement, measureAllPairs } from '../project/agreement/agreemen
 import { agreementText, allPairsText } from '../project/agreement/agreementText';
 import { Project } from '../project/project';
 import { encodingOption, print, seedOption } from './options';
+import { barIfSlow } from './progress';
 
 interface Options {
   readonly pass?: string;
@@ -19,7 +20,7 @@ async function run(
   options: Options,
 ): Promise<void> {
   const { pass, disagreements, seed, encoding, json } = options;
-  const project = Project.open([folder], { pass, encoding });
+  const project = Project.open([folder], { pass, encoding, onProgress: barIfSlow() });
   project.requirePass();
   const report = <T>(result: T, asText: (result: T) => string): Promise<void> =>
     print(json ? `${JSON.stringify(result, null, 2)}\n` : asText(result));

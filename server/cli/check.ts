@@ -16,7 +16,8 @@ import { isOfText, readDecisions } from '../project/work/decisionsFile';
 import { isKnownText } from '../project/work/knownText';
 import { workOf } from '../project/work/storedWork';
 import { readAnaforaFile } from '../storage/files';
-import { encodingOption, say, sayPassedOver } from './options';
+import { encodingOption, print, say, sayPassedOver } from './options';
+import { withBar } from './progress';
 
 interface Finding extends Pick<Problem, 'severity' | 'message'> {
   readonly file: string;
@@ -102,16 +103,16 @@ function schemaFindings(tasks: readonly Task[]): Finding[] {
   return [...findings.values()];
 }
 
-function run(path: string, { json, encoding }: { json?: boolean; encoding: string }): void {
+async function run(path: string, { json, encoding }: { json?: boolean; encoding: string }): Promise<void> {
   const project = Project.open([path], { encoding });
   const { tasks, otherFiles: passedOver } = project;
   sayPassedOver(passedOver);
   if (tasks.length === 0) throw new Refusal(`${path} has no notes or annotation files that can be checked.`);
-  const findings = [...schemaFindings(tasks), ...tasks.flatMap((task) => checkTask(project, task))];
+  const findings = [...schemaFindings(tasks), ...tasks.flatMap(withBar((task) => checkTask(project, task)))];
   const line = ({ file, severity, code, message }: Finding): string =>
     `${code === 'unreadable' ? '' : `${file}: `}${severity}: ${message} [${code}]\n`;
   const unread = passedOver.map(({ name, reason }) => finding(name, 'info', 'not-checked', reason));
-  process.stdout.write(json ? `${JSON.stringify([...findings, ...unread], null, 2)}\n` : findings.map(line).join(''));
+  await print(json ? `${JSON.stringify([...findings, ...unread], null, 2)}\n` : findings.map(line).join(''));
   const errors = findings.filter(({ severity }) => severity === 'error').length;
   const found = `${plural(errors, 'error')} and ${plural(findings.length - errors, 'other problem')}`;
   const rest =

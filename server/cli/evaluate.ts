@@ -21,7 +21,8 @@ import { fileFor, rivalsOf } from '../project/files/whichFile';
 import { Project } from '../project/project';
 import { readAnaforaFile } from '../storage/files';
 import { evaluateTimelines } from './evaluateTimelines';
-import { encodingOption, say, sayPassedOver } from './options';
+import { encodingOption, say, sayPassedOver, wipeBar } from './options';
+import { withBar } from './progress';
 import { scoreTable } from './scoreTable';
 
 function annotatedTasks(project: Project): Task[] {
@@ -79,18 +80,21 @@ function run(options: {
   sayPassedOver(passOver(extra, `${options.reference} has no task of that name.`));
 
   sayPassedOver(references.flatMap((task) => rivalsOf(task, { for: 'reference' })));
-  const notes = references.map((task): Scored => {
-    const { name } = task;
-    const reference = fileFor(task, { for: 'reference' }) as TaskFile;
-    const other = predictions.get(name);
-    const predicted = other && fileFor(other, { for: 'prediction', reference });
-    return {
-      name,
-      withText: [task, other ?? task].find(hasNote),
-      reference: readAnaforaFile(reference.path).annotations,
-      predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS,
-    };
-  });
+  const notes = references.map(
+    withBar((task): Scored => {
+      const { name } = task;
+      const reference = fileFor(task, { for: 'reference' }) as TaskFile;
+      const other = predictions.get(name);
+      const predicted = other && fileFor(other, { for: 'prediction', reference });
+      return {
+        name,
+        withText: [task, other ?? task].find(hasNote),
+        reference: readAnaforaFile(reference.path).annotations,
+        predicted: predicted ? readAnaforaFile(predicted.path).annotations : NO_ANNOTATIONS,
+      };
+    }),
+  );
+  wipeBar();
   const print = <Name extends string>(scores: Record<Name, Score>, titles: Record<Name, string>): void =>
     void process.stdout.write(options.json ? `${JSON.stringify(scores, null, 2)}\n` : scoreTable(scores, titles));
   if (options.merged)

@@ -5,8 +5,9 @@ import { exportProject } from '../project/exchange/exportProject';
 import { EXPORT_FORMATS } from '../project/exchange/formats';
 import { ownerProblem } from '../project/exchange/importBrat';
 import { Project } from '../project/project';
-import { LocalModel } from './localModel';
+import { LocalModel, placeModel } from './localModel';
 import { deviceOption, encodingOption, print, say } from './options';
+import { barIfSlow } from './progress';
 
 interface Options {
   annotator: string;
@@ -22,8 +23,8 @@ async function run(path: string, options: Options): Promise<void> {
   const { annotator, out, format, encoding } = options;
   const problem = ownerProblem(annotator);
   if (problem) throw new Refusal(problem);
-  const project = Project.open([path], { encoding });
-  const suggester = options.suggestions ? await LocalModel.open(path, options) : undefined;
+  const project = Project.open([path], { encoding, onProgress: barIfSlow() });
+  const suggester = options.suggestions ? await LocalModel.open(await placeModel(path, options)) : undefined;
   const { files, warnings, failures, passedOver } = await exportProject(project, {
     format,
     annotator,

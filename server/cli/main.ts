@@ -11,7 +11,7 @@ import { exportCommand } from './export';
 import { importCommand } from './import';
 import { lspCommand } from './lsp';
 import { modelsCommand } from './models';
-import { say } from './options';
+import { say, wipeBar } from './options';
 import { predictCommand } from './predict';
 import { retrainCommand } from './retrain';
 import { searchCommand } from './search';
@@ -47,6 +47,8 @@ process.stdout.on('error', (error) => {
   say(`chronolens: ${fileError('write the result', 'standard output', error).message}`);
   process.exit(1);
 });
+
+process.on('exit', wipeBar);
 
 program.parseAsync().catch((error: unknown) => {
   say(`chronolens: ${complaintOf(error).message.replace(/\s*\n\s*/g, ' ')}`);

@@ -3,7 +3,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { once } from 'node:events';
 import { datingWarnings } from '../core/time/dateChecks';
 import type { Dating, Readings } from '../core/time/reader';
-import { chooseDevice, DEVICE_CHOICES, type DeviceChoice } from '../model/runtime/device';
+import { chooseDevice, DEVICE_CHOICES, NO_GPU, type DeviceChoice } from '../model/runtime/device';
 import type { Device } from '../model/runtime/session';
 import { describePassedOver, type PassedOver } from '../project/files/passedOver';
 
@@ -30,15 +30,28 @@ export function seedOption(): Option {
 /** Wipes a progress bar off the terminal's line. */
 export const CLEAR_LINE: string = process.stderr.isTTY ? '\r\x1b[K' : '';
 
+let hasBar = false;
+
+export function drawBar(bar: string): void {
+  process.stderr.write(CLEAR_LINE + bar);
+  hasBar = true;
+}
+
+export function wipeBar(): void {
+  if (hasBar) process.stderr.write(CLEAR_LINE);
+  hasBar = false;
+}
+
 /** Progress and warnings go to standard error, so that standard output holds only results. */
 export function say(message: string): void {
-  process.stderr.write(`${CLEAR_LINE}${message}\n`);
+  wipeBar();
+  process.stderr.write(`${message}\n`);
 }
 
 export async function announceDevice(choice: DeviceChoice, modelFolder?: string): Promise<Device> {
   const { device, reason } = await chooseDevice(choice, modelFolder);
   const precision = device === 'gpu' && reason ? ' in fp32' : '';
-  say(`Running on the ${device.toUpperCase()}${precision}${reason ? ` (${reason})` : ''}.`);
+  if (reason !== NO_GPU) say(`Running on the ${device.toUpperCase()}${precision}${reason ? ` (${reason})` : ''}.`);
   return device;
 }
 
@@ -54,9 +67,9 @@ export function sayPassedOver(items: readonly PassedOver[]): void {
 
 /** Waits for a slow reader, so that a long result is not held in memory. */
 export async function print(result: string): Promise<void> {
+  if (process.stdout.isTTY) wipeBar();
   if (!process.stdout.write(result)) await once(process.stdout, 'drain');
 }
-
-export function sayUnreadDates(note: string, dating: Dating, readings: Readings): void {
-  for (const warning of datingWarnings(dating, readings)) say(`warning: ${note}: ${warning}`);
+export function unreadDates(note: string, dating: Dating, readings: Readings): string[] {
+  return datingWarnings(dating, readings).map((warning) => `warning: ${note}: ${warning}`);
 }

@@ -2,59 +2,28 @@ import { Command, Option } from 'commander';
 import { statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { version } from '../../package.json';
-import { entityKey, parseEntityKey, type EntityKey } from '../core/annotation/annotations';
-import { typeSchema } from '../core/annotation/schema';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { formatSpan, spanText } from '../core/text/span';
 import type { Adaptation } from '../model/live/adaptation';
-import type { Prediction } from '../model/network/prediction';
 import type { DeviceChoice } from '../model/runtime/device';
-import type { Note } from '../project/files/note';
-import { refuseSameNames, type NoteTask } from '../project/files/tasks';
+import { refuseSameNames } from '../project/files/tasks';
 import { LiveLearning } from '../project/learning/liveLearning';
 import { Project } from '../project/project';
 import { loginName } from '../project/settings';
-import { markedEntities, settledEntities } from '../project/work/givenEntities';
-import { conform, writePreannotation } from '../project/work/preannotation';
+import { Workers } from '../project/workers';
 import { BatchRun, isInShard, parseShard, type Shard } from './batchRun';
-import { LocalModel } from './localModel';
+import { LocalModel, placeModel } from './localModel';
 import { deviceOption, encodingOption, print, say, sayFailure, sayPassedOver } from './options';
-import { jsonLine } from './predictJson';
+import { notePredictor, predicting, type Output } from './predictNote';
+import { barIfSlow } from './progress';
 
-interface Options {
-  out?: string;
-  json?: boolean;
-  raw?: boolean;
-  keepEntities?: boolean;
+interface Options extends Output {
   model?: string;
   adapt?: string | true;
   annotator?: string;
   shard?: Shard;
   device: DeviceChoice;
   encoding: string;
-}
-
-function describe(task: NoteTask, text: string, prediction: Prediction): string {
-  const { schema } = task.scheme.pass;
-  // Control characters in a note must not reach the terminal.
-  const words = (key: EntityKey): string => spanText(parseEntityKey(key).span, text).replace(/\p{Cc}/gu, ' ');
-  const entities = conform(prediction.annotations(), schema).entities.map((entity) => {
-    const shown =
-      typeSchema(schema, entity.type)?.properties.filter(
-        ({ name, initial }) => name === 'Class' || (entity.properties[name] ?? initial) !== initial,
-      ) ?? [];
-    return `  ${entity.type.padEnd(11)} ${formatSpan(entity.span).padEnd(11)} ${words(entityKey(entity))}  ${shown.map(({ name }) => entity.properties[name]).join(' ')}`.trimEnd();
-  });
-  const start = (key: EntityKey): number => parseEntityKey(key).span[0].start;
-  const links = prediction
-    .links()
-    .toSorted((a, b) => start(a.target) - start(b.target))
-    .map(
-      ({ source, type, target, score }) =>
-        `  ${'TLINK'.padEnd(11)} ${`${Math.round(100 * score)}%`.padEnd(11)} ${words(source)} ${type} ${words(target)}`,
-    );
-  return [task.name, ...entities, ...links, ''].join('\n');
 }
 
 /** The mark tells whether an interrupted run had learned the same. */
@@ -86,36 +55,37 @@ async function run(path: string, options: Options): Promise<void> {
     throw new Refusal(`${path} has no notes: neither text files nor Anafora tasks with their text.`);
   const { out, shard } = options;
   if (out) refuseSameNames(all);
-  const local = await LocalModel.open(path, options);
-  const { folder, model } = local;
+  const own = all.filter((task) => !shard || isInShard(task, shard));
+  // What is learned stays in this process.
+  const placement = await placeModel(path, options, options.adapt ? 0 : own.length);
+  using workers = new Workers(
+    predicting,
+    project,
+    { ...options, placement },
+    { count: placement.workers, afterMilliseconds: 0 },
+  );
+  const local = await LocalModel.open(placement);
+  const { model } = local;
 
-  const trainedAt = statSync(join(folder, 'model.safetensors')).mtimeMs;
+  const trainedAt = statSync(join(placement.folder, 'model.safetensors')).mtimeMs;
   const identity = [version, resolve(path), model.config, trainedAt, options.raw, options.encoding, shard];
   if (options.keepEntities) identity.push('keep entities');
   const adaptation = options.adapt ? await learnFirst(local, path, options) : undefined;
   if (adaptation) identity.push(adaptation.mark);
   local.adaptation = adaptation?.learned;
   const batch = out ? new BatchRun(out, identity) : undefined;
-  const own = all.filter((task) => !shard || isInShard(task, shard));
   const tasks = own.filter((task) => options.json || !batch?.isDone(task));
   if (tasks.length < own.length) say(`Resuming after ${plural(own.length - tasks.length, 'note')}.`);
 
-  let written = 0;
-  const predict = async (task: Note): Promise<void> => {
-    const { schema, problem } = task.scheme.pass;
-    if (problem) throw new Refusal(problem);
-    const { text } = project.text(task);
-    const given = options.raw ? undefined : (options.keepEntities ? settledEntities : markedEntities)(task, text, say);
-    const prediction = (
-      await local.run((predictor) => predictor.annotate(task.name, text, given?.entities, task.dating))
-    ).within(schema);
-    if (options.json) await print(jsonLine(task, text, prediction));
-    else if (!out) await print(describe(task, text, prediction));
-    if (!out) return;
-    writePreannotation(out, task, prediction.annotations(), given?.kept);
-    written++;
-  };
-  await project.each(tasks, predict, { onFailure: sayFailure });
+  const [paths, bar] = [tasks.map(({ notePath }) => notePath), barIfSlow()];
+  let [done, written] = [0, 0];
+  for await (const { printed, warnings, failure } of workers.map(paths, notePredictor(project, local, options))) {
+    warnings.forEach(say);
+    if (printed) await print(printed);
+    if (failure) sayFailure({ reason: failure });
+    else written++;
+    bar(++done / paths.length);
+  }
   batch?.finish();
   await local.close();
   if (out) say(`Wrote pre-annotation for ${plural(written, 'note')} to ${out}, with the model ${model.config.name}.`);

@@ -9,9 +9,9 @@ import { NO_VALUE } from '../core/time/value';
 import type { Prediction } from '../model/network/prediction';
 import { requireRules, type Note } from '../project/files/note';
 import { conform } from '../project/work/preannotation';
-import { sayUnreadDates } from './options';
+import { unreadDates } from './options';
 
-export function jsonLine(task: Note, text: string, prediction: Prediction): string {
+export function jsonLine(task: Note, text: string, prediction: Prediction, warn: (warning: string) => unknown): string {
   requireRules(task);
   const { pass } = task.scheme;
   const context = contextOf(text, pass, task.dating);
@@ -27,7 +27,7 @@ export function jsonLine(task: Note, text: string, prediction: Prediction): stri
     })),
   }));
   const readings = readTimes({ ...story, entities }, context.dating, NO_DECISIONS);
-  sayUnreadDates(task.name, context.dating, readings);
+  unreadDates(task.name, context.dating, readings).forEach(warn);
 
   const annotations = conform(predicted, pass.schema);
   const scores = new Map(prediction.links().map((link) => [linkKey(link), link.score]));

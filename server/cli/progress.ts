@@ -3,10 +3,12 @@ import type { BuildProgress } from '../model/runtime/pinnedEncoder';
 import type { EpochRecord } from '../model/training/checkpoint';
 import type { TrainingProgress } from '../model/training/epochs';
 import type { TrainingRun } from '../model/training/train';
-import { CLEAR_LINE, say } from './options';
+import { CLEAR_LINE, drawBar, say } from './options';
 
 const WIDTH = 24;
 const QUIET_MILLISECONDS = 30_000;
+const SLOW_MILLISECONDS = 2000;
+const REDRAW_MILLISECONDS = 100;
 
 function clock(seconds: number): string {
   const whole = Math.round(seconds);
@@ -14,15 +16,34 @@ function clock(seconds: number): string {
 }
 
 /** A bar that redraws in a terminal, and a line every half minute in a log. */
-function plainBar(): (done: number, detail?: string) => void {
-  let printedAt = -Infinity;
+function plainBar(printedAt: number = -Infinity): (done: number, detail?: string) => void {
   return (done, detail = '') => {
     const bar = `[${'#'.repeat(Math.round(done * WIDTH)).padEnd(WIDTH, '-')}] ${Math.round(100 * done)}%${detail}`;
-    if (CLEAR_LINE) process.stderr.write(CLEAR_LINE + bar);
+    if (CLEAR_LINE) drawBar(bar);
     else if (performance.now() - printedAt > QUIET_MILLISECONDS) {
       printedAt = performance.now();
       say(bar);
     }
+  };
+}
+
+/** For work that is often over at once. */
+export function barIfSlow(): (done: number) => void {
+  const bar = plainBar(performance.now());
+  let drawsAt = performance.now() + SLOW_MILLISECONDS;
+  return (done) => {
+    if (performance.now() < drawsAt) return;
+    drawsAt = performance.now() + REDRAW_MILLISECONDS;
+    bar(done);
+  };
+}
+
+/** For `map` and the like: the same step, with a bar if the list takes long. */
+export function withBar<T, R>(step: (item: T) => R): (item: T, i: number, all: readonly T[]) => R {
+  const bar = barIfSlow();
+  return (item, i, all) => {
+    bar(i / all.length);
+    return step(item);
   };
 }
 

@@ -3,11 +3,13 @@ import { resolve } from 'node:path';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
 import { Project } from '../project/project';
-import { search, type FileUses, type Found } from '../project/search/search';
+import { search, type Found } from '../project/search/search';
 import { SearchCache } from '../project/search/searchCache';
+import type { FileUses } from '../project/search/searchNote';
 import { detailsOf, inContext, type Use } from '../project/search/uses';
 import { columns, printable } from './columns';
 import { encodingOption, print, say, sayFailure, sayPassedOver } from './options';
+import { barIfSlow } from './progress';
 
 /** The JSON is written a file at a time, and the rest of the object after them. */
 const OPENING = '{"files":[';
@@ -38,12 +40,10 @@ async function run(folder: string, parts: string[], { annotator, json, encoding 
   let files = 0;
   const asJson = (file: FileUses): string => `${files++ === 0 ? OPENING : ','}${JSON.stringify(file)}`;
   const query = { words: parts.join(' '), viewer: annotator ? { name: annotator, isBlind: false } : undefined };
-  const found = await search(
-    Project.open([resolve(folder)], { encoding }),
-    [new SearchCache(resolve(folder))],
-    query,
-    (file) => print(json ? asJson(file) : linesOf(file)),
-  );
+  const found = await search(Project.open([resolve(folder)], { encoding }), [new SearchCache(resolve(folder))], query, {
+    take: (file) => print(json ? asJson(file) : linesOf(file)),
+    onProgress: barIfSlow(),
+  });
   sayPassedOver([...found.passedOver, ...found.unread]);
   for (const reason of found.problems) sayFailure({ reason });
   if (found.searched + found.goldWithheld === 0)

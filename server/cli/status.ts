@@ -10,6 +10,7 @@ import { statusOf, type StageCounts, type Status } from '../project/progress/sta
 import { Project } from '../project/project';
 import { columns } from './columns';
 import { print, sayFailure, sayPassedOver } from './options';
+import { barIfSlow } from './progress';
 
 const STAGES = ['notes', 'held', 'open', 'annotating', 'ready', 'adjudicating', 'gold'] as const;
 const MOST_NAMES = 5;
@@ -58,7 +59,9 @@ export function statusTables({ passes, people, patients, waiting, notes }: Statu
 async function historiesOf(project: Project, terms?: Terms): Promise<HistoryRow[] | undefined> {
   if (!terms) return undefined;
   const rows: HistoryRow[] = [];
-  for (const patient of project.patients) {
+  const [{ patients }, bar] = [project, barIfSlow()];
+  for (const [i, patient] of patients.entries()) {
+    bar(i / patients.length);
     const people = new Set(patient.notes.flatMap((note) => annotatorsOf(note, note.scheme.pass)));
     for (const person of people.size > 0 ? [...people].sort() : [''])
       rows.push({

@@ -1,24 +1,21 @@
 import { Command, Option } from 'commander';
 import { resolve } from 'node:path';
-import { GOLD } from '../core/annotation/annotations';
 import { plural } from '../core/base/plural';
 import { Refusal } from '../core/base/refusal';
-import { courseRows, COURSES_HEADER } from '../core/history/courseTable';
-import { historyOf, namedFacts } from '../core/history/history';
-import type { Fact } from '../core/timeline/facts';
-import type { ViewedNote } from '../core/timeline/statements';
-import { CSV_HEADER, csvRows, triplesOf } from '../core/timeline/tables';
+import { COURSES_HEADER } from '../core/history/courseTable';
+import { CSV_HEADER } from '../core/timeline/tables';
 import type { DeviceChoice } from '../model/runtime/device';
 import { requireRules } from '../project/files/note';
 import { groupByReason, type PassedOver } from '../project/files/passedOver';
-import type { TaskFile } from '../project/files/tasks';
 import { readTerms, TERMS_FILE, termsPathOf } from '../project/files/termsFile';
 import { fileFor } from '../project/files/whichFile';
-import { readPatient } from '../project/patient/readPatient';
 import { Project } from '../project/project';
+import { Workers } from '../project/workers';
 import { printable } from './columns';
-import { LocalModel } from './localModel';
-import { deviceOption, encodingOption, print, say, sayFailure, sayPassedOver, sayUnreadDates } from './options';
+import { LocalModel, placeModel } from './localModel';
+import { deviceOption, encodingOption, print, say, sayFailure, sayPassedOver } from './options';
+import { barIfSlow } from './progress';
+import { timelineReader, timelines, type TimelineSetup } from './timelineOfPatient';
 
 const MOST_TERMS_NAMED = 50;
 
@@ -26,7 +23,7 @@ interface Options {
   annotator?: string;
   suggestions?: boolean;
   terms?: string;
-  format: 'csv' | 'chemotimelines' | 'courses';
+  format: TimelineSetup['format'];
   model?: string;
   device: DeviceChoice;
   encoding: string;
@@ -50,34 +47,24 @@ async function run(folder: string, options: Options): Promise<void> {
   project.notes.forEach(requireRules);
   for (const reason of project.problems) sayFailure({ reason });
 
-  const suggester = suggestions ? await LocalModel.open(folder, options) : undefined;
+  const labels = project.patients.map(({ label }) => label);
+  const placement = suggestions ? await placeModel(folder, options, labels.length) : undefined;
+  const setup = { annotator, termsPath, format, placement };
+  using workers = new Workers(timelines, project, setup, { count: placement?.workers });
+  const suggester = placement && (await LocalModel.open(placement));
   const [passedOver, withoutGold]: PassedOver[][] = [[], []];
-  const unmatched = new Set(terms?.all.map(({ words }) => words));
-  const onRead = ({ note, context, view }: ViewedNote, file: TaskFile | undefined): void => {
-    for (const { words } of terms?.find(context.text) ?? []) unmatched.delete(words);
-    sayUnreadDates(note, context.dating, view.readings);
-    if (file && !annotator && file.annotator !== GOLD) withoutGold.push({ name: note, reason: file.annotator });
-  };
-  const request = { annotators: annotator ? [annotator] : [], suggester, terms, onRead };
-  let [leftOut, inConflict] = [0, 0];
+  const [unmatched, bar] = [new Set(terms?.all.map(({ words }) => words)), barIfSlow()];
+  let [done, leftOut, inConflict] = [0, 0, 0];
   await print({ csv: CSV_HEADER, courses: COURSES_HEADER, chemotimelines: '{' }[format]);
-  for (const [i, each] of project.patients.entries()) {
-    const [patient, found] = [each.label, await readPatient(project, each, request)];
-    found.failures.forEach(sayFailure);
-    passedOver.push(...found.passedOver);
-    if (format === 'courses') {
-      await print(courseRows(patient, historyOf(found.notes).courses));
-      continue;
-    }
-    const facts = namedFacts(found.notes, terms !== undefined);
-    const namesOf = (fact: Fact): string[] => facts.get(fact) ?? [];
-    if (format === 'csv') await print(csvRows(patient, [...facts.keys()], terms && namesOf));
-    else {
-      const { triples, ...counts } = triplesOf([...facts.keys()], namesOf);
-      leftOut += counts.leftOut;
-      inConflict += counts.inConflict;
-      await print(`${i > 0 ? ',' : ''}\n  ${JSON.stringify(patient)}: ${JSON.stringify(triples)}`);
-    }
+  for await (const rows of workers.map(labels, timelineReader(project, setup, terms, suggester))) {
+    rows.warnings.forEach(say);
+    rows.failures.forEach(sayFailure);
+    passedOver.push(...rows.passedOver);
+    withoutGold.push(...rows.withoutGold);
+    for (const words of rows.matchedTerms) unmatched.delete(words);
+    [leftOut, inConflict] = [leftOut + rows.leftOut, inConflict + rows.inConflict];
+    await print((format === 'chemotimelines' && done > 0 ? ',' : '') + rows.printed);
+    bar(++done / labels.length);
   }
   if (format === 'chemotimelines') await print('\n}\n');
   await suggester?.close();

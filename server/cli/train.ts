@@ -23,7 +23,7 @@ import {
 import { Project } from '../project/project';
 import { makeFolder } from '../storage/save';
 import { announceDevice, deviceOption, encodingOption, say, sayPassedOver, seedOption } from './options';
-import { progressBar, trainingReporter } from './progress';
+import { barIfSlow, progressBar, trainingReporter } from './progress';
 import { readSettingsFile } from './settingsFile';
 
 interface Options {
@@ -42,7 +42,7 @@ const DEV_SHARE = 0.15;
 
 /** Notes with skipped sentences can teach, but cannot score a model. */
 async function readCompleted(folder: string, encoding: string, forScoring: boolean): Promise<Gathered> {
-  const gathered = await gatherLabels(Project.open([folder], { encoding }));
+  const gathered = await gatherLabels(Project.open([folder], { encoding, onProgress: barIfSlow() }));
   const { finished, skimmed, partial, untouched, passedOver } = gathered;
   sayPassedOver([
     ...passedOver,

@@ -29,6 +29,8 @@ export interface ProjectOptions {
   readonly pass?: string;
   /** Of the notes whose decisions record none. */
   readonly encoding?: string;
+  /** Is told what share of a loop over the notes is done. */
+  readonly onProgress?: (done: number) => void;
 }
 
 export interface Patient {
@@ -98,6 +100,7 @@ function describe(
 export class Project {
   /** The tasks that have their text. */
   readonly notes: readonly Note[];
+  private byPath?: Map<string, Note>;
   private byPatient?: Map<string, Note[]>;
   /** By the folder of their rules, the whole projects that these notes are only a part of. */
   private readonly wholes = new Map<string, Project>();
@@ -116,7 +119,11 @@ export class Project {
   }
 
   /** Reads file names, chronolens.json and notes.csv, but no annotations. */
-  static open(paths: readonly string[], { pass, encoding }: ProjectOptions = {}, onFolder?: FolderListener): Project {
+  static open(
+    paths: readonly string[],
+    { pass, encoding, onProgress }: ProjectOptions = {},
+    onFolder?: FolderListener,
+  ): Project {
     const listing = listTasks(paths, pass, onFolder);
     const matched = new Map<NotesTable, Set<NoteRow>>();
     const tasks = describe(listing, paths, matched);
@@ -124,7 +131,7 @@ export class Project {
     const tables = [...matched].filter(([table]) => paths.some((path) => isWithin(path, table.path)));
     const passedOver = [...listing.passedOver, ...tables.flatMap(([table, rows]) => table.unmatched(rows))];
     const problems = tables.flatMap(([table]) => table.problems);
-    return new Project(paths, { pass, encoding }, tasks, passedOver, problems);
+    return new Project(paths, { pass, encoding, onProgress }, tasks, passedOver, problems);
   }
 
   /** Takes this file for a note, whatever its name. It need not exist. */
@@ -153,6 +160,12 @@ export class Project {
   /** In the order of their labels. A note with no patient stands alone. */
   get patients(): Patient[] {
     return [...this.grouped()].map(([label, notes]) => ({ label, notes })).sort((a, b) => naturally(a.label, b.label));
+  }
+
+  noteAt(path: string): Note {
+    const note = (this.byPath ??= new Map(this.notes.map((each) => [each.notePath, each]))).get(path);
+    if (!note) throw new Refusal('The note is no longer there.', { file: path });
+    return note;
   }
 
   patientOf({ notePath }: NoteTask): Patient {
@@ -209,7 +222,8 @@ export class Project {
   ): Promise<PassedOver[]> {
     const failures: PassedOver[] = [];
     let turn = performance.now();
-    for (const task of tasks) {
+    for (const [i, task] of tasks.entries()) {
+      this.options.onProgress?.(i / tasks.length);
       if (signal?.aborted) break;
       try {
         await job(task);

@@ -28,6 +28,22 @@ function rowsOf({ groups }: UseList): Row[] {
   ]);
 }
 
+/** Keeps the row in focus, since a slow search fills the list while it is being read. */
+function fill(picker: vscode.QuickPick<Row>, list: UseList): void {
+  const placeOf = (row?: Row): string => JSON.stringify([row?.use?.path, row?.use?.range, row?.use?.isGold]);
+  const inFocus = picker.activeItems.at(0);
+  picker.placeholder = list.scope;
+  picker.items = rowsOf(list);
+  if (inFocus) picker.activeItems = picker.items.filter((row) => placeOf(row) === placeOf(inFocus));
+}
+
+function warnOf({ warnings }: UseList): void {
+  if (warnings.length === 0) return;
+  const more = warnings.length > 3 ? ` And ${warnings.length - 3} more.` : '';
+  // Notifications are kept in a history, so they never have the words.
+  void vscode.window.showWarningMessage(withoutLinks(warnings.slice(0, 3).join(' ') + more));
+}
+
 export function registerHowLabelled(
   context: vscode.ExtensionContext,
   server: Server,
@@ -50,6 +66,43 @@ export function registerHowLabelled(
     return (isReview(document.uri) ? await inFocus(document.uri) : undefined) ?? (word && document.getText(word));
   };
 
+  let open: { words: string; picker: vscode.QuickPick<Row> } | undefined;
+  server.on('chronolens/usesSoFar', ({ words, list }) => {
+    if (open?.words !== words) return;
+    fill(open.picker, list);
+    open.picker.show();
+  });
+
+  /** Closing the list ends the search. */
+  const chooseUse = async (words: string): Promise<ListedUse | undefined> => {
+    const [picker, cancel] = [vscode.window.createQuickPick<Row>(), new vscode.CancellationTokenSource()];
+    picker.title = withoutIcons(`How “${words.replace(/\s+/g, ' ')}” was labelled`);
+    picker.matchOnDescription = picker.matchOnDetail = picker.keepScrollPosition = picker.busy = true;
+    // A webview takes the focus back late after the palette, which would close the list.
+    picker.ignoreFocusOut = true;
+    const chosen = new Promise<ListedUse | undefined>((resolve) => {
+      picker.onDidAccept(() => resolve(picker.selectedItems.at(0)?.use));
+      picker.onDidHide(() => resolve(undefined));
+    });
+    open = { words, picker };
+    try {
+      const whole = server.request('chronolens/search', { words, uri: noteAtHand()?.toString() }, cancel.token);
+      const list = await Promise.race([whole, chosen.then(() => undefined)]);
+      if (!list) return await chosen;
+      warnOf(list);
+      if (list.groups.length === 0)
+        return void vscode.window.showInformationMessage(`No use of those words was found. ${list.scope}`);
+      fill(picker, list);
+      picker.busy = false;
+      picker.show();
+      return await chosen;
+    } finally {
+      if (open?.picker === picker) open = undefined;
+      cancel.cancel();
+      picker.dispose();
+    }
+  };
+
   const howLabelled = async (): Promise<void> => {
     const words =
       (await wordsAtHand())?.trim() ||
@@ -59,35 +112,9 @@ export function registerHowLabelled(
         ignoreFocusOut: true,
       }));
     if (!words) return;
-    const list = await vscode.window.withProgress(
-      {
-        location: vscode.ProgressLocation.Notification,
-        title: 'Looking through your work and gold',
-        cancellable: true,
-      },
-      (_, token) => server.request('chronolens/search', { words, uri: noteAtHand()?.toString() }, token),
-    );
-    if (!list) return;
-    // Notifications are kept in a history, so they never have the words.
-    if (list.warnings.length > 0)
-      void vscode.window.showWarningMessage(
-        withoutLinks(
-          list.warnings.slice(0, 3).join(' ') +
-            (list.warnings.length > 3 ? ` And ${list.warnings.length - 3} more.` : ''),
-        ),
-      );
-    if (list.groups.length === 0)
-      return void vscode.window.showInformationMessage(`No use of those words was found. ${list.scope}`);
-    const chosen = await vscode.window.showQuickPick(rowsOf(list), {
-      title: withoutIcons(`How “${words.replace(/\s+/g, ' ')}” was labelled`),
-      placeHolder: list.scope,
-      matchOnDescription: true,
-      matchOnDetail: true,
-      // A webview takes the focus back late after the palette, which would close the list.
-      ignoreFocusOut: true,
-    });
-    if (!chosen?.use) return;
-    const { path, range, isGold } = chosen.use;
+    const use = await chooseUse(words);
+    if (!use) return;
+    const { path, range, isGold } = use;
     await reviews.act(vscode.Uri.file(path), { name: 'visit', range, annotator: isGold ? 'gold' : undefined });
   };
 

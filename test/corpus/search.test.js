@@ -26,7 +26,7 @@ const ask = (folder, words, { annotator, isBlind, ...options } = {}) => [
 
 async function find(folder, words, query) {
   const inFiles = [];
-  const found = await search(...ask(folder, words, query), (file) => inFiles.push(file));
+  const found = await search(...ask(folder, words, query), { take: (file) => inFiles.push(file) });
   return { files: inFiles, ...found };
 }
 

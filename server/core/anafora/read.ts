@@ -10,6 +10,7 @@ import {
 import { formWithEnds, hasThymeForm, THYME_FORM } from '../annotation/linkForms';
 import { isId, pointedIds } from '../annotation/pointers';
 import { choicesOf, THYME, typeSchema, type Schema } from '../annotation/schema';
+import { memoizeLast } from '../base/memoize';
 import { Refusal } from '../base/refusal';
 import { parseSpan } from '../text/span';
 import { addedValues } from './additions';
@@ -35,16 +36,22 @@ export const NOT_GIVEN = 'undefined';
 
 /** A list repeats its element for each id. */
 export function readProperties(node: XmlNode, schema: Schema): Properties {
+  const properties = childOf(node, 'properties');
+  return properties ? valuesIn(properties, textOf(childOf(node, 'type')), schema) : {};
+}
+
+/** Items of one shape share their `<properties>`. */
+const valuesIn = memoizeLast((properties: XmlNode, type: string, schema: Schema): Properties => {
   const values = new Map<string, string>();
-  for (const property of elementsOf(childOf(node, 'properties'))) {
+  for (const property of elementsOf(properties)) {
     const [name, text] = [tagOf(property), textOf(property)];
-    const isGiven = text !== NOT_GIVEN || choicesOf(schema, textOf(childOf(node, 'type')), name).includes(text);
+    const isGiven = text !== NOT_GIVEN || choicesOf(schema, type, name).includes(text);
     const earlier = values.get(name) ?? '';
     if (!isId(earlier)) values.set(name, isGiven ? text : '');
     else if (isId(text)) values.set(name, `${earlier}\n${text}`);
   }
   return Object.fromEntries(values);
-}
+});
 
 function highestId(data: XmlNode, tag: string): number {
   const nodes = elementsOf(data).flatMap((group) => elementsOf(group, tag));

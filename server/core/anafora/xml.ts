@@ -4,6 +4,7 @@ import { XMLParser } from 'fast-xml-parser';
 import { SyntaxValidator } from 'fast-xml-validator';
 import { messageOf } from '../base/errors';
 import { Refusal } from '../base/refusal';
+import { byShape } from './itemShapes';
 
 /** `{ tag: children, ':@': attributes }` or `{ '#text': escaped text }`. */
 export type XmlNode = Readonly<Record<string, unknown>>;
@@ -17,14 +18,26 @@ const VERBATIM = {
   cdataPropName: '#cdata',
 };
 const MOST_DEPTH = 64;
+const READING = { ...VERBATIM, parseTagValue: false, parseAttributeValue: false, trimValues: false, jPath: false };
+const ITEMS = ['entity', 'relation'];
+/** It leaves what stands inside each item as text. */
 const parser = new XMLParser({
-  ...VERBATIM,
-  parseTagValue: false,
-  parseAttributeValue: false,
-  trimValues: false,
+  ...READING,
   maxNestedTags: MOST_DEPTH,
+  stopNodes: ITEMS.map((tag) => `data.annotations.${tag}`),
 });
+const itemParser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH - 2 });
+const parseItem = byShape((xml) => childrenOf((itemParser.parse(`<item>${xml}</item>`) as XmlNode[])[0]));
 const builder = new XMLBuilder(VERBATIM);
+
+function withItems(nodes: readonly XmlNode[], [tags, ...deeper]: readonly (readonly string[])[]): XmlNode[] {
+  return nodes.map((node) => {
+    if (!tags.includes(tagOf(node))) return node;
+    const children = childrenOf(node);
+    if (deeper.length > 0) return withChildren(node, withItems(children, deeper));
+    return withChildren(node, parseItem((children.at(0)?.['#text'] as string | undefined) ?? ''));
+  });
+}
 
 export function parseXml(xml: string, fileName: string): XmlNode[] {
   if (/<!DOCTYPE/i.test(xml))
@@ -35,7 +48,7 @@ export function parseXml(xml: string, fileName: string): XmlNode[] {
   try {
     // The parser alone accepts many truncated files.
     SyntaxValidator.validate(xml, { multipleRoots: false });
-    return parser.parse(xml) as XmlNode[];
+    return withItems(parser.parse(xml) as XmlNode[], [['data'], ['annotations'], ITEMS]);
   } catch (error) {
     throw new Refusal(`The file is not well-formed XML: ${describeFault(xml, error)}`, {
       file: fileName,
@@ -65,7 +78,8 @@ export function prebuilt(node: XmlNode): XmlNode {
 }
 
 export function tagOf(node: XmlNode): string {
-  return Object.keys(node).find((key) => key !== ':@') ?? '';
+  for (const key in node) if (key !== ':@') return key;
+  return '';
 }
 
 export function childrenOf(node: XmlNode | undefined): readonly XmlNode[] {
@@ -78,7 +92,7 @@ export function elementsOf(node: XmlNode | undefined, tag?: string): XmlNode[] {
 }
 
 export function childOf(node: XmlNode | undefined, tag: string): XmlNode | undefined {
-  return childrenOf(node).find((child) => tagOf(child) === tag);
+  return childrenOf(node).find((child) => Object.hasOwn(child, tag));
 }
 
 export function attributeOf(node: XmlNode, name: string): string {
@@ -88,6 +102,7 @@ export function attributeOf(node: XmlNode, name: string): string {
 const NAMED: Record<string, string> = { lt: '<', gt: '>', amp: '&', quot: '"', apos: "'" };
 
 function unescape(text: string): string {
+  if (!text.includes('&')) return text;
   return text.replace(
     /&(?:(lt|gt|amp|quot|apos)|#(\d{1,6}|x[\da-fA-F]{1,5}));/g,
     (_, name: string | undefined, code: string) => (name ? NAMED[name] : String.fromCodePoint(Number(`0${code}`))),
@@ -96,10 +111,10 @@ function unescape(text: string): string {
 
 export function textOf(node: XmlNode | undefined): string {
   const raw = (child: XmlNode): string => (child['#text'] as string | undefined) ?? '';
-  return childrenOf(node)
-    .map((child) => (tagOf(child) === '#cdata' ? childrenOf(child).map(raw).join('') : unescape(raw(child))))
-    .join('')
-    .trim();
+  let text = '';
+  for (const child of childrenOf(node))
+    text += '#cdata' in child ? childrenOf(child).map(raw).join('') : unescape(raw(child));
+  return text.trim();
 }
 
 export function isBlank(node: XmlNode | undefined): boolean {

@@ -5,8 +5,9 @@ import { plural } from '../../core/base/plural';
 import { Refusal } from '../../core/base/refusal';
 import { describePassedOver } from '../../project/files/passedOver';
 import { Project } from '../../project/project';
-import { search, type FileUses, type Query } from '../../project/search/search';
+import { search, type Found } from '../../project/search/search';
 import { SearchCache } from '../../project/search/searchCache';
+import type { FileUses, Query } from '../../project/search/searchNote';
 import { detailsOf, inContext } from '../../project/search/uses';
 import type { ListedUse, UseList } from '../../protocol';
 import { wordsInFocus } from '../review/wordsInFocus';
@@ -15,12 +16,15 @@ import type { Workspace } from './workspace';
 
 /** A common word has more uses than a list can take, and its rare labels must still be there. */
 const MOST_USES_OF_A_LABEL = 500;
+/** When a slow search first shows what it has found, and how often after that. */
+const SHOWING_MILLISECONDS = { first: 700, every: 3000 };
 
 export async function listUses(
   project: Project,
   caches: readonly SearchCache[],
   query: Query,
   signal?: AbortSignal,
+  showSoFar?: (list: UseList) => void,
 ): Promise<UseList> {
   const listed = new Map<string, ListedUse[]>();
   const take = ({ note, path, annotator, uses }: FileUses): void => {
@@ -37,14 +41,20 @@ export async function listUses(
       });
     }
   };
-  const { labels, searched, goldWithheld, problems, unread } = await search(project, caches, query, take, signal);
-  return {
+  const listOf = ({ labels, searched, goldWithheld, problems, unread }: Found): UseList => ({
     groups: labels.map(({ label, count }) => ({ label, count, uses: listed.get(label) ?? [] })),
     scope:
       `Looked in ${plural(searched, 'note')} with your work or gold` +
       (goldWithheld > 0 ? `, but not in the gold of ${plural(goldWithheld, 'note')} that you are blind to.` : '.'),
     warnings: [...problems, ...describePassedOver(unread)],
+  });
+  let showsAt = performance.now() + SHOWING_MILLISECONDS.first;
+  const onProgress = (done: number, soFar: () => Found): void => {
+    if (performance.now() < showsAt) return;
+    showsAt = performance.now() + SHOWING_MILLISECONDS.every;
+    showSoFar?.({ ...listOf(soFar()), scope: `Still looking: ${Math.floor(100 * done)}% of the notes so far.` });
   };
+  return listOf(await search(project, caches, query, { take, onProgress, signal }));
 }
 
 export function serveSearch(workspace: Workspace): void {
@@ -62,7 +72,8 @@ export function serveSearch(workspace: Workspace): void {
     caches = folders.map((folder) => caches.find((cache) => cache.folder === folder) ?? new SearchCache(folder));
     const viewer = (uri === undefined ? undefined : workspace.find(uri)?.note.viewer) ?? workspace.viewer;
     const signal = signalOf(token);
-    const list = await listUses(await workspace.project(), caches, { words, viewer }, signal);
+    const showSoFar = (soFar: UseList): void => client.notify('chronolens/usesSoFar', { words, list: soFar });
+    const list = await listUses(await workspace.project(), caches, { words, viewer }, signal, showSoFar);
     return token.isCancellationRequested ? null : list;
   });
 }

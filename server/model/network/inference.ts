@@ -19,7 +19,9 @@ export type Precision = (typeof PRECISIONS)[number];
 export type ForwardPass = 'shared' | 'tagging' | 'relating';
 
 /** Up to MiniLM's width, one int8 scale will do for a window. In bert-base, outlier tokens would make that scale too coarse. */
-const NARROW = 384;
+export function isNarrow({ encoder }: ModelConfig): boolean {
+  return encoder.hidden_size <= 384;
+}
 
 export function inferenceScope(weights: Tensors): Scope {
   const graph = new Graph();
@@ -38,7 +40,7 @@ function fusedScope(model: Model, fusedFor: 'cpu' | 'gpu'): Scope {
     const tensor = requireWeight(model.weights, name, dims);
     return graph.constant(name, Object.hasOwn(temperatures, head) ? times(tensor, 1 / temperatures[head]) : tensor);
   };
-  const isWide = fusedFor === 'cpu' && model.config.encoder.hidden_size > NARROW;
+  const isWide = fusedFor === 'cpu' && !isNarrow(model.config);
   return { graph, weight, dropout: (x) => x, fusedFor, linear: isWide ? int8Linear : undefined };
 }
 

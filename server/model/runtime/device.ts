@@ -47,6 +47,7 @@ const RACE_MILLISECONDS = 10_000;
 /** This loads the model up to three times, and compiles all its shaders. */
 const COMPARISON_MILLISECONDS = 120_000;
 
+export const NO_GPU = 'WebGPU found no GPU';
 export const LOST_RACE: GpuCheck = { usable: false, reason: 'the GPU is slower than the CPU here' };
 
 async function runProbe(...probe: Probe): Promise<GpuCheck> {

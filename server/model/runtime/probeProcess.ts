@@ -5,7 +5,7 @@ import { toOnnx } from '../graph/onnx';
 import { matmul } from '../graph/ops';
 import { serveParent } from './childProcess';
 import { compareWithCpu } from './comparison';
-import { LOST_RACE, type Probe, type ProbeApi } from './device';
+import { LOST_RACE, NO_GPU, type Probe, type ProbeApi } from './device';
 import type { GpuCheck } from './gpuChecks';
 import { loadModel } from './modelFolder';
 import { namedPrecision } from './scorer';
@@ -46,7 +46,7 @@ async function run([kind, folder]: Probe): Promise<GpuCheck> {
     if (kind === 'compare')
       return { usable: false, reason: 'the model could not be tried on the GPU', isTransient: true };
     return /adapter/i.test(message)
-      ? { usable: false, reason: 'WebGPU found no GPU' }
+      ? { usable: false, reason: NO_GPU }
       : { usable: false, reason: `WebGPU failed: ${message}`, isTransient: true };
   }
 }

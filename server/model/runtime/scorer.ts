@@ -18,6 +18,7 @@ export interface ScorerOptions {
   readonly batchTokens?: number;
   /** How many recent windows' shared vectors to keep for the other pass. */
   readonly sharedWindows?: number;
+  readonly threads?: number;
 }
 
 /**
@@ -61,17 +62,16 @@ export class Scorer {
     private readonly model: Model,
     private readonly device: Device,
     readonly precision: Precision,
-    private readonly batchTokens: number,
-    sharedWindows: number,
+    private readonly options: ScorerOptions,
   ) {
+    const { sharedWindows = 0 } = options;
     if (sharedWindows > 0) this.vectors = new LRUCache({ max: sharedWindows });
     this.resident = new ResidentVectors(sharedWindows, precision === 'fp16');
   }
 
   static async open(model: Model, device: Device, options: ScorerOptions = {}): Promise<Scorer> {
     const named = namedPrecision();
-    const scorer = (precision: Precision): Scorer =>
-      new Scorer(model, device, precision, options.batchTokens ?? BATCH_TOKENS[device], options.sharedWindows ?? 0);
+    const scorer = (precision: Precision): Scorer => new Scorer(model, device, precision, options);
     const precision = options.precision ?? named ?? (device === 'cpu' ? 'int8' : undefined);
     if (precision) return scorer(precision);
     if (!Scorer.allowsFp16) return scorer('fp32');
@@ -96,7 +96,7 @@ export class Scorer {
 
   /** Groups windows of similar length. */
   batches(windows: readonly Window[]): Window[][] {
-    return groupByLength(windows, tokenCount, this.batchTokens);
+    return groupByLength(windows, tokenCount, this.options.batchTokens ?? BATCH_TOKENS[this.device]);
   }
 
   /** The windows of a batch must be of one kind: all with entities, or all without. */
@@ -137,7 +137,12 @@ export class Scorer {
   private sessionOf(pass: ForwardPass): Promise<Session> {
     const { model, device, precision } = this;
     const resident = pass === 'shared' ? ['vectors'] : [];
-    return (this.sessions[pass] ??= openSession(inferenceGraph(model, pass, device, precision), device, resident));
+    return (this.sessions[pass] ??= openSession(
+      inferenceGraph(model, pass, device, precision),
+      device,
+      resident,
+      this.options.threads,
+    ));
   }
 
   private async run(pass: ForwardPass, windows: readonly Window[], shared?: Inputs): Promise<Record<string, Output>> {

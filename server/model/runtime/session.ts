@@ -82,6 +82,7 @@ export async function openSession(
   onnx: Uint8Array,
   device: Device,
   resident: readonly string[] = [],
+  threads: number = threadCount(),
 ): Promise<Session> {
   // ONNX Runtime sends telemetry unless this is set before it loads.
   process.env.ORT_DISABLE_TELEMETRY = '1';
@@ -89,7 +90,7 @@ export async function openSession(
   ort.env.logLevel = 'fatal';
   const session = await ort.InferenceSession.create(onnx, {
     executionProviders: [device === 'gpu' ? 'webgpu' : 'cpu'],
-    intraOpNumThreads: threadCount(),
+    intraOpNumThreads: threads,
     // Shapes differ from batch to batch, so a memory plan for each would only pile up.
     enableMemPattern: false,
     // Each session has threads of its own, which would go on spinning while the next pass's session needs the cores.

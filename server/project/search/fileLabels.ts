@@ -68,7 +68,8 @@ function joined(ranges: readonly Range[]): Range[] {
 /** Only what a person vouched for. */
 export function readFileLabels(project: Project, task: Note, file: TaskFile): FileLabels {
   const read = project.read(task, file);
-  const stored = { ...read.stored, ...currentWork(task, read.stored, read.text) };
+  // Reading the times is a third of the work, and only values whose basis is on record can be outdated.
+  const stored = { ...read.stored, ...(read.stored.decisions.dated && currentWork(task, read.stored, read.text)) };
   const { text, annotations, coverage } = labelsIn({ ...read, stored }).note;
   const placed = annotations.entities.filter(({ span }) => fitsText(span, text));
   const indexes = new Map(placed.map((entity, i) => [entity, i]));

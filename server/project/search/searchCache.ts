@@ -20,6 +20,8 @@ interface Kept {
   readonly mayBeSaved: boolean;
 }
 
+export type News = readonly (readonly [key: string, kept: Kept])[];
+
 /** After the header, a line has a file's path as JSON, its stamp and what was read of it, with tabs between them. */
 function readKept(path: string): Map<string, Kept> {
   const lines = ifPossible(() => readFileSync(path).toString().split('\n')) ?? [];
@@ -30,7 +32,8 @@ function readKept(path: string): Map<string, Kept> {
 export class SearchCache {
   private readonly path: string;
   private readonly kept: Map<string, Kept>;
-  private news = 0;
+  private readonly news: News[number][] = [];
+  private unsaved = 0;
 
   constructor(readonly folder: string) {
     this.path = privateFolder(folder, 'cache', `${loginName()}.search.tsv`);
@@ -50,14 +53,24 @@ export class SearchCache {
     const value = read();
     const kept = { stamp, json: JSON.stringify(value), mayBeSaved: mayBeSaved(value) };
     this.kept.set(key, kept);
-    if (kept.mayBeSaved) this.news++;
+    this.news.push([key, kept]);
     return value;
+  }
+
+  /** What was read since the last call. A worker's goes to the cache that is saved. */
+  takeNews(): News {
+    return this.news.splice(0);
+  }
+
+  add(news: News): void {
+    for (const [key, kept] of news) this.kept.set(key, kept);
+    this.unsaved += news.filter(([, { mayBeSaved }]) => mayBeSaved).length;
   }
 
   /** Forgets all but these files. A folder that cannot be written is only slower to search. */
   save(files: () => readonly string[]): void {
-    if (this.news < LEAST_NEWS_TO_SAVE) return;
-    this.news = 0;
+    if (this.unsaved < LEAST_NEWS_TO_SAVE) return;
+    this.unsaved = 0;
     const present = new Set(files().map((file) => JSON.stringify(file)));
     const lines = [...this.kept]
       .filter(([key, { mayBeSaved }]) => mayBeSaved && present.has(key))
