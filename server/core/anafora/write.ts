@@ -2,6 +2,7 @@ import { isMachineMade, type Annotations, type Entity, type Link, type Propertie
 import { namesIn, ownFormOf } from '../annotation/linkForms';
 import { pointedIds } from '../annotation/pointers';
 import { propertyOf, THYME, typeSchema, type Schema } from '../annotation/schema';
+import { memoizeLast } from '../base/memoize';
 import { Refusal } from '../base/refusal';
 import { formatSpan } from '../text/span';
 import { ADDITIONS, isDeclared, type Addition } from './additions';
@@ -52,9 +53,12 @@ function fill(node: XmlNode, item: Entity | Link, before: Entity | Link | undefi
     fields.parentsType =
       typeSchema(schema, type)?.parentsType ?? ('span' in item ? 'TemporalEntities' : 'TemporalRelations');
   }
-  const filled = Object.entries(fields).reduce((result, [tag, text]) => setChildText(result, tag, text, DEPTH), node);
+  const withFields = Object.entries(fields).reduce(
+    (result, [tag, text]) => setChildText(result, tag, text, DEPTH),
+    node,
+  );
   const [values, old] = [propertiesOf(item, schema), before ? propertiesOf(before, schema) : {}];
-  return 'span' in item ? withValues(filled, item, old, schema) : withProperties(filled, values, old);
+  return 'span' in item ? withValues(withFields, item, old, schema) : withProperties(withFields, values, old);
 }
 
 function without(values: Properties, additions: readonly Addition[]): Properties {
@@ -116,20 +120,17 @@ function withAddition(node: XmlNode, tag: string, value: string | undefined): Xm
   });
 }
 
-/** Every edit saves the whole file, while nearly all annotations stay the very same objects. */
-const newNodes = new WeakMap<Entity | Link, { schema: Schema; node: XmlNode }>();
-
 /** For an annotation that is in no file yet. */
 export function nodeOf(item: Entity | Link, schema: Schema): XmlNode {
   return fill({ ['span' in item ? 'entity' : 'relation']: [] }, item, undefined, schema);
 }
 
-function newNode(item: Entity | Link, schema: Schema): XmlNode {
-  const known = newNodes.get(item);
-  const node = known?.schema === schema ? known.node : prebuilt(nodeOf(item, schema));
-  newNodes.set(item, { schema, node });
-  return node;
-}
+// Every edit saves the whole file, while nearly all annotations stay the very same objects.
+const writtenOut = memoizeLast(prebuilt);
+const newNode = memoizeLast((item: Entity | Link, schema: Schema) => prebuilt(nodeOf(item, schema)));
+const filled = memoizeLast((item: Entity | Link, node: XmlNode, old: Entity | Link, schema: Schema) =>
+  fill(node, item, old, schema),
+);
 
 /** A child that maps to nothing goes, with the indentation before it. */
 export function mapChildren(node: XmlNode, change: (child: XmlNode, index: number) => XmlNode | undefined): XmlNode {
@@ -174,7 +175,7 @@ export function writeAnafora(
     const kept = mapChildren(group, (node, origin) => {
       const [old, item] = [before.get(origin), after.get(origin)];
       if (!old) return withReferences(node, successors);
-      return item && withReferences(item === old ? node : fill(node, item, old, schema), successors);
+      return item && writtenOut(withReferences(item === old ? node : filled(item, node, old, schema), successors));
     });
     return append(kept, added, 1);
   });

@@ -1,4 +1,5 @@
 import type { $brand } from 'zod';
+import { memoizeLast } from '../base/memoize';
 import { extent, formatSpan, parseSpan, type Span } from '../text/span';
 import { isSymmetric } from './linkTypes';
 import { mapPointers } from './pointers';
@@ -90,9 +91,14 @@ export interface ResolvedLink {
 
 export const NO_ANNOTATIONS: Annotations = { entities: [], links: [] };
 
+/** Each edit looks every entity up many times, and a string that is made anew must be hashed anew. */
+const keys = new WeakMap<Span, { type: string; key: EntityKey }>();
+
 /** `EVENT@38,49` */
 export function entityKey({ type, span }: Mention): EntityKey {
-  return `${type}@${formatSpan(span)}` as EntityKey;
+  let known = keys.get(span);
+  if (known?.type !== type) keys.set(span, (known = { type, key: `${type}@${formatSpan(span)}` as EntityKey }));
+  return known.key;
 }
 
 export function parseEntityKey(key: EntityKey): Mention {
@@ -118,15 +124,17 @@ export function pairKey({ source, target }: Pick<LinkRef, 'source' | 'target'>):
 }
 
 /** The links whose two ends exist. */
-export function resolveLinks({ entities, links }: Annotations): ResolvedLink[] {
-  const byId = new Map(entities.map((entity) => [entity.id, entity]));
-  return links.flatMap((link) => {
-    const [source, target] = [byId.get(link.source), byId.get(link.target)];
-    if (!source || !target) return [];
-    const ref = { kind: link.kind, source: entityKey(source), type: link.type, target: entityKey(target) };
-    return [{ link, source, target, ref }];
-  });
-}
+export const resolveLinks: (annotations: Annotations) => readonly ResolvedLink[] = memoizeLast(
+  ({ entities, links }) => {
+    const byId = new Map(entities.map((entity) => [entity.id, entity]));
+    return links.flatMap((link) => {
+      const [source, target] = [byId.get(link.source), byId.get(link.target)];
+      if (!source || !target) return [];
+      const ref = { kind: link.kind, source: entityKey(source), type: link.type, target: entityKey(target) };
+      return [{ link, source, target, ref }];
+    });
+  },
+);
 
 export function tlinkRefs(annotations: Annotations): LinkRef[] {
   return resolveLinks(annotations)

@@ -161,7 +161,7 @@ function linkProblems(links: readonly ResolvedLink[], name: Name): Problem[] {
   // Cycles are sought within each type as well, so that a contradiction elsewhere cannot hide one.
   const [order, byType] = [new TimeOrder<Step>(), new Map<string, TimeOrder<Step>>()];
   for (const resolved of links.filter(({ link }) => link.kind === 'TLINK')) {
-    const step = { ...resolved.ref, resolved };
+    const step = { resolved, ...resolved.ref };
     const ownType = byType.get(baseType(step.type)) ?? new TimeOrder<Step>();
     byType.set(baseType(step.type), ownType);
     const cycle = ownType.contradiction(step);

@@ -2,7 +2,7 @@
 import type { Entity, Properties } from './annotations';
 
 export function isId(value: string): boolean {
-  return /^\d+@[er]@/.test(value);
+  return value[0] <= '9' && /^\d+@[er]@/.test(value);
 }
 
 /** None, for a value of any other kind. */
@@ -15,6 +15,7 @@ export function mapPointers<T extends { readonly properties: Properties }>(
   item: T,
   change: (id: string) => string | undefined,
 ): T {
+  if (!Object.values(item.properties).some(isId)) return item;
   const changed = Object.entries(item.properties).flatMap(([name, value]) => {
     const next = isId(value)
       ? pointedIds(value)

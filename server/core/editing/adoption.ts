@@ -22,6 +22,7 @@ export function adopted(annotations: Annotations, keys: ReadonlySet<ItemKey>, au
   const ids = new Map(entities.map(({ id }) => [id, ownId(id, 'e') as EntityId]));
   const copied = resolveLinks({ ...annotations, links: annotations.links.filter(isMachineMade) });
   const links = new Set(copied.filter(({ ref }) => keys.has(linkKey(ref))).map(({ link }) => link));
+  if (ids.size + links.size === 0) return annotations;
   const follow = (id: string): EntityId => ids.get(id as EntityId) ?? (id as EntityId);
   return {
     entities: annotations.entities.map((entity) =>

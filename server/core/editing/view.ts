@@ -260,7 +260,7 @@ function showLinks(
   const stored = resolved.map(({ ref }) => ref);
   const confirmed = new Map(
     resolved.flatMap(({ link, ref }) =>
-      show(ref, true).map((shown) => [shown.key, { ...shown, form: link.form ?? shown.form }]),
+      show(ref, true).map((shown) => [shown.key, link.form ? { ...shown, form: link.form } : shown]),
     ),
   );
   const disputed = [...disputes.values()].flatMap((each) => ('refs' in each ? show(present(each.refs)[0], false) : []));
@@ -272,20 +272,26 @@ function showLinks(
   const coverage = Coverage.of(context.text, decisions);
   const end = ({ key, span }: ShownEntity): End => ({ key, start: extent(span).start });
   const linked = new Set(stored.map((ref) => ref.kind + pairKey(ref)));
-  const isOpen = ({ ref, source, target }: ShownLink): boolean =>
-    !linked.has(ref.kind + pairKey(ref)) &&
-    !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
-    !rejected.has(canonicalKey(ref)) &&
-    linkTypesOf(context.schema, ref.kind).includes(ref.type) &&
-    !coverage.hasLinksBetween(end(source), end(target), ref.type);
-  const scored = worthSuggesting(proposal).flatMap((link) => show(link, false, link.score));
+  const isOpen = (ref: LinkRef): boolean => {
+    const [source, target] = [byKey.get(ref.source), byKey.get(ref.target)];
+    return (
+      source !== undefined &&
+      target !== undefined &&
+      !coverage.hasLinksBetween(end(source), end(target), ref.type) &&
+      !linked.has(ref.kind + pairKey(ref)) &&
+      !crossesDocTime(settledTime(source), ref.type, settledTime(target)) &&
+      !rejected.has(canonicalKey(ref)) &&
+      linkTypesOf(context.schema, ref.kind).includes(ref.type)
+    );
+  };
+  const scored = worthSuggesting(proposal).flatMap((link) => (isOpen(link) ? show(link, false, link.score) : []));
   const scores = new Map(scored.map(({ key, score }) => [key, score]));
   const candidates = [
-    ...proposal.givenLinks.flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))),
+    ...proposal.givenLinks.filter(isOpen).flatMap((ref) => show(ref, false, scores.get(linkKey(ref)))),
     ...scored,
-  ].filter(isOpen);
+  ];
   const selected = selectLinks(
-    candidates.map((shown) => ({ ...shown.ref, score: shown.score ?? 0, shown })),
+    candidates.map((shown) => ({ score: shown.score ?? 0, shown, ...shown.ref })),
     stored.filter(({ kind }) => kind === 'TLINK'),
   );
   return [...confirmed.values(), ...selected.map(({ shown }) => shown)];
@@ -322,10 +328,11 @@ export function viewOf(context: NoteContext, work: Work, proposal: Proposal): No
   const entities = [...valued.values()];
   const earlier = ({ source, target, later }: ShownLink): ShownEntity => (later === source ? target : source);
   const belonging = new Map(entities.map((entity): [ShownEntity, ShownLink[]] => [entity, []]));
-  for (const link of markedLinks)
-    belonging
-      .get(at(link.later))
-      ?.push({ ...link, source: at(link.source), target: at(link.target), later: at(link.later) });
+  for (const link of markedLinks) {
+    const [source, target, later] = [at(link.source), at(link.target), at(link.later)];
+    const isSame = source === link.source && target === link.target;
+    belonging.get(later)?.push(isSame ? link : { ...link, source, target, later });
+  }
   const items = [...belonging].flatMap(([entity, links]) => [
     entity,
     ...links.sort((a, b) => compareSpans(earlier(b).span, earlier(a).span)),

@@ -9,6 +9,7 @@ export type Span = readonly Range[];
 
 /** Anafora's spelling: `10,14;20,25`. */
 export function formatSpan(span: Span): string {
+  if (span.length === 1) return `${span[0].start},${span[0].end}`;
   return span.map(({ start, end }) => `${start},${end}`).join(';');
 }
 

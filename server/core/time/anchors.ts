@@ -182,7 +182,7 @@ export class Anchors {
   private eventFrom(offset: number): PlacedEvent | undefined {
     this.events ??= this.story.entities
       .filter(({ type }) => !isTime(type))
-      .map((event) => ({ ...extent(event.span), event }))
+      .map((event) => ({ event, ...extent(event.span) }))
       .sort((a, b) => a.end - b.end);
     return this.events.at(firstEndingAfter(this.events, offset));
   }

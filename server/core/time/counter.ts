@@ -53,7 +53,7 @@ export class Counter {
     private readonly chosen: Decisions['anchors'],
     private readonly reopened: readonly EntityKey[] = [],
   ) {
-    const told = placed.map((time) => ({ ...time, expression: readExpression(time.wording, order) }));
+    const told = placed.map((time) => ({ expression: readExpression(time.wording, order), ...time }));
     ({ times: this.times, lenders: this.lenders } = readSeries(story.text, told, order));
     this.anchors = new Anchors(story, this.times);
   }
