@@ -1,8 +1,16 @@
-import { isMachineMade, type Annotations, type Entity, type Link, type Properties } from '../annotation/annotations';
+import {
+  isMachineMade,
+  MACHINE,
+  type Annotations,
+  type Entity,
+  type EntityId,
+  type Link,
+  type Properties,
+} from '../annotation/annotations';
 import { namesIn, ownFormOf } from '../annotation/linkForms';
 import { pointedIds } from '../annotation/pointers';
 import { propertyOf, THYME, typeSchema, type Schema } from '../annotation/schema';
-import { memoizeLast } from '../base/memoize';
+import { memoize, memoizeLast } from '../base/memoize';
 import { Refusal } from '../base/refusal';
 import { formatSpan } from '../text/span';
 import { ADDITIONS, isDeclared, type Addition } from './additions';
@@ -125,9 +133,31 @@ export function nodeOf(item: Entity | Link, schema: Schema): XmlNode {
   return fill({ ['span' in item ? 'entity' : 'relation']: [] }, item, undefined, schema);
 }
 
+/** By schema, and by all that decides it, what follows an entity's span. Few entities differ in that. */
+const endingsIn = memoizeLast((schema: Schema) =>
+  memoize((type: string, properties: Properties, isMachines: boolean) => {
+    const id = `@${isMachines ? MACHINE : ''}` as EntityId;
+    return { '#text': buildXml(childrenOf(nodeOf({ id, span: [], type, properties }, schema)).slice(HEAD_NODES)) };
+  }),
+);
+/** The id and the span, each after its indentation. */
+const HEAD_NODES = 4;
+
+function newEntity(entity: Entity, schema: Schema): XmlNode {
+  const ending = endingsIn(schema)(entity.type, entity.properties, isMachineMade(entity));
+  const head = append(
+    { entity: [] },
+    [withText({ id: [] }, entity.id), withText({ span: [] }, formatSpan(entity.span))],
+    DEPTH,
+  );
+  return prebuilt({ entity: [...childrenOf(head).slice(0, HEAD_NODES), ending] });
+}
+
 // Every edit saves the whole file, while nearly all annotations stay the very same objects.
 const writtenOut = memoizeLast(prebuilt);
-const newNode = memoizeLast((item: Entity | Link, schema: Schema) => prebuilt(nodeOf(item, schema)));
+const newNode = memoizeLast((item: Entity | Link, schema: Schema) =>
+  'span' in item ? newEntity(item, schema) : prebuilt(nodeOf(item, schema)),
+);
 const filled = memoizeLast((item: Entity | Link, node: XmlNode, old: Entity | Link, schema: Schema) =>
   fill(node, item, old, schema),
 );

@@ -1,23 +1,13 @@
 // The safetensors format: the length of a JSON header, the header, then raw little-endian tensors.
-import { Float16Array } from '@petamoriken/float16';
 import * as z from 'zod';
 import { sizeOf, type Tensors } from '../graph/graph';
-import { toHalves } from '../graph/halves';
+import { fromHalves, toHalves } from '../graph/halves';
 
 const entry = z.object({
   dtype: z.string(),
   shape: z.array(z.int().nonnegative()),
   data_offsets: z.tuple([z.int(), z.int()]),
 });
-
-let halfTable: Float32Array | undefined;
-
-/** The value of every 16-bit pattern. */
-function halves(): Float32Array {
-  return (halfTable ??= Float32Array.from(
-    new Float16Array(Uint16Array.from({ length: 1 << 16 }, (_, bits) => bits).buffer),
-  ));
-}
 
 /** Undefined if the type is not one of floats. */
 export function toFloats(dtype: string, bytes: Uint8Array): Float32Array | undefined {
@@ -27,11 +17,7 @@ export function toFloats(dtype: string, bytes: Uint8Array): Float32Array | undef
   if (dtype === 'F64') return new Float32Array(new Float64Array(aligned()));
   if (dtype === 'BF16')
     return new Float32Array(new Uint32Array(new Uint16Array(aligned())).map((bits) => bits << 16).buffer);
-  if (dtype !== 'F16') return undefined;
-  const [bits, table] = [new Uint16Array(aligned()), halves()];
-  const floats = new Float32Array(bits.length);
-  for (let i = 0; i < bits.length; i++) floats[i] = table[bits[i]];
-  return floats;
+  return dtype === 'F16' ? fromHalves(new Uint16Array(aligned())) : undefined;
 }
 
 /** Tensors that are not floats, such as `position_ids`, are left out. */

@@ -7,8 +7,6 @@ import { SHAPES } from './shapes';
 import type { Tokenizer } from './tokenizer';
 import { distanceBucket, entityOfTokens, pairsOf, tokenCount, wordOfTokens, wordStarts, type Window } from './windows';
 
-export { wordStarts };
-
 export interface Batch {
   /** [B, T] token ids, with −1 for padding. */
   readonly ids: Int32Array;
@@ -130,7 +128,12 @@ export function makeBatch(windows: readonly Window[], { cls, sep }: Tokenizer, c
   const [B, T, E] = [windows.length, most(tokenCount), most(({ entities }) => entities.length)];
   const sizes = { B, T, E, P: Math.max(1, (E * (E - 1)) / 2) };
   const ids = nones(B, T).data;
-  windows.forEach(({ words }, b) => ids.set([cls, ...words.flatMap(({ pieces }) => pieces), sep], b * T));
+  windows.forEach(({ words }, b) => {
+    let t = b * T;
+    ids[t++] = cls;
+    for (const { pieces } of words) for (const piece of pieces) ids[t++] = piece;
+    ids[t] = sep;
+  });
   const inputs = {
     ...whenRead(FULL_INPUTS, () => makeFullInputs(windows, config, sizes)),
     ...whenRead(INDEX_INPUTS, () => makeIndices(windows, config, sizes)),

@@ -1,16 +1,12 @@
 // Merges the outputs of overlapping windows into one result for the note.
 import type { EntityKey } from '../../core/annotation/annotations';
-import type { PropertyScores, Relating, ScoredLink, ScoredMention, Tagging } from '../../core/annotation/candidates';
+import type { PropertyScores, Relating, ScoredMention, Tagging } from '../../core/annotation/candidates';
 import { LINE_END } from '../../core/text/words';
-import { wordStarts } from './batch';
-import { withChains } from './chains';
 import type { LabelSets } from './config';
-import { headWidth, kindOf, pairRow, SIBLING_ROWS, tagCount, tagRow, TIMEX } from './labels';
+import { decodeLinks } from './decodeLinks';
+import { tagCount, tagRow, TIMEX } from './labels';
 import { SKETCH, sketchAt } from './sketch';
-import { pairsOf, type EncodedWord, type PlacedEntity, type Window } from './windows';
-
-/** One window's probabilities by head, row after row. */
-export type WindowScores = Readonly<Record<string, Float32Array>>;
+import { centrality, wordStarts, type EncodedWord, type PlacedEntity, type Window, type WindowScores } from './windows';
 
 /** Consecutive words of one section, each with the probabilities of its tags and the sketch of its vector. */
 export interface ScoredWords {
@@ -58,25 +54,22 @@ class MostCentral<K> {
   }
 }
 
-/** A window counts for more where it has context on both sides. */
-function centrality({ words }: Window, first: number, last: number): number {
-  return 1 + Math.min(first, words.length - 1 - last);
-}
-
 /** The likeliest tags in which every "rest of an entity" follows that entity (Viterbi). */
-function bestTags(probabilities: readonly (readonly number[])[]): number[] {
+function bestTags(probabilities: readonly (readonly number[])[], outsideOdds: number): number[] {
+  const count = probabilities[0].length;
+  const cameFrom = new Uint16Array(probabilities.length * count);
   let scores = probabilities[0].map((_, tag): number => (tag === 0 ? 0 : -Infinity));
-  const cameFrom = probabilities.map((row) => {
-    const best = scores.indexOf(Math.max(...scores));
-    const from = row.map((_, tag) =>
-      tag === 0 || tag % 2 === 1 ? best : scores[tag] > scores[tag - 1] ? tag : tag - 1,
-    );
-    scores = row.map((p, tag) => scores[from[tag]] + Math.log(p + 1e-12));
-    return from;
+  const best = (): number => scores.indexOf(Math.max(...scores));
+  probabilities.forEach((row, i) => {
+    const [before, bestBefore] = [scores, best()];
+    scores = row.map((p, tag) => {
+      const from = tag === 0 || tag % 2 === 1 ? bestBefore : before[tag] > before[tag - 1] ? tag : tag - 1;
+      cameFrom[i * count + tag] = from;
+      return before[from] + Math.log((tag === 0 ? p * outsideOdds : p) + 1e-12);
+    });
   });
   const tags = Array<number>(probabilities.length);
-  for (let i = tags.length - 1, tag = scores.indexOf(Math.max(...scores)); i >= 0; tag = cameFrom[i--][tag])
-    tags[i] = tag;
+  for (let i = tags.length - 1, tag = best(); i >= 0; tag = cameFrom[i-- * count + tag]) tags[i] = tag;
   return tags;
 }
 
@@ -103,8 +96,7 @@ export function decodeWords(
 }
 
 function decodeTags({ words, probabilities }: ScoredWords, labels: LabelSets, threshold: number): Tagging {
-  const odds = threshold / (1 - threshold);
-  const tags = bestTags(probabilities.map(([outside, ...inside]) => [outside * odds, ...inside]));
+  const tags = bestTags(probabilities, threshold / (1 - threshold));
 
   const mentions: ScoredMention[] = [];
   const nearMisses: ScoredMention[] = [];
@@ -165,59 +157,6 @@ function decodeProperties(
     }
   }
   return properties;
-}
-
-interface ScoredPair {
-  readonly first: EntityKey;
-  readonly second: EntityKey;
-  readonly probabilities: readonly number[];
-}
-
-function decodePairs(
-  windows: readonly Window[],
-  scores: readonly WindowScores[],
-  labels: LabelSets,
-  head: string,
-): ScoredPair[] {
-  const pairs = new Map<string, { first: EntityKey; second: EntityKey; average: Average }>();
-  windows.forEach((window, w) =>
-    pairsOf(window).forEach(([i, j], p) => {
-      const [a, b] = [window.entities[i], window.entities[j]];
-      const pair = pairs.get(`${a.key}|${b.key}`) ?? {
-        first: a.key,
-        second: b.key,
-        average: new Average(headWidth(labels, head)),
-      };
-      pairs.set(`${a.key}|${b.key}`, pair);
-      pair.average.add(scores[w][head], p, centrality(window, a.first, b.last));
-    }),
-  );
-  return [...pairs.values()].map(({ first, second, average }) => ({ first, second, probabilities: average.values() }));
-}
-
-function decodeLinks(
-  windows: readonly Window[],
-  scores: readonly WindowScores[],
-  labels: LabelSets,
-  minScore: number,
-): ScoredLink[] {
-  const near: ScoredLink[] = [];
-  for (const { first, second, probabilities } of decodePairs(windows, scores, labels, 'pairs')) {
-    labels.linkTypes.forEach((type, t) => {
-      const [forwards, backwards] = [probabilities[pairRow(t, true)], probabilities[pairRow(t, false)]];
-      if (forwards >= minScore)
-        near.push({ kind: kindOf(labels, type), source: first, type, target: second, score: forwards });
-      if (backwards >= minScore)
-        near.push({ kind: kindOf(labels, type), source: second, type, target: first, score: backwards });
-    });
-  }
-  if (!scores.at(0)?.siblings) return near;
-  const siblings = decodePairs(windows, scores, labels, 'siblings').map(({ first, second, probabilities }) => ({
-    first,
-    second,
-    score: probabilities[SIBLING_ROWS.together],
-  }));
-  return withChains(near, siblings).filter(({ score }) => score >= minScore);
 }
 
 export function decodeRelations(

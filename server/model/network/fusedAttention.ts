@@ -1,5 +1,5 @@
 // Self-attention in few operators, for predicting. It needs constant weights, and has no gradients.
-import { zeros, type Value } from '../graph/graph';
+import { zeros, type Tensor, type Value } from '../graph/graph';
 import { add, flip, linear, matmul, reshape, softmax, swap } from '../graph/ops';
 import { quantizeWeight } from '../graph/quantize';
 import { dataOf } from './fused';
@@ -47,11 +47,7 @@ export function plainAttention(x: Value, parts: readonly Layer[], padding: Value
 /** The same in int8, for the CPU. */
 export function int8Attention(x: Value, parts: readonly Layer[], heads: number): Value {
   const [{ graph }, H, { name }] = [x, Number(x.shape[1]), parts[0][0]];
-  const [weight, bias] = [zeros(3 * H, H), zeros(3 * H)];
-  parts.forEach(([ownWeight, ownBias], part) => {
-    weight.data.set(dataOf(ownWeight).data, part * H * H);
-    bias.data.set(dataOf(ownBias).data, part * H);
-  });
+  const [weight, bias] = joined(parts);
   const { values, scales } = quantizeWeight(weight);
   const [rounded, scale, zero] = graph.several(
     'DynamicQuantizeLinear',
@@ -70,18 +66,20 @@ export function int8Attention(x: Value, parts: readonly Layer[], heads: number):
   return reshape(graph.op('com.microsoft.QAttention', inputs, rounded.shape, { num_heads: heads }), x.shape);
 }
 
-/** A linear layer's weight and bias as one matrix [out, in + 1]. */
-function rowsWithBias([weight, bias]: Layer): number[][] {
-  const { dims, data } = dataOf(weight);
-  return [...dataOf(bias).data].map((last, row) => [...data.subarray(row * dims[1], (row + 1) * dims[1]), last]);
+/** The query, key and value layers as one, whose queries are multiplied by `scale`. */
+function joined(parts: readonly Layer[], scale: number = 1): [weight: Tensor, bias: Tensor] {
+  const H = Number(parts[0][1].shape[0]);
+  const [weight, bias] = [zeros(3 * H, H), zeros(3 * H)];
+  parts.forEach(([ownWeight, ownBias], part) => {
+    weight.data.set(dataOf(ownWeight).data, part * H * H);
+    bias.data.set(dataOf(ownBias).data, part * H);
+  });
+  for (let i = 0; i < H * H; i++) weight.data[i] *= scale;
+  for (let i = 0; i < H; i++) bias.data[i] *= scale;
+  return [weight, bias];
 }
 
-function linearOfRows(x: Value, name: string, rows: readonly number[][]): Value {
-  const [weight, bias] = [zeros(rows.length, rows[0].length - 1), zeros(rows.length)];
-  rows.forEach((row, i) => {
-    weight.data.set(row.slice(0, -1), i * weight.dims[1]);
-    bias.data[i] = row[row.length - 1];
-  });
+function linearOf(x: Value, name: string, weight: Tensor, bias: Tensor): Value {
   return linear(x, x.graph.constant(`${name} weight`, weight), x.graph.constant(`${name} bias`, bias));
 }
 
@@ -97,23 +95,23 @@ export function entityAttention(
   const [{ graph }, { name }] = [x, parts[0][0]];
   const [H, R] = [Number(x.shape[1]), Number(distances.shape[3])];
   const D = H / A;
-  const [query, key, value] = parts.map(rowsWithBias);
-  const scaled = query.map((row) => row.map((each) => each / Math.sqrt(D)));
+  const [weight, bias] = joined(parts, 1 / Math.sqrt(D));
   // q · AK is linear in x, and each head's share of AV is a block of one matrix.
   const [AK, AV] = tables.map((table) => dataOf(table).data);
-  const [keyTerms, valueTerms] = [[] as number[][], zeros(A * R, H)];
-  for (let head = 0; head < A; head++) {
-    const own = scaled.slice(head * D, (head + 1) * D);
-    for (let r = 0; r < R; r++) {
-      const start = r * H + head * D;
-      keyTerms.push(own[0].map((_, input) => own.reduce((sum, row, d) => sum + AK[start + d] * row[input], 0)));
-      valueTerms.data.set(AV.subarray(start, start + D), (head * R + r) * H + head * D);
+  const [keyTerms, keyBias, valueTerms] = [zeros(A * R, H), zeros(A * R), zeros(A * R, H)];
+  for (let row = 0; row < A * R; row++) {
+    const [head, r] = [Math.floor(row / R), row % R];
+    for (let h = head * D; h < (head + 1) * D; h++) {
+      for (let input = 0; input < H; input++)
+        keyTerms.data[row * H + input] += AK[r * H + h] * weight.data[h * H + input];
+      keyBias.data[row] += AK[r * H + h] * bias.data[h];
+      valueTerms.data[row * H + h] = AV[r * H + h];
     }
   }
 
-  const all = reshape(linearOfRows(x, `${name} packed`, [...scaled, ...key, ...value]), ['B', 'T', 3 * A, D]);
+  const all = reshape(linearOf(x, `${name} packed`, weight, bias), ['B', 'T', 3 * A, D]);
   const [q, k, v] = graph.split(swap(all), 1, 3);
-  const byDistance = reshape(linearOfRows(x, `${name} by distance`, keyTerms), ['B', 'T', A, R]);
+  const byDistance = reshape(linearOf(x, `${name} by distance`, keyTerms, keyBias), ['B', 'T', A, R]);
   const weights = softmax(add(add(matmul(q, flip(k)), padding), swap(matmul(byDistance, flip(distances)))));
   const weightByDistance = reshape(matmul(swap(weights), distances), ['N', A * R]);
   const out = reshape(swap(matmul(weights, v)), x.shape);

@@ -74,26 +74,26 @@ export function makeIndices(
   const [firsts, seconds] = [nones(B, P), nones(B, P)];
   const buckets = nones(B * E + 1, T);
   const [ranges, rows] = [[] as (readonly number[])[], new Map<number, number>()];
-  const rowOf = ([from, to]: readonly number[]): number => {
+  const rowOf = (from: number, to: number): number => {
     if (from >= to) return -1;
     if (!rows.has(from * T + to)) rows.set(from * T + to, ranges.push([from, to]) - 1);
     return rows.get(from * T + to) as number;
   };
 
   windows.forEach((window, b) => {
-    const mark = ({ data }: Tensor<Int32Array>, [from, to]: readonly number[], index: number): void => {
-      data.fill(index, b * T + from, b * T + to);
+    const mark = ({ data }: Tensor<Int32Array>, from: number, to: number, index: number): void => {
+      for (let t = from; t < to; t++) data[b * T + t] = index;
     };
     const starts = wordStarts(window);
-    mark(indices.padding, [0, tokenCount(window)], 0);
-    indices.poolWindow.data[b] = rowOf([0, architecture.context === 'cls' ? 1 : tokenCount(window)]);
-    window.words.forEach(({ shape }, word) => mark(indices.shapes, [starts[word], starts[word + 1]], shape));
+    mark(indices.padding, 0, tokenCount(window), 0);
+    indices.poolWindow.data[b] = rowOf(0, architecture.context === 'cls' ? 1 : tokenCount(window));
+    window.words.forEach(({ shape }, word) => mark(indices.shapes, starts[word], starts[word + 1], shape));
 
     const wordOf = wordOfTokens(window);
     const spans = window.entities.map(({ first, last }) => [starts[first], starts[last + 1]]);
     entityOfTokens(window).forEach((e, t) => (indices.distances.data[b * T + t] = e < 0 ? -1 : b * E + e));
     window.entities.forEach((entity, e) => {
-      indices.poolEntity.data[b * E + e] = rowOf(spans[e]);
+      indices.poolEntity.data[b * E + e] = rowOf(spans[e][0], spans[e][1]);
       const type = labels.entityTypes.indexOf(entity.type);
       for (let t = b * T + spans[e][0]; t < b * T + spans[e][1]; t++) {
         if (entity.side !== undefined) marks.data[t * flags + entity.side + 1] = 1;
@@ -104,13 +104,16 @@ export function makeIndices(
     });
     // A window with spare pairs has a spare entity, whose mean is zero.
     for (const { data } of [firsts, seconds]) data.fill((b + 1) * E - 1, b * P, (b + 1) * P);
-    pairsOf(window).forEach(([i, j], p) => {
-      firsts.data[b * P + p] = b * E + i;
-      seconds.data[b * P + p] = b * E + j;
-      indices.poolFirst.data[b * P + p] = rowOf(spans[i]);
-      indices.poolSecond.data[b * P + p] = rowOf(spans[j]);
-      indices.poolBetween.data[b * P + p] = rowOf([spans[i][1], spans[j][0]]);
-      indices.pairFeatures.data.set(pairFeatures(window, i, j), (b * P + p) * FEATURES_OF_PAIR);
+    pairsOf(window).forEach((pair, p) => {
+      const row = b * P + p;
+      firsts.data[row] = b * E + pair[0];
+      seconds.data[row] = b * E + pair[1];
+      indices.poolFirst.data[row] = indices.poolEntity.data[firsts.data[row]];
+      indices.poolSecond.data[row] = indices.poolEntity.data[seconds.data[row]];
+      indices.poolBetween.data[row] = rowOf(spans[pair[0]][1], spans[pair[1]][0]);
+      pairFeatures(window, pair[0], pair[1]).forEach(
+        (feature, f) => (indices.pairFeatures.data[row * FEATURES_OF_PAIR + f] = feature),
+      );
     });
   });
   ranges.push([0, 0]);

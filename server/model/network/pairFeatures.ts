@@ -38,7 +38,18 @@ function countsBefore(words: readonly EncodedWord[]): Counted {
   return counts;
 }
 
-const EDGES = Object.values(BUCKETS);
+/** For each count, the column of each of its values, up to the first of the last bucket. */
+const [WORDS, ENTITIES, TIMES, STOPS, LINE_ENDS, COMMAS] = Object.values(BUCKETS).map((edges, group, all) => {
+  const base = all.slice(0, group).reduce((total, { length }) => total + length + 1, 0);
+  return Array.from(
+    { length: Math.max(...edges) + 1 },
+    (_, count) => base + edges.filter((edge) => edge <= count).length,
+  );
+});
+
+function columnOf(columns: readonly number[], count: number): number {
+  return columns[Math.min(count, columns.length - 1)];
+}
 
 /** The columns that are 1 for entities i < j. */
 export function pairFeatures({ words, entities }: Pick<Window, 'words' | 'entities'>, i: number, j: number): number[] {
@@ -46,13 +57,13 @@ export function pairFeatures({ words, entities }: Pick<Window, 'words' | 'entiti
   const from = Math.min(entities[i].last + 1, to);
   const { stops, lineEnds, commas } = countsBefore(words);
   let times = 0;
-  for (let e = i + 1; e < j; e++) times += Number(entities[e].type !== 'EVENT');
-  const counts = [to - from, j - i - 1, times, ...[stops, lineEnds, commas].map((sums) => sums[to] - sums[from])];
-  let base = 0;
-  return EDGES.map((edges, group) => {
-    const next = edges.findIndex((edge) => counts[group] < edge);
-    const column = base + (next < 0 ? edges.length : next);
-    base += edges.length + 1;
-    return column;
-  });
+  for (let e = i + 1; e < j && times < TIMES.length; e++) times += Number(entities[e].type !== 'EVENT');
+  return [
+    columnOf(WORDS, to - from),
+    columnOf(ENTITIES, j - i - 1),
+    columnOf(TIMES, times),
+    columnOf(STOPS, stops[to] - stops[from]),
+    columnOf(LINE_ENDS, lineEnds[to] - lineEnds[from]),
+    columnOf(COMMAS, commas[to] - commas[from]),
+  ];
 }

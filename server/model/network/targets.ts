@@ -12,11 +12,11 @@ import { Coverage, type End } from '../../core/annotation/coverage';
 import { baseType, isContainment, isSymmetric } from '../../core/annotation/linkTypes';
 import { addTo } from '../../core/base/collections';
 import { zeros, type Tensors } from '../graph/graph';
-import { wordStarts, type Batch } from './batch';
+import type { Batch } from './batch';
 import { nearestContainers } from './chains';
 import type { LabelSets } from './config';
 import { kindOf, pairCount, pairRow, SIBLING_ROWS, tagCount, tagRow, TIMEX } from './labels';
-import { pairsOf, placeEntities, type EncodedSection, type Window } from './windows';
+import { pairsOf, placeEntities, wordStarts, type EncodedSection, type Window } from './windows';
 
 /** A note with labels, which may be partial. What is neither annotated, covered nor rejected is unknown. */
 export interface LabelledNote {

@@ -45,6 +45,9 @@ export interface Window {
   readonly offset: number;
 }
 
+/** One window's probabilities by head, row after row. */
+export type WindowScores = Readonly<Record<string, Float32Array>>;
+
 /** `shift`, from 0 to 1, moves the cuts, so that each training epoch sees other windows. */
 export interface Sliding {
   readonly overlap: number;
@@ -63,6 +66,7 @@ function withGaps(words: readonly Word[], note: string): Word[] {
     const previous = words[i - 1];
     if (i === 0 || word.text === LINE_END || previous.text === LINE_END) return [word];
     const between = note.slice(previous.end, word.start);
+    if (between === ' ' || between === '') return [word];
     const spaces = between.replace(/\t/g, '    ').replace(/\S/g, '').length;
     const isGap = spaces > (/[.!?:]/.test(previous.text) ? 2 : 1) && !/[\r\n]/.test(between);
     return isGap ? [{ start: previous.end, end: word.start, text: LINE_END }, word] : [word];
@@ -85,7 +89,9 @@ export function encodeSections(
     .map((section) => {
       const words = architecture.gaps ? withGaps(wordsOf(text, section), note) : wordsOf(text, section);
       const encoded = words.map((word, i) => ({
-        ...word,
+        start: word.start,
+        end: word.end,
+        text: word.text,
         pieces: tokenizer.encodeWord(spelling(word, words[i - 1])).slice(0, limit),
         shape: shapeOf(word, text),
       }));
@@ -201,9 +207,16 @@ export function tokenCount({ words }: Pick<Window, 'words'>): number {
   return words.reduce((count, { pieces }) => count + pieces.length, 2);
 }
 
+/** A window counts for more where it has context on both sides. */
+export function centrality({ words }: Window, first: number, last: number): number {
+  return 1 + Math.min(first, words.length - 1 - last);
+}
+
 /** Every pair of entities, by index and in text order. */
 export function pairsOf({ entities }: Window): [number, number][] {
-  return entities.flatMap((_, i) => entities.slice(i + 1).map((_other, n): [number, number] => [i, i + 1 + n]));
+  const pairs: [number, number][] = [];
+  for (let i = 0; i < entities.length; i++) for (let j = i + 1; j < entities.length; j++) pairs.push([i, j]);
+  return pairs;
 }
 
 /** The token at which each word starts, followed by the position of [SEP]. */
@@ -221,12 +234,17 @@ export function distanceBucket(word: number, { first, last }: PlacedEntity, k: n
 
 /** [CLS] is word −1, and [SEP] counts as the word after the last. */
 export function wordOfTokens({ words }: Window): number[] {
-  return [-1, ...words.flatMap(({ pieces }, word) => pieces.map(() => word)), words.length];
+  const wordOf = [-1];
+  words.forEach(({ pieces }, word) => pieces.forEach(() => wordOf.push(word)));
+  wordOf.push(words.length);
+  return wordOf;
 }
 
 /** For each token, the first entity that holds it, or −1. */
 export function entityOfTokens(window: Window): number[] {
-  return wordOfTokens(window).map((word) =>
-    window.entities.findIndex(({ first, last }) => first <= word && word <= last),
-  );
+  const starts = wordStarts(window);
+  const entityOf = Array<number>(tokenCount(window)).fill(-1);
+  for (const [e, { first, last }] of [...window.entities.entries()].reverse())
+    entityOf.fill(e, starts[first], starts[last + 1]);
+  return entityOf;
 }

@@ -15,7 +15,6 @@ import {
   MIN_SCORE,
   type ScoredEntities,
   type ScoredWords,
-  type WindowScores,
 } from '../network/decode';
 import type { Model } from '../network/model';
 import { relationWindows } from '../network/multiPass';
@@ -29,6 +28,7 @@ import {
   taggingWindows,
   type EncodedSection,
   type Window,
+  type WindowScores,
 } from '../network/windows';
 import { Scorer, type ScorerOptions } from './scorer';
 import type { Device } from './session';

@@ -4,10 +4,9 @@ import { LRUCache } from 'lru-cache';
 import { sizeOf, zeros, type Tensor } from '../graph/graph';
 import { ALL_PROPERTIES, byProperty } from '../network/allProperties';
 import { groupByLength, lookUpRows, makeBatch } from '../network/batch';
-import type { WindowScores } from '../network/decode';
 import { configOfPass, inferenceGraph, PRECISIONS, type ForwardPass, type Precision } from '../network/inference';
 import { wordEmbeddings, type Model } from '../network/model';
-import { tokenCount, type Window } from '../network/windows';
+import { tokenCount, type Window, type WindowScores } from '../network/windows';
 import { ResidentVectors } from './residentVectors';
 import { download, openSession, type Device, type Inputs, type Output, type Session } from './session';
 
@@ -37,13 +36,16 @@ export function namedPrecision(): Precision | undefined {
 
 /** Rows that are shorter than `dims` are filled with zeros. */
 function stack(rows: readonly Float32Array[], dims: readonly number[]): Tensor {
+  if (rows.length === 1) return { dims: [1, ...dims], data: rows[0] };
   const stacked = zeros(rows.length, ...dims);
   rows.forEach((row, b) => stacked.data.set(row, b * sizeOf(dims)));
   return stacked;
 }
 
 function keyOf({ words }: Window): string {
-  return words.map(({ pieces, shape }) => `${pieces.join()}:${shape}`).join(' ');
+  const numbers: number[] = [];
+  for (const { pieces, shape } of words) numbers.push(...pieces, -1 - shape);
+  return Buffer.from(Int32Array.from(numbers).buffer).toString('latin1');
 }
 
 function withoutEntities(window: Window): Window {
@@ -162,7 +164,7 @@ export class Scorer {
     for (const [head, output] of Object.entries(await this.run(pass, windows, shared))) {
       const { data } = await download(output);
       const size = data.length / windows.length;
-      scores.forEach((heads, b) => (heads[head] = data.slice(b * size, (b + 1) * size)));
+      scores.forEach((heads, b) => (heads[head] = windows.length === 1 ? data : data.slice(b * size, (b + 1) * size)));
     }
     return scores.map(({ [ALL_PROPERTIES]: all, ...heads }) =>
       all ? { ...heads, ...byProperty(all, this.model.config.labels) } : heads,

@@ -1,6 +1,6 @@
 // Cuts labelled notes into the batches of one epoch.
 import { entityKey, parseEntityKey, type Mention } from '../../core/annotation/annotations';
-import { groupByLength, makeBatch, wordStarts } from '../network/batch';
+import { groupByLength, makeBatch } from '../network/batch';
 import type { Model } from '../network/model';
 import { relationWindows } from '../network/multiPass';
 import type { Random } from '../network/random';
@@ -20,6 +20,7 @@ import {
   placeEntities,
   taggingWindows,
   tokenCount,
+  wordStarts,
 } from '../network/windows';
 import type { TrainingSettings } from './settings';
 import type { Step } from './stepper';
