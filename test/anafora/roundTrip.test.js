@@ -33,6 +33,31 @@ describe('reading and writing', () => {
     expect(rewrite(xml)).toBe(xml);
   });
 
+  test('items that differ only in their numbers keep their own, wherever those stand', () => {
+    const piece = fc.constantFrom(
+      '0',
+      '7',
+      '1@e@t@a',
+      ' 2',
+      '3 &gt; 2',
+      '4 > 3',
+      'x',
+      '<b></b>',
+      '<a k="5">6</a>',
+      '<!-- >8< -->',
+      '<![CDATA[>9<]]>',
+    );
+    const item = fc
+      .array(fc.array(piece, { maxLength: 3 }), { minLength: 3, maxLength: 3 })
+      .map((parts) => parts.map((each) => each.join('')))
+      .map(([before, within, after]) => `<entity>${before}<id>${within}</id>${after}</entity>`);
+    const keepsAll = (items) => {
+      const xml = `<data><annotations>${items.join('')}</annotations></data>`;
+      expect(rewrite(xml)).toBe(xml);
+    };
+    fc.assert(fc.property(fc.array(item, { minLength: 1 }), keepsAll), { seed: 1, numRuns: 300 });
+  });
+
   test('decodes escapes, disjoint spans and the highest ids', () => {
     const { annotations, highestId } = readAnafora(ODD, 'file.xml');
     expect(annotations.entities[0]).toMatchObject({

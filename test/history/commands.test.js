@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { numbered } from '../../server/project/exchange/omopIds';
 import { cli, put, scratch } from '../support/files';
-import { parseCsv, patientProject, sayRow } from '../support/histories';
+import { parseCsv, patientProject, sayRow, TERMS } from '../support/histories';
 import { canLoadOmop, loadOmop } from '../support/omop';
 
 const PATIENTS = {
@@ -93,6 +93,16 @@ describe('an OMOP export', () => {
       scratch(),
     );
     expect(run.stderr).toContain('Left out 1 course: with a conflict.');
+  });
+
+  test('has a dated drug of a regimen that has no code', () => {
+    const told =
+      '2019-10-01 {FOLFOX|B begins:s ends:e} with {oxaliplatin|B begins:s ends:e} from {3/4/2019|DATE #s} to {8/5/2019|DATE #e}.';
+    const [project, to] = [patientProject({ 1: [told] }, { terms: TERMS.replace('35806596', '') }), scratch()];
+    cli('export', project, '--annotator', 'gold', '--format', 'omop', '--out', to);
+    expect(parseCsv(readFileSync(join(to, 'drug_exposure.csv'), 'utf8'))).toMatchObject([
+      { drug_concept_id: '1318011', drug_exposure_start_date: '2019-03-04', drug_exposure_end_date: '2019-08-05' },
+    ]);
   });
 
   test('says of each event whether the patient had it', () => {

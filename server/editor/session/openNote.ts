@@ -1,38 +1,29 @@
 // An open note: its document and its proposals, joined into what is shown. Lenses, keys and views all send it the same edits.
 import { isDeepStrictEqual } from 'node:util';
-import { entityKey, type EntityKey, type OtherRelation } from '../../core/annotation/annotations';
+import { entityKey, type EntityKey } from '../../core/annotation/annotations';
 import { moveThresholds } from '../../core/annotation/candidates';
-import type { Pass } from '../../core/annotation/scheme';
-import { describeUndrawn } from '../../core/annotation/undrawn';
-import type { Work } from '../../core/annotation/work';
-import { Refusal } from '../../core/base/refusal';
 import { applyEdits, type Edit } from '../../core/editing/edits';
 import { followMove, type Move } from '../../core/editing/moves';
 import { openSentences, viewOf, type NoteContext, type NoteView, type Proposal } from '../../core/editing/view';
 import type { Note } from '../../project/files/note';
 import { answersPath, type NoteTask } from '../../project/files/tasks';
-import { passOf, stateOf, type NoteState } from '../../project/files/whichFile';
-import { Project } from '../../project/project';
-import { viewerOf, type Settings } from '../../project/settings';
+import type { Settings } from '../../project/settings';
 import type { Suggester } from '../../project/suggestions/modelSource';
 import type { Surroundings } from '../../project/suggestions/sources';
-import type { SignedRemark } from '../../project/team/answers';
-import { ANYONE, type Viewer } from '../../project/visibility';
 import type { MovedWork } from '../../project/work/movedWork';
 import { stampOf } from '../../storage/files';
-import type { LoadedNote, Lock, NoteSource } from './loadNote';
-import { NoteDocument, type Opening } from './noteDocument';
-import type { Role } from './noteStore';
+import type { NoteSource } from './loadNote';
+import type { Opening } from './noteDocument';
+import { NoteOnShow } from './noteOnShow';
 import { PersonalMarks } from './personalMarks';
 import { hasScored, isWaiting, Proposals, type Revision } from './proposals';
-import { hasSuggestions, markShown, wasShown } from './shownAnswers';
-import { TeamWatch, type Team } from './teamWatch';
+import { hasSuggestions } from './shownAnswers';
+
 const KEPT_MOVES = 16;
 
-export class OpenNote {
+export class OpenNote extends NoteOnShow {
   /** Set by whoever moves the focus. */
   sentenceInFocus: () => number = () => 0;
-  private readonly document: NoteDocument;
   private readonly proposals: Proposals;
   private readonly views = new Map<Revision, NoteView>();
   /** The revision that the action under way acts on. */
@@ -41,23 +32,18 @@ export class OpenNote {
   private basis?: { readonly context: NoteContext; readonly content: string };
   private surroundings?: Promise<Surroundings>;
   private moves: readonly Move[] = [];
-  private readonly notices: string[] = [];
   private answersStamp = '';
-  private readonly teamWatch = new TeamWatch();
 
   constructor(
     source: NoteSource,
-    private settings: Settings,
+    settings: Settings,
     readonly suggester: Suggester,
     private readonly onChange: () => void = () => undefined,
     historyFolder?: string,
-    private readonly marks: PersonalMarks = new PersonalMarks(),
+    marks: PersonalMarks = new PersonalMarks(),
     private readonly surroundingsOf?: (task: Note, annotator: string) => Promise<Surroundings>,
   ) {
-    this.document = new NoteDocument(
-      { source, settings, historyFolder },
-      { changed: () => this.followDocument(), notice: (message) => this.notices.push(message) },
-    );
+    super({ source, settings, historyFolder }, marks);
     this.proposals = new Proposals(
       suggester,
       () => this.work,
@@ -65,130 +51,6 @@ export class OpenNote {
       () => this.changed(),
     );
     this.followDocument();
-  }
-
-  get context(): NoteContext {
-    return this.document.loaded.context;
-  }
-
-  get work(): Work {
-    return this.document.work;
-  }
-
-  get task(): Note | undefined {
-    return this.document.loaded.task;
-  }
-
-  /** Of this note alone, with the files that it has by now. */
-  projectNow(): Project {
-    if (!this.task) throw Refusal.from(this.lock ?? { message: 'That is not a note.' });
-    return Project.ofNote(this.task.notePath, this.settings);
-  }
-
-  /** It refuses while other people's answers are hidden. */
-  taskOfAll(): Note {
-    const project = this.projectNow();
-    const reason = project.whyHidden(viewerOf(this.settings), project.notes[0], 'work');
-    if (reason) throw new Refusal(reason);
-    return project.notes[0];
-  }
-
-  /** For what is asked from this note about others, whose answers would give its own away while it is annotated blind. */
-  get viewer(): Viewer {
-    const isAtWork = !this.showsOthers && this.state !== 'completed';
-    return { name: this.me, isBlind: this.isBlindByChoice || (this.isBlindByRule && isAtWork) };
-  }
-
-  /** A colleague's work, gold or an adjudication. */
-  get showsOthers(): boolean {
-    return this.context.contest !== undefined || this.lock?.cause === 'theirs';
-  }
-
-  get team(): Team | undefined {
-    return this.teamWatch.of(this.document.loaded);
-  }
-
-  get role(): Role | undefined {
-    return this.document.loaded.store?.role;
-  }
-
-  get annotator(): string {
-    return this.document.loaded.annotator;
-  }
-
-  /** Who is at the keyboard, whoever's work is shown. */
-  get me(): string {
-    return viewerOf(this.settings).name;
-  }
-
-  get pass(): Pass | undefined {
-    return this.task && passOf(this.task, this.annotator);
-  }
-
-  /** False while the login name stands in for one. */
-  get hasName(): boolean {
-    return this.settings.annotator !== '' || this.lock?.cause === 'theirs';
-  }
-
-  get isBlind(): boolean {
-    return this.isBlindByChoice || this.isBlindByRule;
-  }
-
-  get countsAsBlind(): boolean {
-    return this.isBlind && !wasShown(this.marks, this.context.text, this.work, this.document.loaded.store?.decisions);
-  }
-
-  /** Those of the work on show. An adjudicator sees the annotators' too. */
-  get remarks(): SignedRemark[] {
-    const own = this.work.decisions.remarks.map((remark) => ({ ...remark, by: this.annotator }));
-    return [...(this.role?.theirRemarks ?? []), ...own];
-  }
-
-  get isBlindByChoice(): boolean {
-    return this.settings.blind;
-  }
-
-  get isBlindByRule(): boolean {
-    const { project, task, context } = this.document.loaded;
-    return task !== undefined && !context.contest && !project?.maySee(ANYONE, task, 'suggestions');
-  }
-
-  get guideline(): string | undefined {
-    return this.task?.guideline;
-  }
-
-  /** As it was read from disk. */
-  get loaded(): LoadedNote {
-    return this.document.loaded;
-  }
-
-  get encoding(): string | undefined {
-    return this.document.loaded.encoding;
-  }
-
-  get state(): NoteState {
-    const { task, store } = this.document.loaded;
-    if (!task) return 'new';
-    if (store?.saved && !store.start.own) return 'inprogress';
-    return this.context.contest ? (store?.start.own?.progress ?? 'new') : stateOf(task, this.annotator);
-  }
-
-  /** Why Anafora would refuse the file that the work started from. */
-  get loaderFaults(): readonly string[] {
-    return this.role?.loaderFaults ?? [];
-  }
-
-  /** Those of the file that the work started from. */
-  get otherRelations(): readonly OtherRelation[] {
-    return this.role?.start.document.otherRelations ?? [];
-  }
-
-  get undrawn(): string | undefined {
-    return describeUndrawn(this.otherRelations, this.work.annotations, this.context.text);
-  }
-
-  get lock(): Lock | undefined {
-    return this.document.lock;
   }
 
   get revision(): Revision {
@@ -307,16 +169,6 @@ export class OpenNote {
     return isReloaded;
   }
 
-  /** Apart from `refresh`, since it lists the note's folder. */
-  refreshTeam(): void {
-    if (this.teamWatch.lookAgain(this.document.loaded)) this.changed();
-  }
-
-  /** From now on, nothing that this person does on the note counts as blind. */
-  recordShown(): void {
-    markShown(this.marks, this.context.text);
-  }
-
   /** With another source, or to show someone else's file. */
   open(change: Partial<Pick<Opening, 'source' | 'viewing' | 'adjudicates'>>): void {
     this.document.open({ ...change, settings: this.settings });
@@ -364,18 +216,13 @@ export class OpenNote {
     return true;
   }
 
-  /** What the annotator must be told, once. */
-  takeNotices(): string[] {
-    return this.notices.splice(0);
-  }
-
   close(): void {
     this.document.close();
     this.proposals.stop();
   }
 
   /** Keeping the proposal over a reload lets a click that was made on it still land, as after the first edit asks for a name. */
-  private followDocument(): void {
+  protected followDocument(): void {
     const { context, lock, store } = this.document.loaded;
     const before = this.basis;
     if (before?.context !== context)
@@ -413,7 +260,7 @@ export class OpenNote {
     return view;
   }
 
-  private changed(): void {
+  protected changed(): void {
     const suggests = hasSuggestions(this.proposals.current.proposal);
     if (suggests || (this.showsOthers && this.annotator !== this.me) || this.context.contest) this.recordShown();
     this.views.clear();

@@ -5,7 +5,7 @@ import { addTo, groupBy } from '../../core/base/collections';
 import { csv } from '../../core/base/csv';
 import { plural } from '../../core/base/plural';
 import { matchesAt, quoteOf } from '../../core/history/claims';
-import { isoDay, type Bound, type Course } from '../../core/history/courses';
+import { coursesOf, isoDay, type Bound, type Course } from '../../core/history/courses';
 import { historyOf, readNote, type ReadNote } from '../../core/history/history';
 import type { Terms } from '../../core/history/terms';
 import { extent, spanText } from '../../core/text/span';
@@ -101,8 +101,8 @@ export class OmopTables implements Writer {
 
   save(): Written {
     const reasons = [...this.notes].flatMap(([patient, notes]) =>
-      historyOf(notes.sort((a, b) => a.day.localeCompare(b.day))).courses.flatMap(
-        (course) => whyLeftOut(course) ?? this.addCourse(patient, course),
+      historyOf(notes.sort((a, b) => a.day.localeCompare(b.day))).courses.flatMap((course) =>
+        this.addCourse(patient, course),
       ),
     );
     for (const [field, ids] of Object.entries(this.ids))
@@ -142,7 +142,15 @@ export class OmopTables implements Writer {
     this.counts.set(table, before + rows.length);
   }
 
-  private addCourse(patient: string, { concept, start, end }: Course): [] {
+  /** Returns why it is left out, if it is. Such a regimen's drugs may still have dates and codes of their own. */
+  private addCourse(patient: string, course: Course): string[] {
+    const { concept, start, end, claims } = course;
+    const reason = whyLeftOut(course);
+    if (reason) {
+      for (const part of coursesOf(claims.filter((claim) => claim.concept.name !== concept.name)))
+        this.addCourse(patient, part);
+      return [reason];
+    }
     const { kind, code, name } = concept;
     const columns = BY_KIND[kind as keyof typeof BY_KIND];
     const dates = { [columns.start]: exactDay(start), [columns.end]: exactDay(end) };
