@@ -1,7 +1,7 @@
 // Times `status` and `search` on 5,000 adjudicated notes of THYME's size: npm run bench:project [folder]
 // With a folder, the notes are made there once and kept.
 import { spawnSync } from 'node:child_process';
-import { existsSync, linkSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { EMPTY_DOCUMENT } from '../server/core/anafora/read';
 import { writeAnafora } from '../server/core/anafora/write';
@@ -80,7 +80,12 @@ function timed(...values: string[]): { first: number; warm: number } {
   return { first, warm: warm.sort((a, b) => a - b)[Math.floor(RUNS / 2)] };
 }
 
+function forgetSearches(): void {
+  rmSync(join(folder, '.chronolens'), { recursive: true, force: true });
+}
+
 function timedSearch(...values: string[]): object {
+  forgetSearches();
   const times = timed('search', folder, ...values);
   const { labels } = JSON.parse(run('search', folder, ...values, '--json').output) as Found;
   return { ...times, uses: labels.reduce((sum, { count }) => sum + count, 0) };
@@ -95,11 +100,18 @@ async function timedAgain(step: () => Promise<unknown>): Promise<number> {
 }
 
 async function inEditor(): Promise<object> {
+  forgetSearches();
   const [corpus, caches] = [new WatchedProject([folder], {}), [new SearchCache(folder)]];
+  const shownAt: number[] = [];
+  const show = (): unknown => shownAt.push(performance.now());
   const list = async (words: string): Promise<unknown> =>
-    listUses(await corpus.look(), caches, { words, viewer: { name: 'ann', isBlind: false } });
+    listUses(await corpus.look(), caches, { words, viewer: { name: 'ann', isBlind: false } }, undefined, show);
+  const poll = await timedAgain(() => corpus.look());
+  const start = performance.now();
+  await list('the');
   return {
-    poll: await timedAgain(() => corpus.look()),
+    poll,
+    firstSearch: { shown: (shownAt[0] - start) / 1000, done: (performance.now() - start) / 1000 },
     pain: await timedAgain(() => list('pain')),
     the: await timedAgain(() => list('the')),
   };
@@ -109,8 +121,6 @@ const folder = process.argv[2] ?? scratchFolder();
 if (!existsSync(join(folder, 'ID0_clinic_0'))) makeProject(folder);
 printJson({
   status: timed('status', folder),
-  'search pain': timedSearch('pain'),
   'search the': timedSearch('the'),
-  'search pain --annotator ann': timedSearch('pain', '--annotator', 'ann'),
   editor: await inEditor(),
 });

@@ -1,31 +1,54 @@
-// `predict` and `timeline` as a user runs them, on ever more text.
+// `predict`, `retrain` and `timeline` as a user runs them, on ever more text.
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { countWords } from '../../server/core/text/words';
 import { bundlePath } from '../../server/model/runtime/install';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
-import { addGoldNote, scratchFolder } from '../workspace';
+import { addGoldNote, ANNOTATOR, scratchFolder } from '../workspace';
 import type { Setup } from './model';
 
 interface Usage {
   readonly seconds: number;
-  readonly secondsInRuntime: number;
   readonly peakMegabytes: number;
 }
 
 const [CHARACTERS, MANY_NOTES] = [10_000, 2000];
 
-function meter(...command: string[]): Usage {
-  const values = ['--import', pathToFileURL(resolve('bench/speed/meter.js')).href, bundlePath('cli'), ...command];
+function meter(command: readonly string[], cli: string = bundlePath('cli')): Usage {
+  const values = ['--import', pathToFileURL(resolve('bench/speed/meter.js')).href, cli, ...command];
   const output = execFileSync(process.execPath, values, { encoding: 'utf8', stdio: 'pipe', maxBuffer: Infinity });
   return JSON.parse(output.slice(output.lastIndexOf('{'))) as Usage;
 }
 
-export function predict({ device }: Setup, texts: readonly string[]): Usage {
+function predictCommand({ device }: Setup, texts: readonly string[]): string[] {
   const folder = scratchFolder();
   texts.forEach((text, i) => writeFileSync(join(folder, `note${i}.txt`), text));
-  return meter('predict', folder, '--out', scratchFolder(), '--device', device);
+  return ['predict', folder, '--out', scratchFolder(), '--device', device];
+}
+
+export function predict(setup: Setup, texts: readonly string[]): Usage {
+  return meter([...predictCommand(setup, texts), '--model', setup.folder]);
+}
+
+/** With that build's own starter. */
+export function predictBefore(setup: Setup, texts: readonly string[]): Usage {
+  return meter(predictCommand(setup, texts), setup.before);
+}
+
+/** Of the starter, on completed hospital notes. */
+export function retraining({ device, before }: Setup): object {
+  const notes = readStarterCorpus('hospital')
+    .dev.filter(({ text }) => countWords(text) >= 100)
+    .slice(0, 20);
+  const run = (cli?: string): Usage => {
+    const folder = scratchFolder();
+    notes.forEach((note, i) => addGoldNote(folder, { ...note, name: `note${i}` }));
+    return meter(['retrain', folder, '--annotator', ANNOTATOR, '--device', device], cli);
+  };
+  const words = notes.reduce((sum, { text }) => sum + countWords(text), 0);
+  return { notes: notes.length, words, ...run(), before: before && run(before) };
 }
 
 /** Pieces of about this length, which start over when the text runs out. */
@@ -43,7 +66,7 @@ export function scaling(setup: Setup): object {
   const compare = (make: (times: number) => string[]): object => {
     const [once, tenfold] = [1, 10].map((times) => predict(setup, make(times)));
     const ratio = (tenfold.seconds - start) / (once.seconds - start);
-    return { once, tenfold, ratio, shareInRuntime: tenfold.secondsInRuntime / tenfold.seconds };
+    return { once, tenfold, ratio };
   };
   const notes = (times: number): string[] => pieces(setup, 5 * times, CHARACTERS / 5);
   return { start, oneNote: compare((times) => [notes(times).join('\n')]), manyNotes: compare(notes) };
@@ -54,20 +77,21 @@ export function memory(setup: Setup): object {
 }
 
 /** Of the starter's notes with their labels, each dated a day after the one before. */
-export function timelines(): object {
+export function timelines({ before }: Setup): object {
   const corpus = readStarterCorpus().train;
-  const run = (notes: number, notesEach: number): Usage => {
+  const run = (notes: number, notesEach: number, cli?: string): Usage => {
     const folder = scratchFolder();
     const rows = Array.from({ length: notes }, (_, i) => {
       addGoldNote(folder, { ...corpus[i % corpus.length], name: `note${i}` });
       return `note${i},${Math.floor(i / notesEach)},${new Date(Date.UTC(2010, 0, i)).toISOString().slice(0, 10)}`;
     });
     writeFileSync(join(folder, 'notes.csv'), ['note,patient,date', ...rows].join('\n'));
-    return meter('timeline', folder);
+    return meter(['timeline', folder], cli);
   };
   return {
     notes500: run(500, 10),
     notes5000: run(5000, 10),
+    notes5000Before: before && run(5000, 10, before),
     onePatient500: run(500, 500),
     onePatient5000: run(5000, 5000),
   };

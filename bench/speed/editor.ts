@@ -27,7 +27,7 @@ class Editor {
   private uri = '';
 
   /** With the default settings, so `auto` looks for a GPU. */
-  async start(folder?: string): Promise<void> {
+  async start(folder: string, model: string): Promise<void> {
     this.server.onNotification('chronolens/summary', (summary: NoteSummary) => {
       if (summary.uri !== this.note) return;
       this.waiters = this.waiters.filter(({ wanted, resolve }) => !wanted(summary) || resolve(summary));
@@ -35,8 +35,8 @@ class Editor {
     this.server.listen();
     await this.server.sendRequest('initialize', {
       capabilities: {},
-      rootUri: folder && pathToFileURL(folder).href,
-      initializationOptions: { views: true, settings: { annotator: ANNOTATOR } },
+      rootUri: pathToFileURL(folder).href,
+      initializationOptions: { views: true, settings: { annotator: ANNOTATOR, model } },
     });
   }
 
@@ -79,7 +79,7 @@ class Editor {
 }
 
 /** All in milliseconds. Cold counts from the start of the server's process. */
-export async function editor({ texts, rounds }: Setup): Promise<object> {
+export async function editor({ texts, rounds, folder: model }: Setup): Promise<object> {
   const write = (folder: string, n: number): string =>
     addNote(folder, { name: `note${n}`, text: texts.join('\n').slice(n * CHARACTERS, (n + 1) * CHARACTERS) });
   const openings: Record<string, { first: number; all: number }[]> = { cold: [], warm: [], prepared: [] };
@@ -89,7 +89,7 @@ export async function editor({ texts, rounds }: Setup): Promise<object> {
     const [first, second, third] = [write(scratchFolder(), 0), write(folder, 1), write(folder, 2)];
     const start = performance.now();
     const client = new Editor();
-    await client.start(folder);
+    await client.start(folder, model);
     const cold = await client.open(first, start);
     openings.cold.push(cold);
     openings.warm.push(await client.open(second));

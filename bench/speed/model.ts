@@ -1,4 +1,4 @@
-// The model's speed: beside PyTorch, beside one pass per pair, and what its lower precision costs.
+// The model's speed: beside its peers, beside one pass per pair, and what its lower precision costs.
 import { groupByLength } from '../../server/model/network/batch';
 import type { ModelConfig } from '../../server/model/network/config';
 import { jointLoss, onePass } from '../../server/model/network/heads';
@@ -23,16 +23,20 @@ import { trainingSettings } from '../../server/model/training/settings';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { Stepper } from '../../server/model/training/stepper';
 import type { Objective } from '../../server/model/training/trainingGraph';
-import { predict } from './archive';
-import type { Peer } from './peer';
+import { predict, predictBefore } from './archive';
+import { operationsIn, peak } from './peak';
+import type { Jobs, Peer } from './peer';
 import { mapValues, race } from './timing';
 
 export interface Setup {
+  readonly folder: string;
   readonly model: Model;
   readonly texts: readonly string[];
   readonly device: Device;
   readonly rounds: number;
   readonly peer?: Peer;
+  /** The command line of another build. */
+  readonly before?: string;
 }
 
 /** How much work one round has, and how large a batch is. */
@@ -41,7 +45,22 @@ const SIZES: Record<Device, { characters: number; notes: number; batchTokens: nu
   gpu: { characters: 600_000, notes: 400, batchTokens: 8192 },
 };
 
+/** In words. */
+const LONG_NOTE = 300;
+
 const tokensIn = (windows: readonly Window[]): number => windows.reduce((sum, window) => sum + tokenCount(window), 0);
+
+/** Each one's rate, and that of `own` over the best peer's. */
+async function rates(
+  own: Jobs,
+  peers: Jobs | undefined,
+  amount: number,
+  rounds: number,
+): Promise<Record<string, number>> {
+  const all = mapValues(await race({ ...own, ...peers }, rounds), (taken) => (1000 * amount) / taken);
+  const best = peers && Math.max(...Object.keys(peers).map((name) => all[name]));
+  return { ...all, ...(best && { ratioToBest: all[Object.keys(own)[0]] / best }) };
+}
 
 async function scoring(
   { model, device }: Setup,
@@ -63,19 +82,12 @@ export async function inference(setup: Setup): Promise<object> {
   const windows = encodeSections(setup.texts.join('\n').slice(0, characters), model.tokenizer, model.config).flatMap(
     (section) => taggingWindows(section, model.config, { overlap: 0 }),
   );
-  const peerJob = (size: number): (() => Promise<void>) =>
-    (peer as Peer).job(model, groupByLength(windows, tokenCount, size), false);
-  const rivals = {
-    shipped: await scoring(setup, windows),
-    ...(device === 'cpu' && { batched: await scoring(setup, windows, { batchTokens }) }),
-    fp32: await scoring(setup, windows, { precision: 'fp32' }),
-    ...(peer && { pytorchBatched: peerJob(batchTokens) }),
-    ...(peer && device === 'cpu' && { pytorchOneByOne: peerJob(1) }),
-  };
-  await rivals.pytorchBatched?.();
-  return mapValues(await race(rivals as Record<string, () => unknown>, setup.rounds), (taken) =>
-    Math.round((1000 * tokensIn(windows)) / taken),
-  );
+  const own = { shipped: await scoring(setup, windows), fp32: await scoring(setup, windows, { precision: 'fp32' }) };
+  const peers = await peer?.jobs(model, groupByLength(windows, tokenCount, batchTokens), false);
+  const found = await rates(own, peers, tokensIn(windows), setup.rounds);
+  if (device === 'gpu') return found;
+  const operations = (operationsIn(windows, model.config) * found.shipped) / tokensIn(windows);
+  return { ...found, shareOfPeak: operations / (await peak()) };
 }
 
 /**
@@ -84,7 +96,8 @@ export async function inference(setup: Setup): Promise<object> {
  */
 export async function notes(setup: Setup): Promise<object> {
   const { model, texts, device, rounds, peer } = setup;
-  const some = texts.slice(0, SIZES[device].notes);
+  const shortest = texts.some((text) => countWords(text) >= LONG_NOTE) ? LONG_NOTE : 0;
+  const some = texts.filter((text) => countWords(text) >= shortest).slice(0, SIZES[device].notes);
   const predictor = await Predictor.open(model, device);
   const { overlap, taggingOverlap } = model.config.architecture;
   const batches: Window[][] = [];
@@ -97,12 +110,12 @@ export async function notes(setup: Setup): Promise<object> {
     batches.push(...groupByLength(windows, tokenCount, SIZES[device].batchTokens));
   }
   await predictor.close();
-  const rivals: Record<string, () => unknown> = {
+  const own = {
     predict: () => predict(setup, some),
-    ...(peer && { pytorch: peer.job(model, batches, false) }),
+    ...(setup.before && { before: () => predictBefore(setup, some) }),
   };
   const words = some.reduce((sum, text) => sum + countWords(text), 0) / some.length;
-  return { words, ...mapValues(await race(rivals, rounds), (taken) => (1000 * some.length) / taken) };
+  return { words, ...(await rates(own, await peer?.jobs(model, batches, false), some.length, rounds)) };
 }
 
 /**
@@ -111,7 +124,7 @@ export async function notes(setup: Setup): Promise<object> {
  */
 export async function training({ model, device, rounds, peer }: Setup): Promise<object> {
   const settings = trainingSettings.parse({ batchTokens: SIZES[device].batchTokens });
-  const [random, dataset] = [new Random(1), new Dataset(readStarterCorpus().dev, model, settings)];
+  const [random, dataset] = [new Random(1), new Dataset(readStarterCorpus('hospital').dev, model, settings)];
   const batches = dataset.epoch(random).slice(0, 5);
   const windows = batches.map((batch) => batch.map(({ window }) => window));
   const steppers: Stepper[] = [];
@@ -124,15 +137,11 @@ export async function training({ model, device, rounds, peer }: Setup): Promise<
       for (const batch of batches) await stepper.step(dataset.step(batch, random), 0.1, random);
     };
   };
-  const rivals: Record<string, () => Promise<void>> = {
-    starter: await stepping(model.config.architecture.sharedLayers),
-    eachLayerOnce: await stepping(0),
-    ...(peer && { pytorch: peer.job(model, windows, true) }),
-  };
-  await race(rivals, 1);
-  const times = await race(rivals, rounds);
+  const own = { eachLayerOnce: await stepping(0), shipped: await stepping(model.config.architecture.sharedLayers) };
+  await race(own, 1);
+  const found = await rates(own, await peer?.jobs(model, windows, true), tokensIn(windows.flat()), rounds);
   for (const stepper of steppers) await stepper.close();
-  return mapValues(times, (taken) => Math.round((1000 * tokensIn(windows.flat())) / taken));
+  return found;
 }
 
 /** The same pairs and the same encoder. The multi-pass head is untrained, which changes no timing. */

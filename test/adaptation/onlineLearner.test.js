@@ -23,7 +23,7 @@ const sentences = (count, make) =>
   Array.from({ length: count }, (_, i) => ({ rows: { pairs: make(i) }, verdicts: [] }));
 
 function trainedOn(all) {
-  const learner = OnlineLearner.of(config);
+  const learner = OnlineLearner.of({ config });
   for (const sentence of all) learner.learn(sentence);
   return learner.adaptation();
 }
@@ -69,7 +69,7 @@ describe('a habit that holds for a whole note', () => {
 
   /** What it answers for a new event in the last of these notes, and in a further one. */
   function answersAfter(habits) {
-    const learner = OnlineLearner.of(withValues);
+    const learner = OnlineLearner.of({ config: withValues });
     habits.forEach((answer, n) => {
       for (let word = 0; word < 20; word += 2)
         learner.learn({
@@ -122,7 +122,7 @@ describe('thresholds', () => {
 
 test('an incremental fit depends only on its present sentences, whatever it learned before', async () => {
   const all = sentences(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
-  const incremental = new IncrementalFit(() => OnlineLearner.of(config));
+  const incremental = new IncrementalFit(() => OnlineLearner.of({ config }));
   const changes = [all.slice(0, 40), all, all.slice(0, 69), all.toSpliced(50, 1), all.slice(3), all.slice(3, 20)];
   for (const now of changes) {
     const [learned, fresh] = [await incremental.fit(now, async () => undefined), trainedOn(now)];
@@ -134,7 +134,7 @@ test('an incremental fit depends only on its present sentences, whatever it lear
 
 test('an incremental fit that is prepared for its first sentences to drop out has little left to learn, and learns the same', async () => {
   const all = sentences(70, (i) => [pair(i % 5, 0.8, i % 5 > 2), pair(9, 0.3, i % 3 === 0)]);
-  const incremental = new IncrementalFit(() => OnlineLearner.of(config));
+  const incremental = new IncrementalFit(() => OnlineLearner.of({ config }));
   await incremental.fit(all.slice(0, 69), async () => undefined);
   let turns = 0;
   await incremental.prepare(all.slice(10, 69), async () => turns++ < 20);

@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { overlapFor, repeatsFor } from '../../server/project/retraining/recipe';
+import { pullFor, repeatsFor } from '../../server/project/retraining/recipe';
 import { retrain } from '../../server/project/retraining/retrain';
 import { whileRetraining } from '../../server/project/retraining/retrainLock';
 import { startRetraining } from '../../server/project/retraining/startRetraining';
@@ -248,9 +248,9 @@ test('the gate compares with live learning, and with the model alone when that c
   expect(await retrain(quick, 'cpu')).toMatchObject({ name: 'v2', withLiveLearning: false });
 });
 
-test('training windows overlap by half for few reviewed words, and not at all for many', () => {
-  const overlap = (words) => overlapFor([labelled('pain '.repeat(words))]);
-  expect([0, 2750, 4125, 5500, 50_000].map(overlap)).toEqual([0.5, 0.5, 0.25, 0, 0]);
+test('the weights stay near the base only while the corrections are few and its links were right', () => {
+  const pull = (words, changesLinks) => pullFor([labelled('pain '.repeat(words))], changesLinks);
+  expect([pull(100, false), pull(5000, false), pull(50_000, false), pull(100, true)]).toEqual([0.8, 0.5, 0.1, 0.1]);
 });
 
 test('an epoch repeats a few corrections, and never many', () => {

@@ -60,6 +60,12 @@ export interface ScoredTerm extends Term {
   readonly saving: number;
 }
 
+/** All that a fit needs to go on, but for its rows. */
+export interface FitState {
+  readonly linear: Linear;
+  readonly losses: readonly number[];
+}
+
 export class Fit {
   private constructor(
     private readonly options: FitOptions,
@@ -71,13 +77,17 @@ export class Fit {
     private readonly duals: Map<LabelledRow, readonly number[]>,
   ) {}
 
-  static allFor(head: string, shape: Shape): Fit[] {
-    const losses = SHARES.map(() => 0);
+  static allFor(head: string, shape: Shape, from?: FitState): Fit[] {
+    const losses = from?.losses ?? SHARES.map(() => 0);
     return (Object.hasOwn(OPTIONS, head) ? OPTIONS[head] : FOR_VALUES).map((chosen) => {
       const options = { ...UNUSED, ...chosen };
-      const linear = Linear.withSmoothing(shape, options.smoothing ?? 0);
+      const linear = from?.linear.copy() ?? Linear.withSmoothing(shape, options.smoothing ?? 0);
       return new Fit(options, linear, options.averaging ? linear.copy(linear.noteBiases) : linear, losses, new Map());
     });
+  }
+
+  get state(): FitState {
+    return { linear: this.average, losses: this.losses };
   }
 
   copy(): Fit {

@@ -2,9 +2,11 @@
 // on the list of sentences and nothing else, so one that is taken out leaves no trace.
 import type { ModelConfig } from '../network/config';
 import { pairRow } from '../network/labels';
+import type { Model } from '../network/model';
 import { Random } from '../network/random';
-import { Adaptation, shapesOf } from './adaptation';
-import { Fit, type ScoredTerm } from './fit';
+import { Adaptation } from './adaptation';
+import type { Fit, FitState, ScoredTerm } from './fit';
+import { firstFits } from './inherited';
 import type { LabelledSentence } from './labelledSentences';
 import { shifted, type LabelledRow } from './linear';
 import { Rejections } from './rejections';
@@ -37,8 +39,8 @@ export class OnlineLearner {
   ) {}
 
   /** Without `fitsWeights` it learns only the thresholds. */
-  static of(config: ModelConfig, fitsWeights: boolean = true): OnlineLearner {
-    const heads = mapValues(shapesOf(config.labels), (shape, head) => Fit.allFor(head, shape));
+  static of(model: Pick<Model, 'config' | 'weights'>, fitsWeights: boolean = true): OnlineLearner {
+    const [{ config }, heads] = [model, firstFits(model)];
     const tallies = mapValues(config.thresholds, () => new Tally());
     return new OnlineLearner(config, fitsWeights, heads, tallies, Rejections.of(config.rejected), []);
   }
@@ -67,6 +69,14 @@ export class OnlineLearner {
     const terms = mapValues(mapValues(this.heads, bestOf), ({ linear, share }) => ({ linear: linear.copy(), share }));
     const learned = thresholdsOf(this.tallies, thresholds, terms.pairs.share);
     return new Adaptation(labels, terms, learned, this.rejections.gone);
+  }
+
+  /** By head, those whose terms are in use. */
+  fitsInUse(): Record<string, FitState> {
+    const inUse = Object.entries(this.heads).flatMap(([head, fits]) =>
+      fits.filter((fit) => fit.bestTerm().share > 0).map(({ state }) => [head, state] as const),
+    );
+    return Object.fromEntries(inUse);
   }
 
   /** Scores the suggestions that it would have made for a sentence, before training on it. */

@@ -137,6 +137,8 @@ export const modelConfig = z.object({
   temperatures: z.record(z.string(), z.number().positive()),
   /** Hashes of the words and links that its corrections rejected again and again; see rejections.ts. */
   rejected: z.array(z.int()).optional(),
+  /** Where it keeps live learning's term for entities' edges, that term's running losses; see inherited.ts. */
+  edgeLosses: z.array(z.number()).readonly().optional(),
 });
 
 export type Architecture = z.infer<typeof architecture>;

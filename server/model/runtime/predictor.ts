@@ -6,6 +6,7 @@ import { extent, holds, overlaps, type Range } from '../../core/text/span';
 import { withDocTime } from '../../core/time/header';
 import type { Dating } from '../../core/time/reader';
 import type { Adaptation } from '../live/adaptation';
+import { inheritedAdaptation } from '../live/inherited';
 import { wordsOf } from '../live/rejections';
 import { PRIOR_FLOOR } from '../live/rows';
 import {
@@ -64,8 +65,9 @@ export class Predictor {
     readonly model: Model,
     readonly scorer: Scorer,
     private readonly cache: Map<string, WindowScores> | LRUCache<string, WindowScores> | undefined,
-    private readonly encoded: { text: string; sections: EncodedSection[] } = { text: '', sections: [] },
-    private readonly adaptation?: Adaptation,
+    private readonly encoded: { text: string; sections: EncodedSection[] },
+    private readonly inherited: Adaptation | undefined,
+    private readonly adaptation: Adaptation | undefined = inherited,
   ) {}
 
   static async open(model: Model, device: Device, options: PredictorOptions = {}): Promise<Predictor> {
@@ -73,7 +75,13 @@ export class Predictor {
     const max = windowsOf(options.cachedWords);
     const scorer = await Scorer.open(model, device, { sharedWindows: windowsOf(SHARED_WORDS), ...options });
     // LRUCache takes neither 0 nor Infinity as its size.
-    return new Predictor(model, scorer, max === 0 ? undefined : max === Infinity ? new Map() : new LRUCache({ max }));
+    const cache =
+      max === 0
+        ? undefined
+        : max === Infinity
+          ? new Map<string, WindowScores>()
+          : new LRUCache<string, WindowScores>({ max });
+    return new Predictor(model, scorer, cache, { text: '', sections: [] }, inheritedAdaptation(model));
   }
 
   close(): Promise<void> {
@@ -91,7 +99,7 @@ export class Predictor {
 
   /** The same running model, with its suggestions changed by what was learned live. */
   adapted(adaptation: Adaptation | undefined): Predictor {
-    return new Predictor(this.model, this.scorer, this.cache, this.encoded, adaptation);
+    return new Predictor(this.model, this.scorer, this.cache, this.encoded, this.inherited, adaptation);
   }
 
   /** Finds entities in raw text. */

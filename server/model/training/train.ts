@@ -90,7 +90,16 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
     CONTAINS: 0.5,
     ...base.config.thresholds,
   };
-  return { ...base.config, name, architecture, labels, thresholds, temperatures: {}, rejected: undefined };
+  return {
+    ...base.config,
+    name,
+    architecture,
+    labels,
+    thresholds,
+    temperatures: {},
+    rejected: undefined,
+    edgeLosses: undefined,
+  };
 }
 
 function fingerprintOf({ base, notes, dev, settings, seed }: TrainingRun): string {

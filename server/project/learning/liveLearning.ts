@@ -49,7 +49,7 @@ export class LiveLearning {
     private readonly options: LiveOptions = {},
   ) {
     this.files = learner.folder === undefined ? undefined : new LearningFiles(learner.folder, learner.annotator);
-    this.incremental = new IncrementalFit(() => OnlineLearner.of(model.model.config, !options.onlyThresholds));
+    this.incremental = new IncrementalFit(() => OnlineLearner.of(model.model, !options.onlyThresholds));
   }
 
   /** The model, with what has been learned so far. */

@@ -18,7 +18,7 @@ import { Project } from '../project';
 import { writePreannotation } from '../work/preannotation';
 import { beforeAndAfter } from './examples';
 import { newProperties } from './newProperties';
-import { FEWEST_WORDS, fit, type Recipe } from './recipe';
+import { fit, REHEARSED_WORDS, type Recipe } from './recipe';
 import type { RetrainProgress, RetrainReport } from './report';
 import { progressOfRounds } from './rounds';
 import { reviewedWords } from './teacher';
@@ -115,7 +115,7 @@ export async function retrain(
   };
   const isHeldOut = folds.map(sharesPatientWith);
   const rounds = [...isHeldOut.map((isOut) => corrections.filter((note) => !isOut(note))), corrections];
-  const sizes = rounds.map((notes) => Math.max(FEWEST_WORDS, reviewedWords(notes)));
+  const sizes = rounds.map((notes) => REHEARSED_WORDS.perEpoch + reviewedWords(notes));
   const progress = progressOfRounds(sizes, onProgress);
 
   const trials: Trial[] = [];
