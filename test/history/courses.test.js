@@ -37,6 +37,11 @@ test.each([
     [`2019-04-01 ${started('Arimidex', '3/4/2019')}`, `2019-06-01 ${started('anastrozole', 'March 2019')}`],
     ['anastrozole 2019-03-04 to 2019-03-04..'],
   ],
+  [
+    "a suggested tense gives way to its own note's end",
+    [`?2019-05-10 ${stopped('tamoxifen', '3/4/2019')} Good relief from {tamoxifen|O}.`],
+    ['tamoxifen ..2019-03-04 to 2019-03-04 ?'],
+  ],
   ['a plan is a plan', [`2019-01-10 ${WILL}`], ['tamoxifen planned']],
   [
     'a plan that is declined is not done',

@@ -77,3 +77,8 @@ test("the example reads, and has each regimen's drugs", () => {
     parts: expect.arrayContaining(['oxaliplatin', 'fluorouracil']),
   });
 });
+
+test("a regimen's slash also stands for a plus or an and", () => {
+  const found = termsFrom('gem/cis\ngem\n').find('Gem + cis, gem and cis, gem or cis');
+  expect(found.map(({ words }) => words)).toEqual(['gem/cis', 'gem/cis', 'gem']);
+});

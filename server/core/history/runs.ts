@@ -131,7 +131,12 @@ function beginsAnother(run: Run, dated: Dated, lastDay: number): boolean {
 
 /** A note's undated "stopped" or "resumed" may tell again of an earlier stop, and then says nothing of this run. */
 function isRetold(run: Run, claim: Claim, all: readonly Claim[]): boolean {
-  if (claim.value || claim.kind === 'active') return false;
+  if (claim.value) return false;
+  // A suggested tense gives way to the day of the end that its own note states.
+  if (claim.kind === 'active')
+    return (
+      !claim.confirmed && run.ends.flat().some(({ value, path, to }) => value && path === claim.path && to < claim.to)
+    );
   if (claim.kind === 'start') return run.ends.length === 0;
   const ofNote = all.filter(({ path, isCopied }) => path === claim.path && !isCopied);
   const resumes = ofNote.some(({ kind, value }) => kind === 'start' && !value);

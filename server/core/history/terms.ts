@@ -24,6 +24,9 @@ export interface TermMatch extends Range, Term {}
 const WORD = /[\p{L}\p{M}\p{N}]+|[^\s\p{Pd}\p{Cf}]/gu;
 const BLANK_LINE = /\n\s*\n/;
 
+/** What a note may have for the slash of a term such as "gem/cis". */
+const JOINS = new Set(['+', '&', 'and', 'plus']);
+
 const plain = (word: string): string => word.normalize('NFKC').toLowerCase().replace('’', "'");
 
 /** The same for all spellings that match the same words. It is empty for what could match none. */
@@ -54,7 +57,9 @@ export class Terms {
     const words = found.map(([word]) => plain(word));
     const matches: TermMatch[] = [];
     for (let i = 0; i < words.length; i++) {
-      const match = this.byStart.get(words[i])?.find((each) => each.words.every((word, k) => words[i + k] === word));
+      const fits = (word: string, k: number): boolean =>
+        words[i + k] === word || (word === '/' && JOINS.has(words[i + k]));
+      const match = this.byStart.get(words[i])?.find((each) => each.words.every(fits));
       if (!match) continue;
       const last = i + match.words.length - 1;
       const range = { start: found[i].index, end: found[last].index + found[last][0].length };

@@ -161,7 +161,7 @@ export class Stepper {
     }
 
     const loss = (await download(outputs.loss)).data[0];
-    discard(Object.values(outputs));
+    discard(Object.entries(outputs).flatMap(([name, output]) => (name.startsWith('gradient:') ? output : [])));
     if (!Number.isFinite(loss))
       throw new Refusal('Training diverged: the loss is not a number. Lower the learning rate.');
     return loss;
