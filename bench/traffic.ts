@@ -1,8 +1,10 @@
-// Counts the bytes moved and the dispatches of each prediction batch and each training step on WebGPU, with the starter.
+// Counts the bytes moved and the dispatches of each prediction batch and each training step on WebGPU:
+// npm run bench:traffic -- [--model <dir>] [predict] [train]
 // The counts do not depend on the adapter's speed, so a software driver will do.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import type * as Ort from 'onnxruntime-node';
 import { jointLoss, onePass } from '../server/model/network/heads';
 import { Random } from '../server/model/network/random';
@@ -15,7 +17,7 @@ import { readStarterCorpus } from '../server/model/training/starterCorpus';
 import { Stepper } from '../server/model/training/stepper';
 import type { Objective } from '../server/model/training/trainingGraph';
 
-const CHARACTERS = 1500;
+const CHARACTERS = 300;
 const STEP_TOKENS = 256;
 
 interface Run {
@@ -76,9 +78,10 @@ function report(label: (run: Run) => string): void {
   for (const run of runs.splice(0)) console.log(JSON.stringify({ run: label(run), ...run, outputs: undefined }));
 }
 
-const model = await loadModel(STARTER_MODEL);
+const { values, positionals } = parseArgs({ options: { model: { type: 'string' } }, allowPositionals: true });
+const model = await loadModel(values.model ?? STARTER_MODEL);
 const { dev } = readStarterCorpus();
-const parts = process.argv.length > 2 ? process.argv.slice(2) : ['predict', 'train'];
+const parts = positionals.length > 0 ? positionals : ['predict', 'train'];
 
 if (parts.includes('predict')) {
   const predictor = await Predictor.open(model, 'gpu');

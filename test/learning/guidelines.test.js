@@ -3,11 +3,14 @@ import { beforeAll, expect, test } from 'vitest';
 import { GUIDELINES, rewritten } from '../../bench/guidelines';
 import { resolveLinks } from '../../server/core/annotation/annotations';
 import { spanText } from '../../server/core/text/span';
+import { withEdgeTerm } from '../../server/model/live/inherited';
+import { EDGES } from '../../server/model/live/spans';
 import { STARTER_MODEL } from '../../server/model/runtime/install';
-import { loadModel } from '../../server/model/runtime/modelFolder';
+import { loadModel, saveModel } from '../../server/model/runtime/modelFolder';
 import { Predictor } from '../../server/model/runtime/predictor';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 import { teacherOf } from '../../server/project/retraining/teacher';
+import { scratch } from '../support/files';
 import { labelled } from '../support/tinyBert';
 
 let starter;
@@ -63,6 +66,16 @@ test('spans grow where the guideline has them wider', async () => {
   );
   expect(before).toEqual(['tinnitus OVERLAP', 'photophobia OVERLAP']);
   expect(after).toEqual(['tinnitus OVERLAP', 'no photophobia OVERLAP']);
+});
+
+test('a saved model keeps the term that widens spans, and live learning goes on from it', async () => {
+  const wide = NOTES.map((note) => rewritten(note, { isWide: ({ before }) => before === 'no' }));
+  const folder = scratch();
+  saveModel(folder, withEdgeTerm(starter.model, (await teacherOf(starter, wide)).fits[EDGES]));
+  const saved = await Predictor.open(await loadModel(folder), 'cpu');
+  const text = 'She has no photophobia.';
+  for (const model of [saved, (await teacherOf(saved, [labelled('She has a {cough|O}.')])).predictor])
+    expect((await model.tag(text)).mentions.map(({ span }) => spanText(span, text))).toEqual(['no photophobia']);
 });
 
 test('a kind of link that the guideline lacks goes, and the others stay', async () => {

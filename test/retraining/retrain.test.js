@@ -248,9 +248,10 @@ test('the gate compares with live learning, and with the model alone when that c
   expect(await retrain(quick, 'cpu')).toMatchObject({ name: 'v2', withLiveLearning: false });
 });
 
-test('the weights stay near the base only while the corrections are few and its links were right', () => {
-  const pull = (words, changesLinks) => pullFor([labelled('pain '.repeat(words))], changesLinks);
-  expect([pull(100, false), pull(5000, false), pull(50_000, false), pull(100, true)]).toEqual([0.8, 0.5, 0.1, 0.1]);
+test('the weights stay near the base only while the corrections are few, and agree with it', () => {
+  const pull = (words, ...changed) => pullFor([labelled('pain '.repeat(words))], changed);
+  expect([pull(100), pull(4500), pull(50_000)]).toEqual([0.8, 0.6, 0.1]);
+  expect([pull(100, 'DocTimeRel'), pull(100, 'DocTimeRel', 'pairs')]).toEqual([0.4, 0.1]);
 });
 
 test('an epoch repeats a few corrections, and never many', () => {

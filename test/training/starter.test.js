@@ -20,8 +20,9 @@ test('the corpus passes every check', () => {
 
 test("the starter's card tells the truth about its synthetic data and scores", async () => {
   const card = loadCard(STARTER_MODEL);
-  expect(card.data['synthetic training']).toEqual(countData(corpus.train));
-  const { scores } = await assess(await loadModel(STARTER_MODEL), corpus.test, 'cpu');
-  for (const [task, score] of Object.entries(card.scores['synthetic test']))
+  const { test: heldOut } = readStarterCorpus('hospital');
+  expect(card.data['hospital test']).toEqual(countData(heldOut));
+  const { scores } = await assess(await loadModel(STARTER_MODEL), heldOut, 'cpu');
+  for (const [task, score] of Object.entries(card.scores['hospital test']))
     expect(scores[task], task).toBeCloseTo(score, 2);
 });

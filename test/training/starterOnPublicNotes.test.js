@@ -6,6 +6,7 @@ import { loadModel } from '../../server/model/runtime/modelFolder';
 import { assess } from '../../server/model/training/assess';
 import { countData, loadCard } from '../../server/model/training/card';
 import { readPublicNotes } from '../../models/publicNotes';
+import { readSplits } from '../../models/splits';
 import { DATA, hasData } from '../support/files';
 
 const read = (split) => readPublicNotes(join(DATA, 'unlabelled'), split);
@@ -20,7 +21,9 @@ test.skipIf(!hasData)('the labels fit their texts, pass every check, and share n
 
 test.skipIf(!hasData)("the starter's card tells the truth about the public notes", async () => {
   const card = loadCard(STARTER_MODEL);
-  expect([card.data.training, card.data.test]).toEqual([countData(read('train')), countData(read('test'))]);
+  const splits = readSplits(join(DATA, 'unlabelled'));
+  for (const role of ['public', 'hospital', 'corpus', 'dev', 'test'])
+    expect(card.data[role], role).toEqual(countData(splits[role]));
   const { scores } = await assess(await loadModel(STARTER_MODEL), read('test'), 'cpu');
   for (const [task, score] of Object.entries(card.scores.test)) expect(scores[task], task).toBeCloseTo(score, 2);
 });

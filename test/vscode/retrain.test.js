@@ -79,10 +79,10 @@ test('a mistake corrected in several notes is mended in another by retraining, a
   // A handful of corrections must not wreck what the starter knew.
   const { scores } = await assess(
     await loadModel(join(folder, '.chronolens', 'models', 'v1')),
-    readStarterCorpus().test,
+    readStarterCorpus('hospital').test,
     'cpu',
   );
-  for (const [task, before] of Object.entries(loadCard(STARTER_MODEL).scores['synthetic test']))
+  for (const [task, before] of Object.entries(loadCard(STARTER_MODEL).scores['hospital test']))
     expect(scores[task], task).toBeGreaterThan(before - 0.03);
 }, 480_000);
 

@@ -12,6 +12,14 @@ export function times({ dims, data }: Tensor, factor: number): Tensor {
   return { dims, data: data.map((value) => value * factor) };
 }
 
+/** Constants of one shape, end to end. */
+export function stacked(parts: readonly Value[]): Value {
+  const [rows, ...others] = dataOf(parts[0]).dims;
+  const whole = zeros(parts.length * rows, ...others);
+  parts.map(dataOf).forEach(({ data }, i) => whole.data.set(data, i * data.length));
+  return parts[0].graph.constant(`${parts[0].name} stacked`, whole);
+}
+
 /** The product of a one-hot input and a table. */
 export function rowsOf(table: Value, input: string, rows: readonly Dim[]): Value {
   const { dims, data } = dataOf(table);

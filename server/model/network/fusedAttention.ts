@@ -2,7 +2,7 @@
 import { zeros, type Tensor, type Value } from '../graph/graph';
 import { add, flip, linear, matmul, reshape, softmax, swap } from '../graph/ops';
 import { quantizeWeight } from '../graph/quantize';
-import { dataOf } from './fused';
+import { dataOf, stacked } from './fused';
 
 type Layer = readonly [weight: Value, bias: Value];
 
@@ -69,11 +69,7 @@ export function int8Attention(x: Value, parts: readonly Layer[], heads: number):
 /** The query, key and value layers as one, whose queries are multiplied by `scale`. */
 function joined(parts: readonly Layer[], scale: number = 1): [weight: Tensor, bias: Tensor] {
   const H = Number(parts[0][1].shape[0]);
-  const [weight, bias] = [zeros(3 * H, H), zeros(3 * H)];
-  parts.forEach(([ownWeight, ownBias], part) => {
-    weight.data.set(dataOf(ownWeight).data, part * H * H);
-    bias.data.set(dataOf(ownBias).data, part * H);
-  });
+  const [weight, bias] = [0, 1].map((i) => dataOf(stacked(parts.map((layer) => layer[i]))));
   for (let i = 0; i < H * H; i++) weight.data[i] *= scale;
   for (let i = 0; i < H; i++) bias.data[i] *= scale;
   return [weight, bias];

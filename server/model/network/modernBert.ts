@@ -5,6 +5,7 @@ import { add, elementwise, gelu, layerNorm, linear, mul, reshape, rotate, swap }
 import { attention } from './attention';
 import type { ModernBertConfig } from './config';
 import type { Encoder } from './encoder';
+import { stacked } from './fused';
 import type { Scope } from './scope';
 import { MOST_TOKENS } from './windows';
 
@@ -30,8 +31,19 @@ function farApart(graph: Graph, reach: number): Value {
 export function modernBert(scope: Scope, encoder: ModernBertConfig): Encoder {
   const { graph } = scope;
   const [H, A] = [encoder.hidden_size, encoder.num_attention_heads];
-  const project = (name: string, x: Value, size: number): Value =>
-    (scope.linear ?? linear)(x, scope.weight(`${name}.weight`, [size, Number(x.shape[1])]));
+  const weightOf = (name: string, x: Value, size: number): Value =>
+    scope.weight(`${name}.weight`, [size, Number(x.shape[1])]);
+  const project = (name: string, x: Value, size: number): Value => (scope.linear ?? linear)(x, weightOf(name, x, size));
+  // On the GPU each operator is a dispatch, so a product also adds the residual, and makes queries, keys and values at once.
+  const isFused = scope.fusedFor === 'gpu';
+  const plus = (x: Value, name: string, inner: Value): Value =>
+    isFused ? linear(inner, weightOf(name, inner, H), x) : add(x, project(name, inner, H));
+  const queriesKeysValues = (layer: string, x: Value): Value[] => {
+    const names = STACKED.Wqkv.map((part) => `${layer}.attn.${part}`);
+    const byHead = (y: Value): Value => swap(reshape(y, ['B', 'T', (A * Number(y.shape[1])) / H, H / A]));
+    if (!isFused) return names.map((name) => byHead(project(name, x, H)));
+    return graph.split(byHead(linear(x, stacked(names.map((name) => weightOf(name, x, H))))), 1, 3);
+  };
   const normalise = (name: string, x: Value): Value =>
     layerNorm(x, scope.weight(`${name}.weight`, [H]), graph.constant('no bias', zeros(H)), encoder.norm_eps);
   const padding = graph.input('padding', ['B', 1, 1, 'T']);
@@ -52,17 +64,15 @@ export function modernBert(scope: Scope, encoder: ModernBertConfig): Encoder {
       const layer = `encoder.layer.${i}`;
       const { mask, turns } = i % encoder.global_attn_every_n_layers === 0 ? global : local;
       const asking = marked(i === 0 ? x : normalise(`${layer}.attn_norm`, x));
-      const [q, k, v] = ['query', 'key', 'value'].map((part) =>
-        swap(reshape(project(`${layer}.attn.${part}`, asking, H), ['B', 'T', A, H / A])),
-      );
+      const [q, k, v] = queriesKeysValues(layer, asking);
       const attended = attention(rotate(q, ...turns), rotate(k, ...turns), v, mask, distances, (weights) => weights);
-      x = add(x, project(`${layer}.attn.Wo`, reshape(swap(attended), ['N', H]), H));
+      x = plus(x, `${layer}.attn.Wo`, reshape(swap(attended), ['N', H]));
 
       const inner = marked(normalise(`${layer}.mlp_norm`, x));
       const [opening, gate] = ['input', 'gate'].map((part) =>
         project(`${layer}.mlp.${part}`, inner, encoder.intermediate_size),
       );
-      x = add(x, project(`${layer}.mlp.Wo`, mul(gelu(opening), gate), H));
+      x = plus(x, `${layer}.mlp.Wo`, mul(gelu(opening), gate));
     }
     return to === encoder.num_hidden_layers ? normalise('encoder.final_norm', x) : x;
   };
@@ -81,10 +91,10 @@ export function modernBertWeights(checkpoint: Tensors): Tensors {
       .replace(/^final_norm/, 'encoder.final_norm');
   return Object.fromEntries(
     Object.entries(checkpoint).flatMap(([name, { dims, data }]): [string, Tensor][] => {
-      const stacked = Object.keys(STACKED).find((each) => name.endsWith(`.${each}.weight`));
-      if (!stacked) return [[renamed(name), { dims, data }]];
-      return STACKED[stacked].map((part, i, { length }) => [
-        renamed(name).replace(stacked, part),
+      const whole = Object.keys(STACKED).find((each) => name.endsWith(`.${each}.weight`));
+      if (!whole) return [[renamed(name), { dims, data }]];
+      return STACKED[whole].map((part, i, { length }) => [
+        renamed(name).replace(whole, part),
         {
           dims: [dims[0] / length, dims[1]],
           data: data.subarray((i * data.length) / length, ((i + 1) * data.length) / length),

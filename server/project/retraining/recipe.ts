@@ -33,8 +33,8 @@ function settingsFor({ encoder }: ModelConfig): ChosenSettings {
 
 /** What the teacher labels gives more examples of the corrections' guideline, and keeps what nobody corrected. */
 export const REHEARSED_WORDS = { inAll: 8000, perEpoch: 2000 };
-/** How far the weights go back to the base's. */
-const PULL = { least: 0.1, most: 0.8, wordsForNone: 10_000 };
+/** How far the weights go back to the base's, by what live learning finds to change. More words take it to the least. */
+const PULL = { links: 0.1, others: 0.4, nothing: 0.8, wordsForLeast: 9000 };
 const MOST_REPEATS = 6;
 
 export interface Recipe extends Pick<Plan, 'name' | 'basePatients' | 'seed' | 'device'> {
@@ -50,10 +50,10 @@ export interface Recipe extends Pick<Plan, 'name' | 'basePatients' | 'seed' | 'd
   readonly settings?: ChosenSettings;
 }
 
-/** Where live learning finds nothing to change in the links, a few corrections would mostly add noise to them. */
-export function pullFor(corrections: readonly LabelledNote[], changesLinks: boolean): number {
-  const pull = changesLinks ? 0 : 1 - reviewedWords(corrections) / PULL.wordsForNone;
-  return Math.min(PULL.most, Math.max(PULL.least, pull));
+/** `changed` are the heads that live learning has a term for. To the others, a few corrections would mostly add noise. */
+export function pullFor(corrections: readonly LabelledNote[], changed: readonly string[]): number {
+  const most = changed.includes('pairs') ? PULL.links : changed.length > 0 ? PULL.others : PULL.nothing;
+  return Math.min(most, PULL.links + Math.max(0, 1 - reviewedWords(corrections) / PULL.wordsForLeast));
 }
 
 /** A few corrected sentences would be lost among the rehearsed ones, so an epoch repeats them. A note costs a window at least. */
@@ -84,7 +84,7 @@ export async function fit(
   const notes: LabelledNote[] = [];
   const share = recipe.rehearses ? repeatsFor(corrections, base.config.architecture.windowWords) : 1;
   for (const note of corrections) notes.push({ ...(await withContext(note, teacher)), share });
-  const defaults = { ...settingsFor(base.config), pull: pullFor(notes, 'pairs' in fits), heads: recipe.heads };
+  const defaults = { ...settingsFor(base.config), pull: pullFor(notes, Object.keys(fits)), heads: recipe.heads };
   const built = await buildModel({
     ...recipe,
     ...progress,
