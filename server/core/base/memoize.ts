@@ -1,5 +1,4 @@
 import { LRUCache } from 'lru-cache';
-import { haveSameItems } from './collections';
 
 /** Caches the last `max` results of a pure function, by the JSON of its arguments. */
 export function memoize<A extends unknown[], R>(compute: (...values: A) => R, max: number = 5000): (...values: A) => R {
@@ -18,11 +17,11 @@ export function memoizeLast<A extends [object, ...unknown[]], R>(compute: (...va
   // The entry leaves out its key, since one that holds it survives minor garbage collections.
   const last = new WeakMap<object, { others: unknown[]; result: R }>();
   return (...values) => {
-    const [first, ...others] = values;
-    const known = last.get(first);
-    if (known && haveSameItems(known.others, others)) return known.result;
+    const known = last.get(values[0]);
+    if (known?.others.length === values.length - 1 && known.others.every((other, i) => other === values[i + 1]))
+      return known.result;
     const result = compute(...values);
-    last.set(first, { others, result });
+    last.set(values[0], { others: values.slice(1), result });
     return result;
   };
 }

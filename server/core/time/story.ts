@@ -2,8 +2,9 @@
 import { isTime, type EntityKey, type LinkRef, type Mention } from '../annotation/annotations';
 import { baseType } from '../annotation/linkTypes';
 import { addTo } from '../base/collections';
+import { memoizeLast } from '../base/memoize';
 import { sentenceAt, startsParagraph } from '../text/sentences';
-import { compareSpans, extent, spanText, type Range } from '../text/span';
+import { compareSpans, extent, spanText, type Range, type Span } from '../text/span';
 import type { Expression, Sign, Wording } from './meaning';
 import { plainWords } from './plainWords';
 
@@ -69,6 +70,21 @@ function sideOf(ties: readonly Tie[], { before }: Wording): Sign | undefined {
   return leaning ? (Math.sign(leaning) as Sign) : undefined;
 }
 
+const wordingOf = memoizeLast((span: Span, text: string, sentence: Range, timeClass: string): Wording => {
+  const { start, end } = extent(span);
+  return {
+    words: plainWords(spanText(span, text).slice(0, 2 * NEAR)),
+    before: `${plainWords(text.slice(Math.max(sentence.start, start - NEAR), start))} `,
+    after: ` ${plainWords(text.slice(end, Math.min(sentence.end, end + NEAR)))}`,
+    timeClass,
+  };
+});
+
+const paragraphsOf = memoizeLast((sentences: readonly Range[], text: string): number[] => {
+  let paragraph = 0;
+  return sentences.map((_, i) => (paragraph += Number(startsParagraph(text, sentences, i))));
+});
+
 /** In reading order. */
 export function placeTimes({ text, sentences, entities, links }: Story): PlacedTime[] {
   const byKey = new Map(entities.map((entity) => [entity.key, entity]));
@@ -85,24 +101,18 @@ export function placeTimes({ text, sentences, entities, links }: Story): PlacedT
   const eventsIn = new Map<number, Tie[]>();
   for (const event of entities.filter(({ type }) => !isTime(type)))
     addTo(eventsIn, sentenceAt(sentences, extent(event.span).start), [event, 'OVERLAP']);
-  let paragraph = 0;
-  const paragraphs = sentences.map((_, i) => (paragraph += Number(startsParagraph(text, sentences, i))));
+  const paragraphs = paragraphsOf(sentences, text);
 
   const times = entities.filter(({ type }) => isTime(type)).sort((a, b) => compareSpans(a.span, b.span));
   return times.map((entity) => {
     const range = extent(entity.span);
     const sentence = sentenceAt(sentences, range.start);
-    const { start, end } = sentences.at(sentence) ?? range;
-    const [before, after] = [
-      text.slice(Math.max(start, range.start - NEAR), range.start),
-      text.slice(range.end, Math.min(end, range.end + NEAR)),
-    ];
-    const wording = {
-      words: plainWords(spanText(entity.span, text).slice(0, 2 * NEAR)),
-      before: `${plainWords(before)} `,
-      after: ` ${plainWords(after)}`,
-      timeClass: valueNamed(entity, 'Class')?.value ?? '',
-    };
+    const wording = wordingOf(
+      entity.span,
+      text,
+      sentences.at(sentence) ?? range,
+      valueNamed(entity, 'Class')?.value ?? '',
+    );
     const side = sideOf(ties.get(entity.key) ?? eventsIn.get(sentence)?.slice(0, NEAR) ?? [], wording);
     return { entity, range, wording, sentence, paragraph: paragraphs[sentence], side };
   });

@@ -23,7 +23,6 @@ import { diagnostics } from './diagnostics';
 import { Layout } from './layout';
 import type { Learning } from './learning';
 import { focusOf, marksOf } from './marks';
-import { Pause } from './pause';
 import type { Surface } from './surface';
 
 export function isReviewUri(uri: string): boolean {
@@ -74,13 +73,6 @@ export class NoteSession {
   /** What live learning was last told of. */
   private taught?: readonly unknown[];
   private scheduled?: NodeJS.Immediate;
-  private hasLearned = false;
-  /** Showing what was learned takes as long as a key does, so it waits for a pause between them. */
-  private readonly afterKeys = new Pause(() => {
-    if (this.hasLearned) void this.note.followLearning();
-    this.hasLearned = false;
-    this.schedule();
-  });
 
   constructor(
     readonly uri: string,
@@ -122,8 +114,8 @@ export class NoteSession {
 
   hearFrom(learning: Learning | undefined, hasLearned: boolean): void {
     if (learning !== this.learning) return;
-    this.hasLearned ||= hasLearned;
-    this.afterKeys.run();
+    if (hasLearned) void this.note.followLearning();
+    this.schedule();
   }
 
   show(uri: string, buffer: string): void {
@@ -163,7 +155,6 @@ export class NoteSession {
     this.note.close();
     this.tellNotices();
     clearImmediate(this.scheduled);
-    this.afterKeys.cancel();
   }
 
   reviewText(): string {
@@ -232,7 +223,6 @@ export class NoteSession {
     const now = [learning, note.work, note.state];
     if (!note.task || (taught ? haveSameItems(taught, now) : note.revision.status.state !== 'ready')) return;
     this.taught = now;
-    if (taught) this.afterKeys.noteKey();
     learning?.follow(note.task.notePath, taught !== undefined && !taught.includes(note.work));
   }
 
