@@ -131,6 +131,20 @@ test('a common label is cut short in the list, and a rare one stays', async () =
   ]);
 });
 
+test('a slow search shows what it has found so far', async () => {
+  const folder = scratch();
+  for (const name of ['a', 'b']) makeTask(folder, name, pain('B'), { [GOLD]: pain('B') });
+  let now = 0;
+  vi.spyOn(performance, 'now').mockImplementation(() => (now += 5000));
+  const shown = [];
+  const show = ({ scope, groups }) => shown.push([scope, groups[0].uses.length]);
+  await listUses(...ask(folder, 'pain', { annotator: 'ann' }), undefined, show);
+  expect(shown).toEqual([
+    ['Still looking: 50% of the notes so far.', 1],
+    ['Still looking: 100% of the notes so far.', 2],
+  ]);
+});
+
 test('a file is parsed only if its note has the words, and only once; the cache has no words of a note', async () => {
   const folder = scratch();
   const NOTE = 'A {zebrafish|B in:d} in {Maytime|DATE #d}.';
