@@ -2,6 +2,7 @@
 import { join } from 'node:path';
 import { announceDevice } from '../server/cli/options';
 import { trainingReporter } from '../server/cli/progress';
+import { fromHalves, toHalves } from '../server/model/graph/halves';
 import type { Model } from '../server/model/network/model';
 import type { LabelledNote } from '../server/model/network/targets';
 import { assess } from '../server/model/training/assess';
@@ -48,6 +49,14 @@ export interface Recipe extends Pick<TrainingRun, 'name' | 'base' | 'notes'> {
   readonly out: string;
 }
 
+/** A long examination's links stand or fall together, so rounding the weights can move a score by 0.01. */
+function asSaved(model: Model): Model {
+  const weights = Object.entries(model.weights).map(
+    ([name, { dims, data }]) => [name, { dims, data: fromHalves(toHalves(data)) }] as const,
+  );
+  return { ...model, weights: Object.fromEntries(weights) };
+}
+
 export async function follow(recipe: Recipe): Promise<Trained & { card: Card }> {
   const { splits, taught = [] } = recipe;
   const run: TrainingRun = {
@@ -62,12 +71,13 @@ export async function follow(recipe: Recipe): Promise<Trained & { card: Card }> 
   };
   const trained = await train(run);
   const card = makeCard(run, trained, { ...splits, heldOut: [], taught });
-  const scoresOn = async (model: Model, role: 'test' | 'hospital test'): Promise<Card['scores']> => ({
+  const model = asSaved(trained.model);
+  const scoresOn = async (role: 'test' | 'hospital test'): Promise<Card['scores']> => ({
     [role]: (await assess(model, splits[role], run.device)).scores,
   });
   const scores = {
-    ...(await scoresOn(trained.model, 'test')),
-    ...(await scoresOn(trained.model, 'hospital test')),
+    ...(await scoresOn('test')),
+    ...(await scoresOn('hospital test')),
     ...card.scores,
   };
   return { ...trained, card: { ...card, scores } };

@@ -6,6 +6,7 @@ import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadBase, saveModel } from '../server/model/runtime/modelFolder';
 import { cardFiles } from '../server/model/training/card';
 import { removeCheckpoint } from '../server/model/training/checkpoint';
+import { withOtherScripts } from './otherScripts';
 import { ABOUT_THE_LABELS, follow } from './recipe';
 import { readSplits, trainingNotes } from './splits';
 import { taughtNotes } from './teacher';
@@ -54,5 +55,5 @@ const { model, card } = await follow({
   keepsLayouts: without.includes('layouts'),
   out,
 });
-saveModel(out, model, cardFiles(card, ABOUT));
+saveModel(out, await withOtherScripts(model), cardFiles(card, ABOUT));
 removeCheckpoint(join(out, 'checkpoint'));

@@ -11,7 +11,7 @@ const model = await loadModel(STARTER_MODEL);
 const text = readStarterCorpus()
   .test.map((note) => note.text)
   .join('\n')
-  .slice(0, 3000);
+  .slice(0, 7000);
 const predictor = await Predictor.open(model, 'cpu');
 const { mentions } = await predictor.tag(text);
 const relating = await predictor.relate(text, mentions);
