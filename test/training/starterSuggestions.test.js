@@ -17,6 +17,7 @@ async function suggest(text) {
   const wordsOf = (isWanted) => annotations.entities.filter(isWanted).map(({ span }) => spanText(span, text));
   return {
     all: wordsOf(() => true),
+    having: (name, value) => wordsOf(({ properties }) => properties[name] === value),
     times: wordsOf(({ type }) => type !== 'EVENT'),
     links: sayLinks(annotations, text),
     when: (word) => annotations.entities.find(({ span }) => spanText(span, text) === word).properties.DocTimeRel,
@@ -67,6 +68,18 @@ test('starting and stopping are ALINKs', async () => {
       'Continue CONTINUES metformin',
     ]),
   );
+});
+
+test('a range gives a start and an end, and a birth date holds nothing', async () => {
+  const { links } = await suggest('Name: Ruiz, A   DOB: 07/19/1958   MRN: 55120\n\nIrinotecan 2/3/2020 - 5/11/2020');
+  expect(links.toSorted()).toEqual(['Irinotecan BEGINS-ON 2/3/2020', 'Irinotecan ENDS-ON 5/11/2020']);
+});
+
+test("a relative's treatment is not the patient's, and a form's answers are read", async () => {
+  const story = await suggest('Her aunt had chemotherapy for lymphoma. She has a cough.');
+  expect(story.having('Experiencer', 'FAMILY')).toEqual(['chemotherapy', 'lymphoma']);
+  const form = await suggest('Seizures: No\nAsthma: Yes\nGout: No');
+  expect(form.having('Polarity', 'NEG')).toEqual(['Seizures', 'Gout']);
 });
 
 test.each([
