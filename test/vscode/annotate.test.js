@@ -11,7 +11,7 @@ import { chooseExport } from './setUp';
 const folder = scratch();
 const RAW =
   '\uFEFFHistory 😀\r\n\r\nOn March 3, 2014, she had a colonoscopy.\r\n\r\nOn June 5, 2015, she had a biopsy. She denies fever.\r\n';
-const KEYS = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather was cold.\n';
+const KEYS = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather is cold.\n';
 const PARAGRAPH = readStarterCorpus()
   .test.map(({ text }) => text)
   .join(' ')

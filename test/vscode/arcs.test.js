@@ -8,7 +8,7 @@ import { ArcView } from './arcView';
 import { Editor } from './editor';
 
 const folder = scratch();
-const NOTE = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather was cold.\n';
+const NOTE = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather is cold.\n';
 const ODD = 'The {stay|B #a in:b} of דוד כהן and the {<b>surgery</b>|B #b in:a} <img src=x onerror=alert(1)> $(bug).';
 const FAMILY = `Date of service: {2022-09-14|DOCTIME}
 

@@ -17,7 +17,7 @@ const NOTES = [
     '103',
     '7',
     '2019-10-01',
-    `${PAST} She completed FOLFOX on August 5, 2019. She is taking tamoxifen. The other one had pneumonia in 2011.`,
+    `${PAST} She completed FOLFOX on August 5, 2019. She is taking tamoxifen. Sam had pneumonia in 2011.`,
   ],
   ['201', '8', '2019-04-01', 'He is taking Arimidex.'],
 ];
