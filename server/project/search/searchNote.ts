@@ -109,17 +109,20 @@ export function noteSearcher(
       0,
       caches.findIndex(({ folder }) => path.startsWith(folder)),
     );
-    const { files, isWithheld = false } = filesToSearch(project, note, viewer);
     const found = { files: [] as FileUses[], unread: [] as PassedOver[] };
-    const usesIn = readerOf(project, note, find, caches[cache]);
-    for (const file of files) {
+    const orUnread = <T>(step: () => T): T | undefined => {
       try {
-        const uses = usesIn(file);
-        if (uses.length > 0)
-          found.files.push({ note: note.label, path, annotator: file.annotator, pass: file.pass.name, uses });
+        return step();
       } catch (error) {
         found.unread.push({ name: note.label, reason: complaintOf(error).message });
       }
+    };
+    const { files = [], isWithheld = false } = orUnread(() => filesToSearch(project, note, viewer)) ?? {};
+    const usesIn = readerOf(project, note, find, caches[cache]);
+    for (const file of files) {
+      const uses = orUnread(() => usesIn(file)) ?? [];
+      if (uses.length > 0)
+        found.files.push({ note: note.label, path, annotator: file.annotator, pass: file.pass.name, uses });
     }
     const news = caches[cache].takeNews();
     return Promise.resolve({ ...found, isSearched: files.length > 0, isGoldWithheld: isWithheld, cache, news });
