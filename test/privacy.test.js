@@ -106,7 +106,8 @@ describe.skipIf(!process.env.CHRONOLENS_TEST_TRACE)('with no network', () => {
         .filter((name) => SECRET.test(files[name]))
         .sort(),
     ).toEqual(['note/note', 'other.txt']);
-    expect(log).toMatch(/Running on the CPU/);
+    // What the server and the commands said was caught.
+    expect(log).toMatch(/Annotating as ann[^]*Wrote pre-annotation[^]*Training/);
     expect(log).not.toMatch(SECRET);
   });
 });
