@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { annotatorNameProblem, parseFileName } from '../../server/core/anafora/names';
-import { EMPTY_DOCUMENT, readAnafora } from '../../server/core/anafora/read';
+import { EMPTY_DOCUMENT, highestIds, readAnafora } from '../../server/core/anafora/read';
 import { writeAnafora } from '../../server/core/anafora/write';
 import { DATA, hasData } from '../support/files';
 
@@ -59,7 +59,8 @@ describe('reading and writing', () => {
   });
 
   test('decodes escapes, disjoint spans and the highest ids', () => {
-    const { annotations, highestId } = readAnafora(ODD, 'file.xml');
+    const document = readAnafora(ODD, 'file.xml');
+    const { annotations } = document;
     expect(annotations.entities[0]).toMatchObject({
       span: [
         { start: 0, end: 3 },
@@ -67,7 +68,7 @@ describe('reading and writing', () => {
       ],
       properties: { Note: 'café & <b>' },
     });
-    expect(highestId).toEqual({ e: 90, r: 4 });
+    expect(highestIds(document)).toEqual({ e: 90, r: 4 });
   });
 
   test('a changed property changes nothing else', () => {

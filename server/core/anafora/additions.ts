@@ -24,9 +24,14 @@ export function isDeclared(schema: Schema, type: string, name: string): boolean 
 }
 
 /** Those of an entity's additions that its `properties` leave open. One that a project's own choices lack is not taken. */
-export function addedValues(node: XmlNode, type: string, properties: Properties, schema: Schema): Properties {
+export function addedValues(
+  addition: XmlNode | undefined,
+  type: string,
+  properties: Properties,
+  schema: Schema,
+): Properties {
   const added = ADDITIONS.flatMap(({ name, tag, belongsTo, keepsEmpty }) => {
-    const element = childOf(childOf(node, 'addition'), tag);
+    const element = childOf(addition, tag);
     if (!element || !belongsTo(type) || properties[name]) return [];
     const [value, choices] = [textOf(element), isDeclared(schema, type, name) ? choicesOf(schema, type, name) : []];
     const isTaken = value === '' ? keepsEmpty : choices.length === 0 || choices.includes(value);

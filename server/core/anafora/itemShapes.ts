@@ -1,38 +1,41 @@
-// Most entities and relations differ from some other only in their ids and offsets. So each such shape is parsed once.
+// Most entities and relations differ from some other only in their ids and offsets. So each such shape is checked and
+// parsed once.
 import { LRUCache } from 'lru-cache';
 import type { XmlNode } from './xml';
 
-/** An element's text that begins with a digit. In a shape it is `BLANK`. */
-const NUMBERED = /(?<=>)\d[^<]*(?=<)/g;
+/** An element's text that begins with a digit, and has no escape or control character. In a shape it is `BLANK`. */
+const NUMBERED = />\d[^<&\p{Cc}]*</gu;
 const BLANK = '0';
+/** NUMBERED misreads a digit at either end, a comment, CDATA, an instruction, an attribute, and a > in text. */
+const INTRICATE = /^\d|>\d[^<]*$|<[!?]|<[^>]*=|(?:^|>)[^<]*>/;
 
-/** Makes a shape's node, taking the text for each blank from the front of the list. */
+/** Makes a shape's node, taking the text for each blank from the end of the list. */
 type Filler<T> = (texts: string[]) => T;
 
 /** Undefined where there is no blank, so that all items of the shape can share the nodes. */
 function fillerOf(nodes: readonly XmlNode[]): Filler<readonly XmlNode[]> | undefined {
   const fillers = nodes.map((node): Filler<XmlNode> | undefined => {
-    if (node['#text'] === BLANK) return (texts) => ({ '#text': texts.shift() });
+    if (node['#text'] === BLANK) return (texts) => ({ '#text': texts.pop() });
     const [[tag, children]] = Object.entries(node);
     const inner = Array.isArray(children) ? fillerOf(children as XmlNode[]) : undefined;
-    return inner && ((texts) => ({ ...node, [tag]: inner(texts) }));
+    return inner && ((texts) => ({ [tag]: inner(texts) }));
   });
   return fillers.some(Boolean) ? (texts) => nodes.map((node, i) => fillers[i]?.(texts) ?? node) : undefined;
 }
 
-/** Like `parse`, for what stands inside an item. */
+/** Like `parse`, for what stands inside an item. It throws at one that has no plain shape. */
 export function byShape(parse: (xml: string) => readonly XmlNode[]): typeof parse {
   const shapes = new LRUCache<string, Filler<readonly XmlNode[]>>({
     max: 5000,
     memoMethod(shape) {
+      if (INTRICATE.test(shape)) throw new Error('The item has no plain shape.');
       const nodes = parse(shape);
       return fillerOf(nodes) ?? (() => nodes);
     },
   });
   return (xml) => {
-    // A digit at the start, or in a comment, CDATA or an instruction, would not be where NUMBERED takes it to be.
-    if (/^\d|<[!?]|>\d[^<]*$/.test(xml)) return parse(xml);
     const texts: string[] = [];
-    return shapes.memo(xml.replace(NUMBERED, (text) => (texts.push(text), BLANK)))(texts);
+    const shape = xml.replace(NUMBERED, (text) => (texts.push(text.slice(1, -1)), `>${BLANK}<`));
+    return shapes.memo(shape)(texts.reverse());
   };
 }

@@ -27,8 +27,6 @@ export interface AnaforaDocument {
   readonly prolog: string;
   readonly epilog: string;
   readonly crlf: boolean;
-  /** The highest id number anywhere in the file, adjudication and unknown relations included. */
-  readonly highestId: Readonly<Record<'e' | 'r', number>>;
 }
 
 /** What Anafora's JavaScript has saved for a value that nobody gave. */
@@ -36,12 +34,10 @@ export const NOT_GIVEN = 'undefined';
 
 /** A list repeats its element for each id. */
 export function readProperties(node: XmlNode, schema: Schema): Properties {
-  const properties = childOf(node, 'properties');
-  return properties ? valuesIn(properties, textOf(childOf(node, 'type')), schema) : {};
+  return valuesIn(childOf(node, 'properties'), textOf(childOf(node, 'type')), schema);
 }
 
-/** Items of one shape share their `<properties>`. */
-const valuesIn = memoizeLast((properties: XmlNode, type: string, schema: Schema): Properties => {
+function valuesIn(properties: XmlNode | undefined, type: string, schema: Schema): Properties {
   const values = new Map<string, string>();
   for (const property of elementsOf(properties)) {
     const [name, text] = [tagOf(property), textOf(property)];
@@ -51,12 +47,26 @@ const valuesIn = memoizeLast((properties: XmlNode, type: string, schema: Schema)
     else if (isId(text)) values.set(name, `${earlier}\n${text}`);
   }
   return Object.fromEntries(values);
-});
-
-function highestId(data: XmlNode, tag: string): number {
-  const nodes = elementsOf(data).flatMap((group) => elementsOf(group, tag));
-  return nodes.reduce((highest, node) => Math.max(highest, idNumber(textOf(childOf(node, 'id')))), 0);
 }
+
+const NO_PROPERTIES: XmlNode = { properties: [] };
+
+/** Entities of one shape share their `<properties>` and their `<addition>`, and so their values. */
+const entityValues = memoizeLast(
+  (own: XmlNode, addition: XmlNode | undefined, type: string, schema: Schema): Properties => {
+    const properties = valuesIn(own, type, schema);
+    return { ...properties, ...addedValues(addition, type, properties, schema) };
+  },
+);
+
+/** The highest id numbers anywhere in the file, adjudication and unknown relations included. */
+export const highestIds = memoizeLast(({ data }: AnaforaDocument): Readonly<Record<'e' | 'r', number>> => {
+  const highest = (tag: string): number =>
+    elementsOf(data)
+      .flatMap((group) => elementsOf(group, tag))
+      .reduce((most, node) => Math.max(most, idNumber(textOf(childOf(node, 'id')))), 0);
+  return { e: highest('entity'), r: highest('relation') };
+});
 
 export const MOST_ANNOTATIONS = 100_000;
 
@@ -100,13 +110,14 @@ export function readAnnotations(
     const tag = tagOf(node);
     if ((tag !== 'entity' && tag !== 'relation') || !isWanted(node)) return;
     const [id, type] = [textOf(childOf(node, 'id')), textOf(childOf(node, 'type'))];
-    const properties = readProperties(node, schema);
+    const own = childOf(node, 'properties');
     if (tag === 'entity') {
       const span = parseSpan(textOf(childOf(node, 'span')));
-      const values = { ...properties, ...addedValues(node, type, properties, schema) };
+      const values = entityValues(own ?? NO_PROPERTIES, childOf(node, 'addition'), type, schema);
       entities.push({ id: id as EntityId, origin, type, span, properties: values });
       return;
     }
+    const properties = valuesIn(own, type, schema);
     const parts = linkParts(type, properties, schema);
     if (parts) links.push({ id, origin, kind: type, ...parts });
     else otherRelations.push({ id, kind: type, ends: Object.values(properties).flatMap(pointedIds) });
@@ -132,7 +143,6 @@ export function readAnafora(xml: string, fileName: string, schema: Schema = THYM
     prolog: /^(?:\s|<\?[^]*?\?>|<!--[^]*?-->)*/.exec(xml)?.[0] ?? '',
     epilog: close < 0 ? '\n' : xml.slice(close + '</data>'.length),
     crlf: xml.includes('\r\n'),
-    highestId: { e: highestId(data, 'entity'), r: highestId(data, 'relation') },
   };
 }
 

@@ -20,15 +20,21 @@ const VERBATIM = {
 const MOST_DEPTH = 64;
 const READING = { ...VERBATIM, parseTagValue: false, parseAttributeValue: false, trimValues: false, jPath: false };
 const ITEMS = ['entity', 'relation'];
+const ITEM_PATHS = ITEMS.map((tag) => `data.annotations.${tag}`);
+/** The check passes over an item's own tags with its inside, so those must be plain. */
+const ODD_TAG = /<(?:entity|relation|\/)\s/;
+const parser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH });
 /** It leaves what stands inside each item as text. */
-const parser = new XMLParser({
-  ...READING,
-  maxNestedTags: MOST_DEPTH,
-  stopNodes: ITEMS.map((tag) => `data.annotations.${tag}`),
-});
+const outlineParser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH, stopNodes: ITEM_PATHS });
 const itemParser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH - 2 });
-const parseItem = byShape((xml) => childrenOf((itemParser.parse(`<item>${xml}</item>`) as XmlNode[])[0]));
+const parseItem = byShape((xml) => childrenOf(checkAndParse(`<item>${xml}</item>`, itemParser)[0]));
 const builder = new XMLBuilder(VERBATIM);
+
+/** The parser alone accepts many truncated files. */
+function checkAndParse(xml: string, chosen: XMLParser, skipTags: string[] = []): XmlNode[] {
+  SyntaxValidator.validate(xml, { multipleRoots: false, skipTags });
+  return chosen.parse(xml) as XmlNode[];
+}
 
 function withItems(nodes: readonly XmlNode[], [tags, ...deeper]: readonly (readonly string[])[]): XmlNode[] {
   return nodes.map((node) => {
@@ -39,6 +45,16 @@ function withItems(nodes: readonly XmlNode[], [tags, ...deeper]: readonly (reado
   });
 }
 
+/** Several times as fast, for a sound file whose items are plain. */
+function parseByShapes(xml: string): XmlNode[] | undefined {
+  if (ODD_TAG.test(xml)) return undefined;
+  try {
+    return withItems(checkAndParse(xml, outlineParser, ITEM_PATHS), [['data'], ['annotations'], ITEMS]);
+  } catch {
+    return undefined;
+  }
+}
+
 export function parseXml(xml: string, fileName: string): XmlNode[] {
   if (/<!DOCTYPE/i.test(xml))
     throw new Refusal('The file has a DOCTYPE, which Anafora files never need and Chronolens does not read.', {
@@ -46,9 +62,7 @@ export function parseXml(xml: string, fileName: string): XmlNode[] {
       cure: 'openFile',
     });
   try {
-    // The parser alone accepts many truncated files.
-    SyntaxValidator.validate(xml, { multipleRoots: false });
-    return withItems(parser.parse(xml) as XmlNode[], [['data'], ['annotations'], ITEMS]);
+    return parseByShapes(xml) ?? checkAndParse(xml, parser);
   } catch (error) {
     throw new Refusal(`The file is not well-formed XML: ${describeFault(xml, error)}`, {
       file: fileName,

@@ -36,6 +36,11 @@ function shownValues(
   });
 }
 
+/** Many of a file's entities share one object for their values. */
+const storedValues = memoizeLast((stored: Properties, schema: Schema, type: string) =>
+  shownValues(schema, type, stored, {}),
+);
+
 function show(
   entity: Entity | ProposedEntity,
   schema: Schema,
@@ -45,9 +50,13 @@ function show(
   guessed: Properties | undefined,
 ): ShownEntity {
   const { type, span } = entity;
-  const scores = scoresWithin(schema, type, allScores);
-  const predicted = { ...likeliestValues(scores), ...givenValues(preannotated ?? {}) };
+  const scores = allScores ? scoresWithin(schema, type, allScores) : {};
   const confirmed = 'id' in entity;
+  const stored = confirmed ? entity.properties : undefined;
+  const values =
+    stored && !allScores && !preannotated && !guessed
+      ? storedValues(stored, schema, type)
+      : shownValues(schema, type, stored, { ...likeliestValues(scores), ...givenValues(preannotated ?? {}) }, guessed);
   return {
     key: entityKey(entity),
     type,
@@ -55,7 +64,7 @@ function show(
     confirmed,
     suggestedBy: confirmed ? undefined : entity.source,
     score: confirmed ? undefined : entity.score,
-    values: shownValues(schema, type, confirmed ? entity.properties : undefined, predicted, guessed),
+    values,
     scores,
     sentence,
   };

@@ -130,7 +130,10 @@ class StatementReader {
   read(): Statement[] {
     return this.events.flatMap((event) => {
       const dates = this.datesOf(event).map((dated) => this.dateOf(event, dated));
-      const told = dates.map((date) => ({ ...date, conflicts: [...date.conflicts, ...outOfTurn(date, dates)] }));
+      const told = dates.map((date) => {
+        const more = outOfTurn(date, dates);
+        return more.length > 0 ? { ...date, conflicts: [...date.conflicts, ...more] } : date;
+      });
       return [...told, ...this.durationOf(event, dates)];
     });
   }
@@ -141,15 +144,14 @@ class StatementReader {
 
   private dateOf(event: ShownEntity, dated: DatedEvent): Statement {
     const { relation, value, period, time, isPartial = false } = dated;
-    const { tense, ...about } = this.about(event, stepsOf(dated));
+    const [about, tense] = this.about(event, stepsOf(dated));
     const { now } = this;
     const isAhead = now !== undefined && period.start >= now.end;
     // In "on warfarin until June" the event is present, and its end is still to come.
     const isStillToEnd =
       dated.link?.type === 'ENDS-ON' && ONGOING.includes(tense) && (now === undefined || period.end > now.end);
     const isImpossible = isAhead && tense === 'BEFORE';
-    return {
-      ...about,
+    return Object.assign(about, {
       relation,
       value,
       start: +period.start,
@@ -163,7 +165,7 @@ class StatementReader {
         ...this.outOfOrder(event, period),
         ...this.otherDatesOfVerb(event, dated),
       ],
-    };
+    });
   }
 
   private wordingOf({ span, sentence }: ShownEntity, relation: string, time: EntityKey): string {
@@ -209,7 +211,7 @@ class StatementReader {
         : [];
     });
     if (!length) return [];
-    const { tense, ...own } = this.about(event, []);
+    const [own, tense] = this.about(event, []);
     const realFirst = [...dates.filter(hasHappened), ...dates];
     const [begins, ends] = ['begins-on', 'ends-on'].map((name) => realFirst.find(({ relation }) => relation === name));
     const bound = begins ?? ends;
@@ -241,20 +243,28 @@ class StatementReader {
   private about(
     event: ShownEntity,
     steps: readonly DatedEvent[],
-  ): Standing &
-    Pick<Statement, 'event' | 'phrase' | 'isRestart' | 'confirmed' | 'source' | 'items'> & { tense: string } {
+  ): [
+    about: Standing & Pick<Statement, 'event' | 'phrase' | 'isRestart' | 'confirmed' | 'source' | 'items'>,
+    tense: string,
+  ] {
     const { note, path, context, view, takesSuggestions } = this.note;
     const phase = steps.find(({ link }) => link?.kind === 'ALINK');
     const speakers = phase?.from ? [view.byKey.get(phase.from.event.key) as ShownEntity, event] : [event];
-    const { isSuggested, ...standing } = standingOf(speakers, { schema: context.schema, takesSuggestions });
+    const { polarity, modality, experiencer, planned, tense, isSuggested } = standingOf(speakers, {
+      schema: context.schema,
+      takesSuggestions,
+    });
     const { key, span } = event;
     const items = [
       ...new Set([key, ...steps.flatMap((step) => [step.event.key, ...(step.link ? [linkKey(step.link)] : [])])]),
     ];
     const phrase = this.phrases.get(key) ?? '';
     const order = this.orders.get(key) ?? { earlier: [], later: [] };
-    return {
-      ...standing,
+    const about = {
+      polarity,
+      modality,
+      experiencer,
+      planned,
       event: wordsOf(event, context.text),
       phrase,
       isRestart: phase?.link?.type === 'REINITIATES',
@@ -262,6 +272,7 @@ class StatementReader {
       items,
       source: { note, path, key, ...extent(span), phrase, written: this.now, ...order },
     };
+    return [about, tense];
   }
 }
 

@@ -1,5 +1,6 @@
 // An open note: its document and its proposals, joined into what is shown. Lenses, keys and views all send it the same edits.
 import { isDeepStrictEqual } from 'node:util';
+import { highestIds } from '../../core/anafora/read';
 import { entityKey, type EntityKey } from '../../core/annotation/annotations';
 import { moveThresholds } from '../../core/annotation/candidates';
 import { applyEdits, type Edit } from '../../core/editing/edits';
@@ -116,7 +117,7 @@ export class OpenNote extends NoteOnShow {
         ...this.context,
         view: this.view,
         author: { task: (this.task as NoteTask).name, annotator: this.annotator },
-        highestId: store.start.document.highestId,
+        highestId: highestIds(store.start.document),
         linkTypes: this.context.withLinks ? [...linkTypes] : [],
         proposal,
         isBlind: this.countsAsBlind,

@@ -1,7 +1,8 @@
 // What a search needs of one Anafora file: offsets and labels, small enough to keep for every note.
-import { resolveLinks, VALUE, type Entity, type Properties } from '../../core/annotation/annotations';
+import { resolveLinks, VALUE, type Properties } from '../../core/annotation/annotations';
 import { mapPointers } from '../../core/annotation/pointers';
 import { typeSchema, type Schema } from '../../core/annotation/schema';
+import { memoizeLast } from '../../core/base/memoize';
 import { fitsText, type Range } from '../../core/text/span';
 import type { Note } from '../files/note';
 import type { TaskFile } from '../files/tasks';
@@ -29,21 +30,29 @@ export interface FileLabels {
 /** Numbers the distinct values in the order that they come. */
 class Numbering<T> {
   readonly values: T[] = [];
-  private readonly numbers = new Map<string, number>();
+  /** By a value's JSON, and by the very object. */
+  private readonly numbers = new Map<string | T, number>();
 
   of(value: T): number {
-    const key = JSON.stringify(value);
-    if (!this.numbers.has(key)) this.numbers.set(key, this.values.push(value) - 1);
-    return this.numbers.get(key) as number;
+    if (!this.numbers.has(value)) {
+      const key = JSON.stringify(value);
+      const number = this.numbers.get(key) ?? this.values.push(value) - 1;
+      this.numbers.set(key, number).set(value, number);
+    }
+    return this.numbers.get(value) as number;
   }
 }
 
-function tellingValues({ type, properties }: Entity, schema: Schema): Properties {
+/** Many of a file's entities share one object for their values. */
+const kindOf = memoizeLast((properties: Properties, type: string, schema: Schema): FileLabels['kinds'][number] => {
   const known = typeSchema(schema, type)?.properties ?? [];
   const isDefault = (name: string, value: string): boolean =>
     name !== 'Class' && known.some((property) => property.name === name && property.initial === value);
-  return Object.fromEntries(Object.entries(properties).filter(([name, value]) => value && !isDefault(name, value)));
-}
+  return [
+    type,
+    Object.fromEntries(Object.entries(properties).filter(([name, value]) => value && !isDefault(name, value))),
+  ];
+});
 
 /** Whether a person may have typed some of the note's words into a value. */
 export function hasFreeText({ kinds }: FileLabels, schema: Schema): boolean {
@@ -78,13 +87,7 @@ export function readFileLabels(project: Project, task: Note, file: TaskFile): Fi
   const linkKinds = new Numbering<FileLabels['linkKinds'][number]>();
   return {
     entities: placed.map((entity) =>
-      kinds.of([
-        entity.type,
-        tellingValues(
-          mapPointers(entity, (id) => renumbered.get(id)),
-          file.pass.schema,
-        ),
-      ]),
+      kinds.of(kindOf(mapPointers(entity, (id) => renumbered.get(id)).properties, entity.type, file.pass.schema)),
     ),
     ranges: placed.flatMap(({ span }, i) => span.flatMap(({ start, end }) => [i, start, end])),
     links: resolveLinks({ entities: placed, links: annotations.links }).flatMap(({ source, link, target }) => [

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { losesOtherContent } from '../../core/anafora/losses';
-import { EMPTY_DOCUMENT } from '../../core/anafora/read';
+import { EMPTY_DOCUMENT, highestIds } from '../../core/anafora/read';
 import { writeAnafora } from '../../core/anafora/write';
 import {
   entityKey,
@@ -63,7 +63,7 @@ function linkedWithin({ annotations, document }: Annotated, predicted: Annotatio
     .filter(({ ref }) => !known.has(pairKey(ref)))
     .map(({ ref }, i) => ({
       ...ref,
-      id: formatId(document.highestId.r + i + 1, 'r', { task, annotator: MACHINE }),
+      id: formatId(highestIds(document).r + i + 1, 'r', { task, annotator: MACHINE }),
       source: ids.get(ref.source) as EntityId,
       target: ids.get(ref.target) as EntityId,
     }));

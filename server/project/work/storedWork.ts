@@ -160,27 +160,40 @@ export function datedIn(file: DecisionsFile | undefined, pass: string): Dated | 
     .at(0);
 }
 
+function rejectionsThatHold(
+  annotations: Annotations,
+  file: DecisionsFile | undefined,
+  pass: string,
+): Pick<Decisions, 'rejectedEntities' | 'rejectedLinks'> {
+  const [entities, links] = [recordsOf(file, 'rejectEntity', pass), recordsOf(file, 'rejectLink', pass)];
+  const entityKeys = new Set(entities.length > 0 ? annotations.entities.map(entityKey) : []);
+  const linkKeys = new Set(links.length > 0 ? resolveLinks(annotations).map(({ ref }) => linkKey(ref)) : []);
+  return {
+    rejectedEntities: entities.filter(({ entity }) => !entityKeys.has(entity)),
+    rejectedLinks: links.filter((link) => !linkKeys.has(linkKey(link))),
+  };
+}
+
+function reviewsThatHold(annotations: Annotations, reviews: readonly RecordOf<'reviewed'>[]): Decisions['reviewed'] {
+  if (reviews.length === 0) return [];
+  const digestOf = rangeDigests(annotations);
+  // Version 2 knew only the links of THYME's form.
+  const links = annotations.links.filter(({ form }) => !form);
+  const formerOf = links.length < annotations.links.length ? rangeDigests({ ...annotations, links }) : digestOf;
+  return reviews.filter((review) => review.digest === digestOf(review) || review.digest === formerOf(review));
+}
+
 /** The XML wins wherever the two disagree, as they can after a crash between their saves or an edit in Anafora. */
 export function workOf(document: AnaforaDocument, file: DecisionsFile | undefined, name: FileOwner): Work {
   const { progress } = name;
   const pass = recordName(name);
   const { entities, guesses } = separateGuesses(document, file, name);
   const annotations = { ...document.annotations, entities };
-  const entityKeys = new Set(entities.map(entityKey));
-  const linkKeys = new Set(resolveLinks(annotations).map(({ ref }) => linkKey(ref)));
-  const digestOf = rangeDigests(annotations);
-  // Version 2 knew only the links of THYME's form.
-  const thymeLinks = annotations.links.filter(({ form }) => !form);
-  const formerOf =
-    thymeLinks.length < annotations.links.length ? rangeDigests({ entities, links: thymeLinks }) : digestOf;
-  const holds = (range: Range & { digest: string }): boolean =>
-    range.digest === digestOf(range) || range.digest === formerOf(range);
   return {
     annotations,
     decisions: {
-      rejectedEntities: recordsOf(file, 'rejectEntity', pass).filter(({ entity }) => !entityKeys.has(entity)),
-      rejectedLinks: recordsOf(file, 'rejectLink', pass).filter((link) => !linkKeys.has(linkKey(link))),
-      reviewed: recordsOf(file, 'reviewed', pass).filter(holds),
+      ...rejectionsThatHold(annotations, file, pass),
+      reviewed: reviewsThatHold(annotations, recordsOf(file, 'reviewed', pass)),
       arrivals: Object.fromEntries(recordsOf(file, 'arrived', pass).map(({ entity, after }) => [entity, after])),
       skipped: progress === 'completed' ? recordsOf(file, 'skipped', pass) : [],
       guesses,
