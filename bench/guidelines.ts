@@ -51,8 +51,8 @@ function replacing(ties: readonly Tie[], added: readonly Tie[]): Tie[] {
   return [...added, ...ties.filter(isApart)];
 }
 
-/** Settings are chosen on these two alone. */
-export const TUNED_ON = ['findings', 'sites'];
+/** Settings are chosen on these alone. */
+export const TUNED_ON = ['findings', 'sites', 'phrases'];
 
 export const GUIDELINES: Readonly<Record<string, Guideline>> = {
   same: {},
@@ -75,6 +75,12 @@ export const GUIDELINES: Readonly<Record<string, Guideline>> = {
       ties.map(([source, type, target]) =>
         type === 'OVERLAP' && isTime(target) ? [target, 'CONTAINS', source] : [source, type, target],
       ),
+  },
+  /** Plurals are no events, and a span takes in its preposition or "no". What is supposed is OVERLAP. */
+  phrases: {
+    isEvent: (event) => isReporting(event) || !/[^sui]s$/.test(event.words),
+    isWide: ({ before }) => /^(no|of|with|for|on)$/.test(before),
+    values: ({ properties }) => properties.ContextualModality !== 'ACTUAL' && { DocTimeRel: 'OVERLAP' },
   },
   /** What is denied or only supposed is no event. Chronic conditions are BEFORE/OVERLAP, and no link leaves its sentence. */
   facts: {

@@ -3,13 +3,12 @@ import { beforeAll, expect, test } from 'vitest';
 import { GUIDELINES, rewritten } from '../../bench/guidelines';
 import { resolveLinks } from '../../server/core/annotation/annotations';
 import { spanText } from '../../server/core/text/span';
-import { withEdgeTerm } from '../../server/model/live/inherited';
-import { EDGES } from '../../server/model/live/spans';
+import { withTerms } from '../../server/model/live/inherited';
 import { STARTER_MODEL } from '../../server/model/runtime/install';
 import { loadModel, saveModel } from '../../server/model/runtime/modelFolder';
 import { Predictor } from '../../server/model/runtime/predictor';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
-import { teacherOf } from '../../server/project/retraining/teacher';
+import { teacherOf, withFittedTerms } from '../../server/project/retraining/teacher';
 import { scratch } from '../support/files';
 import { labelled } from '../support/tinyBert';
 
@@ -71,11 +70,23 @@ test('spans grow where the guideline has them wider', async () => {
 test('a saved model keeps the term that widens spans, and live learning goes on from it', async () => {
   const wide = NOTES.map((note) => rewritten(note, { isWide: ({ before }) => before === 'no' }));
   const folder = scratch();
-  saveModel(folder, withEdgeTerm(starter.model, (await teacherOf(starter, wide)).fits[EDGES]));
+  saveModel(folder, withTerms(starter.model, (await teacherOf(starter, wide)).fits));
   const saved = await Predictor.open(await loadModel(folder), 'cpu');
   const text = 'She has no photophobia.';
   for (const model of [saved, (await teacherOf(saved, [labelled('She has a {cough|O}.')])).predictor])
     expect((await model.tag(text)).mentions.map(({ span }) => spanText(span, text))).toEqual(['no photophobia']);
+});
+
+test('terms that are fitted after a retraining do what the teacher did, also once they are saved', async () => {
+  const notes = NOTES.map((note) => rewritten(note, GUIDELINES.phrases));
+  const teacher = await teacherOf(starter, notes);
+  const folder = scratch();
+  saveModel(folder, await withFittedTerms(starter.model, teacher, notes, 'cpu'));
+  const saved = await Predictor.open(await loadModel(folder), 'cpu');
+  const text = 'She has headaches, but no photophobia.';
+  const found = async (model) => (await model.tag(text)).mentions.map(({ span }) => spanText(span, text));
+  expect(await found(starter)).toEqual(['headaches', 'photophobia']);
+  expect(await found(saved)).toEqual(['no photophobia']);
 });
 
 test('a kind of link that the guideline lacks goes, and the others stay', async () => {

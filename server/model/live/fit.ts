@@ -55,7 +55,7 @@ const SHARES = [0, 0.25, 0.5, 0.75, 1];
 /** In nats: the loss that a term must remove to be added in full. That takes a few similar corrections. */
 const LEAST_SAVING = 3;
 
-export interface ScoredTerm extends Term {
+interface ScoredTerm extends Term {
   /** The loss that it removes from the model's own, in nats. */
   readonly saving: number;
 }

@@ -19,13 +19,22 @@ export class NoteBiases {
     readonly byNote: Map<number, readonly number[]> = new Map(),
   ) {}
 
+  /** As if just enough notes had this bias to make it the median. No note's hash is negative. */
+  static around(bias: readonly number[]): NoteBiases {
+    return new NoteBiases(bias.length, new Map(Array.from({ length: PRIOR_NOTES + 1 }, (_, i) => [-1 - i, bias])));
+  }
+
+  /** The median, which a note gets that has not been trained on. */
+  get usual(): readonly number[] {
+    return (this.fallback ??= this.medians());
+  }
+
   copy(): NoteBiases {
     return new NoteBiases(this.answers, new Map(this.byNote));
   }
 
-  /** A note that has not been trained on gets the median of the others' biases. */
   of(note: number): readonly number[] {
-    return this.byNote.get(note) ?? (this.fallback ??= this.medians());
+    return this.byNote.get(note) ?? this.usual;
   }
 
   /** From here on the note counts towards the median, even if nothing in it is corrected. */

@@ -5,7 +5,7 @@ import { pairRow } from '../network/labels';
 import type { Model } from '../network/model';
 import { Random } from '../network/random';
 import { Adaptation } from './adaptation';
-import type { Fit, FitState, ScoredTerm } from './fit';
+import type { Fit, FitState } from './fit';
 import { firstFits } from './inherited';
 import type { LabelledSentence } from './labelledSentences';
 import { shifted, type LabelledRow } from './linear';
@@ -24,8 +24,8 @@ function mapValues<A, B>(
   return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value, name)]));
 }
 
-function bestOf(fits: readonly Fit[]): ScoredTerm {
-  return fits.map((fit) => fit.bestTerm()).reduce((best, term) => (term.saving > best.saving ? term : best));
+function bestOf(fits: readonly Fit[]): Fit {
+  return fits.reduce((best, fit) => (fit.bestTerm().saving > best.bestTerm().saving ? fit : best));
 }
 
 export class OnlineLearner {
@@ -66,7 +66,10 @@ export class OnlineLearner {
 
   adaptation(): Adaptation {
     const { labels, thresholds } = this.config;
-    const terms = mapValues(mapValues(this.heads, bestOf), ({ linear, share }) => ({ linear: linear.copy(), share }));
+    const terms = mapValues(this.heads, (fits) => {
+      const { linear, share } = bestOf(fits).bestTerm();
+      return { linear: linear.copy(), share };
+    });
     const learned = thresholdsOf(this.tallies, thresholds, terms.pairs.share);
     return new Adaptation(labels, terms, learned, this.rejections.gone);
   }
@@ -74,7 +77,7 @@ export class OnlineLearner {
   /** By head, those whose terms are in use. */
   fitsInUse(): Record<string, FitState> {
     const inUse = Object.entries(this.heads).flatMap(([head, fits]) =>
-      fits.filter((fit) => fit.bestTerm().share > 0).map(({ state }) => [head, state] as const),
+      bestOf(fits).bestTerm().share > 0 ? [[head, bestOf(fits).state] as const] : [],
     );
     return Object.fromEntries(inUse);
   }
@@ -82,7 +85,7 @@ export class OnlineLearner {
   /** Scores the suggestions that it would have made for a sentence, before training on it. */
   private evaluate(sentence: LabelledSentence): void {
     this.tallies = mapValues(this.tallies, (tally) => tally.decayed(DECAY));
-    const { linear, share } = bestOf(this.heads.pairs);
+    const { linear, share } = bestOf(this.heads.pairs).bestTerm();
     for (const row of sentence.rows.pairs ?? []) this.tally(row, shifted(row.prior, linear.termOf(row), share));
     for (const [head, rows] of Object.entries(sentence.rows))
       for (const fit of this.heads[head]) fit.evaluate(rows, DECAY);

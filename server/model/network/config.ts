@@ -115,6 +115,8 @@ const labelSets = z.object({
   linkKinds: z.record(z.string(), z.string()).default({}),
 });
 
+const numbers = z.array(z.number()).readonly();
+
 export const modelConfig = z.object({
   format: z.literal('chronolens-model'),
   formatVersion: z
@@ -137,8 +139,8 @@ export const modelConfig = z.object({
   temperatures: z.record(z.string(), z.number().positive()),
   /** Hashes of the words and links that its corrections rejected again and again; see rejections.ts. */
   rejected: z.array(z.int()).optional(),
-  /** Where it keeps live learning's term for entities' edges, that term's running losses; see inherited.ts. */
-  edgeLosses: z.array(z.number()).readonly().optional(),
+  /** By head, the running losses and the usual note bias of each term that it keeps; see inherited.ts. */
+  terms: z.record(z.string(), z.object({ losses: numbers, bias: numbers })).optional(),
 });
 
 export type Architecture = z.infer<typeof architecture>;

@@ -98,7 +98,7 @@ function configFor({ name, base, notes, settings }: TrainingRun): ModelConfig {
     thresholds,
     temperatures: {},
     rejected: undefined,
-    edgeLosses: undefined,
+    terms: undefined,
   };
 }
 

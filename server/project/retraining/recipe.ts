@@ -1,7 +1,5 @@
 // How the base model is fitted to some corrections. The trials and the model that is kept follow the same recipe.
 import { countWords } from '../../core/text/words';
-import { withEdgeTerm } from '../../model/live/inherited';
-import { EDGES } from '../../model/live/spans';
 import type { ModelConfig } from '../../model/network/config';
 import { Random } from '../../model/network/random';
 import type { LabelledNote } from '../../model/network/targets';
@@ -11,17 +9,17 @@ import { buildModel, type Built, type Plan } from '../../model/training/pipeline
 import { settingsOver, type ChosenSettings } from '../../model/training/settings';
 import type { UnlabelledNote } from '../../model/training/silver';
 import { readStarterCorpus } from '../../model/training/starterCorpus';
-import { labelledBy, reviewedWords, teacherOf } from './teacher';
+import { labelledBy, reviewedWords, teacherOf, withFittedTerms } from './teacher';
 
 /** Shorter than training from a plain BERT, and with the lower layers left alone. Chosen on dev notes. */
 const SETTINGS: ChosenSettings = {
-  epochs: 6,
+  epochs: 4,
   averaging: 0.4,
   learningRate: 4e-4,
   headLearningRate: 1e-3,
   batchTokens: 384,
   frozenLayers: 4,
-  lossWeights: { links: 5, docTimeRel: 2, tags: 3 },
+  lossWeights: { links: 5, docTimeRel: 2, tags: 2 },
 };
 
 /** ModernBERT is ten times the starter's size. Its top layers learn a low-rank change, which a laptop has room for. */
@@ -32,9 +30,9 @@ function settingsFor({ encoder }: ModelConfig): ChosenSettings {
 }
 
 /** What the teacher labels gives more examples of the corrections' guideline, and keeps what nobody corrected. */
-export const REHEARSED_WORDS = { inAll: 8000, perEpoch: 2000 };
+export const REHEARSED_WORDS = { inAll: 4000, perEpoch: 2000 };
 /** How far the weights go back to the base's, by what live learning finds to change. More words take it to the least. */
-const PULL = { links: 0.1, others: 0.4, nothing: 0.8, wordsForLeast: 9000 };
+const PULL = { links: 0.1, others: 0.7, nothing: 0.85, wordsForLeast: 9000 };
 const MOST_REPEATS = 6;
 
 export interface Recipe extends Pick<Plan, 'name' | 'basePatients' | 'seed' | 'device'> {
@@ -71,14 +69,9 @@ export async function fit(
   progress: Pick<Plan, 'onProgress' | 'onPretraining'>,
 ): Promise<Built> {
   const { model: base } = recipe.base;
-  const {
-    predictor: teacher,
-    rejected,
-    fits,
-  } = await teacherOf(
-    recipe.base,
-    corrections.toSorted((a, b) => Number(recipe.reviewedAt.get(a)) - Number(recipe.reviewedAt.get(b))),
-  );
+  const inOrder = corrections.toSorted((a, b) => Number(recipe.reviewedAt.get(a)) - Number(recipe.reviewedAt.get(b)));
+  const taught = await teacherOf(recipe.base, inOrder);
+  const { predictor: teacher, rejected, fits } = taught;
   const texts = new Random(recipe.seed).shuffled(readStarterCorpus().train);
   const rehearsed = await labelledBy(teacher, texts, recipe.rehearses ? REHEARSED_WORDS.inAll : 0);
   const notes: LabelledNote[] = [];
@@ -100,6 +93,6 @@ export async function fit(
   const { CONTAINS = built.model.config.thresholds.CONTAINS } = teacher.thresholds;
   const thresholds = { ...built.model.config.thresholds, CONTAINS };
   const config = { ...built.model.config, thresholds, temperatures: base.config.temperatures, rejected };
-  const [model, edges] = [{ ...built.model, config }, fits[EDGES]];
-  return { ...built, model: edges ? withEdgeTerm(model, edges) : model };
+  const model = await withFittedTerms({ ...built.model, config }, taught, [...rehearsed, ...inOrder], recipe.device);
+  return { ...built, model };
 }
