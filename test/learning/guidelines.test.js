@@ -67,6 +67,18 @@ test('spans grow where the guideline has them wider', async () => {
   expect(after).toEqual(['tinnitus OVERLAP', 'no photophobia OVERLAP']);
 });
 
+test('two entities become one where the guideline has a single span', async () => {
+  const symptoms = 'fever nausea vomiting cough dyspnea headache rash diarrhea dizziness fatigue'.split(' ');
+  const { predictor } = await teacherOf(
+    starter,
+    symptoms.map((word) => labelled(`He {denies ${word}|O neg}.`)),
+  );
+  const text = 'She denies photophobia.';
+  const found = async (model) => (await model.tag(text)).mentions.map(({ span }) => spanText(span, text));
+  expect(await found(starter)).toEqual(['denies', 'photophobia']);
+  expect(await found(predictor)).toEqual(['denies photophobia']);
+});
+
 test('a saved model keeps the term that widens spans, and live learning goes on from it', async () => {
   const wide = NOTES.map((note) => rewritten(note, { isWide: ({ before }) => before === 'no' }));
   const folder = scratch();

@@ -15,7 +15,7 @@ import { decodeAllTags, MIN_SCORE, type ScoredEntities, type ScoredWords } from 
 import { headWidth, kindOf, pairRow, TIMEX } from '../network/labels';
 import { shifted, type Linear, type Shape } from './linear';
 import { pairRows, valueRows, wordRows, type Row } from './rows';
-import { coveredBy, EDGES, foundRows, KEEP, KEPT, MOVES, type FoundEntity } from './spans';
+import { coveredBy, EDGES, foundRows, KEEP, KEPT, MOVES, withoutOverlaps, type FoundEntity } from './spans';
 import type { LearnedThresholds } from './tally';
 
 export interface Term {
@@ -55,7 +55,11 @@ export class Adaptation {
     const revises = this.terms[KEEP].share + this.terms[EDGES].share > 0;
     const found = revises ? foundRows(runs, own.mentions, await relate()) : [];
     const revised = new Map(found.map((entity) => [entity.mention, this.revised(entity, threshold)]));
-    const kept = own.mentions.flatMap((mention) => revised.get(mention) ?? mention);
+    const choices = own.mentions.map((mention) => revised.get(mention) ?? { staying: [mention], moving: [] });
+    const kept = withoutOverlaps([
+      ...choices.flatMap(({ moving }) => moving),
+      ...choices.flatMap(({ staying }) => staying),
+    ]).sort((a, b) => compareSpans(a.span, b.span));
     if (this.terms.tags.share === 0) return { ...own, mentions: kept };
     const isTaken = coveredBy([...own.mentions, ...kept]);
     const outside = (row: Row): number[] => row.prior.map((_, tag) => Number(tag === 0));
@@ -70,11 +74,16 @@ export class Adaptation {
     return { ...more, mentions: [...kept, ...more.mentions].sort((a, b) => compareSpans(a.span, b.span)) };
   }
 
-  private revised({ mention, keep, edges, moved }: FoundEntity, threshold: number): ScoredMention[] {
+  /** An entity that is kept, as it is, and as it would be moved. */
+  private revised(
+    { mention, keep, edges, moved }: FoundEntity,
+    threshold: number,
+  ): Record<'staying' | 'moving', ScoredMention[]> {
     const score = this.terms[KEEP].share === 0 ? mention.score : this.adapt(KEEP, keep)[KEPT];
+    if (score < Math.min(threshold, mention.score)) return { staying: [], moving: [] };
     const chances = this.adapt(EDGES, edges).map((chance, move) => (moved[move] ? chance : 0));
-    const isDropped = score < Math.min(threshold, mention.score);
-    return isDropped ? [] : [{ ...(moved[chances.indexOf(Math.max(...chances))] ?? mention), score }];
+    const move = chances.indexOf(Math.max(...chances));
+    return { staying: [{ ...mention, score }], moving: move > 0 && moved[move] ? [{ ...moved[move], score }] : [] };
   }
 
   relations(text: string, scored: ScoredEntities): Relating {

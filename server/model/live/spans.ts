@@ -30,7 +30,7 @@ export interface FoundEntity {
   readonly mention: ScoredMention;
   readonly keep: Row;
   readonly edges: Row;
-  /** What each move makes of it. None crosses a line end, or reaches another entity. */
+  /** What each move makes of it. None crosses a line end, or reaches another entity, unless it takes in a whole one of its type. */
   readonly moved: readonly (Mention | undefined)[];
 }
 
@@ -48,10 +48,12 @@ export function foundRows(
   return related.sections.flatMap(({ words, entities }) =>
     entities.map(({ key, type, first, last }, e): FoundEntity => {
       const mention = mentions.get(key) as ScoredMention;
-      const [previous, next] = [entities[e - 1]?.last ?? -1, entities[e + 1]?.first ?? words.length];
+      const near = entities.slice(Math.max(0, e - 2), e + 3).filter((other) => other.key !== key);
       const moved = MOVES.map(([left, right]) => {
         const [from, to] = [first + left, last + right];
-        if (from <= previous || to >= next || from > to) return undefined;
+        const reached = near.filter((other) => other.last >= from && other.first <= to);
+        const isBlocked = reached.some((other) => other.type !== type || other.first < from || other.last > to);
+        if (isBlocked || from < 0 || to >= words.length || from > to) return undefined;
         const added = [...words.slice(from, first), ...words.slice(last + 1, to + 1)];
         return added.some(({ text }) => text === LINE_END)
           ? undefined
@@ -74,10 +76,10 @@ export function foundRows(
         note: 0,
         general: features(salt, ['', own, after, before.slice(-2), words[first - 1]?.shape, Math.min(last - first, 2)]),
         lexical: features(salt + 1, [before, ...(last > first ? [wordAt(first), own] : [])]),
-        rules: features(
-          salt + 2,
-          [before, after].map((word) => /^\p{L}/u.test(word)),
-        ),
+        rules: features(salt + 2, [
+          ...[before, after].map((word) => /^\p{L}/u.test(word)),
+          ...(near.some((other) => other.last === first - 1) ? ['follows an entity'] : []),
+        ]),
         sketches: [first - 1, last + 1].map((i) => wordSketches.get(words[i]?.start) ?? NO_SKETCH),
       };
       return { mention, keep, edges, moved };
@@ -101,4 +103,13 @@ export function coveredBy(mentions: readonly Mention[]): (word: Range) => boolea
   const covered = new Uint8Array(ranges.reduce((last, { end }) => Math.max(last, end || 0), 0));
   for (const { start, end } of ranges) covered.fill(1, start, end);
   return ({ start, end }) => covered.subarray(start, end).includes(1);
+}
+
+/** Of entities that overlap, the first in the list stays. */
+export function withoutOverlaps<M extends Mention>(mentions: readonly M[]): M[] {
+  const taken = new Uint8Array(mentions.reduce((last, { span }) => Math.max(last, extent(span).end), 0));
+  return mentions.filter(({ span }) => {
+    const { start, end } = extent(span);
+    return !taken.subarray(start, end).includes(1) && taken.fill(1, start, end);
+  });
 }
