@@ -120,6 +120,16 @@ test('a use opens in gold or in my own work, but never in gold while I am blind'
   for (const name of ['open', 'done']) await expect(shown(name, true, true)).rejects.toThrow(/in blind mode/);
 });
 
+test('a note of which it cannot be told whether its gold may be shown is named, and the others are searched', async () => {
+  vi.spyOn(Project.prototype, 'maySee').mockImplementation((_, { name }) => {
+    if (name === 'done') throw new Error('The folder above cannot be listed.');
+    return true;
+  });
+  const found = await find(makeTeamwork(), 'pain', { annotator: 'ann' });
+  expect(found.unread).toEqual([{ name: 'done', reason: expect.stringContaining('cannot be listed') }]);
+  expect([...new Set(found.files.map(({ note }) => note))]).toEqual(['entities', 'open']);
+});
+
 test('a common label is cut short in the list, and a rare one stays', async () => {
   const folder = scratch();
   const NOTE = `${'pain '.repeat(600)}{pain|B}`;

@@ -51,9 +51,11 @@ function Adjudicating({
   const isLater = state !== 'completed' && second && earlier.length > 0 && !compared.includes(first);
   return (
     <span class="progress">
-      {state === 'completed' ? 'Gold from' : 'Adjudicating'}{' '}
-      {isLater ? `${second} after ${listed(earlier)}` : listed(compared) || 'its file'}
-      {state !== 'completed' && toCome.length > 0 && `, then ${listed(toCome)}`}
+      <span class="between">
+        {state === 'completed' ? 'Gold from' : 'Adjudicating'}{' '}
+        {isLater ? `${second} after ${listed(earlier)}` : listed(compared) || 'its file'}
+        {state !== 'completed' && toCome.length > 0 && `, then ${listed(toCome)}`}
+      </span>
       {state !== 'completed' && <b class={classes({ disputed: open > 0 })}>{plural(open, 'disagreement')} left</b>}
     </span>
   );
