@@ -51,8 +51,8 @@ export function readBytes(path: string, limit: number): Buffer {
 /** Keeps a byte order mark, which Anafora counts as an offset. */
 function decode(bytes: Uint8Array, encoding: string): string {
   const decoder = new TextDecoder(encoding, { fatal: true, ignoreBOM: true });
-  // Unless it is streaming, Node 20 and 22 read Windows-1252 as Latin-1.
-  return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  // Unless it is streaming, Node 20 and 22 read Windows-1252 as Latin-1. Streaming is several times as slow.
+  return decoder.decode(bytes, { stream: decoder.encoding !== 'utf-8' }) + decoder.decode();
 }
 
 export function decodeNote(bytes: Uint8Array, path: string, encoding: string): string {

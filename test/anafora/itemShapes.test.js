@@ -6,7 +6,7 @@ const entity = (n) =>
   `<entity><id>${n}@e@t@a</id><span>${n},9</span><type>EVENT</type><properties><Note>${n} mg</Note></properties></entity>`;
 const FILE = `<data><annotations>${[1, 2, 3].map(entity).join('\n')}<relation><id>4@r@t@a</id></relation></annotations></data>`;
 const SLIPS = [
-  ...'<>&"0= \n\x01',
+  ...'<>&"0= \r\n\x01',
   '&amp;',
   '<!-- </entity> -->',
   '<![CDATA[>1<]]>',
@@ -34,8 +34,8 @@ test('reading items by their shapes takes and refuses the same files as reading 
   fc.assert(
     fc.property(fc.array(slip, { maxLength: 2 }), (slips) => {
       const xml = slips.reduce((text, [at, added, cut]) => text.slice(0, at) + added + text.slice(at + cut), FILE);
-      // An item with attributes, even in a comment, has the whole file read at once.
-      const whole = outcome(`<!-- <entity a> -->${xml}`);
+      // Where the first <annotations> has no items, the whole file is read at once.
+      const whole = outcome(`<!-- <annotations> -->${xml}`);
       outcomes.add(whole === 'refused');
       expect(outcome(xml)).toEqual(whole);
     }),

@@ -4,7 +4,7 @@ import { XMLParser } from 'fast-xml-parser';
 import { SyntaxValidator } from 'fast-xml-validator';
 import { messageOf } from '../base/errors';
 import { Refusal } from '../base/refusal';
-import { byShape } from './itemShapes';
+import { byShape, leadingItems } from './itemShapes';
 
 /** `{ tag: children, ':@': attributes }` or `{ '#text': escaped text }`. */
 export type XmlNode = Readonly<Record<string, unknown>>;
@@ -19,37 +19,30 @@ const VERBATIM = {
 };
 const MOST_DEPTH = 64;
 const READING = { ...VERBATIM, parseTagValue: false, parseAttributeValue: false, trimValues: false, jPath: false };
-const ITEMS = ['entity', 'relation'];
-const ITEM_PATHS = ITEMS.map((tag) => `data.annotations.${tag}`);
-/** The check passes over an item's own tags with its inside, so those must be plain. */
-const ODD_TAG = /<(?:entity|relation|\/)\s/;
 const parser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH });
-/** It leaves what stands inside each item as text. */
-const outlineParser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH, stopNodes: ITEM_PATHS });
 const itemParser = new XMLParser({ ...READING, maxNestedTags: MOST_DEPTH - 2 });
 const parseItem = byShape((xml) => childrenOf(checkAndParse(`<item>${xml}</item>`, itemParser)[0]));
 const builder = new XMLBuilder(VERBATIM);
+/** It stands in for the items while the rest of a file is parsed. */
+const STAND_IN = 'plain-items';
 
 /** The parser alone accepts many truncated files. */
-function checkAndParse(xml: string, chosen: XMLParser, skipTags: string[] = []): XmlNode[] {
-  SyntaxValidator.validate(xml, { multipleRoots: false, skipTags });
+function checkAndParse(xml: string, chosen: XMLParser): XmlNode[] {
+  SyntaxValidator.validate(xml, { multipleRoots: false });
   return chosen.parse(xml) as XmlNode[];
-}
-
-function withItems(nodes: readonly XmlNode[], [tags, ...deeper]: readonly (readonly string[])[]): XmlNode[] {
-  return nodes.map((node) => {
-    if (!tags.includes(tagOf(node))) return node;
-    const children = childrenOf(node);
-    if (deeper.length > 0) return withChildren(node, withItems(children, deeper));
-    return withChildren(node, parseItem((children.at(0)?.['#text'] as string | undefined) ?? ''));
-  });
 }
 
 /** Several times as fast, for a sound file whose items are plain. */
 function parseByShapes(xml: string): XmlNode[] | undefined {
-  if (ODD_TAG.test(xml)) return undefined;
   try {
-    return withItems(checkAndParse(xml, outlineParser, ITEM_PATHS), [['data'], ['annotations'], ITEMS]);
+    const { start, end, items } = leadingItems(xml, parseItem);
+    if (items.length === 0 || xml.includes(STAND_IN)) return undefined;
+    const nodes = checkAndParse(`${xml.slice(0, start)}<${STAND_IN}/>${xml.slice(end)}`, parser);
+    const data = childOf({ root: nodes }, 'data');
+    const [first, ...others] = childrenOf(childOf(data, 'annotations'));
+    if (!data || tagOf(first) !== STAND_IN) return undefined;
+    const whole = updateChild(data, 'annotations', 0, (group) => withChildren(group, [...items, ...others]));
+    return nodes.map((node) => (node === data ? whole : node));
   } catch {
     return undefined;
   }
