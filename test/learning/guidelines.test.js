@@ -101,6 +101,20 @@ test('terms that are fitted after a retraining do what the teacher did, also onc
   expect(await found(saved)).toEqual(['no photophobia']);
 });
 
+test('a term is left out once its head has further answers', async () => {
+  const { fits } = await teacherOf(
+    starter,
+    NOTES.map((note) => rewritten(note, GUIDELINES.findings)),
+  );
+  const { config } = starter.model;
+  const labels = { ...config.labels, linkTypes: [...config.labels.linkTypes, 'SIMULTANEOUS'] };
+  const kept = (model) => Object.keys(withTerms(model, fits).config.terms);
+  expect(kept(starter.model)).toContain('pairs');
+  expect(kept({ ...starter.model, config: { ...config, labels } })).toEqual(
+    kept(starter.model).filter((head) => head !== 'pairs'),
+  );
+});
+
 test('a kind of link that the guideline lacks goes, and the others stay', async () => {
   const [before, after] = await beforeAndAfter(
     GUIDELINES.findings,

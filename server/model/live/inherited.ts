@@ -1,6 +1,5 @@
 // The terms that a retrained model keeps. A dozen corrections teach a term what they do not teach the network, so a
 // retraining ends by fitting terms to what the network still gets wrong. Live learning goes on from those.
-import { isDeepStrictEqual } from 'node:util';
 import { requireWeight, type Model } from '../network/model';
 import { Adaptation, shapesOf } from './adaptation';
 import { Fit, type FitState } from './fit';
@@ -12,7 +11,7 @@ const weightOf = (head: string): string => `term.${head}`;
 /** `fits` are by head. One that was fitted before its head got further answers is left out. */
 export function withTerms(model: Model, fits: Readonly<Record<string, FitState>>): Model {
   const shapes = shapesOf(model.config.labels);
-  const kept = Object.entries(fits).filter(([head, { linear }]) => isDeepStrictEqual(linear.shape, shapes[head]));
+  const kept = Object.entries(fits).filter(([head, { linear }]) => linear.shape.answers === shapes[head]?.answers);
   if (kept.length === 0) return model;
   const terms = kept.map(([head, { losses, linear }]) => [head, { losses, bias: linear.noteBiases.usual }] as const);
   const weights = kept.map(
