@@ -110,6 +110,8 @@ export function withoutOverlaps<M extends Mention>(mentions: readonly M[]): M[] 
   const taken = new Uint8Array(mentions.reduce((last, { span }) => Math.max(last, extent(span).end), 0));
   return mentions.filter(({ span }) => {
     const { start, end } = extent(span);
-    return !taken.subarray(start, end).includes(1) && taken.fill(1, start, end);
+    if (taken.subarray(start, end).includes(1)) return false;
+    taken.fill(1, start, end);
+    return true;
   });
 }
