@@ -71,6 +71,15 @@ function mayEndInYear({ words, before, after }: Wording): boolean {
   return isBesideOne || IS_DAY_OR_YEAR.test(words);
 }
 
+/** The 19 that both ends of "7/19-12/19" share. */
+function sharedEnding({ words, before, after }: Wording): number | undefined {
+  const ending = /^\d\d?\/(\d\d)$/.exec(words)?.[1];
+  const twin = String.raw`(?<![\w/])\d\d?/${ending}(?!/?\d)`;
+  const isShared =
+    ending && (new RegExp(`^${JOINT}${twin}`).test(after) || new RegExp(`${twin}${JOINT}$`).test(before));
+  return isShared ? Number(ending) : undefined;
+}
+
 function writtenDate(wording: Wording, order: DateOrder): Meaning | undefined {
   const { words, after } = wording;
   if (isCount(wording) || mayEndInYear(wording)) return undefined;
@@ -89,6 +98,7 @@ function writtenDate(wording: Wording, order: DateOrder): Meaning | undefined {
     date,
     way: /\bthis\b/.test(words) ? wayOf(words) : wayOf(words) || undefined,
     grain,
+    orYear: sharedEnding(wording),
     from: originOf(words),
   };
 }

@@ -19,13 +19,14 @@ export type Origin = 'document' | 'story' | { readonly event: string };
 
 export type Meaning =
   | { readonly kind: 'fixed'; readonly value: string }
-  /** `way` is that of "last" and "next", and `years` that of "last year". The grain is that of "the week of". */
+  /** `way` is that of "last" and "next", and `years` that of "last year". The grain is that of "the week of". `orYear` is what its day may be instead. */
   | {
       readonly kind: 'date';
       readonly date: WrittenDate;
       readonly way?: Sign;
       readonly years?: Sign;
       readonly grain?: 'week';
+      readonly orYear?: number;
       readonly from: Origin;
     }
   /** Day 6.5 is the weekend. `plus` is the week of "a week from Friday". */

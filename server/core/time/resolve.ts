@@ -18,6 +18,8 @@ export const USUAL_YEAR = 2025;
 /** With nothing else to go by, a date is taken for past unless it comes this soon. */
 const DAYS_AHEAD = { day: 75, month: 45, this: 150 };
 const STORY_DAYS = 95;
+/** A number that may be a day or a year gives no value if, as a year, it would be at most this old. */
+const RECENT_YEARS = 5;
 
 function fullYear(short: number, { anchor, side }: Setting): number {
   const year = anchor?.start.year ?? USUAL_YEAR;
@@ -83,11 +85,16 @@ function offsetValue(amount: Amount, heading: Sign | undefined, anchor?: Period,
   return isWholeDays ? valueAt(anchor.start.plus(shift), 'day') : undefined;
 }
 
+function mayBeRecentYear({ orYear }: MeaningOf<'date'>, { anchor }: Setting): boolean {
+  return orYear !== undefined && anchor !== undefined && (anchor.start.year - orYear) % 100 <= RECENT_YEARS;
+}
+
 function dayValue(meaning: Meaning, setting: Setting): string | undefined {
   switch (meaning.kind) {
     case 'fixed':
       return meaning.value;
     case 'date': {
+      if (mayBeRecentYear(meaning, setting)) return undefined;
       const value = dateValue({ ...meaning.date, year: yearOf(meaning, setting) });
       const period = meaning.grain && periodOf(value);
       // An ISO week starts on Monday, and the week of a Sunday is the one that follows it.
