@@ -207,12 +207,10 @@ async function importNotes(
   server: Server,
   source: Source,
   out: string,
+  token: vscode.CancellationToken,
   asked: string[] = [],
 ): Promise<Requests['chronolens/import'][1]> {
-  const result = await vscode.window.withProgress(
-    { location: vscode.ProgressLocation.Notification, title: 'Importing the notes', cancellable: true },
-    (_, token) => server.request('chronolens/import', { ...source, out }, token),
-  );
+  const result = await server.request('chronolens/import', { ...source, out }, token);
   for (const question of result.questions) {
     if (asked.includes(question.title)) continue;
     asked.push(question.title);
@@ -224,7 +222,7 @@ async function importNotes(
         ? await server.request('chronolens/tableColumns', { ...source, out, options })
         : undefined;
       if (check?.question) Object.assign(options, await choose(check.question));
-      return await importNotes(server, { ...source, options }, out, asked);
+      return await importNotes(server, { ...source, options }, out, token, asked);
     } catch (error) {
       if (!(error instanceof Dismissed)) throw error;
     }
@@ -241,7 +239,10 @@ async function setUp(server: Server, folder: vscode.Uri): Promise<void> {
   // The rules come first, since the table's dates are read by them.
   await server.request('chronolens/writeProjectRules', { folder: out, rules });
   if (terms) await server.request('chronolens/writeTerms', { folder: out, ...terms }).catch(showError);
-  const result = source && (await importNotes(server, source, out));
+  // One notification serves all tries: after three in quick succession, VS Code would not show the outcome.
+  const progress = { location: vscode.ProgressLocation.Notification, title: 'Importing the notes', cancellable: true };
+  const result =
+    source && (await vscode.window.withProgress(progress, (_, token) => importNotes(server, source, out, token)));
   await vscode.commands.executeCommand('chronolens.refreshCorpus');
   await vscode.commands.executeCommand('chronolens.corpus.focus');
   const message = `${result ? `${result.summary} ` : ''}The project's rules are in chronolens.json.`;
