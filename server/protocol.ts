@@ -204,6 +204,7 @@ export interface Requests {
   ];
   /** `view` tells several views of one note apart. */
   'chronolens/openArcs': [{ uri: string; view?: string; top?: number }, Drawing];
+  'chronolens/drawArcs': [{ uri: string }, Drawing];
   'chronolens/closeArcs': [{ uri: string; view?: string }, null];
   'chronolens/arcAct': [{ uri: string } & ArcAction, ArcReply];
   /** The index of a choice, the text of an input, or null to dismiss the question. */

@@ -2,13 +2,16 @@
 import type { Answer, ArcAction, ArcReply, Complaint, Drawing, Place } from '../../server/protocol';
 import type { Order, PageCommand } from './keymap';
 
+export type Choice = Pick<Drawing, 'pass' | 'blind'>;
+
 /** What the page asks: `[params, result]` by method. */
 export interface PageRequests {
   open: [{ top?: number }, { uri: string; drawing: Drawing }];
   act: [ArcAction, ArcReply];
   answer: [Answer, ArcReply];
   run: [PageCommand, unknown];
-  configure: [{ pass: string } | { blind: boolean }, unknown];
+  /** Answers with the serial of a drawing that has the change. */
+  configure: [{ name: keyof Choice; value: Choice[keyof Choice] }, number];
   cure: [Complaint, unknown];
   /** The order with this ticket has been carried out. */
   done: [number, unknown];

@@ -82,8 +82,12 @@ export class ArcPanel {
         return server.request('chronolens/arcAnswer', { uri, answer: params });
       case 'run':
         return void vscode.commands.executeCommand(`chronolens.${params}`);
-      case 'configure':
-        return 'pass' in params ? changeSetting('pass', params.pass) : changeSetting('blind', params.blind);
+      case 'configure': {
+        await changeSetting(params.name, params.value);
+        const drawing = await server.request('chronolens/drawArcs', { uri });
+        if (this.note === note) this.post({ drawing });
+        return drawing.serial;
+      }
       case 'cure':
         return applyCure(params, note);
       case 'done':

@@ -34,25 +34,34 @@ function standInForVsCode() {
 export class ArcPage extends ArcView {
   static async open(browser, note, viewport = { width: 918, height: 600 }) {
     const page = await browser.newPage({ viewport });
+    const arcs = new ArcPage({ page });
     const session = new ArcSession(note, new Reviewer(note, {}));
     const methods = {
       open: () => ({ uri: 'note', drawing: session.draw() }),
       act: (action) => session.act(action),
       answer: (answer) => session.answer(answer),
+      async configure({ name, value }) {
+        await arcs.settingsSaved;
+        note.configure({ ...note.settings, [name]: value });
+        return session.draw().serial;
+      },
     };
-    await page.exposeFunction('serve', async ({ id, method, params }) => {
+    const serve = async ({ id, method, params }) => {
       const result = await methods[method]?.(params);
       if (result?.question) return [{ id, result }];
       await note.settled();
       return [{ id, result }, { drawing: session.draw() }];
-    });
+    };
+    await page.exposeFunction('serve', (asked) =>
+      serve(asked).catch(({ message }) => [{ id: asked.id, error: message }]),
+    );
     await page.setContent('<!DOCTYPE html><main></main>');
     await page.evaluate(standInForVsCode);
     await page.addStyleTag({ content: THEME });
     await page.addStyleTag({ path: 'media/arcs.css' });
     await page.addScriptTag({ path: 'dist/arcs.js' });
     await page.locator('.sheet').waitFor();
-    return new ArcPage({ page });
+    return arcs;
   }
 
   get frame() {

@@ -131,6 +131,37 @@ test('Escape in an input method drops its word, and keeps the comment', async ()
   expect(note.work.decisions.remarks).toMatchObject([{ text: 'Is it 痛み?' }]);
 });
 
+test('the Blind box and the pass stay as they were set, though the page is drawn again before that is saved', async () => {
+  const page = await open(LIST);
+  const [blind, pass] = [page.getByLabel('Blind'), page.getByLabel('Pass')];
+  const header = async () => [await blind.isChecked(), await pass.inputValue()];
+  let save;
+  arcs.settingsSaved = new Promise((resolve) => (save = resolve));
+  await blind.click();
+  await pass.selectOption('Temporal-Entity');
+  await page.mouse.click(...(await arcs.pointAt('rash1')));
+  await page.locator('.status', { hasText: 'rash1' }).waitFor();
+  expect(await header()).toEqual([true, 'Temporal-Entity']);
+  save();
+  await arcs.idle();
+  expect([await header(), await arcs.values()]).toEqual([[true, 'Temporal-Entity'], {}]);
+});
+
+test('the Blind box shows what holds when its change cannot be saved, and when the setting changes elsewhere', async () => {
+  const page = await open(LIST);
+  const blind = page.getByLabel('Blind');
+  arcs.settingsSaved = { then: (_, reject) => reject(new Error('The disk is full.')) };
+  await blind.click();
+  await arcs.idle();
+  expect(await blind.isChecked()).toBe(false);
+  arcs.settingsSaved = undefined;
+  await blind.click();
+  await arcs.idle();
+  note.configure({ ...note.settings, blind: false });
+  await arcs.press('u');
+  expect(await blind.isChecked()).toBe(false);
+});
+
 test.each([640, 1280])("at %i px, a line off the top leads to its source's name, in its colour", async (width) => {
   const page = await open(
     `On {day four|DATE #d} of the {admission|B #a} she fell.\n${'She had {pain|B in:a} and a {scan|B in:d}.\n'.repeat(12)}`,

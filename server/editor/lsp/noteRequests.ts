@@ -112,6 +112,7 @@ export function serveNotes(workspace: Workspace): void {
     session.note.lookAt(top);
     return session.showArcs(view);
   });
+  client.handle('chronolens/drawArcs', ({ uri }) => workspace.require(uri).arcSession.draw());
   client.handle('chronolens/closeArcs', ({ uri, view }) => {
     workspace.closeArcs(uri, view);
     return null;

@@ -5,8 +5,8 @@ import { plural } from '../../../server/core/base/plural';
 import type { ActionName, Drawing } from '../../../server/protocol';
 import { sentencesThatAre } from '../items';
 import { NEXT_REMARK } from '../moves';
+import { useChoice } from './choices';
 import { classes } from './classes';
-import { request } from './extension';
 import type { Props } from './page';
 
 function suggestionsState({ blind, between, lock, failure, waiting, model }: Drawing): string | undefined {
@@ -16,6 +16,7 @@ function suggestionsState({ blind, between, lock, failure, waiting, model }: Dra
 }
 
 function Annotating({ drawing, reviewed, all }: { drawing: Drawing; reviewed: number; all: number }): JSX.Element {
+  const [blind, setBlind] = useChoice(drawing, 'blind');
   return (
     <>
       <label
@@ -23,10 +24,10 @@ function Annotating({ drawing, reviewed, all }: { drawing: Drawing; reviewed: nu
       >
         <input
           type="checkbox"
-          checked={drawing.blind}
+          checked={blind}
           disabled={drawing.blindByRule}
           onChange={({ currentTarget }) => {
-            void request('configure', { blind: currentTarget.checked });
+            setBlind(currentTarget.checked);
             currentTarget.blur();
           }}
         />
@@ -68,8 +69,9 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
   const suggestions = suggestionsState(drawing);
   const problems = drawing.problems.filter(({ severity }) => severity !== 'info');
   const act = (name: ActionName) => (): void => push({ action: { name } });
+  const [shownPass, setPass] = useChoice(drawing, 'pass');
   const choosePass = ({ currentTarget }: { currentTarget: HTMLSelectElement }): void => {
-    void request('configure', { pass: currentTarget.value });
+    setPass(currentTarget.value);
     currentTarget.blur();
   };
   return (
@@ -77,7 +79,7 @@ export function Header({ state: { drawing }, push }: Props): JSX.Element {
       <button class="who" title="Change your annotator name" onClick={act('chooseName')}>
         {drawing.annotator ? `By ${drawing.annotator}` : 'Set your name'}
       </button>
-      <select aria-label="Pass" title="The pass that you are annotating" value={drawing.pass} onChange={choosePass}>
+      <select aria-label="Pass" title="The pass that you are annotating" value={shownPass} onChange={choosePass}>
         {[...new Set([...drawing.passes, drawing.pass])].map((pass) => (
           <option key={pass} value={pass}>
             {pass}
