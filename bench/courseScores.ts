@@ -1,5 +1,5 @@
 // Scores courses against true ones, in the columns of models/patients/courses.csv.
-import type { Bound, Course } from '../server/core/history/courses';
+import type { Bound, Course } from '../server/core/history/course';
 import { DAY } from '../server/core/time/value';
 
 export type TrueCourse = Readonly<Record<string, string>>;

@@ -26,25 +26,29 @@ pneumonia,,condition,255848,
 export const termsFrom = (content) => readTerms(put(join(scratch(), 'terms.csv'), content));
 export const parseCsv = (text) => Papa.parse(text, { header: true, skipEmptyLines: true }).data;
 
-/** `told` is a date, a space and markup. Its labels are confirmed, or only suggested if it starts with "?". */
-function read(told, i, terms) {
+/**
+ * `told` is a date, a space and markup. Its labels are confirmed, or only suggested if it starts with "?". In a pair, it
+ * comes with the `scores` and the `source` of each suggestion.
+ */
+function read(note, i, terms) {
+  const [told, { scores, source = 'model' } = {}] = [note].flat();
   const [, mark, date, markup] = /^(\??)(\S+) ([^]*)/.exec(told);
   const { text, annotations } = parseMarkup(markup);
   const context = contextOf(text, { schema: THYME, withLinks: true }, { tableDate: date === '-' ? undefined : date });
   const proposal = {
     ...NO_PROPOSAL,
-    entities: annotations.entities.map(({ type, span, properties }) => ({ type, span, properties, source: 'model' })),
+    entities: annotations.entities.map(({ type, span, properties }) => ({ type, span, properties, source })),
     properties: Object.fromEntries(
       annotations.entities.map((entity) => [
         entityKey(entity),
-        { Experiencer: { [entity.properties.Experiencer || 'PATIENT']: 1 } },
+        { Experiencer: { [entity.properties.Experiencer || 'PATIENT']: 1 }, ...scores },
       ]),
     ),
     givenLinks: resolveLinks(annotations).map(({ ref }) => ref),
   };
   const view = mark
     ? viewOf(context, NO_WORK, proposal)
-    : viewOf(context, { annotations, decisions: NO_DECISIONS }, NO_PROPOSAL);
+    : viewOf(context, { annotations, decisions: NO_DECISIONS }, scores ? proposal : NO_PROPOSAL);
   return readNote({ note: `n${i}`, path: `/n${i}`, context, view, takesSuggestions: mark === '?' }, terms);
 }
 
@@ -57,7 +61,7 @@ export const rowsFrom = (...notes) => parseCsv(COURSES_HEADER + courseRows('p', 
 /** `tamoxifen 2019-01-10..2019-03-10 to 2019-05`, with whatever else is unusual. */
 export function sayRow(row) {
   const bound = (name) => row[name] || `${row[`${name}_min`]}..${row[`${name}_max`]}`;
-  const when = row.status === 'happened' ? `${bound('start')} to ${bound('end')}` : row.status;
+  const when = row.status === 'happened' ? `${bound('start')} to ${bound('end')}` : `${row.status} ${row.start}`.trim();
   return [
     row.concept,
     when,

@@ -7,8 +7,9 @@ import { sentenceKeys } from '../text/copies';
 import { sentenceAt } from '../text/sentences';
 import { extent, firstEndingAfter, overlaps, spanText, type Range } from '../text/span';
 import { DAY, periodOf } from '../time/value';
-import { standingOf, type Standing } from '../timeline/standing';
+import { standingOf, type Standing, type ValueRules } from '../timeline/standing';
 import type { NoteName, Statement, ViewedNote } from '../timeline/statements';
+import { isSurely } from './certainty';
 import type { Concept, TermMatch, Terms } from './terms';
 
 /** Of a long sentence, this many characters are quoted on each side of the words. */
@@ -35,10 +36,10 @@ export interface Mention extends NoteName, Range {
 }
 
 /**
- * It began, ended or was given at some time; it was going on when the note was written; it had happened by then; it was
- * still to come; or it did not happen.
+ * It began, ended or was given at some time; it was going on when the note was written; it was told as past; it had begun by
+ * then; it was still to come; or it did not happen.
  */
-export type ClaimKind = 'start' | 'end' | 'dose' | 'active' | 'past' | 'plan' | 'denial';
+export type ClaimKind = 'start' | 'end' | 'dose' | 'active' | 'past' | 'begun' | 'plan' | 'denial';
 
 export interface Claim extends Mention {
   readonly kind: ClaimKind;
@@ -49,6 +50,8 @@ export interface Claim extends Mention {
   readonly to: number;
   /** Whether it tells of a start or a restart, which may be only planned. */
   readonly begins?: 'first' | 'again';
+  /** The same for an end. */
+  readonly ends: boolean;
   readonly confirmed: boolean;
   /** The entities and links that it rests on, from the event to its time. */
   readonly items: readonly ItemKey[];
@@ -70,6 +73,8 @@ const PHASES: Readonly<Record<string, Phase | undefined>> = {
   TERMINATES: 'ends-on',
   CONTINUES: 'contains-1',
 };
+const phaseOf = (verb?: ShownLink): Phase => (verb && PHASES[verb.ref.type]) ?? 'contains-1';
+const NOW = ['OVERLAP', 'BEFORE/OVERLAP'];
 const HAPPENED = { 'begins-on': 'start', 'ends-on': 'end', 'contains-1': 'dose' } as const;
 
 /** A relative's, hedged, hypothetical, generic or undecided event claims nothing, and nor does an end that is denied. */
@@ -77,6 +82,10 @@ function kindOf({ polarity, modality, experiencer, planned }: Standing, phase: P
   if (experiencer !== PATIENT || modality !== 'ACTUAL' || !polarity || !planned) return undefined;
   if (polarity === 'NEG') return phase === 'ends-on' ? undefined : 'denial';
   return planned === 'yes' ? 'plan' : HAPPENED[phase];
+}
+
+function edgeOf(phase: Phase, isAgain: boolean): Pick<Claim, 'begins' | 'ends'> {
+  return { begins: phase === 'begins-on' ? (isAgain ? 'again' : 'first') : undefined, ends: phase === 'ends-on' };
 }
 
 export function quoteOf(text: string, sentence: Range, { start, end }: Range, margin: number = QUOTED): string {
@@ -92,6 +101,41 @@ export function matchesAt(matches: readonly TermMatch[], range: Range): TermMatc
   return found;
 }
 
+/** What an undated event that has happened says, as far as the model is sure of it. */
+function kindByTense(
+  kind: ClaimKind,
+  speakers: readonly ShownEntity[],
+  isNow: boolean,
+  isAgain: boolean,
+): ClaimKind | undefined {
+  if (!isSurely(speakers, [...NOW, 'BEFORE'])) return undefined;
+  if (kind === 'end' || isAgain) return kind;
+  if (isNow) return isSurely(speakers, NOW) ? 'active' : 'begun';
+  // With no date, a first start says no more than that it has happened.
+  return kind === 'dose' && isSurely(speakers, ['BEFORE']) ? 'past' : 'begun';
+}
+
+/** From its tense, or from that of a verb that starts, continues or stops it. */
+function undatedClaim(rules: ValueRules, event: ShownEntity, mention: Mention, verb?: ShownLink): Claim[] {
+  const { written = Infinity } = mention;
+  const speakers = verb ? [verb.source, event] : [event];
+  const standing = standingOf(speakers, rules);
+  const [phase, isAgain] = [phaseOf(verb), verb?.ref.type === 'REINITIATES'];
+  const continues = verb !== undefined && phase === 'contains-1' && standing.tense === 'AFTER';
+  const isNow = NOW.includes(standing.tense) || continues;
+  let kind = kindOf(isNow ? { ...standing, planned: 'no' } : standing, phase);
+  if (continues && kind === 'dose') kind = written < Infinity ? 'active' : 'begun';
+  else if (kind && kind !== 'plan' && kind !== 'denial')
+    kind = kindByTense(kind, speakers, isNow && written < Infinity, isAgain);
+  if (!kind) return [];
+  const items = verb ? [event, verb, verb.source] : [event];
+  const confirmed = !standing.isSuggested && items.every((item) => item.confirmed);
+  const isOfNow = kind === 'active' || kind === 'plan' || (kind === 'denial' && standing.tense !== 'BEFORE');
+  const [from, to] = [isOfNow ? (mention.written ?? -Infinity) : -Infinity, kind === 'plan' ? Infinity : written];
+  const keys = items.map(({ key }) => key);
+  return [{ ...mention, ...edgeOf(phase, isAgain), kind, from, to, confirmed, items: keys, conflicts: [] }];
+}
+
 /** From its tense and from the verbs that start or stop it, where no date does. */
 function undatedClaims(
   note: ViewedNote,
@@ -101,46 +145,30 @@ function undatedClaims(
   mention: Mention,
 ): Claim[] {
   const rules = { schema: note.context.schema, takesSuggestions: note.takesSuggestions };
-  const { written = Infinity } = mention;
-  const claim = (verb?: ShownLink): Claim[] => {
-    const standing = standingOf(verb ? [verb.source, event] : [event], rules);
-    const phase = (verb && PHASES[verb.ref.type]) ?? 'contains-1';
-    const isAgain = verb?.ref.type === 'REINITIATES';
-    const isNow = standing.tense.endsWith('OVERLAP') || (verb && phase === 'contains-1' && standing.tense === 'AFTER');
-    let kind = kindOf(isNow ? { ...standing, planned: 'no' } : standing, phase);
-    // With no date, a first start says no more than that it has happened.
-    if (kind === 'dose' || (kind === 'start' && !isAgain)) kind = isNow && written < Infinity ? 'active' : 'past';
-    const items = verb ? [event, verb, verb.source] : [event];
-    const confirmed = !standing.isSuggested && items.every((item) => item.confirmed);
-    const [from, to] =
-      kind === 'plan' ? [mention.written ?? -Infinity, Infinity] : [kind === 'active' ? written : -Infinity, written];
-    const begins = phase === 'begins-on' ? (isAgain ? 'again' : 'first') : undefined;
-    return kind
-      ? [{ ...mention, kind, from, to, begins, confirmed, items: items.map(({ key }) => key), conflicts: [] }]
-      : [];
-  };
+  const own = undatedClaim(rules, event, mention);
+  if (verbs.length + dated.length === 0) return own;
   const undated = verbs.filter(({ ref }) => !dated.some(({ items }) => items.includes(linkKey(ref))));
-  if (verbs.length + dated.length === 0) return claim();
+  // In "rechallenge from May to July, completed", the verbs tell of the dates that the event itself has.
+  const edges = dated.filter(
+    ({ relation, items }) => relation !== 'contains-1' && !items.some((key) => key.startsWith('ALINK|')),
+  );
+  const isDated = (verb: ShownLink): boolean => edges.some(({ relation }) => relation === phaseOf(verb));
+  const ofVerbs = undated.every(isDated) ? [] : undated.flatMap((verb) => undatedClaim(rules, event, mention, verb));
+  const told = [...ofVerbs, ...datedClaims(dated, mention)];
   // "Started tamoxifen in May" may also say, by its tense, that it goes on.
-  const told = [
-    ...undated.flatMap(claim).map(({ kind }) => kind),
-    ...datedClaims(dated, mention).map(({ kind }) => kind),
-  ];
-  const goesOn = told.length > 0 && told.every((kind) => ['start', 'dose', 'past'].includes(kind));
+  const goesOn = told.length > 0 && told.every(({ kind }) => ['start', 'dose', 'past', 'begun'].includes(kind));
   // "Will stop tamoxifen" is said of a drug that is being taken.
-  const isToEnd =
-    dated.some(({ relation, planned }) => relation === 'ends-on' && planned === 'yes') ||
-    undated.some((verb) => verb.ref.type === 'TERMINATES' && claim(verb).at(0)?.kind === 'plan');
-  return [...undated.flatMap(claim), ...(goesOn || isToEnd ? claim().filter(({ kind }) => kind === 'active') : [])];
+  const isToEnd = told.some(({ kind, ends }) => kind === 'plan' && ends);
+  return [...ofVerbs, ...own.filter(({ kind }) => kind === 'active' && (goesOn || isToEnd))];
 }
 
 export function datedClaims(statements: readonly Statement[], mention: Mention): Claim[] {
   return statements.flatMap((told): Claim[] => {
-    const kind = told.relation !== 'lasts' && kindOf(told, told.relation);
-    const { value, confirmed, items, conflicts } = told;
-    const begins = told.relation === 'begins-on' ? (told.isRestart ? 'again' : 'first') : undefined;
+    const { relation, value, confirmed, items, conflicts } = told;
+    if (relation === 'lasts') return [];
+    const [kind, edge] = [kindOf(told, relation), edgeOf(relation, told.isRestart)];
     const [from, to] = [told.start, told.end - 1].map((time) => Math.floor(time / DAY));
-    return kind ? [{ ...mention, kind, value, from, to, begins, confirmed, items, conflicts }] : [];
+    return kind ? [{ ...mention, ...edge, kind, value, from, to, confirmed, items, conflicts }] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 // A patient's courses as CSV.
 import { csv } from '../base/csv';
 import { LINE_END } from '../timeline/tables';
-import { isoDay, type Course } from './courses';
+import { isoDay, type Course } from './course';
 
 const COLUMNS =
   'patient concept kind code status start end start_min start_max end_min end_max ongoing review evidence sources conflict';

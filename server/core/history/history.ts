@@ -4,7 +4,8 @@ import { withoutEchoes } from '../timeline/echoes';
 import { factsOf, type Fact } from '../timeline/facts';
 import { statementsOf, type Statement, type ViewedNote } from '../timeline/statements';
 import { datedClaims, mentionsOf, type Claim, type Mention, type NoteMentions } from './claims';
-import { coursesOf, type Course } from './courses';
+import type { Course } from './course';
+import { coursesOf } from './courses';
 import type { Terms } from './terms';
 
 /** All that a timeline or a history needs of one note. It keeps no hold on the note's view. */
@@ -29,10 +30,15 @@ export function readNote(note: ViewedNote, terms: Terms | undefined): ReadNote {
 export const placeOf = ({ path, key, start }: Pick<Mention, 'path' | 'key' | 'start'>): string =>
   `${path}\n${key ?? start}`;
 
-/** A copy suggests nothing that its sentence did not say where it first stood, so that one correction serves for all. */
+/** A copy suggests nothing that its sentence did not say where it first stood, so that one correction serves for all. Only a drug's "today" is a new dose. */
 function asFirstWritten(claims: readonly Claim[]): Claim[] {
   const sense = ({ concept, sentenceKey, kind, value, from, written }: Claim): string =>
-    [concept.name, sentenceKey, kind, (kind === 'dose' && from === written) || value].join('\n');
+    [
+      concept.name,
+      sentenceKey,
+      kind,
+      (kind === 'dose' && from === written && concept.kind !== 'procedure') || value,
+    ].join('\n');
   const said = new Set(claims.filter(({ isCopied }) => !isCopied).map(sense));
   return claims.filter((claim) => claim.confirmed || said.has(sense(claim)));
 }
@@ -64,11 +70,12 @@ export function historyOf(notes: readonly ReadNote[]): History {
     ...mentions.flatMap((mention) => datedClaims(told.get(placeOf(mention)) ?? [], mention)),
     ...marked.flatMap(({ undated }) => undated),
   ]);
-  const supporting = new Set(claims.map(placeOf));
+  const courses = coursesOf(claims);
+  const supporting = new Set(courses.flatMap((course) => course.claims.map(placeOf)));
   // A past event that is dated after its note is neither fact nor plan, even if it is confirmed.
   const isOpen = (each: Mention): boolean =>
     !each.isDecided ||
     (told.get(placeOf(each)) ?? []).some(({ planned, conflicts }) => !planned && conflicts.length > 0);
   const leftOver = mentions.filter((each) => !each.isCopied && isOpen(each) && !supporting.has(placeOf(each)));
-  return { courses: coursesOf(claims), leftOver: uniqueBy(leftOver, placeOf) };
+  return { courses, leftOver: uniqueBy(leftOver, placeOf) };
 }

@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import type { ItemKey } from '../../core/annotation/annotations';
 import { groupBy, uniqueBy } from '../../core/base/collections';
 import type { Claim, Mention } from '../../core/history/claims';
-import { isoDay, type Bound, type Course, type Evidence, type Role } from '../../core/history/courses';
+import { isoDay, type Bound, type Course, type Evidence, type Role } from '../../core/history/course';
 import { placeOf, type History } from '../../core/history/history';
 import { DAY, sayValue } from '../../core/time/value';
 import type { AxisLine } from '../../core/timeline/axis';
@@ -105,7 +105,7 @@ function sayBound({ value, min, max }: Bound): string {
 }
 
 function sayCourse({ status, start, end, isOngoing }: Course): string {
-  if (status !== 'happened') return '';
+  if (status !== 'happened') return start.value ? `for ${sayValue(start.value)}` : '';
   if (start.value && start.value === end.value) return sayValue(start.value);
   const [began, ended] = [start, end].map(sayBound);
   return (
