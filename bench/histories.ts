@@ -18,7 +18,7 @@ import { PatientSet } from './patientSet';
 import { ANNOTATOR, openWith, printJson } from './workspace';
 
 const { values, positionals } = parseArgs({ options: { dev: { type: 'boolean' } }, allowPositionals: true });
-const set = new PatientSet(values.dev ?? false);
+const set = new PatientSet(values.dev ? 'dev' : 'test');
 const predictor = await Predictor.open(await loadModel(positionals[0] ?? STARTER_MODEL), 'cpu', {
   cachedWords: Infinity,
 });

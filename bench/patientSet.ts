@@ -2,7 +2,7 @@
 import Papa from 'papaparse';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { ReadNote } from '../server/core/history/history';
+import { historyOf, type ReadNote } from '../server/core/history/history';
 import type { LabelledNote } from '../server/model/network/targets';
 import { INSTALL_ROOT } from '../server/model/runtime/install';
 import type { Predictor } from '../server/model/runtime/predictor';
@@ -10,15 +10,19 @@ import { readMarkedNotes } from '../server/model/training/starterCorpus';
 import { termsOf } from '../server/project/files/termsFile';
 import { readPatient } from '../server/project/patient/readPatient';
 import { Project } from '../server/project/project';
+import { courseScores, matched } from './courseScores';
 import { addGoldNote, addNote, scratchFolder, suggesterOf } from './workspace';
+
+const CANCER_TERMS = join(INSTALL_ROOT, 'media', 'cancer-terms.csv');
 
 export class PatientSet {
   readonly notes: readonly LabelledNote[];
   private readonly folder: string;
 
-  constructor(isDev: boolean) {
-    this.notes = readMarkedNotes(isDev ? 'patients/dev' : 'patients');
-    this.folder = join(INSTALL_ROOT, 'models', 'patients', isDev ? 'dev' : '');
+  constructor(private readonly name: 'test' | 'dev' | 'tuning' | 'held-out') {
+    const folder = name === 'test' ? 'patients' : (`patients/${name}` as const);
+    this.notes = readMarkedNotes(folder);
+    this.folder = join(INSTALL_ROOT, 'models', folder);
   }
 
   table(name: 'notes' | 'terms' | 'courses' | 'triples'): Record<string, string>[] {
@@ -30,7 +34,9 @@ export class PatientSet {
   project(withGold: boolean, notes: readonly LabelledNote[] = this.notes): Project {
     const folder = scratchFolder();
     for (const note of notes) (withGold ? addGoldNote : addNote)(folder, note);
-    for (const name of ['notes.csv', 'terms.csv']) cpSync(join(this.folder, name), join(folder, name));
+    const isLabelled = this.name === 'test' || this.name === 'dev';
+    cpSync(isLabelled ? join(this.folder, 'terms.csv') : CANCER_TERMS, join(folder, 'terms.csv'));
+    cpSync(join(this.folder, 'notes.csv'), join(folder, 'notes.csv'));
     return Project.open([folder]);
   }
 
@@ -47,5 +53,19 @@ export class PatientSet {
     for (const patient of project.patients)
       read.set(patient.label, (await readPatient(project, patient, request)).notes);
     return read;
+  }
+
+  /** Of their courses, against the true ones. */
+  async scores(notes: readonly LabelledNote[], predictor?: Predictor): Promise<ReturnType<typeof courseScores>> {
+    const truth = this.table('courses');
+    const patients = [...(await this.read(notes, predictor, true))];
+    return courseScores(
+      patients.map(([label, read]) =>
+        matched(
+          truth.filter(({ patient }) => patient === label),
+          historyOf(read).courses,
+        ),
+      ),
+    );
   }
 }

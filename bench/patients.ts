@@ -1,5 +1,6 @@
-// Scores the timelines and courses of the synthetic test patients, from raw text: npm run bench:patients -- [<model folder>]
-import { historyOf, namedFacts } from '../server/core/history/history';
+// Scores the timelines and courses of the synthetic test patients, from raw text: npm run bench:patients -- [<model folder>] [--tuning]
+import { parseArgs } from 'node:util';
+import { namedFacts } from '../server/core/history/history';
 import type { Fact } from '../server/core/timeline/facts';
 import { hasHappened } from '../server/core/timeline/standing';
 import type { LabelledNote } from '../server/model/network/targets';
@@ -7,10 +8,9 @@ import { STARTER_MODEL } from '../server/model/runtime/install';
 import { loadModel } from '../server/model/runtime/modelFolder';
 import { Predictor } from '../server/model/runtime/predictor';
 import { markdownTable } from '../server/model/training/card';
-import { courseScores, matched } from './courseScores';
 import { PatientSet } from './patientSet';
 
-const SET = new PatientSet(false);
+const SET = new PatientSet('test');
 const NOTES = SET.table('notes');
 const DRUGS = new Set(SET.table('terms').flatMap(({ term, kind }) => (kind === 'drug' ? [term] : [])));
 const TRIPLES = new Set(SET.table('triples').map((row) => [row.patient, row.term, row.relation, row.date].join()));
@@ -25,13 +25,8 @@ async function factsOf(notes: readonly LabelledNote[], predictor?: Predictor): P
   );
 }
 
-async function coursesOf(notes: readonly LabelledNote[], predictor?: Predictor): Promise<string[]> {
-  const truthOf = (label: string): Record<string, string>[] =>
-    SET.table('courses').filter(({ patient }) => patient === label);
-  const patients = [...(await SET.read(notes, predictor, true))];
-  const { found, happened, bounds } = courseScores(
-    patients.map(([patient, read]) => matched(truthOf(patient), historyOf(read).courses)),
-  );
+async function coursesOf(set: PatientSet, notes: readonly LabelledNote[], predictor?: Predictor): Promise<string[]> {
+  const { found, happened, bounds } = await set.scores(notes, predictor);
   return [found, happened, bounds].map((share) => share.toFixed(3));
 }
 
@@ -74,7 +69,7 @@ async function row(title: string, notes: readonly LabelledNote[], predictor?: Pr
     ...scores(triplesOf(facts), TRIPLES),
     ofRelatives,
     atBirth.length,
-    ...(await coursesOf(notes, predictor)),
+    ...(await coursesOf(SET, notes, predictor)),
   ];
 }
 
@@ -88,28 +83,24 @@ function flattened(note: LabelledNote): LabelledNote {
   return { ...note, text: note.text.replaceAll('\n', '  '), annotations: { ...note.annotations, entities } };
 }
 
-const predictor = await Predictor.open(await loadModel(process.argv[2] ?? STARTER_MODEL), 'cpu', {
+const { values, positionals } = parseArgs({ options: { tuning: { type: 'boolean' } }, allowPositionals: true });
+const predictor = await Predictor.open(await loadModel(positionals[0] ?? STARTER_MODEL), 'cpu', {
   cachedWords: Infinity,
 });
-const { notes } = SET;
-const rows = [
-  await row('As written', notes, predictor),
-  await row('Line ends flattened', notes.map(flattened), predictor),
-  await row('Their own labels', notes),
-];
-console.log(
-  markdownTable(
-    [
-      'Notes',
-      'Triples P',
-      'R',
-      'F1',
-      "Relatives' events F1",
-      'Dated at birth',
-      'Courses found',
-      'Rows true',
-      'Bounds held',
-    ],
-    rows,
-  ),
-);
+const COURSES = ['Courses found', 'Rows true', 'Bounds held'];
+if (!values.tuning) {
+  const { notes } = SET;
+  const rows = [
+    await row('As written', notes, predictor),
+    await row('Line ends flattened', notes.map(flattened), predictor),
+    await row('Their own labels', notes),
+  ];
+  const header = ['Notes', 'Triples P', 'R', 'F1', "Relatives' events F1", 'Dated at birth', ...COURSES];
+  console.log(`${markdownTable(header, rows)}\n`);
+}
+const others = [];
+for (const name of values.tuning ? (['dev', 'tuning'] as const) : (['held-out'] as const)) {
+  const set = new PatientSet(name);
+  others.push([name, ...(await coursesOf(set, set.notes, predictor))]);
+}
+console.log(markdownTable(['Patients', ...COURSES], others));

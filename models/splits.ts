@@ -39,8 +39,11 @@ export type Splits = Record<
 
 export function readSplits(texts: string): Splits {
   const [corpus, hospital] = [readStarterCorpus('corpus'), readStarterCorpus('hospital')];
+  const patients = (['patients', 'patients/dev', 'patients/tuning', 'patients/held-out'] as const).flatMap(
+    readMarkedNotes,
+  );
   const [dev, test] = [[...readPublicNotes(texts, 'dev'), ...hospital.dev], readPublicNotes(texts, 'test')];
-  const heldOut = [...dev, ...test, ...hospital.test, ...corpus.dev, ...corpus.test, ...readMarkedNotes('patients')];
+  const heldOut = [...dev, ...test, ...hospital.test, ...corpus.dev, ...corpus.test, ...patients];
   return {
     public: apartFrom(heldOut, readPublicNotes(texts, 'train')),
     hospital: apartFrom(heldOut, hospital.train),

@@ -42,12 +42,19 @@ export class HistoryReviewer {
       for (const { open } of this.notes) await open.settled();
       const history = historyOf(this.notes.map(({ open }) => this.read(open)));
       const rows = historyRows(history);
-      const at = rows.findIndex((row) => !row.isConfirmed && !this.done.has(JSON.stringify(row)));
-      if (at < 0) return history;
       const { pairs, extra } = matched(this.truth, history.courses);
-      const isFalse = extra.includes(history.courses[at]);
-      const isMisdated = pairs.some((pair) => pair[1] === history.courses[at] && boundsHeld(pair).includes(false));
-      await this.decide(rows[at], isFalse, isMisdated);
+      const isFalse = (i: number): boolean => extra.includes(history.courses[i]);
+      const isMisdated = (i: number): boolean =>
+        pairs.some((pair) => pair[1] === history.courses[i] && boundsHeld(pair).includes(false));
+      // Correcting a sentence confirms it, which may leave a wrong row confirmed. That is looked at last.
+      const first = (isWanted: (row: HistoryRow, i: number) => boolean): number =>
+        rows.findIndex((row, i) => isWanted(row, i) && !this.done.has(JSON.stringify(row)));
+      const open = first((row) => !row.isConfirmed);
+      const at = open >= 0 ? open : first((_, i) => isFalse(i) || isMisdated(i));
+      if (at < 0) return history;
+      // Going back to a row is an action.
+      if (open < 0) this.cost.actions++;
+      await this.decide(rows[at], isFalse(at), isMisdated(at));
     }
   }
 

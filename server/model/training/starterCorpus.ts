@@ -24,7 +24,9 @@ export function labelledInFull({ name, text, annotations }: MarkedNote, linkType
 }
 
 /** The notes of a folder of marked files in `models`. */
-export function readMarkedNotes(name: 'corpus' | 'hospital' | 'patients' | 'patients/dev'): LabelledNote[] {
+export function readMarkedNotes(
+  name: 'corpus' | 'hospital' | 'treatments' | `patients${'' | '/dev' | '/tuning' | '/held-out'}`,
+): LabelledNote[] {
   const folder = join(INSTALL_ROOT, 'models', name);
   const files = readdirSync(folder).filter((file) => file.endsWith('.txt'));
   return files.sort().flatMap((file) => {
@@ -36,7 +38,9 @@ export function readMarkedNotes(name: 'corpus' | 'hospital' | 'patients' | 'pati
   });
 }
 
-export function readStarterCorpus(name: 'corpus' | 'hospital' = 'corpus'): Record<Split, LabelledNote[]> {
+export function readStarterCorpus(
+  name: 'corpus' | 'hospital' | 'treatments' = 'corpus',
+): Record<Split, LabelledNote[]> {
   const corpus: Record<Split, LabelledNote[]> = { train: [], dev: [], test: [] };
   for (const note of readMarkedNotes(name)) corpus[splitOf(note.name)].push(note);
   return corpus;
