@@ -42,8 +42,8 @@ et al. 2023), each CC BY 4.0, and from open-access case reports collected by E3C
 export interface Recipe extends Pick<TrainingRun, 'name' | 'base' | 'notes'> {
   readonly settings: ChosenSettings;
   readonly splits: Splits;
-  /** For the card: what it learns from, besides the labelled notes. */
-  readonly taught?: readonly LabelledNote[];
+  /** For the card: what it learns from besides the splits, by role. */
+  readonly more?: Readonly<Record<string, readonly LabelledNote[]>>;
   readonly keepsLayouts?: boolean;
   /** Where the checkpoint goes. */
   readonly out: string;
@@ -58,7 +58,7 @@ function asSaved(model: Model): Model {
 }
 
 export async function follow(recipe: Recipe): Promise<Trained & { card: Card }> {
-  const { splits, taught = [] } = recipe;
+  const { splits, more } = recipe;
   const run: TrainingRun = {
     ...recipe,
     dev: splits.dev,
@@ -70,7 +70,7 @@ export async function follow(recipe: Recipe): Promise<Trained & { card: Card }> 
     ...trainingReporter(),
   };
   const trained = await train(run);
-  const card = makeCard(run, trained, { ...splits, heldOut: [], taught });
+  const card = makeCard(run, trained, { ...splits, heldOut: [], ...more });
   const model = asSaved(trained.model);
   const scoresOn = async (role: 'test' | 'hospital test'): Promise<Card['scores']> => ({
     [role]: (await assess(model, splits[role], run.device)).scores,

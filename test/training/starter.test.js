@@ -6,10 +6,8 @@ import { assess } from '../../server/model/training/assess';
 import { countData, loadCard } from '../../server/model/training/card';
 import { readStarterCorpus } from '../../server/model/training/starterCorpus';
 
-const corpus = readStarterCorpus();
-
-test('the corpus passes every check', () => {
-  const notes = Object.values(corpus).flat();
+test.each(['corpus', 'treatments'])('the notes of %s pass every check', (folder) => {
+  const notes = Object.values(readStarterCorpus(folder)).flat();
   expect(new Set(notes.map(({ name }) => name)).size).toBe(notes.length);
   expect(
     notes.flatMap(({ name, annotations, text }) =>

@@ -8,7 +8,7 @@ import { ArcView } from './arcView';
 import { Editor } from './editor';
 
 const folder = scratch();
-const NOTE = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The weather is cold.\n';
+const NOTE = 'On March 3, 2014, a colonoscopy showed a polyp. She has nausea. The leaflet is on diabetes.\n';
 const ODD = 'The {stay|B #a in:b} of דוד כהן and the {<b>surgery</b>|B #b in:a} <img src=x onerror=alert(1)> $(bug).';
 const FAMILY = `Date of service: {2022-09-14|DOCTIME}
 
@@ -85,9 +85,9 @@ test('a raw note is finished by pointer alone, and the XML is what was drawn', a
   await expect.poll(() => arcs.keysOf('.box')).not.toContain('EVENT@32,38');
   const steps = [
     async () => arcs.drag(await arcs.pointAt('2014', 1.06), await arcs.pointAt('3')),
-    async () => mouse.click(...(await arcs.pointAt('cold')), { button: 'right' }),
-    async () => mouse.dblclick(...(await arcs.pointAt('weather'))),
-    async () => arcs.drag(await arcs.pointAt('weather'), await arcs.pointAt('nausea')),
+    async () => mouse.click(...(await arcs.pointAt('diabetes')), { button: 'right' }),
+    async () => mouse.dblclick(...(await arcs.pointAt('leaflet'))),
+    async () => arcs.drag(await arcs.pointAt('leaflet'), await arcs.pointAt('nausea')),
     async () => {
       await mouse.click(...(await arcs.pointAt('nausea', 0.5, 21)));
       await arcs.button('before/overlap').click();
@@ -108,8 +108,8 @@ test('a raw note is finished by pointer alone, and the XML is what was drawn', a
   const saved = await expectSavedAsDrawn(join(folder, `pointer.Temporal-Relation.${name}.completed.xml`));
   expect(sayLinks(saved, NOTE).sort()).toEqual([
     'March 3 CONTAINS polyp',
+    'leaflet CONTAINS nausea',
     'polyp CONTAINS colonoscopy',
-    'weather CONTAINS nausea',
   ]);
   expect(await arcs.values()).toMatchObject({ 'EVENT@56,62': 'before/overlap' });
 
