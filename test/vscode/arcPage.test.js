@@ -162,6 +162,14 @@ test('the Blind box shows what holds when its change cannot be saved, and when t
   expect(await blind.isChecked()).toBe(false);
 });
 
+test('the defaults of an event that was marked blind are not called suggestions', async () => {
+  const page = await open(LIST);
+  await page.getByLabel('Blind').click();
+  await arcs.idle();
+  await page.mouse.dblclick(...(await arcs.pointAt('rash1')));
+  await expect.poll(() => arcs.textOf('.status')).toBe('rash1 · event · values to confirm');
+});
+
 test.each([640, 1280])("at %i px, a line off the top leads to its source's name, in its colour", async (width) => {
   const page = await open(
     `On {day four|DATE #d} of the {admission|B #a} she fell.\n${'She had {pain|B in:a} and a {scan|B in:d}.\n'.repeat(12)}`,

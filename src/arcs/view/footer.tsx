@@ -41,7 +41,7 @@ function Described({ drawing, item }: { drawing: Drawing; item: DrawnItem }): JS
   const score = item.score === undefined ? '' : `, ${Math.round(100 * item.score)}%`;
   const state = item.confirmed
     ? isPending(item)
-      ? 'values suggested'
+      ? 'values to confirm'
       : 'confirmed'
     : `suggested${score}${SOURCES[item.by ?? 'model'] ?? ''}`;
   if (isLink(item)) {
