@@ -1,17 +1,18 @@
 // The packages as they reach a user. These tests need the npm registry, and `npm run package:all` to have run.
-import { execFileSync, execSync } from 'node:child_process';
+import { exec, execFileSync } from 'node:child_process';
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test } from 'vitest';
+import { promisify } from 'node:util';
+import { beforeAll, expect, test } from 'vitest';
 import { put, scratch } from '../support/files';
 
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const shell = (command, cwd, env) =>
-  execSync(command, {
+
+/** Not synchronous, since an install can take over a minute, and Vitest gives up on a worker that is silent for so long. */
+async function shell(command, cwd, env) {
+  const { stdout } = await promisify(exec)(command, {
     cwd,
-    encoding: 'utf8',
-    stdio: 'pipe',
     env: {
       ...process.env,
       ONNXRUNTIME_NODE_INSTALL: 'skip',
@@ -20,6 +21,8 @@ const shell = (command, cwd, env) =>
       ...env,
     },
   });
+  return stdout;
+}
 
 test.each(['linux-x64', 'linux-arm64', 'win32-x64', 'win32-arm64', 'darwin-arm64'])(
   "the .vsix for %s has the starter, the large model's parts, and that platform's binaries alone",
@@ -39,48 +42,54 @@ test.each(['linux-x64', 'linux-arm64', 'win32-x64', 'win32-arm64', 'darwin-arm64
   },
 );
 
-function fromPack() {
+async function fromPack() {
   const folder = scratch();
-  shell(`npm pack --pack-destination "${folder}"`);
+  await shell(`npm pack --pack-destination "${folder}"`);
   return join(folder, `chronolens-${version}.tgz`);
 }
 
 /** The working tree, committed to a repository of its own. */
-function fromGit() {
+async function fromGit() {
   const folder = scratch();
-  for (const file of shell('git ls-files -z --cached --others --exclude-standard').split('\0').filter(Boolean))
-    cpSync(file, join(folder, file));
-  shell(
+  const files = await shell('git ls-files -z --cached --others --exclude-standard');
+  for (const file of files.split('\0').filter(Boolean)) cpSync(file, join(folder, file));
+  await shell(
     'git init -q && git add -A && git -c user.name=test -c user.email=test@example.invalid commit -qm test',
     folder,
   );
   return `git+${pathToFileURL(folder).href}`;
 }
 
-test.each([
-  ['npm pack', fromPack],
-  ['a git URL', fromGit],
-])('installed from %s, the command line predicts on a note', (_, source) => {
-  const folder = scratch();
-  put(join(folder, 'package.json'), '{}');
-  put(join(folder, 'note.txt'), 'On March 3, 2014, she had a colonoscopy.');
-  shell(`npm install "${source()}"`, folder);
-  expect(shell('npx --no chronolens predict note.txt', folder)).toMatch(/March 3, 2014 CONTAINS colonoscopy/);
-});
+let sources;
+beforeAll(async () => {
+  const [pack, git] = await Promise.all([fromPack(), fromGit()]);
+  sources = { 'a package': pack, 'a git URL': git };
+}, 300_000);
 
-test.each([
-  ['a package', /\.\/chronolens-\S+\.tgz/, fromPack],
-  ['a git URL', /git\+\S+/, fromGit],
-])("the manual's line for a global install from %s works as written", (_, placeholder, source) => {
+test.concurrent.each(['a package', 'a git URL'])(
+  'installed from %s, the command line predicts on a note',
+  async (source) => {
+    const folder = scratch();
+    put(join(folder, 'package.json'), '{}');
+    put(join(folder, 'note.txt'), 'On March 3, 2014, she had a colonoscopy.');
+    await shell(`npm install "${sources[source]}"`, folder);
+    expect(await shell('npx --no chronolens predict note.txt', folder)).toMatch(/March 3, 2014 CONTAINS colonoscopy/);
+  },
+);
+
+test.concurrent.each([
+  ['a package', /\.\/chronolens-\S+\.tgz/],
+  ['a git URL', /git\+\S+/],
+])("the manual's line for a global install from %s works as written", async (source, placeholder) => {
   const lines = readFileSync('docs/command-line.md', 'utf8').split('\n');
   const line = lines.find((each) => each.includes('npm install --global') && placeholder.test(each));
   const [folder, prefix] = [scratch(), scratch()];
   put(join(folder, 'note.txt'), 'On March 3, 2014, she had a colonoscopy.');
-  shell(line.replace(placeholder, `"${source()}"`), folder, {
+  await shell(line.replace(placeholder, `"${sources[source]}"`), folder, {
     npm_config_prefix: prefix,
     ONNXRUNTIME_NODE_INSTALL: undefined,
   });
-  expect(shell(`"${join(prefix, 'bin', 'chronolens')}" predict note.txt`, folder)).toMatch(
+  expect(await shell(`"${join(prefix, 'bin', 'chronolens')}" predict note.txt`, folder)).toMatch(
     /March 3, 2014 CONTAINS colonoscopy/,
   );
 });
