@@ -64,6 +64,7 @@ export default defineConfig({
           alias,
           env,
           include: ['test/vscode/*.test.js'],
+          globalSetup: 'test/vscode/codeServer.js',
           testTimeout: 300_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 60_000, interval: 100 } },

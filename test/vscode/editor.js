@@ -1,16 +1,15 @@
 // Drives the packaged extension in a real VS Code: code-server, shown in Chromium.
-// CODE_SERVER names code-server's installation folder; CHROMIUM may name the browser.
-import { execFileSync, spawn } from 'node:child_process';
+// CHROMIUM may name the browser.
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { delimiter, join, resolve } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
-import { expect, vi } from 'vitest';
+import { expect, inject, vi } from 'vitest';
 import { put, QUICK_START, scratch } from '../support/files';
+import { codeServerIn } from './codeServer';
 
-const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-const VSIX = resolve(`chronolens-${process.platform}-${process.arch}-${version}.vsix`);
 const QUIET = [
   '--disable-background-networking',
   '--disable-component-update',
@@ -56,38 +55,20 @@ const tidy = (texts) => texts.map((text) => text.replace(/\s+/g, ' ').replaceAll
 
 export class Editor {
   static async open(folder, settings = {}, viewport = { width: 1280, height: 720 }) {
-    if (!process.env.CODE_SERVER)
-      throw new Error('Set CODE_SERVER to the folder that code-server is installed in; see docs/architecture.md.');
     const editor = new Editor();
     const home = scratch();
     put(join(home, 'data', 'User', 'settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
     // Only a workspace's settings are watched for changes.
     editor.settingsPath = put(join(folder, '.vscode', 'settings.json'), '{}');
-    const node = join(process.env.CODE_SERVER, 'bin', 'node');
-    const flags = [
-      join(process.env.CODE_SERVER, 'share/code-server/out/node/entry.js'),
-      '--user-data-dir',
-      join(home, 'data'),
-      '--extensions-dir',
-      join(home, 'extensions'),
-    ];
-    // The extension has to turn ONNX Runtime's telemetry off by itself.
-    const env = {
-      ...process.env,
-      ...QUICK_START,
-      ORT_DISABLE_TELEMETRY: undefined,
-      EXTENSIONS_GALLERY: '{}',
-      XDG_CONFIG_HOME: join(home, 'config'),
-      XDG_DATA_HOME: join(home, 'share'),
-    };
-    execFileSync(node, [...flags, '--install-extension', VSIX], { env, stdio: 'pipe' });
+    cpSync(inject('extensions'), join(home, 'extensions'), { recursive: true });
     [editor.installed] = readdirSync(join(home, 'extensions'))
       .filter((name) => name.startsWith('chronolens'))
       .map((name) => join(home, 'extensions', name));
 
     const address = `127.0.0.1:${await freePort()}`;
+    const { node, flags, env } = codeServerIn(home);
     editor.server = spawn(node, [...flags, '--bind-addr', address, ...SERVER_FLAGS], {
-      env,
+      env: { ...env, ...QUICK_START },
       stdio: 'ignore',
       detached: true,
     });
