@@ -9,14 +9,16 @@ const alias = { 'chrono-node/en': createRequire(import.meta.url).resolve('chrono
 const STRESS = [
   'test/storage/everyFault.test.js',
   'test/session/{anyEdits,scale}.test.js',
-  'test/learning/{scale,guidelines}.test.js',
+  'test/learning/{scale,guidelines,rejections}.test.js',
   'test/retraining/{retrain,largeModel}.test.js',
-  'test/lsp/hardInputs.test.js',
+  'test/lsp/{hardInputs,history}.test.js',
   'test/adjudication/anyRulings.test.js',
   'test/{importing,history}/scale.test.js',
   'test/scoring/peers.test.js',
   'test/runtime/{webgpu,halfPrecision}.test.js',
-  'test/training/{starterOnPublicNotes,large}.test.js',
+  'test/training/{starter,starterOnPublicNotes,large,train,systems}.test.js',
+  'test/arcs/actionCounts.test.js',
+  'test/project/workers.test.js',
 ];
 
 const LONGEST = /importing\/scale|everyFault|lsp\/kill/;
